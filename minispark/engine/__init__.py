@@ -1,0 +1,1 @@
+"""From a lineage to running tasks: stages, the scheduler and its workers."""

@@ -1,0 +1,70 @@
+"""The graph of operations behind an RDD. Every walk over it is a loop, as it can be thousands deep."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+from minispark.partitioner import Partitioner
+from minispark.storage.level import StorageLevel
+from minispark.storage.store import Shelf
+
+_ids = itertools.count()
+
+
+class Kind(IntEnum):
+    """An operator's number in the metrics log."""
+
+    MAP = 0
+    FILTER = 1
+    JOIN = 2
+    PARTITION_BY = 3
+    READ = 4
+
+
+@dataclass(eq=False, repr=False)
+class Node:
+    """One operation.
+
+    Partition i is `compute(splits[i], *parent_partitions)`. `select(i)` says which partitions of which
+    parents those are; by default, partition i of each. A node without `compute` is a shuffle: its
+    partition i holds the pairs of its one parent that `partitioner` sends to i.
+    """
+
+    name: str
+    kind: Kind
+    splits: Sequence[Any]
+    compute: Callable[..., Iterable[Any]] | None
+    parents: tuple["Node", ...] = ()
+    partitioner: Partitioner | None = None
+    select: Callable[[int], list[tuple["Node", int]]] | None = None
+    level: StorageLevel = StorageLevel.NONE
+    id: int = field(default_factory=_ids.__next__)
+
+    @property
+    def is_shuffle(self) -> bool:
+        return self.compute is None
+
+    @property
+    def cache_shelf(self) -> Shelf:
+        return self.id, False
+
+    @property
+    def shuffle_shelf(self) -> Shelf:
+        return self.id, True
+
+    def inputs(self, index: int) -> list[tuple["Node", int]]:
+        return self.select(index) if self.select else [(parent, index) for parent in self.parents]
+
+
+def walk(start: Node, descend: Callable[[Node], bool] = lambda _: True) -> Iterator[Node]:
+    """`start` and its ancestors, each once, not looking behind the nodes that `descend` rejects."""
+    seen, stack = {start}, [start]
+    while stack:
+        node = stack.pop()
+        yield node
+        if descend(node):
+            fresh = [parent for parent in dict.fromkeys(node.parents) if parent not in seen]
+            seen.update(fresh)
+            stack += reversed(fresh)

@@ -1,0 +1,184 @@
+"""The threads of a context: one loop that owns the scheduler, and the workers that it feeds."""
+
+import queue
+import threading
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, Protocol
+
+from minispark.engine.job import Job
+from minispark.engine.lineage import Node
+from minispark.engine.scheduler import Scheduler
+from minispark.engine.task import Outcome, RunningTask, Task, Workspace, current_task, running_task
+from minispark.errors import TaskCancelled
+from minispark.metrics import Metrics
+from minispark.storage.blocks import Block, BlockWriter, read_parts
+from minispark.storage.budget import Budget
+from minispark.storage.sizes import chunks
+
+_STREAM_BYTES_PER_WORKER = 32 << 20
+_GRACE_AFTER_INTERRUPT = 0.5
+
+
+class Executor(Protocol):
+    """Runs one task at a time for one worker thread."""
+
+    def run(self, task: Task) -> Outcome: ...
+
+    def close(self) -> None: ...
+
+
+class ThreadExecutor:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def run(self, task: Task) -> Outcome:
+        return RunningTask(task, self._workspace).run()
+
+    def close(self) -> None:
+        pass
+
+
+class Runtime:
+    def __init__(self, executors: Sequence[Executor], memory: int, max_attempts: int, metrics: Metrics) -> None:
+        self.interrupted = False
+        self._events: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._tasks: queue.SimpleQueue[Task | None] = queue.SimpleQueue()
+        self._stopped = False
+        self._stop_lock = threading.Lock()
+        self._stream_bytes = min(_STREAM_BYTES_PER_WORKER * len(executors), memory // 5)
+        # One task waits behind each running one, so that no worker idles while the loop takes its turn.
+        self._scheduler = Scheduler(self._tasks.put, 2 * len(executors), max_attempts, metrics)
+        self._loop = threading.Thread(target=self._serve, name="minispark-scheduler", daemon=True)
+        self._workers = [
+            threading.Thread(target=self._work, args=(i, executor), name=f"minispark-worker-{i}", daemon=True)
+            for i, executor in enumerate(executors)
+        ]
+        for thread in (self._loop, *self._workers):
+            thread.start()
+
+    def run(self, node: Node, partitions: Sequence[int], sink: Callable[[Iterator[Any]], Any]) -> list[Any]:
+        job = Job(node, partitions, sink)
+        try:
+            self._submit(job)
+            return self._receive(job)
+        finally:
+            self._events.put(partial(self._scheduler.end, job))
+
+    def stream(self, node: Node) -> Iterator[Any]:
+        """The records of `node` in order, while workers compute a few partitions ahead.
+
+        A partition need not fit in memory: what the reader has not yet taken waits in scratch files.
+        """
+        ahead = 2 * len(self._workers)
+        job = Job(node, range(len(node.splits)), _Delivery(Budget(self._stream_bytes)), window=ahead)
+        arrived: defaultdict[int, deque[Any]] = defaultdict(deque)
+        try:
+            self._submit(job)
+            for index in job.partitions:
+                yield from self._stream_partition(job, index, arrived)
+                self._events.put(partial(self._scheduler.move_window, job, index + 1 + ahead))
+        finally:
+            self._events.put(partial(self._scheduler.end, job))
+            for waiting in arrived.values():
+                for piece in waiting:
+                    if isinstance(piece, Block):
+                        piece.discard()
+
+    def drop_cached(self, shelf: tuple[int, bool]) -> None:
+        self._events.put(partial(self._scheduler.store.drop, shelf))
+
+    def stop(self) -> None:
+        """Cancel all jobs and wait for the threads; after Ctrl-C, not for a task that is stuck in a call."""
+        with self._stop_lock:
+            self._stopped = True
+            self._events.put(None)
+        threads = [self._loop, *self._workers]
+        if threading.current_thread() in threads:  # The garbage collector stops a forgotten context anywhere.
+            return
+        deadline = time.monotonic() + _GRACE_AFTER_INTERRUPT
+        for thread in threads:
+            thread.join(max(0, deadline - time.monotonic()) if self.interrupted else None)
+
+    def _stream_partition(self, job: Job, index: int, arrived: defaultdict[int, deque[Any]]) -> Iterator[Any]:
+        given = seen = 0
+        while True:
+            while not arrived[index]:
+                sender, piece = self._receive(job)
+                arrived[sender].append(piece)
+            piece = arrived[index].popleft()
+            if piece is None:
+                del arrived[index]
+                return
+            if isinstance(piece, BaseException):
+                seen = 0  # A new attempt repeats what the failed one delivered.
+                continue
+            records = list(read_parts(piece.parts()))
+            piece.discard()
+            repeated, seen = max(0, given - seen), seen + len(records)
+            given = max(given, seen)
+            yield from records[repeated:]
+
+    def _submit(self, job: Job) -> None:
+        if running_task():
+            raise RuntimeError("an action cannot run inside a task: collect or broadcast its result first")
+        with self._stop_lock:
+            if self._stopped:
+                raise RuntimeError("this SparkContext has been stopped")
+            self._events.put(partial(self._scheduler.submit, job))
+
+    def _receive(self, job: Job) -> Any:
+        while True:
+            try:
+                message = job.mailbox.get(timeout=0.2)  # On Windows, Ctrl-C cannot end an endless wait.
+            except queue.Empty:
+                continue
+            except KeyboardInterrupt:
+                self.interrupted = True
+                raise
+            if isinstance(message, BaseException):
+                raise message
+            return message
+
+    def _serve(self) -> None:
+        while event := self._events.get():
+            try:
+                event()
+                self._scheduler.dispatch()
+            except Exception as error:  # Such as a user's accumulator that raises. Callers must not hang.
+                self._scheduler.fail_all(error)
+            del event
+        self._scheduler.fail_all(RuntimeError("the SparkContext was stopped while this job ran"))
+        self._scheduler.store.clear()
+        for _ in self._workers:
+            self._tasks.put(None)
+
+    def _work(self, number: int, executor: Executor) -> None:
+        while task := self._tasks.get():
+            outcome = Outcome(task.id, error=TaskCancelled()) if task.cancelled else executor.run(task)
+            outcome.worker = number
+            self._events.put(partial(self._scheduler.task_ended, outcome))
+            del task, outcome  # An idle worker must not keep blocks alive.
+        executor.close()
+
+
+class _Delivery:
+    """The sink of a streamed job: hands records to the reader about a megabyte at a time."""
+
+    def __init__(self, budget: Budget | None) -> None:
+        self._budget = budget
+
+    def __reduce__(self) -> tuple[type, tuple[None]]:
+        return _Delivery, (None,)  # A worker process delivers through files.
+
+    def __call__(self, records: Iterator[Any]) -> None:
+        running = current_task()
+        assert running.task.deliver
+        writer = BlockWriter(running.workspace.scratch, self._budget, 0)
+        for chunk, size in chunks(records):
+            running.check_cancelled()
+            block = Block()
+            writer.append(block, {0: chunk}, size)
+            running.task.deliver(block)

@@ -1,0 +1,248 @@
+"""The DAG scheduler: a state machine that one loop feeds with events. It starts no thread and never waits."""
+
+import itertools
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from minispark.engine.job import Job, Stage
+from minispark.engine.lineage import Node, walk
+from minispark.engine.plan import plan
+from minispark.engine.task import Outcome, Task
+from minispark.errors import BlockLostError, PermanentError
+from minispark.metrics import Metrics, TaskMetrics
+from minispark.shared import merge_accumulated
+from minispark.storage.scratch import ScratchError
+from minispark.storage.store import Shelf, Store
+
+# A task can find many of its inputs lost, one after another; past this many, something keeps deleting them.
+_MAX_LOSSES = 1000
+
+
+@dataclass(slots=True)
+class _Launch:
+    """A task that a worker has, the partitions it will cache, and the tasks that wait for those."""
+
+    task: Task
+    stage: Stage
+    caches: list[tuple[Shelf, int]]
+    scheduled: float
+    followers: list[tuple[Stage, int]] = field(default_factory=list)
+
+
+class Scheduler:
+    """Calls `launch` with ready tasks, at most `slots` at a time; each is answered by `task_ended`."""
+
+    def __init__(self, launch: Callable[[Task], None], slots: int, max_attempts: int, metrics: Metrics) -> None:
+        self.store = Store()
+        self._launch, self._slots, self._max_attempts, self._metrics = launch, slots, max_attempts, metrics
+        self._jobs: set[Job] = set()
+        self._ready: dict[Stage, None] = {}
+        self._running: dict[int, _Launch] = {}
+        self._being_cached: dict[tuple[Shelf, int], _Launch] = {}
+        self._readers: Counter[Shelf] = Counter()
+        self._idle_shuffles: set[Shelf] = set()
+        self._task_ids = itertools.count()
+
+    def submit(self, job: Job) -> None:
+        self._jobs.add(job)
+        stage = job.stages[None] = Stage(job, None)
+        stage.add(job.partitions)
+        self._prepare(stage)
+        while self._idle_shuffles:
+            self._free_if_unread(self._idle_shuffles.pop())
+        if not stage.unfinished:
+            self._stage_ended(stage)
+
+    def move_window(self, job: Job, window: int) -> None:
+        job.window = window
+        if not job.over:
+            self._ready[job.stages[None]] = None
+
+    def end(self, job: Job, error: BaseException | None = None) -> None:
+        """Finish, fail or cancel a job."""
+        if job.over:
+            return
+        job.over = True
+        self._jobs.discard(job)
+        for launch in self._running.values():
+            launch.task.cancelled |= launch.stage.job is job
+        for stage in job.stages.values():
+            self._release(stage)
+            if stage.shuffle:
+                self._free_if_unread(stage.shuffle.shuffle_shelf)
+            self._metrics.stage_ended(stage.metrics)
+        job.stages.clear()
+        if error is not None:
+            job.mailbox.put(error)
+        elif job.window is None and job.results.keys() >= set(job.partitions):
+            job.mailbox.put([job.results[index] for index in job.partitions])
+        job.results = {}
+
+    def fail_all(self, error: BaseException) -> None:
+        for job in list(self._jobs):
+            self.end(job, error)
+
+    def task_ended(self, outcome: Outcome) -> None:
+        launch = self._running.pop(outcome.task_id)
+        stage, index = launch.stage, launch.task.partition
+        self._keep_cached(launch, outcome)
+        if stage.job.over:
+            if stage.shuffle and outcome.error is None:
+                outcome.value.discard()
+        elif outcome.error is not None:
+            self._task_failed(stage, index, outcome.error)
+        else:
+            self._record(launch, outcome)
+            self._task_succeeded(stage, index, outcome)
+
+    def dispatch(self) -> None:
+        """Fill the free slots, taking ready stages in turn so that independent ones run together."""
+        while self._ready and len(self._running) < self._slots:
+            stage = next(iter(self._ready))
+            del self._ready[stage]
+            if stage.has_ready_task:
+                self._ready[stage] = None
+                self._start(stage, stage.pending.popleft())
+
+    def _prepare(self, first: Stage) -> None:
+        """Make stages for exactly the shuffle output that `first` needs and the store lacks."""
+        todo = [first]
+        while todo:
+            stage = todo.pop()
+            self._ready[stage] = None
+            for shuffle in self._shuffles_read_by(stage.node):
+                if shuffle not in stage.reads:
+                    stage.reads.add(shuffle)
+                    self._readers[shuffle.shuffle_shelf] += 1
+                present = self.store.blocks(shuffle.shuffle_shelf)
+                if missing := [i for i in range(len(shuffle.parents[0].splits)) if i not in present]:
+                    if shuffle not in stage.job.stages:
+                        stage.job.stages[shuffle] = Stage(stage.job, shuffle)
+                    parent = stage.job.stages[shuffle]
+                    if not parent.unfinished:
+                        todo.append(parent)
+                    parent.add(missing)
+                    parent.waiters.append(stage)
+                    stage.awaited.add(parent)
+                    self._ready[parent] = None
+
+    def _shuffles_read_by(self, last: Node) -> list[Node]:
+        def is_cached(node: Node) -> bool:
+            return bool(node.level) and len(self.store.blocks(node.cache_shelf)) == len(node.splits)
+
+        pipeline = walk(last, lambda node: not node.is_shuffle and not is_cached(node))
+        return [node for node in pipeline if node.is_shuffle and not is_cached(node)]
+
+    def _start(self, stage: Stage, index: int) -> None:
+        steps = plan(stage.node, index, self.store)
+        if steps is None:
+            stage.pending.appendleft(index)
+            self._prepare(stage)
+            return
+        caches = [step.key for step in steps if step.key]
+        for key in caches:
+            if key in self._being_cached:  # Wait for it rather than compute it twice.
+                self._being_cached[key].followers.append((stage, index))
+                return
+        task = Task(next(self._task_ids), index, steps, stage.sink)
+        if stage.shuffle is None and stage.job.window is not None:
+            task.deliver = lambda block: stage.job.mailbox.put((index, block))
+        launch = self._running[task.id] = _Launch(task, stage, caches, time.monotonic())
+        self._being_cached.update(dict.fromkeys(caches, launch))
+        self._launch(task)
+
+    def _keep_cached(self, launch: _Launch, outcome: Outcome) -> None:
+        # What a failed attempt cached is dropped with its accumulator updates, or those would never count.
+        for shelf, index, block in outcome.cached:
+            if outcome.error is None and not launch.stage.job.over:
+                self.store.put(shelf, index, block)
+            else:
+                block.discard()
+        for key in launch.caches:
+            del self._being_cached[key]
+        for stage, index in reversed(launch.followers):
+            self._requeue(stage, index)
+
+    def _requeue(self, stage: Stage, index: int) -> None:
+        stage.pending.appendleft(index)
+        self._ready[stage] = None
+
+    def _task_failed(self, stage: Stage, index: int, error: BaseException) -> None:
+        stage.metrics.failed_attempts += 1
+        if isinstance(error, BlockLostError) and stage.losses[index] < _MAX_LOSSES:
+            stage.losses[index] += 1
+            self.store.drop_file(error.path)
+        else:
+            stage.failures[index] += 1
+            hopeless = isinstance(error, PermanentError | ScratchError) or not isinstance(error, Exception)
+            if hopeless or stage.failures[index] >= self._max_attempts:
+                where = f"partition {index} of {stage.node.name} (RDD {stage.node.id})"
+                error.add_note(f"Raised in the task for {where}, on attempt {stage.failures[index]}.")
+                self.end(stage.job, error)
+                return
+        if stage.shuffle is None and stage.job.window is not None:
+            stage.job.mailbox.put((index, error))  # Tells the reader that the partition starts over.
+        self._requeue(stage, index)
+
+    def _task_succeeded(self, stage: Stage, index: int, outcome: Outcome) -> None:
+        if index not in stage.succeeded:
+            stage.succeeded.add(index)
+            merge_accumulated(outcome.accumulated)
+        if stage.shuffle:
+            self.store.put(stage.shuffle.shuffle_shelf, index, outcome.value)
+        elif stage.job.window is None:
+            stage.job.results[index] = outcome.value
+        stage.unfinished.discard(index)
+        job = stage.job
+        if not stage.unfinished:
+            self._stage_ended(stage)
+        if stage.shuffle is None and job.window is not None:
+            job.mailbox.put((index, None))
+
+    def _stage_ended(self, stage: Stage) -> None:
+        if stage.shuffle is None:
+            self.end(stage.job)
+            return
+        self._release(stage)
+        while stage.waiters:
+            waiter = stage.waiters.pop()
+            waiter.awaited.discard(stage)
+            self._ready[waiter] = None
+
+    def _release(self, stage: Stage) -> None:
+        """Free the shuffle output that only this stage was still reading.
+
+        What a job's last stage read stays until the next job starts, as that is often another action on the
+        same RDD.
+        """
+        while stage.reads:
+            shelf = stage.reads.pop().shuffle_shelf
+            self._readers[shelf] -= 1
+            if stage.shuffle is None:
+                self._idle_shuffles.add(shelf)
+            self._free_if_unread(shelf)
+
+    def _free_if_unread(self, shelf: Shelf) -> None:
+        if not self._readers[shelf] and shelf not in self._idle_shuffles:
+            del self._readers[shelf]
+            self.store.drop(shelf)
+
+    def _record(self, launch: _Launch, outcome: Outcome) -> None:
+        stage = launch.stage
+        totals = stage.metrics
+        totals.tasks += 1
+        totals.task_seconds += outcome.ended - outcome.started
+        totals.started = min(totals.started, outcome.started)
+        totals.ended = max(totals.ended, outcome.ended)
+        totals.records_read += outcome.records_read
+        totals.spilled_bytes += outcome.spilled
+        if stage.shuffle:
+            totals.shuffle_records += outcome.value.records
+            totals.shuffle_bytes += outcome.value.size
+            totals.spilled_bytes += outcome.value.spilled
+        times = stage.created, launch.scheduled, outcome.started, outcome.ended
+        self._metrics.task_ended(
+            TaskMetrics(totals.rdd_id, totals.name, launch.task.partition, stage.kind, outcome.worker, *times)
+        )

@@ -1,0 +1,132 @@
+"""A task as a worker sees it: run the steps, give the records to the sink, report the outcome."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from minispark.engine.plan import Step
+from minispark.errors import TaskCancelled
+from minispark.storage.blocks import Block, BlockWriter, read_parts
+from minispark.storage.budget import Budget
+from minispark.storage.scratch import Scratch
+from minispark.storage.store import Shelf
+
+_running = threading.local()
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """What a worker may use: scratch files, the store's budget, and `allowance` bytes of its own."""
+
+    scratch: Scratch
+    budget: Budget | None
+    allowance: int
+
+    def writer(self, in_memory: bool = True) -> BlockWriter:
+        return BlockWriter(self.scratch, self.budget if in_memory else None, self.allowance // 2)
+
+
+@dataclass(slots=True, eq=False)
+class Task:
+    """`deliver` takes the blocks of a streamed result while the task is still running."""
+
+    id: int
+    partition: int
+    steps: list[Step]
+    sink: Callable[[Iterator[Any]], Any]
+    deliver: Callable[[Block], None] | None = None
+    cancelled: bool = False
+
+
+@dataclass(slots=True)
+class Outcome:
+    task_id: int
+    value: Any = None
+    error: BaseException | None = None
+    cached: list[tuple[Shelf, int, Block]] = field(default_factory=list)
+    accumulated: dict[int, Any] = field(default_factory=dict)
+    records_read: int = 0
+    spilled: int = 0
+    started: float = 0.0
+    ended: float = 0.0
+    worker: int = 0
+
+
+class RunningTask:
+    """The state of one attempt. Operators reach it through `current_task`."""
+
+    def __init__(self, task: Task, workspace: Workspace) -> None:
+        self.task, self.workspace = task, workspace
+        self.outcome = Outcome(task.id)
+        self._temporary: list[Block] = []
+
+    def run(self) -> Outcome:
+        outcome = self.outcome
+        _running.task = self
+        outcome.started = time.monotonic()
+        try:
+            outcome.value = self.task.sink(self._pipeline())
+        except BaseException as error:
+            outcome.error = error
+        finally:
+            _running.task = None
+            for block in self._temporary:
+                outcome.spilled += block.spilled
+                block.discard()
+        outcome.ended = time.monotonic()
+        return outcome
+
+    def temporary(self, block: Block) -> Block:
+        """Have `block` discarded when the task ends."""
+        self._temporary.append(block)
+        return block
+
+    def check_cancelled(self) -> None:
+        if self.task.cancelled:
+            raise TaskCancelled
+
+    def _pipeline(self) -> Iterator[Any]:
+        outputs: list[Iterator[Any] | Block] = []
+
+        def opened(position: int) -> Iterator[Any]:
+            output = outputs[position]
+            return self._watched(read_parts, output.parts()) if isinstance(output, Block) else output
+
+        for step in self.task.steps:
+            if step.inputs:
+                records = iter(step.compute(step.split, *map(opened, step.inputs)))
+            else:
+                records = self._watched(step.compute, step.split)
+            outputs.append(self._stored(step, records) if step.level or step.held else records)
+        return opened(-1)
+
+    def _watched(self, read: Callable[[Any], Iterable[Any]], split: Any) -> Iterator[Any]:
+        """Records enter a pipeline here, so this is where they are counted and a cancelled task stops."""
+        task, outcome = self.task, self.outcome
+        for record in read(split):
+            if task.cancelled:
+                raise TaskCancelled
+            outcome.records_read += 1
+            yield record
+
+    def _stored(self, step: Step, records: Iterator[Any]) -> Block:
+        block = self.workspace.writer(step.level.useMemory or not step.level).write(records)
+        # In a worker process every block is a file, since the driver could not reach its memory.
+        evicted = block.spilled and not step.level.useDisk and self.workspace.budget
+        if step.key is None or evicted:
+            return self.temporary(block)
+        self.outcome.cached.append((*step.key, block))
+        self.outcome.spilled += block.spilled
+        return block
+
+
+def current_task() -> RunningTask:
+    task = running_task()
+    assert task is not None, "only code that runs in a task may call this"
+    return task
+
+
+def running_task() -> RunningTask | None:
+    return getattr(_running, "task", None)

@@ -1,0 +1,137 @@
+"""Grouping and sorting inside a task, on more records than the task's share of memory holds."""
+
+import copy
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from minispark.engine.task import current_task
+from minispark.partitioner import portable_hash
+from minispark.storage.blocks import Block, read_parts
+from minispark.storage.sizes import SCALARS, Footprint, chunks, footprint
+
+Pairs = Iterable[tuple[Any, Any]]
+Merge = Callable[[Any, Any], Any]
+
+_FAN_OUT = 32
+_MAX_LEVELS = 4
+_MAX_OPEN_RUNS = 64
+
+
+def owned(value: Any) -> Any:
+    """`value`, or a copy if it can be changed: users' merge functions may alter their first argument,
+    and the original can sit in a cache or in shuffle output that is read again."""
+    if type(value) in SCALARS or (type(value) is tuple and SCALARS.issuperset(map(type, value))):
+        return value
+    return copy.deepcopy(value)
+
+
+def combine_partly(pairs: Pairs, create: Callable[[Any], Any], merge: Merge) -> Iterator[tuple[Any, Any]]:
+    """Combine values by key as far as memory allows. A key may come out more than once."""
+    for table, _ in _combined_tables(pairs, create, merge):
+        yield from table.items()
+
+
+def combine(
+    pairs: Pairs, create: Callable[[Any], Any], merge: Merge, merge_combined: Merge, level: int = 0
+) -> Iterator[tuple[Any, Any]]:
+    """Combine all values of each key."""
+    tables = _combined_tables(pairs, create, merge, bounded=level < _MAX_LEVELS)
+    return _merged(tables, lambda spilled: combine(spilled, _same, merge_combined, merge_combined, level + 1), level)
+
+
+def group(pairs: Pairs) -> Iterator[tuple[Any, list[Any]]]:
+    """Each key with the list of its values, in order of arrival. One key's values must fit in memory."""
+    return _merged(_grouped_tables(pairs), lambda spilled: combine(spilled, _same, _extend, _extend, 1), 0)
+
+
+def sort(records: Iterable[Any], key: Callable[[Any], Any], reverse: bool) -> Iterator[Any]:
+    """A stable sort that merges sorted runs from scratch files when the records do not fit."""
+    task = current_task()
+    writer = task.workspace.writer(in_memory=False)
+    runs: list[Block] = []
+    held: list[Any] = []
+    size = 0
+
+    def merged(*last: list[Any]) -> Iterator[Any]:
+        return heapq.merge(*(read_parts(run.parts()) for run in runs), *last, key=key, reverse=reverse)
+
+    for chunk, chunk_size in chunks(records):
+        held += chunk
+        size += chunk_size.total
+        if size > task.workspace.allowance:
+            held.sort(key=key, reverse=reverse)
+            runs.append(task.temporary(writer.write(held)))
+            held, size = [], 0
+        if len(runs) == _MAX_OPEN_RUNS:
+            longer = task.temporary(writer.write(merged()))
+            while runs:
+                runs.pop().discard()
+            runs.append(longer)
+    held.sort(key=key, reverse=reverse)
+    yield from merged(held) if runs else held
+
+
+def _combined_tables(
+    pairs: Pairs, create: Callable[[Any], Any], merge: Merge, bounded: bool = True
+) -> Iterator[tuple[dict[Any, Any], bool]]:
+    """Tables that each fit the task's allowance, and whether each is the last."""
+    allowance = current_task().workspace.allowance
+    table: dict[Any, Any] = {}
+    at_most = 0
+    for chunk, size in chunks(pairs):
+        for key, value in chunk:
+            table[key] = merge(table[key], value) if key in table else create(value)
+        at_most += size.total
+        if bounded and at_most > allowance and len(table) > 1:
+            at_most = footprint(table.items()).total
+            if at_most > allowance // 2:
+                yield table, False
+                table, at_most = {}, 0
+    yield table, True
+
+
+def _grouped_tables(pairs: Pairs) -> Iterator[tuple[dict[Any, Any], bool]]:
+    allowance = current_task().workspace.allowance
+    table: defaultdict[Any, list[Any]] = defaultdict(list)
+    held = Footprint()
+    for chunk, size in chunks(pairs):
+        for key, value in chunk:
+            table[key].append(value)
+        held.add(size)
+        if held.total > allowance and len(table) > 1:
+            yield table, False
+            table, held = defaultdict(list), Footprint()
+    yield table, True
+
+
+def _merged(
+    tables: Iterator[tuple[dict[Any, Any], bool]], finish: Callable[[Pairs], Pairs], level: int
+) -> Iterator[tuple[Any, Any]]:
+    """The only table as it is; or all of them spread over files by key, and each file finished in turn."""
+    task = current_task()
+    blocks: list[Block] = []
+    for table, is_last in tables:
+        if is_last and not blocks:
+            yield from table.items()
+            return
+        writer = task.workspace.writer(in_memory=False)
+        blocks.append(task.temporary(writer.write(table.items(), lambda key: _spread(key, level))))
+        table.clear()
+    for bucket in range(_FAN_OUT):
+        yield from finish(read_parts(part for block in blocks for part in block.parts(bucket)))
+
+
+def _spread(key: Any, level: int) -> int:
+    """A bucket that is independent of the key's partition and of its buckets on other levels."""
+    return (portable_hash(key) * 0x9E3779B97F4A7C15 >> (59 - 5 * level)) % _FAN_OUT
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+def _extend(values: list[Any], more: list[Any]) -> list[Any]:
+    values += more
+    return values

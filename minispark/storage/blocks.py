@@ -1,0 +1,117 @@
+"""Blocks: the stored form of a cached partition or of one map task's shuffle output."""
+
+import os
+import pickle
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from minispark.errors import BlockLostError
+from minispark.storage.budget import Budget
+from minispark.storage.scratch import Scratch
+from minispark.storage.sizes import Footprint, chunks
+
+_FRAME_BYTES = 1 << 18
+
+
+class Frame(NamedTuple):
+    """A pickled list of records in a scratch file."""
+
+    path: str
+    offset: int
+
+    def load(self) -> list[Any]:
+        try:
+            with open(self.path, "rb") as file:
+                file.seek(self.offset)
+                return pickle.load(file)
+        except (FileNotFoundError, EOFError, pickle.UnpicklingError) as error:
+            raise BlockLostError(self.path) from error
+
+
+Part = list[Any] | Frame
+
+
+def read_parts(parts: Iterable[Part]) -> Iterator[Any]:
+    return chain.from_iterable(part.load() if isinstance(part, Frame) else part for part in parts)
+
+
+@dataclass
+class Block:
+    """Records in numbered buckets, in the order written. All that did not fit in memory is in one file."""
+
+    buckets: dict[int, list[Part]] = field(default_factory=dict)
+    records: int = 0
+    size: int = 0
+    spilled: int = 0
+    path: str | None = None
+    reserved: list[tuple[Budget, Footprint]] = field(default_factory=list)
+
+    def parts(self, bucket: int = 0) -> list[Part]:
+        return self.buckets.get(bucket, [])
+
+    def discard(self) -> None:
+        while self.reserved:
+            budget, size = self.reserved.pop()
+            budget.release(size)
+        self.buckets = {}
+        if self.path:
+            with suppress(OSError):
+                os.unlink(self.path)
+
+
+@dataclass
+class BlockWriter:
+    """Writes blocks in runs of `run_bytes`: by reference while `budget` has room, and else to `scratch`."""
+
+    scratch: Scratch
+    budget: Budget | None
+    run_bytes: int
+
+    def write(self, records: Iterable[Any], route: Callable[[Any], int] | None = None) -> Block:
+        """Store records. With `route`, each is a pair and goes to the bucket `route(key)`."""
+        block = Block()
+        run: defaultdict[int, list[Any]] = defaultdict(list)
+        size = Footprint()
+        try:
+            for chunk, chunk_size in chunks(records):
+                if route is None:
+                    run[0] += chunk
+                else:
+                    for pair in chunk:
+                        key, _ = pair
+                        run[route(key)].append(pair)
+                size.add(chunk_size)
+                if size.total >= self.run_bytes:
+                    self.append(block, run, size)
+                    run, size = defaultdict(list), Footprint()
+            self.append(block, run, size)
+        except BaseException:
+            block.discard()
+            raise
+        return block
+
+    def append(self, block: Block, run: dict[int, list[Any]], size: Footprint) -> None:
+        count = sum(map(len, run.values()))
+        if not count:
+            return
+        block.records += count
+        block.size += size.total
+        if self.budget and self.budget.reserve(size):
+            block.reserved.append((self.budget, size))
+            for bucket, records in run.items():
+                block.buckets.setdefault(bucket, []).append(records)
+            return
+        block.path = block.path or self.scratch.new_path()
+        per_frame = max(1, _FRAME_BYTES * count // size.total)
+        with self.scratch.appending(block.path) as file:
+            for bucket, records in run.items():
+                for start in range(0, len(records), per_frame):
+                    block.buckets.setdefault(bucket, []).append(Frame(block.path, file.tell()))
+                    cloudpickle.dump(records[start : start + per_frame], file, protocol=5)
+            block.spilled = file.tell()

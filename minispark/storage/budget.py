@@ -1,0 +1,34 @@
+"""A limit on the bytes kept in memory."""
+
+import threading
+from collections import Counter
+
+from minispark.storage.sizes import Footprint
+
+
+class Budget:
+    """Thread-safe. A buffer that several blocks share is charged until the last of them is released."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.used = 0
+        self._holders: Counter[int] = Counter()
+        self._lock = threading.Lock()
+
+    def reserve(self, size: Footprint) -> bool:
+        with self._lock:
+            cost = size.objects + sum(n for key, n in size.buffers.items() if key not in self._holders)
+            if self.used + cost > self.limit:
+                return False
+            self.used += cost
+            self._holders.update(size.buffers.keys())
+            return True
+
+    def release(self, size: Footprint) -> None:
+        with self._lock:
+            self.used -= size.objects
+            for key, count in size.buffers.items():
+                self._holders[key] -= 1
+                if not self._holders[key]:
+                    del self._holders[key]
+                    self.used -= count

@@ -1,0 +1,35 @@
+"""Storage levels for `RDD.persist`."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+
+@dataclass(frozen=True)
+class StorageLevel:
+    """Where a persisted partition may be kept. On one machine only `useDisk` and `useMemory` matter."""
+
+    useDisk: bool
+    useMemory: bool
+    useOffHeap: bool = False
+    deserialized: bool = False
+    replication: int = 1
+
+    NONE: ClassVar["StorageLevel"]
+    DISK_ONLY: ClassVar["StorageLevel"]
+    MEMORY_ONLY: ClassVar["StorageLevel"]
+    MEMORY_AND_DISK: ClassVar["StorageLevel"]
+    MEMORY_AND_DISK_DESER: ClassVar["StorageLevel"]
+
+    def __bool__(self) -> bool:
+        return self.useDisk or self.useMemory
+
+    def __str__(self) -> str:
+        places = "Disk " * self.useDisk + "Memory " * self.useMemory + "OffHeap " * self.useOffHeap
+        return f"{places}{'Deserialized' if self.deserialized else 'Serialized'} {self.replication}x Replicated"
+
+
+StorageLevel.NONE = StorageLevel(False, False)
+StorageLevel.DISK_ONLY = StorageLevel(True, False)
+StorageLevel.MEMORY_ONLY = StorageLevel(False, True)
+StorageLevel.MEMORY_AND_DISK = StorageLevel(True, True)
+StorageLevel.MEMORY_AND_DISK_DESER = StorageLevel(True, True, deserialized=True)

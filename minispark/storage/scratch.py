@@ -1,0 +1,40 @@
+"""The directory that holds a context's spilled data."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+
+class ScratchError(OSError):
+    """Data past the memory budget could not be written to the scratch directory."""
+
+
+class Scratch:
+    """Named at once but made on first use, so a run that fits in memory touches no disk."""
+
+    def __init__(self, parent: str | os.PathLike[str] | None) -> None:
+        self._parent = Path(parent or tempfile.gettempdir()).absolute()
+        self.directory = self._parent / f"minispark-{os.urandom(8).hex()}"
+        self._removed = False
+
+    def new_path(self) -> str:
+        return str(self.directory / os.urandom(8).hex())
+
+    @contextmanager
+    def appending(self, path: str) -> Iterator[BinaryIO]:
+        if self._removed:
+            raise RuntimeError("this SparkContext has been stopped")
+        try:
+            self.directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with open(path, "ab") as file:
+                yield file
+        except OSError as error:
+            raise ScratchError(error.errno, error.strerror, str(self._parent)) from error
+
+    def remove(self) -> None:
+        self._removed = True
+        shutil.rmtree(self.directory, ignore_errors=True)
