@@ -72,5 +72,10 @@ def split_files(files: list[str], at_least: int, multiple_of: int = 1) -> list[F
     return splits
 
 
+def is_data_file(name: str) -> bool:
+    """Whether a file in a directory of results holds some of them, and is not hidden, half-written or a log."""
+    return _is_visible(name) and not name.endswith((".tmp", ".crc", ".log", "._COPYING_"))
+
+
 def _is_visible(path: str) -> bool:
     return not os.path.basename(path).startswith((".", "_"))

@@ -1,0 +1,61 @@
+"""Sorts strings by their bytes, which for UTF-8 is by code point, in bounded memory."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from minispark import RDD
+from wikigraph.blocks.strings import Strings, offsets_of
+from wikigraph.kernels.spans import locate_in_bounds
+from wikigraph.runner import Runner
+
+_SAMPLES_PER_BLOCK = 64
+_SAMPLE_BYTES = 200
+
+
+def sort(runner: Runner, blocks: RDD, limit: int | None = None) -> RDD:
+    """An RDD of Strings in order. With a `limit`, only the first so many are sure to be there."""
+    blocks = runner.cache(blocks if limit is None else blocks.map(partial(smallest, limit)))
+    samples = sorted(blocks.flatMap(partial(_sample, runner.block_bytes // _SAMPLES_PER_BLOCK + 1)).collect())
+    count = max(min(runner.workers, len(samples) // 4), len(samples) // _SAMPLES_PER_BLOCK + 1)
+    bounds = Strings.of(samples[k * len(samples) // count] for k in range(1, count))
+    return blocks.flatMap(partial(_send, bounds)).partitionBy(count).mapPartitions(_sort_range)
+
+
+def smallest(count: int, strings: Strings) -> Strings:
+    """The `count` first strings in order."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if not len(strings) or not count:
+        return strings[:0]
+    array = strings.to_arrow().view(pa.large_binary())
+    if count < len(strings):
+        order = pc.select_k_unstable(array, count, [("", "ascending")])
+    else:
+        order = pc.array_sort_indices(array)
+    return strings.take(np.frombuffer(order.buffers()[1], np.int64)[: len(order)])
+
+
+def _sample(stride: int, strings: Strings) -> list[bytes]:
+    """The start of one string in every `stride` bytes."""
+    chosen = np.searchsorted(strings.offsets, np.arange(0, strings.size, stride), "right") - 1
+    data, starts, ends = strings.spans().select(chosen)
+    return [data[start:end][:_SAMPLE_BYTES].tobytes() for start, end in zip(starts, ends, strict=True)]
+
+
+def _send(bounds: Strings, strings: Strings) -> Iterator[tuple[int, Strings]]:
+    places = np.empty(len(strings), np.uint32)
+    locate_in_bounds(strings.data, strings.offsets, bounds.data, bounds.offsets, places)
+    narrow = places.astype(np.min_scalar_type(len(bounds)))  # NumPy sorts narrow integers by radix.
+    grouped = strings.take(np.argsort(narrow, kind="stable"))
+    for place, (start, stop) in enumerate(pairwise(offsets_of(np.bincount(places)).tolist())):
+        if start < stop:
+            yield place, grouped[start:stop]
+
+
+def _sort_range(received: Iterable[tuple[int, Strings]]) -> Iterator[Strings]:
+    strings = Strings.concatenate([piece for _, piece in received])
+    yield smallest(len(strings), strings)

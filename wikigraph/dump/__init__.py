@@ -1,0 +1,1 @@
+"""From a MediaWiki XML dump, in any form in which people have it, to its pages."""

@@ -1,0 +1,110 @@
+"""The task that scans one split, and the records that it yields: an Opening, Batches, and a Closing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from wikigraph.dump.header import Dump
+from wikigraph.dump.pages import Page, PlainPages
+from wikigraph.dump.reader import SplitReader
+from wikigraph.dump.splits import Split, SplitStream
+from wikigraph.dump.xml_reader import DumpProblem
+from wikigraph.errors import InputError
+from wikigraph.files.bzip2 import Trail
+from wikigraph.files.source import reading
+
+_BATCH_BYTES = 3 << 20
+
+
+class Scanner(Protocol):
+    """Makes a block of rows of the pages that it is given. `size` is that of the rows so far, in bytes."""
+
+    @property
+    def size(self) -> int: ...
+
+    def add_plain(self, pages: PlainPages) -> None: ...
+
+    def add_parsed(self, page: Page) -> None: ...
+
+    def take(self) -> tuple[Any, Counter[str]]:
+        """The block so far, with its counts; and start a new one."""
+
+
+@dataclass
+class Opening:
+    """Where a split took its first page, and its first bzip2 block, to be."""
+
+    first_page: int | None
+    first_bit: int | None
+
+
+@dataclass
+class Batch:
+    block: Any
+    size: int
+    counts: Counter[str]
+    stored_position: int
+
+
+@dataclass
+class Closing:
+    """How a split ended. A problem is reported and not raised, since a split that began at a false start
+    meets false problems."""
+
+    owned: int | None = None
+    stop: int | None = None
+    trail: Trail | None = field(default=None, repr=False)
+    truncated: bool = False
+    problem: InputError | str | None = None
+    position: int = 0
+    last_title: str | None = None
+
+
+Record = Opening | Batch | Closing
+
+
+def scan_split(new_scanner: Callable[[Dump], Scanner], split: Split) -> Iterator[Record]:
+    with reading(split.dump.source.name):
+        stream = SplitStream(split)
+    reader = SplitReader(split, stream)
+    opened = False
+    problem: InputError | str | None = None
+    with closing(stream):
+        try:
+            with reading(split.dump.source.name):
+                first_page = reader.find_first_page()
+                yield Opening(first_page, stream.trail.first_bit if stream.trail else None)
+                opened = True
+                if first_page is not None:
+                    yield from _batches(reader, new_scanner(split.dump), stream)
+        except DumpProblem as error:
+            problem = str(error)
+        except InputError as error:
+            problem = error
+    if not opened:
+        yield Opening(None, stream.trail.first_bit if stream.trail else None)
+    yield Closing(
+        stream.owned, reader.stop, stream.trail, reader.truncated, problem, reader.position, reader.last_title
+    )
+
+
+def _batches(reader: SplitReader, scanner: Scanner, stream: SplitStream) -> Iterator[Batch]:
+    def batch() -> Batch:
+        size = scanner.size
+        block, counts = scanner.take()
+        return Batch(block, size, counts, stream.stored_position)
+
+    reported = stream.stored_position
+    for pages in reader.pages():
+        if isinstance(pages, PlainPages):
+            scanner.add_plain(pages)
+        else:
+            for page in pages:
+                scanner.add_parsed(page)
+        # A history dump has few rows for its bytes, and its progress should show too.
+        if scanner.size >= _BATCH_BYTES or stream.stored_position - reported > 8 * _BATCH_BYTES:
+            reported = stream.stored_position
+            yield batch()
+    yield batch()

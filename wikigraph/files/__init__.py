@@ -1,0 +1,1 @@
+"""Opening inputs and committing outputs."""

@@ -1,0 +1,71 @@
+"""What an output path means."""
+
+import os
+import re
+import stat
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from wikigraph.errors import OutputError, UsageError
+
+
+class Form(Enum):
+    STREAM = auto()
+    TEXT = auto()
+    PARQUET = auto()
+    PARTS = auto()
+
+
+@dataclass(frozen=True)
+class Destination:
+    name: str
+    form: Form
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str]) -> "Destination":
+        name = os.fspath(path)
+        if not name:
+            raise UsageError("the output path is empty")
+        if name == "-" or _is_device_or_pipe(name):
+            return cls(name, Form.STREAM)
+        if os.path.isdir(name) or name.endswith(("/", os.sep)) or not Path(name).suffix:
+            if os.path.isfile(name.rstrip("/" + os.sep)):
+                raise OutputError(f"{name} is a file, but its name asks for a directory. End the name in .tsv.")
+            return cls(name, Form.PARTS)
+        if re.search(r"\.(tsv|csv|txt)(\.gz|\.bz2|\.zst)?\Z", name, re.IGNORECASE):
+            return cls(name, Form.TEXT)
+        if name.lower().endswith(".parquet"):
+            return cls(name, Form.PARQUET)
+        raise UsageError(
+            f"cannot tell what to write to {name}: end it in .tsv, .csv or .txt (and .gz, .bz2 or .zst), "
+            "in .parquet, or in / for a directory of parts"
+        )
+
+    @property
+    def path(self) -> Path:
+        return Path(self.name)
+
+    def refuse_inputs(self, inputs: Iterable[str]) -> None:
+        """Raise if writing here would replace one of the inputs."""
+        from minispark.formats.commit import is_part
+
+        if self.form is Form.STREAM or not self.path.exists():
+            return
+        for name in inputs:
+            path = Path(name).resolve()
+            if name != "-" and path.exists():
+                is_our_part = is_part(path.name) and path.parent.samefile(self.path)
+                if is_our_part or path.samefile(self.path):
+                    raise UsageError(f"the output {self.name} is also an input; give another output")
+
+
+def _is_device_or_pipe(name: str) -> bool:
+    if name in ("/dev/stdout", "/dev/stderr", os.devnull) or name.startswith("/dev/fd/"):
+        return True
+    try:
+        mode = os.stat(name).st_mode
+    except OSError:
+        return False
+    return not stat.S_ISREG(mode) and not stat.S_ISDIR(mode)

@@ -1,0 +1,1 @@
+"""A graph on the engine: its pages numbered, and its links in blocks."""

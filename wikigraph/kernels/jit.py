@@ -1,0 +1,67 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from numba.core import config, types
+from numba.core.caching import FunctionCache
+from numba.core.registry import CPUDispatcher
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without Numba's runtime there is no reference counting in the loops, and a cached kernel loads faster.
+_OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+
+
+def kernel(function: F) -> F:
+    """A compiled function that Python calls. It is cached on disk."""
+    dispatcher = _Dispatcher(function, targetoptions=dict(_OPTIONS))
+    dispatcher._cache = _Cache(function)
+    return cast(F, dispatcher)
+
+
+def helper(function: F) -> F:
+    """A compiled function for kernels only, inlined into each."""
+    options = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+    return cast(F, _Dispatcher(function, targetoptions=options))
+
+
+class _Dispatcher(CPUDispatcher):
+    def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+        # Numba would compile a helper once more for each constant that is passed to it.
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+
+class _Cache(FunctionCache):
+    def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
+        # Numba's own key misses an edit to a helper in another file, and whether bounds are checked.
+        return *super()._index_key(sig, codegen), _sources_digest(), bool(config.BOUNDSCHECK)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # The base class first imports all that the compiler can do, which takes longer than a small job.
+        with self._guard_against_spurious_io_errors():
+            if (compiled := self._load_overload(sig, target_context)) is not None:
+                return compiled
+        _announce_compiling()
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)
+        except OSError as error:
+            logging.getLogger(__name__).warning("cannot cache a compiled kernel: %s", error)
+
+
+@cache
+def _sources_digest() -> str:
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger(__name__).info("compiling kernels for this machine; later runs reuse them")

@@ -1,0 +1,1 @@
+"""The rules that turn pages into links."""

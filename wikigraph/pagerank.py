@@ -1,0 +1,167 @@
+"""Step two: from links to ranks."""
+
+import logging
+import math
+from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
+from operator import methodcaller
+from typing import TYPE_CHECKING, Any, Literal
+
+from minispark import RDD
+from wikigraph.blocks.result import Result
+from wikigraph.blocks.sort import sort
+from wikigraph.blocks.strings import Strings
+from wikigraph.errors import UsageError, WikigraphError
+from wikigraph.files.destination import Destination
+from wikigraph.files.source import PathLike
+from wikigraph.graph.graph import Graph, load_graph
+from wikigraph.kernels.arrays import Floats
+from wikigraph.ranking.rounds import Model, Round, rounds
+from wikigraph.ranking.rows import COLUMNS, RankRows
+from wikigraph.runner import ProgressCallback, Runner, running
+from wikigraph.tables.inputs import TableInput, find_files, plan_splits
+from wikigraph.tables.layout import TextOptions
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+log = logging.getLogger(__name__)
+
+_ROUNDS, _ROUNDS_WITH_TOLERANCE = 10, 1000
+
+
+@dataclass(frozen=True)
+class RankSummary:
+    """The graph's `pages` and `links`, the `rows` written, each round's L1 change over the sum of ranks, and the
+    `top` titles with their ranks."""
+
+    pages: int
+    links: int
+    rows: int
+    changes: list[float]
+    top: list[tuple[str, float]]
+
+
+@dataclass(frozen=True)
+class PageRank:
+    """The rank of every title in a graph: a row `title, rank` for each.
+
+    Every page starts at 1. In a round, a page gives rank / neighbours to each of its distinct neighbours, and
+    a page's new rank is (1 - damping) + damping * what it got. Nothing is read before `to_table` or `write`,
+    which take a `context` as those of `LinkGraph` do.
+
+    Args:
+        graph: a file or a directory of parts, a list of these, or an Arrow table or DataFrame of two columns.
+        iterations: the number of rounds, by default 10. With `tolerance`, the most rounds, by default 1000;
+            to reach that is an error.
+        damping: the part of a rank that travels along links.
+        tolerance: run until a round's L1 change, over the sum of ranks, is below this.
+        dangling: the rank of a page without links is lost (`drop`), or shared evenly (`spread`).
+        unlinked: with `drop`, only sources start at 1, and a page that gets nothing in a round has no rank
+            after it, as in Apache Spark's example.
+        weighted: a repeated row counts each time.
+        normalize: scale the ranks to sum to 1. With `dangling="spread"`, that is the PageRank of igraph and
+            NetworkX.
+        sort: by `title`, or by `rank` descending and then title. By default the order is fixed but arbitrary.
+        limit: keep only the first so many rows; without `sort`, the highest.
+        text: how to read text files where they do not make it plain.
+
+    >>> import pyarrow as pa, wikigraph
+    >>> graph = pa.table({"source": ["a"], "target": ["b"]})
+    >>> wikigraph.PageRank(graph, sort="title").to_table().to_pydict()
+    {'title': ['a', 'b'], 'rank': [0.15, 0.27749999999999997]}
+    """
+
+    graph: TableInput
+    _: KW_ONLY
+    iterations: int | None = None
+    damping: float = 0.85
+    tolerance: float | None = None
+    dangling: Literal["drop", "spread"] = "drop"
+    unlinked: Literal["keep", "drop"] = "keep"
+    weighted: bool = False
+    normalize: bool = False
+    sort: Literal["title", "rank"] | None = None
+    limit: int | None = None
+    text: TextOptions = field(default_factory=TextOptions)
+
+    def __post_init__(self) -> None:
+        checks = {
+            "iterations": (self.iterations is None or self.iterations >= 0, "0 or more"),
+            "damping": (0 <= self.damping <= 1, "from 0 to 1"),
+            "tolerance": (self.tolerance is None or 0 < self.tolerance < math.inf, "above 0"),
+            "dangling": (self.dangling in ("drop", "spread"), "drop or spread"),
+            "unlinked": (self.unlinked in ("keep", "drop"), "keep or drop"),
+            "sort": (self.sort in (None, "title", "rank"), "title or rank"),
+            "limit": (self.limit is None or self.limit >= 0, "0 or more"),
+        }
+        for name, (is_valid, wanted) in checks.items():
+            if not is_valid:
+                raise UsageError(f"{name} must be {wanted}, not {getattr(self, name)!r}")
+
+    def to_table(self, context: Any = None) -> "pa.Table":
+        """The rows as an Arrow table."""
+        with running(context) as runner:
+            graph = self._load(runner, find_files(self.graph))
+            last, _ = self._iterate(runner, graph)
+            return self._result(runner, self._rows(graph, last)).table()
+
+    def write(
+        self, output: PathLike, context: Any = None, *, top: int = 10, progress: ProgressCallback | None = None
+    ) -> RankSummary:
+        """Write the rows to a text file, a Parquet file, a directory of parts or `-`, whole or not at all."""
+        destination, files = Destination.at(output), find_files(self.graph)
+        destination.refuse_inputs(files)
+        with running(context, progress) as runner:
+            graph = self._load(runner, files)
+            last, changes = self._iterate(runner, graph)
+            rows = self._rows(graph, last)
+            highest = RankRows.concatenate(rows.map(methodcaller("highest", top)).collect() if top else [])
+            result = self._result(runner, rows)
+            runner.write(result, destination)
+        return RankSummary(graph.bands.pages, graph.link_count, result.rows, changes, highest.highest(top).pairs())
+
+    def _load(self, runner: Runner, files: list[str]) -> Graph:
+        graph = load_graph(
+            runner, plan_splits(self.graph, files, "graph", self.text, runner.block_bytes), self.weighted
+        )
+        if not graph.bands.pages:
+            log.warning("the graph is empty, so there are no ranks")
+        return graph
+
+    def _iterate(self, runner: Runner, graph: Graph) -> tuple[Round, list[float]]:
+        """The last round, and the change that each round made."""
+        most = self.iterations
+        if most is None:
+            most = _ROUNDS if self.tolerance is None else _ROUNDS_WITH_TOLERANCE
+        changes = []
+        for current in rounds(runner, graph, Model(self.damping, self.dangling == "spread", self.unlinked == "drop")):
+            runner.report("ranking", current.number, most if self.tolerance is None else None, "round")
+            if current.number:
+                changes.append(current.change)
+            if self.tolerance is not None and changes and changes[-1] < self.tolerance:
+                break
+            if current.number == most:
+                if self.tolerance is None:
+                    break
+                raise WikigraphError(
+                    f"the ranks did not converge in {most} rounds: the last changed them by {current.change:.3g}, "
+                    f"and the tolerance is {self.tolerance:g}. Allow more --iterations, or a larger --tolerance."
+                )
+        return current, changes
+
+    def _rows(self, graph: Graph, last: Round) -> RDD:
+        divisor = last.total if self.normalize and last.total else 1.0
+        return graph.titles.join(last.ranks).values().map(partial(_rank_rows, divisor, self.unlinked == "drop"))
+
+    def _result(self, runner: Runner, rows: RDD) -> Result:
+        if order := self.sort or (None if self.limit is None else "rank"):
+            keys = sort(runner, rows.map(methodcaller("to_keys", order)), self.limit)
+            rows = keys.map(partial(RankRows.from_keys, order))
+        return Result(COLUMNS, rows, self.limit)
+
+
+def _rank_rows(divisor: float, drop_unranked: bool, joined: tuple[Strings, Floats]) -> RankRows:
+    titles, ranks = joined
+    rows = RankRows(titles, ranks / divisor)
+    return rows.take(ranks > 0) if drop_unranked else rows

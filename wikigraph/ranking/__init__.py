@@ -1,0 +1,1 @@
+"""PageRank over a loaded graph, and blocks of ranked titles."""

@@ -1,0 +1,102 @@
+"""The rounds of PageRank, as joins on the engine.
+
+Every page needs the share of any page that links to it, so a round's shares are gathered into one array and
+broadcast. A round's ranks then depend on the links and that broadcast alone: the lineage never grows.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minispark import RDD
+from wikigraph.graph.bands import Bands
+from wikigraph.graph.graph import Graph, InLinks
+from wikigraph.kernels.arrays import Floats, Ids
+from wikigraph.kernels.pull import pull_sums
+from wikigraph.runner import Runner
+
+
+@dataclass(frozen=True)
+class Model:
+    """The variant of PageRank. With `drop_unlinked`, a rank of 0 stands for no rank."""
+
+    damping: float
+    spread_dangling: bool
+    drop_unlinked: bool
+
+    @property
+    def floor(self) -> float:
+        """1 - damping in decimal, so that 0.85 leaves exactly 0.15."""
+        return float(1 - Decimal(repr(float(self.damping))))
+
+
+class Round(NamedTuple):
+    """`ranks` has a `(band, Floats)` pair a partition, and is cached until the round after the next.
+    `change` is the L1 distance from the ranks before, over their `total`."""
+
+    number: int
+    ranks: RDD
+    total: float
+    change: float
+
+
+class _Outflow(NamedTuple):
+    """What each link of a band's pages carries, and sums by shard."""
+
+    shares: Floats
+    totals: list[float]
+    dangling: list[float]
+
+
+def rounds(runner: Runner, graph: Graph, model: Model) -> Iterator[Round]:
+    """Round 0, the start, and then one round after another without end."""
+    ranks = previous = runner.cache(graph.degrees.mapValues(partial(_start, model)))
+    broadcasts: list[Any] = []
+    number = 0
+    while True:
+        outflows = ranks.join(graph.degrees).map(partial(_outflow, graph.bands), True)
+        changes = ranks.join(previous).map(partial(_change, graph.bands), True)
+        by_band = [value for _, value in sorted(outflows.join(changes).collect(), key=lambda keyed: keyed[0])]
+        total = math.fsum(x for outflow, _ in by_band for x in outflow.totals)
+        dangling = math.fsum(x for outflow, _ in by_band for x in outflow.dangling)
+        moved = math.fsum(x for _, change in by_band for x in change)
+        shares = np.concatenate([outflow.shares for outflow, _ in by_band])
+        del by_band
+        if previous is not ranks:
+            previous.unpersist()
+        yield Round(number, ranks, total, moved / total if total else math.inf if moved else 0.0)
+
+        if len(broadcasts) == 2:
+            broadcasts.pop(0).destroy()
+        broadcasts.append(runner.context.broadcast(shares))
+        spread = dangling / graph.bands.pages if model.spread_dangling and dangling else 0.0
+        previous, ranks = ranks, runner.cache(graph.links.mapValues(partial(_pull, model, broadcasts[-1], spread)))
+        number += 1
+
+
+def _start(model: Model, degrees: Ids) -> Floats:
+    return (degrees > 0).astype(np.float64) if model.drop_unlinked else np.ones(len(degrees))
+
+
+def _outflow(bands: Bands, joined: tuple[int, tuple[Floats, Ids]]) -> tuple[int, _Outflow]:
+    band, (ranks, degrees) = joined
+    shares = ranks / np.maximum(degrees, 1)  # Nothing reads the share of a page without links.
+    return band, _Outflow(shares, bands.shard_sums(band, ranks), bands.shard_sums(band, ranks * (degrees == 0)))
+
+
+def _change(bands: Bands, joined: tuple[int, tuple[Floats, Floats]]) -> tuple[int, list[float]]:
+    band, (ranks, previous) = joined
+    return band, bands.shard_sums(band, np.abs(ranks - previous))
+
+
+def _pull(model: Model, shares: Any, spread: float, links: InLinks) -> Floats:
+    received = np.empty(len(links.offsets) - 1)
+    pull_sums(links.offsets, links.sources, shares.value, received)
+    received += spread
+    ranks = model.floor + model.damping * received
+    return ranks * (received > 0) if model.drop_unlinked else ranks

@@ -1,0 +1,1 @@
+"""Reading graphs and ranks: two-column tables in text, in Parquet or in memory."""

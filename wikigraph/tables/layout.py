@@ -1,0 +1,145 @@
+"""Works out, from the top of a text file, its dialect and where its rows begin."""
+
+import codecs
+import csv
+import logging
+import os
+import re
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from wikigraph.errors import InputError, UsageError
+from wikigraph.files.text import encoding_of, new_decoder
+from wikigraph.tables.dialect import Dialect
+
+log = logging.getLogger(__name__)
+
+# For each kind of table, the pairs of column names that make a row its header.
+HEADERS = {
+    "graph": [
+        ("source", "target"),
+        ("source", "destination"),
+        ("src", "dst"),
+        ("src", "dest"),
+        ("from", "to"),
+        ("fromnodeid", "tonodeid"),
+        ("sourcetitle", "targettitle"),
+        ("pagetitlefrom", "pagetitleto"),
+        ("linksource", "linktarget"),
+    ],
+    "ranks": [(name, value) for name in ("title", "page", "id", "node") for value in ("rank", "pagerank", "score")],
+}
+_SPARK_PART = re.compile(r"part-.*[-.]c\d+\.csv(\.\w+)?")
+_MAX_CAPTION_LINES = 5
+_SAMPLE_LINES = 50
+
+
+@dataclass(frozen=True)
+class TextOptions:
+    """How to read a graph or rank file where the file does not make it plain.
+
+    Args:
+        header: whether the first row names the columns. By default it does if it has names such as
+            `source` and `target`.
+        sep: the character between fields. By default a tab, or in a file without tabs what `csv.Sniffer` finds.
+        quoted: undo CSV quoting in a tab-separated file.
+        encoding: the text's encoding. By default UTF-8, or UTF-16 in a file that starts as that.
+    """
+
+    header: bool | None = None
+    sep: str | None = None
+    quoted: bool = False
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.sep is not None and (len(self.sep) != 1 or self.sep in '"\r\n'):
+            raise UsageError(f"the separator must be one character, and no quote or line end; {self.sep!r} is not")
+        try:
+            b"a".decode(self.encoding or "utf-8", "ignore")
+        except LookupError as error:
+            raise UsageError(f"there is no text encoding named {self.encoding!r}") from error
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Rows begin after `top_lines` lines, which as UTF-8 take `top_bytes`. `encoding` is None if the file's own
+    bytes are fit to read."""
+
+    dialect: Dialect = Dialect()  # noqa: RUF009 (it is frozen)
+    encoding: str | None = None
+    top_lines: int = 0
+    top_bytes: int = 0
+
+
+def header_columns(names: list[str], kind: str) -> tuple[int, int] | None:
+    """Where a table's two columns are, if `names` are their usual names."""
+    plain = [re.sub(r'[\s_"]|^#', "", name).lower() for name in names]
+    return next(((plain.index(a), plain.index(b)) for a, b in HEADERS[kind] if a in plain and b in plain), None)
+
+
+def find_layout(name: str, head: bytes, is_whole: bool, kind: str, options: TextOptions) -> Layout | None:
+    """The layout of a file that starts with `head`; None if more of the file is needed to tell."""
+    encoding = codecs.lookup(options.encoding or encoding_of(head)).name
+    if encoding == "utf-8" and (b"\n" in head or b"\r" not in head):
+        layout, text = Layout(), head.decode("utf-8", "surrogateescape")
+    else:
+        layout, text = Layout(encoding=encoding), new_decoder(encoding, "replace").decode(head, is_whole)
+    mark = "\ufeff" * text.startswith("\ufeff")
+    lines = re.findall(r".*\n|.+\Z" if is_whole else r".*\n", text.removeprefix(mark))
+    top = next((k for k, line in enumerate(lines) if not _is_comment_or_blank(line)), len(lines))
+    if top == len(lines) and not is_whole:
+        return None
+    dialect = _find_dialect(name, lines[top:], options)
+    if options.header is not False and (found := _find_header(lines[top:], dialect, kind, options.header)):
+        place, dialect = found
+        top += place + 1
+        if options.header is None:
+            log.warning("%s: line %d is taken for a header, and skipped (--no-header keeps it)", name, top)
+    top_bytes = len("".join([mark, *lines[:top]]).encode("utf-8", "surrogateescape"))
+    return replace(layout, dialect=dialect, top_lines=top, top_bytes=top_bytes)
+
+
+def _is_comment_or_blank(line: str) -> bool:
+    return not line.strip(" \t\r\n,;") or (line.startswith("#") and "\t" not in line.rstrip())
+
+
+def _find_dialect(name: str, lines: list[str], options: TextOptions) -> Dialect:
+    if lines and re.match(r"\s*<(\?xml|mediawiki|!doctype|html|page>)", lines[0], re.IGNORECASE):
+        raise InputError(f"{name} is XML or HTML, not a table. To make a graph of a dump, run linkgraph on it.")
+    is_sparks = bool(_SPARK_PART.fullmatch(os.path.basename(name)))
+    separator = options.sep or ("\t" if any("\t" in line for line in lines) else _sniff(lines))
+    return Dialect(separator, options.quoted or is_sparks or separator != "\t", is_sparks)
+
+
+def _sniff(lines: list[str]) -> str:
+    """The separator; or a tab, so that a file without one is reported line by line."""
+    filled = islice((line for line in lines if line.strip(" \r\n,;")), _SAMPLE_LINES)
+    # Quoted text is blanked, as the separators and apostrophes in titles mislead the Sniffer.
+    sample = [re.sub(r""""[^"]*"|["']""", "x", line[:1000].strip()) for line in filled]
+    for candidates in (",;|", " "):
+        for part in (sample, sample[len(sample) // 2 :], sample[:1]):
+            try:
+                return csv.Sniffer().sniff("\n".join(part), candidates).delimiter
+            except csv.Error:
+                continue
+    return "\t"
+
+
+def _find_header(lines: list[str], dialect: Dialect, kind: str, certain: bool | None) -> tuple[int, Dialect] | None:
+    """The header's place among the lines, under any caption, and the dialect as the header shows it."""
+    filled = ((k, line) for k, line in enumerate(lines) if line.strip(" \t\r\n,;"))
+    first_row = None
+    for place, line in islice(filled, _MAX_CAPTION_LINES + 1):
+        names = line.rstrip("\r\n").rstrip(dialect.separator).split(dialect.separator)
+        if columns := header_columns(names, kind):
+            quoted = dialect.quoted or names[columns[0]].startswith('"')
+            if dialect.separator == " " and names[0] == "#":
+                return place, dialect
+            return place, replace(dialect, quoted=quoted, columns=columns, width=len(names))
+        if len(names) > 1:
+            if first_row or dialect.separator == "\t":
+                break
+            first_row = place, dialect  # Or a caption that has a comma in it; the next line tells.
+    else:
+        place = 0
+    return (first_row or (place, dialect)) if certain and lines else None
