@@ -1,0 +1,67 @@
+"""From a Wikipedia dump to its link graph, its PageRank and the list of the pages that matter.
+
+>>> import wikigraph
+>>> links = wikigraph.LinkGraph(wikigraph.sample_dump()).to_table()
+>>> ranks = wikigraph.PageRank(links).to_table()
+>>> wikigraph.RankList(ranks).to_table()["title"][0].as_py()
+'sun'
+
+Warnings go to the `wikigraph` logger. Only the names in `__all__` are public.
+"""
+
+import importlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from wikigraph.errors import InputError, OutputError, TruncatedInputError, UsageError, WikigraphError
+
+if TYPE_CHECKING:
+    from wikigraph.linkgraph import LinkGraph, LinkSummary
+    from wikigraph.pagerank import PageRank, RankSummary
+    from wikigraph.ranklist import ListChange, RankList
+    from wikigraph.runner import Progress
+    from wikigraph.tables.layout import TextOptions
+
+__all__ = [
+    "InputError",
+    "LinkGraph",
+    "LinkSummary",
+    "ListChange",
+    "OutputError",
+    "PageRank",
+    "Progress",
+    "RankList",
+    "RankSummary",
+    "TextOptions",
+    "TruncatedInputError",
+    "UsageError",
+    "WikigraphError",
+    "sample_dump",
+]
+
+# These load on first use, since Numba and Arrow take most of a second to import.
+_MODULES = {
+    "linkgraph": ("LinkGraph", "LinkSummary"),
+    "pagerank": ("PageRank", "RankSummary"),
+    "ranklist": ("ListChange", "RankList"),
+    "runner": ("Progress",),
+    "tables.layout": ("TextOptions",),
+}
+
+
+def sample_dump() -> Path:
+    """The bundled dump: a small wiki about the Solar System."""
+    package = Path(__file__).parent
+    in_wheel = package / "sample.xml"
+    return in_wheel if in_wheel.exists() else package.parent / "data" / "sample.xml"
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"wikigraph.{module}"), name)
+    raise AttributeError(f"module 'wikigraph' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -8,7 +8,8 @@ import numpy as np
 
 from minispark import RDD
 from wikigraph.blocks.strings import Strings, offsets_of
-from wikigraph.kernels.spans import locate_in_bounds
+from wikigraph.kernels.arrays import Ids, Ints
+from wikigraph.kernels.spans import leading_words, locate_in_bounds
 from wikigraph.runner import Runner
 
 _SAMPLES_PER_BLOCK = 64
@@ -26,17 +27,34 @@ def sort(runner: Runner, blocks: RDD, limit: int | None = None) -> RDD:
 
 def smallest(count: int, strings: Strings) -> Strings:
     """The `count` first strings in order."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
+    return strings.take(sorted_order(strings, count))
 
-    if not len(strings) or not count:
-        return strings[:0]
-    array = strings.to_arrow().view(pa.large_binary())
-    if count < len(strings):
-        order = pc.select_k_unstable(array, count, [("", "ascending")])
-    else:
-        order = pc.array_sort_indices(array)
-    return strings.take(np.frombuffer(order.buffers()[1], np.int64)[: len(order)])
+
+def sorted_order(strings: Strings, count: int) -> Ints:
+    """The numbers of the `count` first strings. NumPy sorts by eight bytes, and Arrow only what ties on those."""
+    words = np.empty(len(strings), np.uint64)
+    leading_words(strings.data, strings.offsets, words)
+    order = np.argsort(words)
+    words = words[order]
+    if 0 < count < len(words):
+        words = words[: np.searchsorted(words, words[count - 1], "right")]
+    same = words[1:] == words[:-1]
+    if same.any():
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        places = np.flatnonzero(np.append(same, False) | np.append(False, same))
+        tied = np.sort(order[places])  # As they came, which is often nearly in order.
+        among_tied = pc.array_sort_indices(strings.take(tied).to_arrow().view(pa.large_binary()))
+        order[places] = tied[np.frombuffer(among_tied.buffers()[1], np.int64)[: len(tied)]]
+    return order[:count]
+
+
+def places_among(bounds: Strings, strings: Strings) -> Ids:
+    """For each string, how many of the sorted `bounds` are not above it."""
+    places = np.empty(len(strings), np.uint32)
+    locate_in_bounds(strings.data, strings.offsets, bounds.data, bounds.offsets, places)
+    return places
 
 
 def _sample(stride: int, strings: Strings) -> list[bytes]:
@@ -47,8 +65,7 @@ def _sample(stride: int, strings: Strings) -> list[bytes]:
 
 
 def _send(bounds: Strings, strings: Strings) -> Iterator[tuple[int, Strings]]:
-    places = np.empty(len(strings), np.uint32)
-    locate_in_bounds(strings.data, strings.offsets, bounds.data, bounds.offsets, places)
+    places = places_among(bounds, strings)
     narrow = places.astype(np.min_scalar_type(len(bounds)))  # NumPy sorts narrow integers by radix.
     grouped = strings.take(np.argsort(narrow, kind="stable"))
     for place, (start, stop) in enumerate(pairwise(offsets_of(np.bincount(places)).tolist())):

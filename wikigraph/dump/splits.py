@@ -1,6 +1,7 @@
 """Cuts dumps into splits, and opens the XML from a split's start on."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from wikigraph.dump.header import Dump
@@ -35,7 +36,7 @@ def plan_splits(dump: Dump, workers: int, block_bytes: int) -> list[Split]:
     count = -(-size // max(1, step))
     count += -count % workers if count > workers else 0
     bounds = sorted({unit * (k * size // count) for k in range(count + 1)})
-    return [Split(dump, a, b, None if a else dump.body_start) for a, b in zip(bounds, bounds[1:], strict=False)]
+    return [Split(dump, a, b, None if a else dump.body_start) for a, b in pairwise(bounds)]
 
 
 def visibly_ends_early(dump: Dump) -> bool:

@@ -54,12 +54,11 @@ class Source:
                 pipe = _Pipe(open(name, "rb"))  # noqa: SIM115 (read to its end by a task)
             with cls(name, name, size, "", pipe).open_raw(peek=True) as file:
                 start = read_up_to(file, 16)
-        compression = next((suffix for suffix, magic in _CODECS.items() if re.match(magic, start, re.DOTALL)), "")
-        return cls(name, os.path.abspath(name), size, compression, pipe)
+        return cls(name, os.path.abspath(name), size, compression_of(start), pipe)
 
     def open_raw(self, peek: bool = False) -> BinaryIO:
         """The bytes as stored. A pipe can be opened again only after openings that `peek`."""
-        return self.pipe.open(self.name, peek) if self.pipe else open(self.path, "rb", buffering=0)  # noqa: SIM115
+        return self.pipe.open(self.name, peek) if self.pipe else open(self.path, "rb", buffering=0)
 
     def decoded(self, raw: BinaryIO) -> BinaryIO:
         """The content of `raw`. Reading it raises EOFError if compressed data ends early."""
@@ -91,6 +90,10 @@ class Source:
         with reading(self.name), self.open_raw() as file:
             file.seek(max(0, self.size - size))
             return read_up_to(file, size)
+
+
+def compression_of(start: bytes) -> str:
+    return next((suffix for suffix, magic in _CODECS.items() if re.match(magic, start, re.DOTALL)), "")
 
 
 def as_list(paths: Paths) -> list[str]:

@@ -3,7 +3,7 @@
 import codecs
 import io
 import json
-from typing import Any, BinaryIO
+from typing import Any
 
 
 def encoding_of(head: bytes) -> str:
@@ -19,7 +19,7 @@ def new_decoder(encoding: str, errors: str = "strict") -> io.IncrementalNewlineD
 class AsUtf8(io.RawIOBase):
     """Reading raises UnicodeError at bytes that are not in `encoding`."""
 
-    def __init__(self, file: BinaryIO, encoding: str) -> None:
+    def __init__(self, file: Any, encoding: str) -> None:
         self._file = file
         self._decoder = new_decoder(encoding)
         self._pending = io.BytesIO()

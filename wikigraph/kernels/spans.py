@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikigraph.kernels.arrays import Bytes, Ids, Ints
+from wikigraph.kernels.arrays import Bytes, Ids, Ints, Words
 from wikigraph.kernels.jit import helper, kernel
 from wikigraph.kernels.simd import (
     WIDTH,
@@ -15,6 +15,7 @@ from wikigraph.kernels.simd import (
     mask_first,
     mix,
     signed,
+    swap_bytes,
     unsigned,
 )
 
@@ -152,3 +153,11 @@ def locate_in_bounds(data: Bytes, offsets: Ints, bounds: Bytes, bound_offsets: I
             else:
                 low = middle + 1
         places[i] = low
+
+
+@kernel
+def leading_words(data: Bytes, offsets: Ints, words: Words) -> None:
+    """Each string's first eight bytes as a big-endian number. A smaller number means an earlier string."""
+    for i in range(len(words)):
+        unused = 32 - min(offsets[i + 1] - offsets[i], 8)
+        words[i] = swap_bytes(load64(data, offsets[i]) & load64(_LEADING_ONES, unused))

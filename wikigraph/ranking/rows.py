@@ -58,11 +58,11 @@ class RankRows:
         return RankRows.from_keys("rank", smallest(count, rows.to_keys("rank")))
 
     def to_keys(self, order: Order) -> Strings:
-        """Each row as a string, such that byte order is `order`: a title, and nine bytes before or after it."""
-        count = len(self)
-        fixed = np.zeros((count, 9), np.uint8)  # The zero ends a title, so that a prefix of it sorts first.
-        fixed[:, 1:] = _flip(self.ranks.view(np.uint64)).astype(">u8").view(np.uint8).reshape(count, 8)
-        both = Strings.concatenate([Strings(padded(fixed.ravel()), np.arange(count + 1) * 9), self.titles])
+        """Each row as a string, such that byte order is `order`: rank and title, or title, a zero and rank."""
+        count, width = len(self), 8 if order == "rank" else 9
+        fixed = np.zeros((count, width), np.uint8)
+        fixed[:, -8:] = _flip(self.ranks.view(np.uint64)).astype(">u8").view(np.uint8).reshape(count, 8)
+        both = Strings.concatenate([Strings(padded(fixed.ravel()), np.arange(count + 1) * width), self.titles])
         pieces = np.arange(2 * count).reshape(2, count).T
         joined = both.take((pieces if order == "rank" else pieces[:, ::-1]).ravel())
         return Strings(joined.data, joined.offsets[::2].copy())
@@ -71,7 +71,7 @@ class RankRows:
     def from_keys(order: Order, keys: Strings) -> "RankRows":
         data, starts, ends = keys.spans()
         if order == "rank":
-            titles, fixed = Spans(data, starts + 9, ends), Spans(data, starts + 1, starts + 9)
+            titles, fixed = Spans(data, starts + 8, ends), Spans(data, starts, starts + 8)
         else:
             titles, fixed = Spans(data, starts, ends - 9), Spans(data, ends - 8, ends)
         bits = fixed.packed().data[: 8 * len(keys)].view(">u8").astype(np.uint64)

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 TableInput: TypeAlias = "Paths | pa.Table"
-_HEAD_BYTES = 1 << 16
+HEAD_BYTES = 1 << 16
+PARQUET_MAGIC = b"PAR1\x15"
 
 
 class TableSplit(Protocol):
@@ -64,10 +65,10 @@ def plan_file_splits(source: Source, kind: str, options: TextOptions, step: int)
 
 def layout_of(source: Source, kind: str, options: TextOptions) -> Layout | None:
     """A text file's layout; None for Parquet."""
-    size = _HEAD_BYTES
+    size = HEAD_BYTES
     while size <= MAX_LINE_BYTES:
         head = source.head(size)
-        if head.startswith(b"PAR1\x15"):
+        if head.startswith(PARQUET_MAGIC):
             return None
         if layout := find_layout(source.name, head, len(head) < size, kind, options):
             return layout

@@ -77,10 +77,16 @@ def header_columns(names: list[str], kind: str) -> tuple[int, int] | None:
     return next(((plain.index(a), plain.index(b)) for a, b in HEADERS[kind] if a in plain and b in plain), None)
 
 
+def is_plain_text(head: bytes, options: TextOptions) -> bool:
+    """Whether a file that starts so is UTF-8 whose lines end in LF or CRLF."""
+    is_utf8 = codecs.lookup(options.encoding or encoding_of(head)).name == "utf-8"
+    return is_utf8 and (b"\n" in head or b"\r" not in head[:-1])
+
+
 def find_layout(name: str, head: bytes, is_whole: bool, kind: str, options: TextOptions) -> Layout | None:
     """The layout of a file that starts with `head`; None if more of the file is needed to tell."""
-    encoding = codecs.lookup(options.encoding or encoding_of(head)).name
-    if encoding == "utf-8" and (b"\n" in head or b"\r" not in head):
+    encoding = options.encoding or encoding_of(head)
+    if is_plain_text(head, options):
         layout, text = Layout(), head.decode("utf-8", "surrogateescape")
     else:
         layout, text = Layout(encoding=encoding), new_decoder(encoding, "replace").decode(head, is_whole)

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -92,13 +93,11 @@ def line_too_long(name: str) -> InputError:
     return InputError(f"{name} has a line of more than {MAX_LINE_BYTES >> 20} MB, so it is no table of titles.")
 
 
-def plan_text_splits(
-    source: Source, layout: Layout, step: int, start: int = 0, end: int | None = None
-) -> list[TextSplit]:
-    """Splits of about `step` bytes for a whole file or, if it can be cut, for a range of whole lines."""
+def plan_text_splits(source: Source, layout: Layout, step: int) -> list[TextSplit]:
+    """Splits of about `step` bytes, or a single one for a file that cannot be cut."""
     if source.size is None or source.compression or layout.encoding:
         return [TextSplit(source, layout)]
-    start, end = max(start, layout.top_bytes), source.size if end is None else end
-    count = -(-(end - start) // step)
-    bounds = [start + k * (end - start) // max(count, 1) for k in range(count + 1)]
-    return [TextSplit(source, layout, a, b) for a, b in zip(bounds, bounds[1:], strict=False)]
+    length = source.size - layout.top_bytes
+    count = -(-length // step)
+    bounds = [layout.top_bytes + k * length // max(count, 1) for k in range(count + 1)]
+    return [TextSplit(source, layout, start, end) for start, end in pairwise(bounds)]

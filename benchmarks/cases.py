@@ -1,0 +1,46 @@
+"""Who runs against whom, on what. The first contender of a case is ours."""
+
+import sys
+from pathlib import Path
+
+from benchmarks.measure import Contender, same_bytes, same_ranks
+
+
+def job(name, *arguments):
+    return [sys.executable, "-m", f"jobs.{name}", *arguments, "--quiet"]
+
+
+def peer(name, *arguments):
+    return [sys.executable, Path(__file__).parent / "peers" / f"{name}.py", *arguments]
+
+
+def linkgraph(label, dump, *flags, answer=same_bytes):
+    return Contender(label, job("linkgraph", dump, "-o", "{out}", *flags), answer)
+
+
+def pagerank(label, graph, *flags, answer=same_ranks):
+    return Contender(label, job("pagerank", graph, "-o", "{out}", *flags), answer)
+
+
+def sample(inputs):
+    command = job("pipeline", "-o", "{directory}")
+    empty_cache = {"NUMBA_CACHE_DIR": str(inputs.directory / "out" / "kernels")}
+    return [Contender("pipeline", command), Contender("pipeline, compiling", command, most_runs=1, env=empty_cache)]
+
+
+def links(inputs):
+    dump = inputs["1gb.xml"]
+    return [linkgraph("wikigraph", dump), Contender("lxml + regex", peer("links_lxml", dump, "{out}"), same_bytes)]
+
+
+def bzip2(inputs):
+    dump = inputs["1gb.xml.bz2"]
+    return [linkgraph("wikigraph", dump), Contender("lbzip2 -dc alone", ["lbzip2", "-dc", dump])]
+
+
+def ranks(inputs):
+    graph = inputs["9m.tsv"]
+    return [pagerank("wikigraph", graph), Contender("PyArrow + SciPy", peer("ranks_scipy", graph, "{out}"), same_ranks)]
+
+
+CASES = [sample, links, bzip2, ranks]

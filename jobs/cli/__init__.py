@@ -1,0 +1,1 @@
+"""What the jobs share: arguments, the console, and how a run ends."""

@@ -1,0 +1,104 @@
+"""Standard error: progress on a terminal, the closing summary, warnings and errors."""
+
+import logging
+import re
+import sys
+import time
+from typing import TYPE_CHECKING, Any, Self
+
+if TYPE_CHECKING:
+    from wikigraph import Progress
+
+_LOGGERS = ("wikigraph", "minispark")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_REMEMBERED = 10_000
+
+
+def printable(text: str) -> str:
+    """Text that a terminal shows and does not obey."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+class Console(logging.Handler):
+    """While it is open, it also shows what the libraries log."""
+
+    def __init__(self, quiet: bool) -> None:
+        super().__init__(logging.WARNING if quiet else logging.INFO)
+        self.quiet = quiet
+        self.shows_progress = not quiet and sys.stderr.isatty()
+        self.messages = 0
+        self._bar: Any = None
+        self._lap_start = time.monotonic()
+        self._said: set[str] = set()
+
+    def __enter__(self) -> Self:
+        for logger in map(logging.getLogger, _LOGGERS):
+            logger.addHandler(self)
+            logger.setLevel(logging.INFO)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close_bar()
+        for logger in map(logging.getLogger, _LOGGERS):
+            logger.removeHandler(self)
+
+    def writing_to(self, output: str) -> None:
+        """A bar would garble rows that go to the same terminal."""
+        if output in ("/dev/tty", "/dev/stderr") or (output in ("-", "/dev/stdout") and sys.stdout.isatty()):
+            self.shows_progress = False
+
+    def progress(self, progress: "Progress") -> None:
+        if not self.shows_progress:
+            return
+        if self._bar is None or self._bar.desc != progress.step:
+            from tqdm import tqdm
+
+            self._close_bar()
+            self._bar = tqdm(
+                desc=progress.step,
+                total=progress.total,
+                unit=progress.unit,
+                unit_scale=progress.unit == "B",
+                leave=False,
+                dynamic_ncols=True,
+            )
+        self._bar.update(max(0, progress.done - self._bar.n))
+
+    def lap(self) -> str:
+        """The time since the job began, or since the last lap."""
+        start, self._lap_start = self._lap_start, time.monotonic()
+        return f"{self._lap_start - start:.1f} s"
+
+    def summary(self, *lines: str) -> None:
+        self._close_bar()
+        if not self.quiet:
+            self._print("\n".join(lines))
+
+    def error(self, message: str) -> None:
+        self._close_bar()
+        self._print(f"error: {message}")
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # A watcher reads a small file anew at each change, and need not repeat what it said of it.
+        message = "warning: " * (record.levelno >= logging.WARNING) + record.getMessage()
+        if message not in self._said:
+            if len(self._said) == _REMEMBERED:
+                self._said.clear()
+            self._said.add(message)
+            self._print(message)
+
+    def _print(self, text: str) -> None:
+        self.messages += 1
+        if self._bar is None:
+            print(printable(text), file=sys.stderr, flush=True)
+        else:
+            self._bar.write(printable(text), file=sys.stderr)
+
+    def _close_bar(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+        self._bar = None

@@ -1,0 +1,96 @@
+"""Runs a job module: parses its arguments, and turns each way of ending into a message and a status.
+
+A job's docstring is its help, up to `examples:`, which ends the help. It has the functions
+`add_arguments(parser)` and `run(args, console)`.
+"""
+
+import argparse
+import gc
+import os
+import signal
+import sys
+import traceback
+from contextlib import suppress
+from types import ModuleType
+from typing import NoReturn
+
+from jobs.cli.console import Console
+from minispark import PermanentError
+from minispark.storage.scratch import ScratchError
+from wikigraph.errors import UsageError
+
+
+def main(job: ModuleType | None = None, arguments: list[str] | None = None, name: str | None = None) -> NoReturn:
+    """Run `job`, by default the module that Python was started with, and exit."""
+    job = job or sys.modules["__main__"]
+    assert job.__spec__
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # No job uses BLAS, whose threads spin at start-up.
+    gc.set_threshold(100_000)  # Importing Numba makes so many objects that collections take a tenth of it.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
+    status = run(job, sys.argv[1:] if arguments is None else arguments, name or f"python -m {job.__spec__.name}")
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    # All is cleaned up by now. Python's own exit would take apart Numba, and wait for a task stuck in a call.
+    os._exit(status)
+
+
+def run(job: ModuleType, arguments: list[str], name: str) -> int:
+    """Run a job, and return its exit status."""
+    parser = _parser(job, name)
+    try:
+        args = parser.parse_intermixed_args(arguments)
+    except SystemExit as exit_:
+        return int(exit_.code or 0)
+    with Console(args.quiet) as console:
+        try:
+            job.run(args, console)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            return 0
+        except KeyboardInterrupt:
+            return 130
+        except SystemExit as exit_:
+            return int(exit_.code or 0)
+        except UsageError as error:
+            console.error(f"{error}\n`{name} --help` shows the usage.")
+            return 2
+        except Exception as error:
+            if args.debug:
+                traceback.print_exc()
+            console.error(_describe(error))
+            return 1
+    return 0
+
+
+def _parser(job: ModuleType, name: str) -> argparse.ArgumentParser:
+    description, heading, examples = (job.__doc__ or "").partition("examples:")
+    parser = argparse.ArgumentParser(
+        name,
+        description=description,
+        epilog=heading + examples,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # A prefix that works today could clash with tomorrow's flag.
+    )
+    job.add_arguments(parser)
+    group = parser.add_argument_group("messages")
+    group.add_argument("-q", "--quiet", action="store_true", help="no progress and no summary; warnings stay")
+    group.add_argument("--debug", action="store_true", help="show the traceback of an error")
+    return parser
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, PermanentError):
+        return str(error)
+    if isinstance(error, ScratchError):
+        return (
+            f"cannot write scratch files in {error.filename}: {error.strerror}. "
+            "Give --scratch a directory with more room, or raise --memory."
+        )
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    if isinstance(error, MemoryError):
+        return "out of memory. Lower --memory, so that more goes to scratch files."
+    return f"{type(error).__name__}: {error} (--debug shows where)"

@@ -1,0 +1,56 @@
+"""Write the links of a MediaWiki XML dump, a row `source<TAB>target` for each.
+
+The rows come in the dump's order, from each page's newest revision.
+
+examples:
+  wikigraph linkgraph enwiki-latest-pages-articles.xml.bz2
+  wikigraph linkgraph parts/ --distinct --sort -o graph.parquet
+  7z x -so history.xml.7z | wikigraph linkgraph - -o - | head
+"""
+
+import argparse
+from typing import Any
+
+import wikigraph
+from jobs.cli import arguments
+from jobs.cli.console import Console, counted
+from jobs.cli.running import main
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "dumps", nargs="+", metavar="DUMP", help="a file, plain or compressed; a directory of parts; or -"
+    )
+    arguments.add_output(parser, "graph.tsv")
+    parser.add_argument("--sort", action="store_true", help="order by source, then target, by code point")
+    parser.add_argument("--limit", type=arguments.count, metavar="N", help="keep the first N rows of the result")
+    add_link_options(parser)
+    arguments.add_engine(parser)
+
+
+def add_link_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("links")
+    group.add_argument("--rules", choices=["simple"], default="simple", help="which links count (default: simple)")
+    group.add_argument("--distinct", action="store_true", help="keep only the first of each row")
+    group.add_argument("--allow-truncated", action="store_true", help="keep the whole pages of a dump that ends early")
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    links = arguments.build(wikigraph.LinkGraph, args)
+    with arguments.open_context(args) as context:
+        write(links, args.output, context, console)
+
+
+def write(links: "wikigraph.LinkGraph", output: str, context: Any, console: Console) -> None:
+    console.writing_to(output)
+    summary = links.write(output, context, progress=console.progress)
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in summary.ignored.items())
+    console.summary(
+        f"{counted(summary.pages, 'page')}, {counted(summary.links, 'link')}; "
+        f"wrote {counted(summary.rows, 'row')} to {output} in {console.lap()}",
+        f"ignored {counted(sum(summary.ignored.values()), 'link')}" + f": {reasons}" * bool(reasons),
+    )
+
+
+if __name__ == "__main__":
+    main()
