@@ -30,7 +30,8 @@ def sample(inputs):
 
 def links(inputs):
     dump = inputs["1gb.xml"]
-    return [linkgraph("wikigraph", dump), Contender("lxml + regex", peer("links_lxml", dump, "{out}"), same_bytes)]
+    peers = [Contender(f"lxml + {m}", peer("links_lxml", dump, "{out}", m), same_bytes) for m in ("regex", "re")]
+    return [linkgraph("wikigraph", dump), *peers]
 
 
 def bzip2(inputs):

@@ -31,9 +31,7 @@ class Contender:
 
 
 def run_case(name, contenders, directory, runs):
-    print(
-        f"\n## {name}\n| Program | Seconds | Range | Peak MB | Time against the first |\n| --- | --- | --- | --- | --- |"
-    )
+    print(f"\n## {name}\n| Program | Seconds | Range | Peak MB | Ratio |\n| --- | --- | --- | --- | --- |")
     results = {contender.name: [] for contender in contenders}
     answers = {}
     _run(contenders[0], directory)  # Compiles kernels, and brings the input into the page cache.

@@ -6,7 +6,7 @@ import sys
 
 from jobs.cli.running import main as run_job
 
-JOBS = ["pipeline", "linkgraph", "pagerank", "watch"]
+JOBS = ["pipeline", "linkgraph", "pagerank", "watch", "schema"]
 
 
 def main() -> None:

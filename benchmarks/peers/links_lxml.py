@@ -1,12 +1,13 @@
-"""The simple rules with lxml and regex, streaming. Usage: DUMP.xml OUT.tsv"""
+"""The simple rules with lxml and a regular expression, streaming. Usage: DUMP.xml OUT.tsv re|regex"""
 
+import importlib
 import sys
 
-import regex
 from lxml import etree
 
-LINK = regex.compile(r"\[\[(?!\[)((?:[^\[\]]++|\[(?!\[)|\](?!\]))*+)\]\]")
-SPOILT = regex.compile(r"[#\t\r\n]")
+patterns = importlib.import_module(sys.argv[3])
+LINK = patterns.compile(r"\[\[(?!\[)([^\[\]]*(?:(?:\[(?!\[)|\](?!\]))[^\[\]]*)*)\]\]")
+SPOILT = patterns.compile(r"[#\t\r\n]")
 
 with open(sys.argv[2], "w", encoding="utf-8", newline="\n") as out:
     for _, page in etree.iterparse(sys.argv[1], tag="{*}page", huge_tree=True):

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.csv
 import scipy.sparse
 
-
 table = pa.csv.read_csv(
     sys.argv[1],
     pa.csv.ReadOptions(column_names=["source", "target"]),

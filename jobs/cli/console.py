@@ -42,7 +42,7 @@ class Console(logging.Handler):
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._close_bar()
+        self.end_progress()
         for logger in map(logging.getLogger, _LOGGERS):
             logger.removeHandler(self)
 
@@ -57,7 +57,7 @@ class Console(logging.Handler):
         if self._bar is None or self._bar.desc != progress.step:
             from tqdm import tqdm
 
-            self._close_bar()
+            self.end_progress()
             self._bar = tqdm(
                 desc=progress.step,
                 total=progress.total,
@@ -74,12 +74,12 @@ class Console(logging.Handler):
         return f"{self._lap_start - start:.1f} s"
 
     def summary(self, *lines: str) -> None:
-        self._close_bar()
+        self.end_progress()
         if not self.quiet:
             self._print("\n".join(lines))
 
     def error(self, message: str) -> None:
-        self._close_bar()
+        self.end_progress()
         self._print(f"error: {message}")
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -98,7 +98,7 @@ class Console(logging.Handler):
         else:
             self._bar.write(printable(text), file=sys.stderr)
 
-    def _close_bar(self) -> None:
+    def end_progress(self) -> None:
         if self._bar is not None:
             self._bar.close()
         self._bar = None

@@ -13,7 +13,7 @@ from wikigraph.files.text import encoding_of, new_decoder
 
 _HEAD_BYTES = 1 << 18
 _USE_ARTICLES = "Use the pages-articles dump, such as enwiki-latest-pages-articles.xml.bz2."
-_BEFORE_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?P<declaration><\?xml\s[^>]*>)?(?:\s|<!--.*?-->)*+", re.DOTALL)
+BEFORE_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?P<declaration><\?xml\s[^>]*>)?(?:\s|<!--.*?-->)*+", re.DOTALL)
 _ROOT = re.compile(rb"""<mediawiki(?:\s+[^\s=<>]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*\s*>""")
 _OTHER_KINDS = {
     rb"(?i)<!doctype html|<html": "is an HTML page, not a dump: probably what a failed download saved. Fetch it again.",
@@ -74,14 +74,10 @@ def open_dump(source: Source) -> Dump:
     encoding = encoding_of(head)
     if encoding != "utf-8":
         head = new_decoder(encoding, "ignore").decode(head).encode()
-    before = _BEFORE_ROOT.match(head)
+    before = BEFORE_ROOT.match(head)
     assert before
     start, declaration = before.end(), before["declaration"] or b""
-    if start == len(head) < _HEAD_BYTES:
-        raise InputError(f"{source.name} is empty, or ends before any XML. If it is still downloading, wait.")
-    for pattern, problem in _OTHER_KINDS.items():
-        if re.compile(pattern).match(head, start):
-            raise InputError(f"{source.name} {problem}")
+    refuse_other_kinds(source.name, head, start)
     is_utf8 = encoding != "utf-8" or not re.search(rb"""(?i)encoding\s*=\s*["'](?!utf-?8["'])""", declaration)
     bare = bool(re.compile(rb"<page[\s>]").match(head, start))
     root = _ROOT.match(head, start)
@@ -90,6 +86,15 @@ def open_dump(source: Source) -> Dump:
     dump = Dump(source, Site(), encoding, prolog, root.end() if root else start, plain, bare)
     _read_site(dump, prolog + head[dump.body_start :])
     return dump
+
+
+def refuse_other_kinds(name: str, head: bytes, start: int) -> None:
+    """Say what a file is, if its first tag, due at `start`, shows that it is no dump."""
+    if start == len(head):
+        raise InputError(f"{name} is empty, or ends before any XML. If it is still downloading, wait.")
+    for pattern, problem in _OTHER_KINDS.items():
+        if re.compile(pattern).match(head, start):
+            raise InputError(f"{name} {problem}")
 
 
 def _read_site(dump: Dump, head: bytes) -> None:

@@ -10,6 +10,8 @@ from wikigraph.kernels.pages import MAX_TITLE_BYTES
 
 MAX_REVISION_BYTES = 64 << 20
 OVERSIZED = f"has a revision of more than {MAX_REVISION_BYTES >> 20} MB, the most that is read (Wikipedia allows 2 MB)"
+# Nothing is loaded from outside. libxml2 itself refuses entities that multiply.
+SAFE_PARSING = {"resolve_entities": "internal", "load_dtd": False, "no_network": True, "huge_tree": True}
 _PAGE_FIELDS = ("title", "ns", "redirect")
 
 
@@ -18,10 +20,7 @@ class DumpProblem(Exception):
 
 
 def new_parser(encoding: str | None = None, events: tuple[str, ...] = ("start", "end")) -> Any:
-    """A parser that loads nothing from outside. libxml2 itself refuses entities that multiply."""
-    return etree.XMLPullParser(
-        events, encoding=encoding, resolve_entities="internal", load_dtd=False, no_network=True, huge_tree=True
-    )
+    return etree.XMLPullParser(events, encoding=encoding, **SAFE_PARSING)
 
 
 def local_name(element: Any) -> str:

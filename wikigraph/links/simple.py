@@ -16,7 +16,7 @@ from wikigraph.kernels.pages import MAX_TITLE_BYTES
 from wikigraph.links.buffer import StringBuffer
 
 # `\[\[(?!\[)((?:(?!\[\[|\]\]).)*)\]\]`, written so that it never backtracks.
-_LINK = regex.compile(r"\[\[(?!\[)((?:[^\[\]]++|\[(?!\[)|\](?!\]))*+)\]\]")
+_LINK = regex.compile(r"\[\[(?!\[)([^\[\]]*+(?:(?:\[(?!\[)|\](?!\]))[^\[\]]*+)*+)\]\]")
 _LINE_BREAK = regex.compile(r"[\t\r\n]")
 _SPACE = " \t\r\n"
 

@@ -1,0 +1,93 @@
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).resolve().parent.parent
+
+# A long run, as in `HYPOTHESIS_PROFILE=long`, tries many more cases, and new ones each time.
+COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", derandomize=True, max_examples=100, **COMMON)
+settings.register_profile("long", max_examples=3000, **COMMON)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def require(is_there, reason):
+    """Skip where something from outside is missing; in CI, fail."""
+    if not is_there:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real dumps and of other programs' answers, which is not part of the repository."""
+    path = Path(os.environ.get("WIKIGRAPH_SHARED", ROOT.parent / "shared"))
+    require((path / "data").is_dir(), "the real dumps are absent; set WIKIGRAPH_SHARED")
+    return path
+
+
+@pytest.fixture(scope="session")
+def program():
+    def find(name):
+        require(shutil.which(name), f"{name} is not installed")
+        return shutil.which(name)
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def package():
+    def load(name):
+        require(find_spec(name), f"{name} is not installed")
+        return __import__(name)
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def spark(package, program):
+    """A SparkContext of Apache Spark, in local mode."""
+    program("java")
+    pyspark = package("pyspark")
+    os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1", PYTHONPATH=str(ROOT))
+    options = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false", "spark.log.level": "ERROR"}
+    with pyspark.SparkContext("local[2]", "tests", conf=pyspark.SparkConf().setAll(options.items())) as context:
+        yield context
+
+
+@pytest.fixture
+def start_job(tmp_path):
+    """Start `python -m jobs.NAME` in the test's directory. It is killed, if need be, when the test ends."""
+    started = []
+
+    def start(name, *arguments, env=None, **options):
+        command = [sys.executable, "-m", f"jobs.{name}", *map(str, arguments)]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        environment = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
+        started.append(subprocess.Popen(command, cwd=tmp_path, env=environment, **pipes | options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        with process:
+            process.kill()
+
+
+@pytest.fixture
+def job(start_job):
+    """Run a job to its end, check its status, and return what it printed."""
+
+    def run(name, *arguments, status=0, stdin=b"", **options):
+        process = start_job(name, *arguments, **options)
+        out, err = process.communicate(stdin, timeout=300)
+        err = "".join(line for line in err.decode().splitlines(keepends=True) if "compiling kernels" not in line)
+        assert process.returncode == status, err
+        assert "Traceback" not in err or "--debug" in arguments
+        return subprocess.CompletedProcess(process.args, status, (out or b"").decode(), err)
+
+    return run

@@ -1,0 +1,82 @@
+"""Plain programs that follow the documented rules, sharing no code with the product; and builders of inputs."""
+
+import re
+import xml.etree.ElementTree as ET
+from collections import Counter, defaultdict
+from contextlib import contextmanager
+from unittest.mock import patch
+from xml.sax.saxutils import escape
+
+from minispark import SparkContext
+
+
+def page(title, text, namespace=None, redirect=None):
+    fields = "" if namespace is None else f"<ns>{namespace}</ns>"
+    fields += "" if redirect is None else f'<redirect title="{escape(redirect)}" />'
+    revision = f'<revision><text xml:space="preserve">{escape(text)}</text></revision>'
+    return f"  <page>\n    <title>{escape(title)}</title>{fields}{revision}\n  </page>\n"
+
+
+def dump(*pages, header=""):
+    root = '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="en">'
+    return f"{root}\n{header}{''.join(pages)}</mediawiki>\n".encode()
+
+
+def links(xml):
+    """The simple rules, by way of expat."""
+    rows = []
+    for element in ET.fromstring(xml).iterfind("{*}page"):
+        revisions = sorted(element.iterfind("{*}revision"), key=lambda r: r.findtext("{*}timestamp", "").strip())
+        text = revisions[-1].findtext("{*}text", "") if revisions else ""
+        source = element.findtext("{*}title").strip(" \t\r\n").lower()
+        for link in re.findall(r"\[\[(?!\[)((?:(?!\[\[|\]\]).)*)\]\]", text, re.DOTALL):
+            target = link.split("|")[0].strip(" \t\r\n").lower()
+            is_allowed = ":" not in target or target.startswith("category:")
+            if (
+                source
+                and target
+                and is_allowed
+                and not re.search("[#\t\r\n]", target)
+                and not re.search("[\t\r\n]", source)
+            ):
+                rows.append((source, target))
+    return rows
+
+
+def pagerank(rows, iterations=10, damping=0.85, dangling="drop", unlinked="keep", weighted=False, normalize=False):
+    """Pushes along each link, where the product pulls."""
+    neighbours = defaultdict(list)
+    for source, target in rows if weighted else dict.fromkeys(rows):
+        neighbours[source].append(target)
+    pages = {title for row in rows for title in row}
+    ranks = dict.fromkeys(neighbours if unlinked == "drop" else pages, 1.0)
+    for _ in range(iterations):
+        got = Counter(dict.fromkeys(pages if unlinked == "keep" else [], 0.0))
+        for title, rank in ranks.items():
+            receivers = neighbours.get(title) or (pages if dangling == "spread" else [])
+            for receiver in receivers:
+                got[receiver] += rank / len(receivers)
+        ranks = {title: 1 - damping + damping * amount for title, amount in got.items()}
+    total = sum(ranks.values()) if normalize else 1
+    return {title: rank / total for title, rank in ranks.items()}
+
+
+def rows_of(table):
+    return list(zip(*table.to_pydict().values(), strict=True))
+
+
+def read_rows(path):
+    return [tuple(line.split("\t")) for line in path.read_bytes().decode().split("\n")[:-1]]
+
+
+def read_ranks(path):
+    files = sorted(path.glob("part-*")) if path.is_dir() else [path]
+    return {title: float(rank) for file in files for title, rank in read_rows(file)}
+
+
+@contextmanager
+def small_blocks(block_bytes, workers=2, **options):
+    """A context on which jobs cut their input into pieces far smaller than they otherwise would."""
+    limits = {"_MIN_BLOCK_BYTES": block_bytes, "_MAX_BLOCK_BYTES": block_bytes}
+    with patch.multiple("wikigraph.runner", **limits), SparkContext(f"local[{workers}]", **options) as context:
+        yield context

@@ -1,0 +1,12 @@
+import doctest
+import importlib
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "name", ["minispark.context", "wikigraph", "wikigraph.linkgraph", "wikigraph.pagerank", "wikigraph.ranklist"]
+)
+def test_the_examples_in_docstrings(name):
+    failed, tried = doctest.testmod(importlib.import_module(name))
+    assert tried and not failed
