@@ -39,9 +39,19 @@ def bzip2(inputs):
     return [linkgraph("wikigraph", dump), Contender("lbzip2 -dc alone", ["lbzip2", "-dc", dump])]
 
 
+def mediawiki(inputs):
+    plain, packed, rules = inputs["1gb.xml"], inputs["1gb.xml.bz2"], ("--rules", "mediawiki")
+    return [
+        linkgraph("MediaWiki rules, plain", plain, *rules),
+        Contender("lxml + re, simple rules, plain", peer("links_lxml", plain, "{out}", "re")),
+        linkgraph("MediaWiki rules, bzip2", packed, *rules),
+        linkgraph("simple rules, bzip2", packed, answer=None),
+    ]
+
+
 def ranks(inputs):
     graph = inputs["9m.tsv"]
     return [pagerank("wikigraph", graph), Contender("PyArrow + SciPy", peer("ranks_scipy", graph, "{out}"), same_ranks)]
 
 
-CASES = [sample, links, bzip2, ranks]
+CASES = [sample, links, bzip2, mediawiki, ranks]

@@ -4,7 +4,7 @@ The rows come in the dump's order, from each page's newest revision.
 
 examples:
   wikigraph linkgraph enwiki-latest-pages-articles.xml.bz2
-  wikigraph linkgraph parts/ --distinct --sort -o graph.parquet
+  wikigraph linkgraph parts/ --rules mediawiki --sort -o graph.parquet
   7z x -so history.xml.7z | wikigraph linkgraph - -o - | head
 """
 
@@ -30,7 +30,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_link_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("links")
-    group.add_argument("--rules", choices=["simple"], default="simple", help="which links count (default: simple)")
+    group.add_argument(
+        "--rules",
+        choices=["simple", "mediawiki"],
+        default="simple",
+        help="simple (default): every [[...]], in lower case; mediawiki: the true links under their true titles",
+    )
+    group.add_argument(
+        "--namespaces", metavar="LIST", help="mediawiki: of both ends, as in 0,Category; or all (default: 0)"
+    )
+    group.add_argument("--redirects", choices=["resolve", "keep"], help="mediawiki (default: resolve)")
+    group.add_argument(
+        "--red-links", choices=["drop", "keep"], help="mediawiki: targets that the dump lacks (default: drop)"
+    )
     group.add_argument("--distinct", action="store_true", help="keep only the first of each row")
     group.add_argument("--allow-truncated", action="store_true", help="keep the whole pages of a dump that ends early")
 

@@ -1,26 +1,32 @@
 """Step one: from a dump to its links."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
+from minispark import RDD
 from wikigraph.blocks.distinct import distinct
 from wikigraph.blocks.result import Result
 from wikigraph.blocks.sort import sort
 from wikigraph.blocks.strings import Strings
-from wikigraph.dump.header import open_dump
+from wikigraph.dump.header import Dump, common_site, open_dump
 from wikigraph.dump.parts import find_parts
 from wikigraph.dump.reading import DumpReading
 from wikigraph.errors import UsageError
 from wikigraph.files.destination import Destination
 from wikigraph.files.source import PathLike, Paths, Source
-from wikigraph.links.simple import LINKS, PAGES, SimpleScanner
+from wikigraph.links import LINKS, PAGES
+from wikigraph.links.simple import SimpleScanner
 from wikigraph.runner import ProgressCallback, Runner, running
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 _COLUMNS = {"source": "string", "target": "string"}
+# Blocks of rows, streamed or as `(i, block)` pairs on the engine, and counts that are whole once those are read.
+_Links = tuple[Iterable[Strings] | RDD, Counter[str]]
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,11 @@ class LinkGraph:
 
     Args:
         dumps: a file, a directory of parts, `-` for standard input, or a list of these.
-        rules: which links count, and under what titles.
+        rules: `simple` takes every innermost pair of double brackets, in lower case. `mediawiki` takes the links
+            that MediaWiki sees, under their true titles, each once per page; the next three apply to it alone.
+        namespaces: those of both ends, as numbers or names, in a list or as in `"0,14"`; or `all`. By default 0.
+        redirects: `resolve`, the default, leads a link to the end of the chain and leaves redirect pages out.
+        red_links: `drop`, the default, leaves out links to titles that no dump has.
         distinct: keep only the first of each row.
         sort: order by source, then target, by code point.
         limit: keep only the first so many rows of the result.
@@ -55,15 +65,22 @@ class LinkGraph:
 
     dumps: Paths
     _: KW_ONLY
-    rules: Literal["simple"] = "simple"
+    rules: Literal["simple", "mediawiki"] = "simple"
+    namespaces: int | str | Sequence[int | str] | None = None
+    redirects: Literal["resolve", "keep"] | None = None
+    red_links: Literal["drop", "keep"] | None = None
     distinct: bool = False
     sort: bool = False
     limit: int | None = None
     allow_truncated: bool = False
 
     def __post_init__(self) -> None:
-        if self.rules != "simple":
-            raise UsageError(f"there are no rules named {self.rules!r}")
+        choices = {"rules": ("simple", "mediawiki"), "redirects": ("resolve", "keep"), "red_links": ("drop", "keep")}
+        for name, allowed in choices.items():
+            if getattr(self, name) not in (*allowed, None):
+                raise UsageError(f"{name} must be {' or '.join(allowed)}, not {getattr(self, name)!r}")
+        if self.rules != "mediawiki" and (self.namespaces, self.redirects, self.red_links) != (None, None, None):
+            raise UsageError("--namespaces, --redirects and --red-links need --rules mediawiki")
         if self.limit is not None and self.limit < 0:
             raise UsageError(f"the limit cannot be negative, as {self.limit} is")
 
@@ -84,9 +101,28 @@ class LinkGraph:
 
     def _result(self, runner: Runner, parts: list[str]) -> tuple[Result, Counter[str]]:
         dumps = [open_dump(Source.at(part)) for part in parts]
-        reading = DumpReading(runner, dumps, SimpleScanner, self.allow_truncated)
-        if not self.distinct and not self.sort:
-            return Result(_COLUMNS, reading.streamed(), self.limit), reading.counts
-        keyed = reading.gathered(Strings.concatenate)
-        blocks = (distinct(keyed) if self.distinct else keyed).values()
-        return Result(_COLUMNS, sort(runner, blocks, self.limit) if self.sort else blocks, self.limit), reading.counts
+        links = self._mediawiki_links if self.rules == "mediawiki" else self._links
+        blocks, counts = links(runner, dumps)
+        if isinstance(blocks, Iterable):
+            return Result(_COLUMNS, blocks, self.limit), counts
+        blocks = (distinct(blocks) if self.distinct else blocks).values()
+        return Result(_COLUMNS, sort(runner, blocks, self.limit) if self.sort else blocks, self.limit), counts
+
+    def _links(self, runner: Runner, dumps: list[Dump], new_scanner: Any = SimpleScanner) -> _Links:
+        reading = DumpReading(runner, dumps, new_scanner, self.allow_truncated)
+        shuffles = self.distinct or self.sort
+        return reading.gathered(Strings.concatenate) if shuffles else reading.streamed(), reading.counts
+
+    def _mediawiki_links(self, runner: Runner, dumps: list[Dump]) -> _Links:
+        from wikigraph.links.mediawiki.block import LinkBlock
+        from wikigraph.links.mediawiki.resolving import resolve
+        from wikigraph.links.mediawiki.scanner import MediaWikiScanner, Settings
+        from wikigraph.links.mediawiki.wiki import Wiki
+
+        wiki = Wiki.of(common_site(dumps))
+        settings = Settings(wiki, wiki.selection(self.namespaces), self.redirects != "keep", self.red_links != "keep")
+        if not settings.needs_all_pages:
+            return self._links(runner, dumps, partial(MediaWikiScanner, settings))
+        reading = DumpReading(runner, dumps, partial(MediaWikiScanner, settings), self.allow_truncated)
+        rows, counts = resolve(runner, reading.gathered(LinkBlock.concatenate), settings)
+        return rows, counts + reading.counts

@@ -25,6 +25,13 @@ class Spans(NamedTuple):
         """Those that a slice, a mask or a list of numbers picks."""
         return Spans(self.data, np.ascontiguousarray(self.starts[which]), np.ascontiguousarray(self.ends[which]))
 
+    def first_bytes(self) -> Bytes:
+        """The first byte of each; 0 for an empty one."""
+        return self.data[self.starts] * (self.ends > self.starts)
+
+    def without_first_byte(self) -> "Spans":
+        return Spans(self.data, self.starts + 1, self.ends)
+
     def packed(self) -> "Strings":
         offsets = offsets_of(self.ends - self.starts)
         data = new_bytes(offsets[-1])

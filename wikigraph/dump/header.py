@@ -35,6 +35,7 @@ class Namespace(NamedTuple):
 class Site:
     """What a dump's header says of its wiki. Any of it may be missing."""
 
+    version: str = ""
     language: str = ""
     database: str = ""
     base: str = ""
@@ -88,6 +89,15 @@ def open_dump(source: Source) -> Dump:
     return dump
 
 
+def common_site(dumps: list[Dump]) -> Site:
+    """The wiki that the dumps are parts of. A part may lack the header."""
+    named = {dump.site.database: dump.source.name for dump in dumps if dump.site.database}
+    if len(named) > 1:
+        which = " and ".join(f"{name} is of {database}" for database, name in list(named.items())[:2])
+        raise InputError(f"{which}. Titles belong to one wiki, so run the job on each.")
+    return max((dump.site for dump in dumps), key=lambda site: len(site.namespaces))
+
+
 def refuse_other_kinds(name: str, head: bytes, start: int) -> None:
     """Say what a file is, if its first tag, due at `start`, shows that it is no dump."""
     if start == len(head):
@@ -119,6 +129,7 @@ def _read_site(dump: Dump, head: bytes) -> None:
     if any(_points_elsewhere(text) for event, text in texts if event == "end") and not any(t.text for _, t in texts):
         raise InputError(f"{name} is a stub dump: it lists revisions without their text. {_USE_ARTICLES}")
     site = dump.site
+    site.version = root.get("version", "")
     site.language = root.get("{http://www.w3.org/XML/1998/namespace}lang", "")
     site.database, site.base, site.case = (
         root.findtext(f"{{*}}siteinfo/{{*}}{tag}", "").strip() for tag in ("dbname", "base", "case")

@@ -136,3 +136,12 @@ def place_answers(answers: Words, base: int, values: Ids) -> None:
     for i in range(len(answers)):
         answer = signed(answers[i])
         values[unsigned(answer >> 32)] = base + (answer & _LOW)
+
+
+@kernel
+def read_slots(parcel: Bytes, slots: Ids) -> None:
+    """The slot of each entry."""
+    at = 0
+    for i in range(len(slots)):
+        slots[i] = load32(parcel, at + 8)
+        at = _next_entry(parcel, at)

@@ -13,6 +13,7 @@ from wikigraph.kernels import simple_links as fast
 from wikigraph.kernels.arrays import new_bytes
 from wikigraph.kernels.lowercase import case_table
 from wikigraph.kernels.pages import MAX_TITLE_BYTES
+from wikigraph.links import LINKS, PAGES
 from wikigraph.links.buffer import StringBuffer
 
 # `\[\[(?!\[)((?:(?!\[\[|\]\]).)*)\]\]`, written so that it never backtracks.
@@ -20,7 +21,6 @@ _LINK = regex.compile(r"\[\[(?!\[)([^\[\]]*+(?:(?:\[(?!\[)|\](?!\]))[^\[\]]*+)*+
 _LINE_BREAK = regex.compile(r"[\t\r\n]")
 _SPACE = " \t\r\n"
 
-PAGES, LINKS = "pages", "links"
 _VERDICTS = {
     fast.KEPT: LINKS,
     fast.EMPTY: "empty",
