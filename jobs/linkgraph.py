@@ -9,7 +9,6 @@ examples:
 """
 
 import argparse
-from typing import Any
 
 import wikigraph
 from jobs.cli import arguments
@@ -49,13 +48,12 @@ def add_link_options(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     links = arguments.build(wikigraph.LinkGraph, args)
+    console.writing_to(args.output)
     with arguments.open_context(args) as context:
-        write(links, args.output, context, console)
+        summarise(links.write(args.output, context, progress=console.progress), args.output, console)
 
 
-def write(links: "wikigraph.LinkGraph", output: str, context: Any, console: Console) -> None:
-    console.writing_to(output)
-    summary = links.write(output, context, progress=console.progress)
+def summarise(summary: "wikigraph.LinkSummary", output: str, console: Console) -> None:
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in summary.ignored.items())
     console.summary(
         f"{counted(summary.pages, 'page')}, {counted(summary.links, 'link')}; "

@@ -10,6 +10,7 @@ examples:
 import argparse
 import os
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import wikigraph
@@ -41,8 +42,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
         if not args.metrics:  # Staged, so that a run that fails leaves the log of the results that are there.
             args.metrics = stack.enter_context(staged_file(Path(args.output, "metrics.log")))
         context = stack.enter_context(arguments.open_context(args))
-        linkgraph.write(links, graph, context, console)
-        pagerank.write(ranking, ranks, args, context, console)
+        with staged_file(Path(graph)) as staged:  # The graph appears only together with its ranks.
+            linkgraph.summarise(links.write(staged, context, progress=console.progress), graph, console)
+            pagerank.write(replace(ranking, graph=staged), ranks, args, context, console)
         watch.summarise(listing.write(important, context), args.threshold, important, console)
 
 

@@ -13,7 +13,7 @@ from wikigraph.blocks.sort import sort
 from wikigraph.blocks.strings import Strings
 from wikigraph.errors import UsageError, WikigraphError
 from wikigraph.files.destination import Destination
-from wikigraph.files.source import PathLike
+from wikigraph.files.source import PathLike, as_list
 from wikigraph.graph.graph import Graph, load_graph
 from wikigraph.kernels.arrays import Floats
 from wikigraph.ranking.rounds import Model, Round, rounds
@@ -87,7 +87,10 @@ class PageRank:
 
     def __post_init__(self) -> None:
         checks = {
-            "iterations": (self.iterations is None or self.iterations >= 0, "0 or more"),
+            "iterations": (
+                self.iterations is None or (self.iterations % 1 == 0 and self.iterations >= bool(self.tolerance)),
+                "a count of rounds",
+            ),
             "damping": (0 <= self.damping <= 1, "from 0 to 1"),
             "tolerance": (self.tolerance is None or 0 < self.tolerance < math.inf, "above 0"),
             "dangling": (self.dangling in ("drop", "spread"), "drop or spread"),
@@ -111,7 +114,7 @@ class PageRank:
     ) -> RankSummary:
         """Write the rows to a text file, a Parquet file, a directory of parts or `-`, whole or not at all."""
         destination, files = Destination.at(output), find_files(self.graph)
-        destination.refuse_inputs(files)
+        destination.refuse_inputs(files and files + as_list(self.graph))
         with running(context, progress) as runner:
             graph = self._load(runner, files)
             last, changes = self._iterate(runner, graph)

@@ -133,6 +133,8 @@ class RankList:
                 if batch.finished:
                     self._hint_at_scale(sieve.listing)
                     if until_done:
+                        for error in sieve.unreadable.values():
+                            raise error
                         break
             return self._describe(sieve.listing, None)
 

@@ -1,6 +1,7 @@
 """Arguments that several jobs take, and the objects made of them."""
 
 import argparse
+import os
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -79,6 +80,11 @@ def add_engine(parser: argparse.ArgumentParser, metrics: str | None = None) -> N
 
 
 def open_context(args: argparse.Namespace) -> SparkContext:
+    if args.metrics:
+        for name in ("dumps", "graph", "ranks", "files", "output"):
+            paths = getattr(args, name, [])
+            if os.path.realpath(args.metrics) in map(os.path.realpath, [paths] if isinstance(paths, str) else paths):
+                raise wikigraph.UsageError(f"the metrics would overwrite {args.metrics}; give --metrics another file")
     workers = args.workers or usable_cores()
     if args.memory:  # Each running task needs room to work in.
         workers = max(1, min(workers, args.memory // _MEMORY_PER_WORKER))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 SUCCESS = "_SUCCESS"
 _PART = re.compile(r"part-\d{5,}(-[0-9a-f-]{36})?([-.]c\d+)?(\.(tsv|csv|txt|snappy|parquet|gz|bz2|zst|xz))*")
-_STAGED = re.compile(r"\.staged-([0-9a-f]+)-(\d+)-[0-9a-f]+\.tmp")
+_STAGED = re.compile(r"\.staged-([0-9a-f]+)-(\d+)-[0-9a-f]+\..*")
 
 
 def is_part(name: str) -> bool:
@@ -23,7 +23,7 @@ def is_part(name: str) -> bool:
 def staged_file(path: Path) -> Iterator[Path]:
     """A hidden path to write to, renamed to `path` if the block ends without an error."""
     path = path.resolve()
-    with _staging(path.parent) as staged:
+    with _staging(path.parent, path.name[-100:]) as staged:
         yield staged
         if path.exists():
             shutil.copymode(path, staged)
@@ -34,7 +34,7 @@ def staged_file(path: Path) -> Iterator[Path]:
 def staged_parts(directory: Path, finished: bool = True) -> Iterator[Path]:
     """A hidden directory to write parts to. If the block ends without an error, they replace the parts in
     `directory`, with `_SUCCESS` absent meanwhile and written last if `finished`. Other files stay."""
-    with _staging(directory) as staged:
+    with _staging(directory, "parts") as staged:
         staged.mkdir()
         yield staged
         names = sorted(os.listdir(staged))
@@ -56,12 +56,12 @@ def remove_parts(directory: Path, keep: set[str] | frozenset[str] = frozenset())
 
 
 @contextmanager
-def _staging(directory: Path) -> Iterator[Path]:
+def _staging(directory: Path, ending: str) -> Iterator[Path]:
     created = [parent for parent in (directory, *directory.parents) if not parent.exists()]
     directory.mkdir(parents=True, exist_ok=True)
     host = f"{zlib.crc32(socket.gethostname().encode()):x}"
     _remove_abandoned(directory, host)
-    staged = directory / f".staged-{host}-{os.getpid()}-{os.urandom(4).hex()}.tmp"
+    staged = directory / f".staged-{host}-{os.getpid()}-{os.urandom(4).hex()}.{ending}"
     try:
         yield staged
     except BaseException:

@@ -167,3 +167,23 @@ def test_the_packages_depend_one_way():
     code = "import sys, minispark.streaming; assert 'wikigraph' not in sys.modules\n"
     code += "from wikigraph import *; assert 'jobs' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_neither_metrics_nor_output_may_replace_an_input(job, tmp_path):
+    (tmp_path / "in").mkdir()
+    (graph := tmp_path / "in/g.tsv").write_text("a\tb\n")
+    job("pagerank", graph, "--metrics", "in/g.tsv", status=2)
+    job("pagerank", "missing.tsv", "-o", graph, "--metrics", graph, status=2)
+    job("pagerank", "in", "-o", "in", status=2)
+    assert graph.read_text() == "a\tb\n"
+
+
+def test_a_pipeline_that_fails_while_ranking_leaves_all_earlier_results(job, tmp_path):
+    def results():
+        return {path: path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file()}
+
+    job("pipeline", "--rules", "mediawiki")
+    before = results()
+    assert before[tmp_path / "out/important.tsv"].startswith(b"Sun\t")
+    job("pipeline", "--tolerance", "1e-30", "--iterations", "2", status=1)
+    assert results() == before

@@ -127,7 +127,9 @@ def test_parts_in_a_directory_come_in_page_order(tmp_path):
     assert rows_of(LinkGraph(tmp_path).to_table()) == [("p1", "x"), ("p2", "x"), ("p10", "x")]
 
 
-@pytest.mark.parametrize("names", [("w.xml", "w.xml.bz2"), ("w.xml.bz2", "w1.xml-p1p9.bz2"), ("w1.xml", "w2.xml.part")])
+@pytest.mark.parametrize(
+    "names", [("w.xml", "w-multistream.xml.bz2"), ("w.xml.bz2", "w1.xml-p1p9.bz2"), ("w1.xml", "w2.xml.part")]
+)
 def test_a_directory_with_pages_twice_or_half_fetched_is_refused(tmp_path, names):
     for name in names:
         (tmp_path / name).write_bytes(XML)

@@ -61,6 +61,8 @@ FORMS = {
     "CSV with caption and header": "\ufeffLinks, all of them\r\n,\r\n" + as_csv([("source", "target"), *ROWS]),
     "semicolons": as_csv(ROWS, delimiter=";"),
     "Excel's sep line": "sep=;\n" + as_csv([("source", "target"), *ROWS], delimiter=";"),
+    "a space after each comma": "".join(", ".join(as_csv([[title]]).strip() for title in row) + "\n" for row in ROWS),
+    "Excel's sep line alone": "sep=;\n" + as_csv(ROWS, delimiter=";"),
     "bars": as_csv(ROWS, delimiter="|"),
     "all quoted": as_csv(ROWS, quoting=csv.QUOTE_ALL),
     "R's write.table": as_csv([("source", "target"), *ROWS], delimiter="\t", quoting=csv.QUOTE_ALL),
@@ -124,6 +126,7 @@ def test_a_bad_row_is_named_by_its_line(rank, bad, pack):
         (TSV.encode() + b"caf\xe9\tb\n", "line 6.*not UTF-8.*--encoding"),
         (b"a,b\nc,d\ne,f,g\n", "line 3: 'e,f,g'"),
         (b'a,b\n"c,d\n', "line 2"),
+        (b"Paris;Paris, Texas\nParis;Rome, Italy\n", "alike. Give --sep"),
         (b"word\n", "line 1: 'word'"),
         (b"<mediawiki>\n", "run linkgraph"),
         (gzip.compress(TSV.encode())[:-9], "ends early"),
@@ -131,7 +134,7 @@ def test_a_bad_row_is_named_by_its_line(rank, bad, pack):
         (b"PAR1\x15 and no more", "cannot be read"),
         (b"a\tb\n" + b"x" * (70 << 20), "line of more than 64 MB"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_other_bad_files(rank, data, message):
     with small_blocks(1 << 20), pytest.raises(InputError, match=message):
@@ -178,6 +181,8 @@ def test_a_directory_of_parts(tmp_path, caplog):
     [
         "a, b\t1.0E7\nc\t0.5\nd\t0.75\ne\tNaN\n",
         '\ufeffRanks\r\nTitle,Rank\r\n"a, b",1e7\r\nd,.75\r\n',
+        "a, b;10000000\nd;0,75\nx;0,25\ny;0,1\n",
+        "rank\ttitle\tscore\n1\ta, b\t1e7\n2\td\t0.75\n",
         "title;rank\na, b;10000000\nd;0,75\n",
         ",title,rank\n0,d, 0.75\n" + '1,"a, b",+1e+07',
     ],

@@ -32,7 +32,7 @@ def _parts_in(directory: str) -> list[str]:
         stem, suffix = os.path.splitext(unfinished)
         if suffix in (".part", ".crdownload", ".partial") and _DUMP.fullmatch(stem):
             raise InputError(f"{directory} holds {unfinished}, a download that has not finished. Wait, or remove it.")
-    stems = [_COMPRESSION.sub("", name) for name in parts]
+    stems = [_COMPRESSION.sub("", name).replace("-multistream", "") for name in parts]
     for name, stem in zip(parts, stems, strict=True):
         whole = _PAGE_RANGE.sub(".xml", stem)
         if stems.count(stem) > 1 or (whole != stem and whole in stems):

@@ -1,6 +1,5 @@
 """Infers the schema that Spark's XML source would, in one pass and without building a tree."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,19 +27,20 @@ def infer_schema(source: Source, row_tag: str, progress: ProgressCallback) -> di
     start = len(BEFORE_ROOT.match(head)[0])  # type: ignore[index]
     if not head.startswith(b"<feed", start):
         refuse_other_kinds(source.name, head, start)
-    is_bare = bool(re.compile(rb"<page[\s>]").match(head, start))
+    # A root of our own also makes one document of bare pages, or of dumps run together.
+    wraps = not head.startswith(b"<!", start)
     rows = _Rows(source.name, row_tag)
     parser = etree.XMLParser(target=rows, encoding=None if encoding == "utf-8" else "utf-8", **SAFE_PARSING)
     has_ended = False
     with reading(source.name), source.open_raw() as raw:
         file: Any = source.decoded(raw) if encoding == "utf-8" else AsUtf8(source.decoded(raw), encoding)
         try:
-            parser.feed(read_up_to(file, start) + b"<pages>" * is_bare)
+            parser.feed(read_up_to(file, start) + b"<all-of-it>" * wraps)
             while data := file.read(_READ_BYTES):
                 parser.feed(data)
                 progress(Progress("reading", raw.tell(), source.size, "B"))
-            parser.feed(b"</pages>" * is_bare)
             has_ended = True
+            parser.feed(b"</all-of-it>" * wraps)
             parser.close()
         except (EOFError, etree.XMLSyntaxError) as error:
             if has_ended or isinstance(error, EOFError):

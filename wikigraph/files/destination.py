@@ -4,10 +4,12 @@ import os
 import re
 import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
+from minispark.formats.commit import is_part
 from wikigraph.errors import OutputError, UsageError
 
 
@@ -49,15 +51,14 @@ class Destination:
 
     def refuse_inputs(self, inputs: Iterable[str]) -> None:
         """Raise if writing here would replace one of the inputs."""
-        from minispark.formats.commit import is_part
-
         if self.form is Form.STREAM or not self.path.exists():
             return
+        ours = self.path.stat()
         for name in inputs:
             path = Path(name).resolve()
-            if name != "-" and path.exists():
-                is_our_part = is_part(path.name) and path.parent.samefile(self.path)
-                if is_our_part or path.samefile(self.path):
+            with suppress(OSError):  # A missing input is reported when it is read.
+                status = os.fstat(0) if name == "-" else (path.parent if is_part(path.name) else path).stat()
+                if os.path.samestat(ours, status) or (name != "-" and os.path.samestat(ours, path.stat())):
                     raise UsageError(f"the output {self.name} is also an input; give another output")
 
 

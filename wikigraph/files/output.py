@@ -1,5 +1,6 @@
 """Writes a result in each of the output forms. The bytes depend on the rows alone, not on their blocks."""
 
+import errno
 import gzip
 import sys
 from collections.abc import Iterable, Iterator
@@ -64,7 +65,9 @@ def writing(name: str) -> Iterator[None]:
         raise
     except OSError as error:
         name = "standard output" if name == "-" else name
-        raise OutputError(f"cannot write {name}: {error.strerror or error}. Make room, or write elsewhere.") from error
+        reason = "a part of its path is a file" if isinstance(error, FileExistsError) else error.strerror or error
+        advice = "Make room, or write" if error.errno in (errno.ENOSPC, errno.EFBIG) else "Write"
+        raise OutputError(f"cannot write {name}: {reason}. {advice} elsewhere.") from error
 
 
 def part_name(number: int) -> str:

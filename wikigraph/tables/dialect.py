@@ -11,18 +11,20 @@ _BAD_LINE = "?\t?\t?"
 
 @dataclass(frozen=True)
 class Dialect:
-    """`columns` picks two of `width` columns. With `backslashes`, quotes are escaped as Spark does by default."""
+    """`columns` picks two of `width` columns. With `backslashes`, quotes are escaped as Spark does by default.
+    If `spaced`, a space follows each separator."""
 
     separator: str = "\t"
     quoted: bool = False
     backslashes: bool = False
+    spaced: bool = False
     columns: tuple[int, int] = (0, 1)
     width: int = 2
 
     def fields(self, line: str) -> list[str]:
         """Raises csv.Error if the quoting is broken."""
         line = line.rstrip("\r\n")
-        if not self.quoted or '"' not in line:
+        if not self.spaced and (not self.quoted or '"' not in line):
             return line.split() if self.separator == " " else line.split(self.separator)
         if self.backslashes and "\\" in line:
             return self._parse(self._with_doubled_quotes(line))
@@ -33,7 +35,7 @@ class Dialect:
 
     def as_tabs(self, text: bytes) -> bytes:
         """Lines that break the dialect come out as bad rows."""
-        needs_parsing = (self.quoted and b'"' in text) or self.separator == " " or self.columns != (0, 1)
+        needs_parsing = (self.quoted and b'"' in text) or self.spaced or self.separator == " " or self.columns != (0, 1)
         if needs_parsing or self.width != 2 or (self.separator != "\t" and b"\t" in text):
             lines = text.decode("utf-8", "surrogateescape").split("\n")
             return "\n".join(map(self._line_as_tabs, lines)).encode("utf-8", "surrogateescape")
@@ -52,7 +54,7 @@ class Dialect:
         return row if row.count("\t") == 1 else _BAD_LINE
 
     def _parse(self, line: str) -> list[str]:
-        return next(csv.reader([line], delimiter=self.separator, strict=True))
+        return next(csv.reader([line], delimiter=self.separator, skipinitialspace=self.spaced, strict=True), [])
 
     def _with_doubled_quotes(self, line: str) -> str:
         # The csv module would also take a backslash outside quotes for an escape, which Spark's is not.

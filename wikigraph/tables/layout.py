@@ -14,7 +14,8 @@ from wikigraph.tables.dialect import Dialect
 
 log = logging.getLogger(__name__)
 
-# For each kind of table, the pairs of column names that make a row its header.
+# For each kind of table, the pairs of column names that make a row its header. The first that fits is taken:
+# beside a score, "rank" is a place.
 HEADERS = {
     "graph": [
         ("source", "target"),
@@ -27,7 +28,7 @@ HEADERS = {
         ("pagetitlefrom", "pagetitleto"),
         ("linksource", "linktarget"),
     ],
-    "ranks": [(name, value) for name in ("title", "page", "id", "node") for value in ("rank", "pagerank", "score")],
+    "ranks": [(name, value) for name in ("title", "page", "id", "node") for value in ("pagerank", "score", "rank")],
 }
 _SPARK_PART = re.compile(r"part-.*[-.]c\d+\.csv(\.\w+)?")
 _MAX_CAPTION_LINES = 5
@@ -101,33 +102,52 @@ def find_layout(name: str, head: bytes, is_whole: bool, kind: str, options: Text
         top += place + 1
         if options.header is None:
             log.warning("%s: line %d is taken for a header, and skipped (--no-header keeps it)", name, top)
+        if dialect.width > 2:
+            log.warning("%s: only columns %d and %d are read", name, *(column + 1 for column in dialect.columns))
     top_bytes = len("".join([mark, *lines[:top]]).encode("utf-8", "surrogateescape"))
     return replace(layout, dialect=dialect, top_lines=top, top_bytes=top_bytes)
 
 
 def _is_comment_or_blank(line: str) -> bool:
-    return not line.strip(" \t\r\n,;") or (line.startswith("#") and "\t" not in line.rstrip())
+    is_excels_hint = re.fullmatch(r"sep=.\s*", line)
+    return not line.strip(" \t\r\n,;") or (line.startswith("#") and "\t" not in line.rstrip()) or bool(is_excels_hint)
 
 
 def _find_dialect(name: str, lines: list[str], options: TextOptions) -> Dialect:
     if lines and re.match(r"\s*<(\?xml|mediawiki|!doctype|html|page>)", lines[0], re.IGNORECASE):
         raise InputError(f"{name} is XML or HTML, not a table. To make a graph of a dump, run linkgraph on it.")
     is_sparks = bool(_SPARK_PART.fullmatch(os.path.basename(name)))
-    separator = options.sep or ("\t" if any("\t" in line for line in lines) else _sniff(lines))
-    return Dialect(separator, options.quoted or is_sparks or separator != "\t", is_sparks)
-
-
-def _sniff(lines: list[str]) -> str:
-    """The separator; or a tab, so that a file without one is reported line by line."""
-    filled = islice((line for line in lines if line.strip(" \r\n,;")), _SAMPLE_LINES)
     # Quoted text is blanked, as the separators and apostrophes in titles mislead the Sniffer.
+    filled = islice((line for line in lines if line.strip(" \r\n,;")), _SAMPLE_LINES)
     sample = [re.sub(r""""[^"]*"|["']""", "x", line[:1000].strip()) for line in filled]
+    separator = options.sep or ("\t" if any("\t" in line for line in lines) else _sniff(name, sample))
+    is_spaced = separator in ",;|" and all(f"{separator} " in line for line in sample[1:] or sample)
+    is_spaced = is_spaced and not re.search(rf"{re.escape(separator)}[^ ]", "".join(f"{line} " for line in sample[1:]))
+    return Dialect(separator, options.quoted or is_sparks or separator != "\t", is_sparks, is_spaced)
+
+
+def _sniff(name: str, sample: list[str]) -> str:
+    """The separator; or a tab, so that a file without one is reported line by line."""
+
+    def fits(separator: str, lines: list[str]) -> bool:
+        try:
+            return bool(csv.Sniffer().sniff("\n".join(lines), separator))
+        except csv.Error:
+            return False
+
     for candidates in (",;|", " "):
         for part in (sample, sample[len(sample) // 2 :], sample[:1]):
-            try:
-                return csv.Sniffer().sniff("\n".join(part), candidates).delimiter
-            except csv.Error:
-                continue
+            fitting = [separator for separator in candidates if fits(separator, part)]
+            if ";" in fitting and all(re.search(r";\d+(,\d+)?$", line) for line in part):
+                return ";"  # The commas are decimal ones.
+            if len(fitting) > 1:
+                raise InputError(
+                    f"{name} has no tabs, and its rows fit {fitting[0]!r} and {fitting[1]!r} alike. Give --sep."
+                )
+            if fitting == [" "]:
+                log.warning("%s has no tabs, so a space is taken for its separator (see --sep)", name)
+            if fitting:
+                return fitting[0]
     return "\t"
 
 

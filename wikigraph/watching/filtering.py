@@ -26,6 +26,7 @@ class BatchFilter:
 
     def __init__(self, runner: Runner, threshold: float, options: TextOptions, strict: bool) -> None:
         self.listing = Listing()
+        self.unreadable: dict[str, InputError] = {}
         self._runner, self._threshold, self._options, self._strict = runner, threshold, options, strict
         self._layouts: dict[str, Layout] = {}
 
@@ -36,6 +37,7 @@ class BatchFilter:
         for origin in batch.withdrawn:
             self.listing.withdraw(origin)
             self._layouts.pop(origin, None)
+            self.unreadable.pop(origin, None)
         texts = []
         for chunk in batch.chunks:
             try:
@@ -49,6 +51,7 @@ class BatchFilter:
             except InputError as error:
                 if self._strict:
                     raise
+                self.unreadable[chunk.origin] = error
                 log.warning("%s It is left out until it changes.", error)
         self._add(self._runner.read(texts, partial(_filter_chunk, self._threshold)).collect())
 
