@@ -5,6 +5,10 @@ class PermanentError(Exception):
     """Base for failures that another attempt cannot mend, such as bad input: the job fails at once."""
 
 
+class FormatError(PermanentError, ValueError):
+    """A file is not in the format that it was read as."""
+
+
 class WorkerDiedError(RuntimeError):
     """A worker process ended in the middle of a task."""
 

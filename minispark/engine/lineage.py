@@ -68,3 +68,14 @@ def walk(start: Node, descend: Callable[[Node], bool] = lambda _: True) -> Itera
             fresh = [parent for parent in dict.fromkeys(node.parents) if parent not in seen]
             seen.update(fresh)
             stack += reversed(fresh)
+
+
+def describe(last: Node) -> Iterator[str]:
+    """The stages behind a node, first to last, and in each its steps."""
+    shuffles = sorted((node for node in walk(last) if node.is_shuffle), key=lambda node: node.id)
+    numbers = {shuffle: number for number, shuffle in enumerate(shuffles)}
+    for number, end in enumerate([*(shuffle.parents[0] for shuffle in shuffles), last]):
+        yield f"Stage {number} ({len(end.splits)} partitions)"
+        for node in sorted(walk(end, lambda node: not node.is_shuffle), key=lambda node: node.id):
+            source = f" <- shuffle from stage {numbers[node]}" if node.is_shuffle else ""
+            yield f"  RDD[{node.id}] {node.name}{source}" + f" [{node.level}]" * bool(node.level)

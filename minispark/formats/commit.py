@@ -37,13 +37,13 @@ def staged_parts(directory: Path, finished: bool = True) -> Iterator[Path]:
     with _staging(directory, "parts") as staged:
         staged.mkdir()
         yield staged
-        names = sorted(os.listdir(staged))
+        names = sorted(filter(is_part, os.listdir(staged)))
         _remove(directory / SUCCESS)
         for name in names:
             _remove_checksum(directory / name)
             os.replace(staged / name, directory / name)
         remove_parts(directory, keep=set(names))
-        staged.rmdir()
+        shutil.rmtree(staged)
         if finished:
             (directory / SUCCESS).touch()
 

@@ -53,8 +53,7 @@ class Actions(Mapping):
 
     def aggregate(self, zeroValue: Any, seqOp: Merge, combOp: Merge) -> Any:
         """Fold each partition with `seqOp`, then the results with `combOp`, each from a copy of `zeroValue`."""
-        folded = self._per_partition(lambda records: functools.reduce(seqOp, records, copy.deepcopy(zeroValue)))
-        return functools.reduce(combOp, folded, copy.deepcopy(zeroValue))
+        return functools.reduce(combOp, self._folded_partitions(zeroValue, seqOp), copy.deepcopy(zeroValue))
 
     def fold(self, zeroValue: Any, op: Merge) -> Any:
         return self.aggregate(zeroValue, op, op)
@@ -95,6 +94,9 @@ class Actions(Mapping):
     def lookup(self, key: Any) -> list[Any]:
         """The values that have `key`."""
         return self.filter(lambda pair: pair[0] == key).values().collect()
+
+    def _folded_partitions(self, zero: Any, fold: Merge) -> list[Any]:
+        return self._per_partition(lambda records: functools.reduce(fold, records, copy.deepcopy(zero)))
 
     def _per_partition(self, f: Callable[[Records], Any]) -> list[Any]:
         return self.context.runJob(self, lambda records: [f(records)])

@@ -1,10 +1,10 @@
 """Storage levels for `RDD.persist`."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import ClassVar
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class StorageLevel:
     """Where a persisted partition may be kept. On one machine only `useDisk` and `useMemory` matter."""
 
@@ -22,6 +22,9 @@ class StorageLevel:
 
     def __bool__(self) -> bool:
         return self.useDisk or self.useMemory
+
+    def __repr__(self) -> str:
+        return f"StorageLevel{astuple(self)}"
 
     def __str__(self) -> str:
         places = "Disk " * self.useDisk + "Memory " * self.useMemory + "OffHeap " * self.useOffHeap

@@ -24,12 +24,16 @@ class Scratch:
     def new_path(self) -> str:
         return str(self.directory / os.urandom(8).hex())
 
-    @contextmanager
-    def appending(self, path: str) -> Iterator[BinaryIO]:
+    def made(self) -> str:
         if self._removed:
             raise RuntimeError("this SparkContext has been stopped")
+        self.directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return str(self.directory)
+
+    @contextmanager
+    def appending(self, path: str) -> Iterator[BinaryIO]:
         try:
-            self.directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.made()
             with open(path, "ab") as file:
                 yield file
         except OSError as error:

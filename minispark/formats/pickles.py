@@ -1,0 +1,26 @@
+"""Files of pickled records: a line that gives the format's version, then pickled lists."""
+
+import pickle
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, BinaryIO
+
+import cloudpickle
+
+from minispark.errors import FormatError
+
+_FIRST_LINE = b"minispark pickles 1\n"
+
+
+def write(records: Iterator[Any], file: BinaryIO, batch_size: int = 100) -> None:
+    file.write(_FIRST_LINE)
+    while batch := list(islice(records, max(1, batch_size))):
+        cloudpickle.dump(batch, file, protocol=5)
+
+
+def read(path: str) -> Iterator[Any]:
+    with open(path, "rb") as file:
+        if file.readline(len(_FIRST_LINE)) != _FIRST_LINE:
+            raise FormatError(f"{path} was not written by saveAsPickleFile in this or an earlier minispark")
+        while file.peek(1):
+            yield from pickle.load(file)

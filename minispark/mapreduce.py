@@ -1,0 +1,102 @@
+"""MapReduce as courses teach it, on the standard multiprocessing module: a process for each split of one file."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import time
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from minispark.errors import PermanentError
+from minispark.formats.commit import staged_file
+from minispark.formats.files import FileSplit, PathLike
+from minispark.formats.text import raw_lines
+
+__all__ = ["MapReduceError", "MapReduceResult", "map_reduce"]
+
+MAX_SPLITS = 256
+LineFunction = Callable[[Iterator[bytes]], Iterable[bytes]]
+
+
+class MapReduceError(PermanentError):
+    """A worker failed or died."""
+
+
+class MapReduceResult(NamedTuple):
+    path: Path
+    map_pids: list[int]
+    reduce_pid: int
+    microseconds: int
+
+
+def map_reduce(
+    path: PathLike, splits: int, mapper: LineFunction, reducer: LineFunction, directory: PathLike = "."
+) -> MapReduceResult:
+    """Cut a file into pieces of about equal size, never inside a line, and map each in a process of its own.
+
+    `mapper` gets a piece's lines, as bytes with their ends, and what it yields is written to `mr-N.itm`. The
+    first process then gives the lines of all those files, in order, to `reducer`, whose output is `mr.rst`.
+    """
+    if not 1 <= splits <= MAX_SPLITS:
+        raise ValueError(f"the number of splits must be from 1 to {MAX_SPLITS}")
+    started, size = time.perf_counter(), os.path.getsize(path)
+    pieces = [FileSplit(os.fspath(path), a, b) for a, b in pairwise(k * size // splits for k in range(splits + 1))]
+    intermediate, result = [Path(directory, f"mr-{k}.itm") for k in range(splits)], Path(directory, "mr.rst")
+    workers: dict[Any, multiprocessing.Process] = {}
+    try:
+        for piece, output in zip(pieces, intermediate, strict=True):
+            jobs = [(mapper, [piece], output), (reducer, [FileSplit(str(each)) for each in intermediate], result)]
+            ours, theirs = multiprocessing.Pipe()
+            worker = multiprocessing.Process(target=_work, args=(theirs, cloudpickle.dumps(jobs[: 1 + (not workers)])))
+            worker.start()
+            theirs.close()
+            workers[ours] = worker
+        _run_step(workers)
+        first = next(iter(workers))
+        _run_step({first: workers[first]})
+    finally:
+        for connection, worker in workers.items():
+            worker.kill()
+            worker.join()
+            connection.close()
+    pids = [worker.pid or 0 for worker in workers.values()]
+    return MapReduceResult(result, pids, pids[0], round((time.perf_counter() - started) * 1e6))
+
+
+def _run_step(workers: dict[Any, multiprocessing.Process]) -> None:
+    """Tell each worker to do its next job, and wait until all have."""
+    waiting = set(workers)
+    connection: Any = None
+    try:
+        for connection in workers:
+            connection.send(None)
+        while waiting:
+            for connection in wait(list(waiting)):
+                if failure := connection.recv():
+                    error = MapReduceError(f"worker {workers[connection].pid} failed: {failure.splitlines()[-1]}")
+                    error.add_note(failure)
+                    raise error
+                waiting.remove(connection)
+    except (EOFError, ConnectionError) as lost:
+        worker = workers[connection]
+        worker.join()
+        raise MapReduceError(f"worker {worker.pid} died with exit code {worker.exitcode}") from lost
+
+
+def _work(connection: Connection, payload: bytes) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    try:
+        for function, splits, output in pickle.loads(payload):
+            connection.recv()
+            with staged_file(output) as staged, open(staged, "wb") as file:
+                file.writelines(function(line for split in splits for line in raw_lines(split)))
+            connection.send(None)
+    except Exception:
+        connection.send(traceback.format_exc())

@@ -1,0 +1,125 @@
+"""Actions on RDDs of numbers."""
+
+import builtins
+import functools
+import math
+import operator
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Self
+
+from minispark.rdd.core import Merge, Records
+from minispark.rdd.ordering import Ordering
+
+
+class StatCounter:
+    """Count, mean, variance and extremes in one pass, by Welford's updates and Chan's merge."""
+
+    def __init__(self) -> None:
+        self._count, self._mean, self._squares = 0, 0.0, 0.0
+        self._min, self._max = math.inf, -math.inf
+
+    def merge(self, value: float) -> Self:
+        delta = value - self._mean
+        self._count += 1
+        self._mean += delta / self._count
+        self._squares += delta * (value - self._mean)
+        self._min, self._max = builtins.min(self._min, value), builtins.max(self._max, value)
+        return self
+
+    def mergeStats(self, other: "StatCounter") -> Self:
+        if other._count:
+            delta, count = other._mean - self._mean, self._count + other._count
+            self._mean += delta * (other._count / count)
+            self._squares += other._squares + delta * delta * self._count * other._count / count
+            self._count = count
+            self._min, self._max = builtins.min(self._min, other._min), builtins.max(self._max, other._max)
+        return self
+
+    def count(self) -> int:
+        return self._count
+
+    def mean(self) -> float:
+        return self._mean
+
+    def sum(self) -> float:
+        return self._count * self._mean
+
+    def min(self) -> float:
+        return self._min
+
+    def max(self) -> float:
+        return self._max
+
+    def variance(self) -> float:
+        return self._squares / self._count if self._count else math.nan
+
+    def sampleVariance(self) -> float:
+        return self._squares / (self._count - 1) if self._count > 1 else math.nan
+
+    def stdev(self) -> float:
+        return math.sqrt(self.variance())
+
+    def sampleStdev(self) -> float:
+        return math.sqrt(self.sampleVariance())
+
+    def __repr__(self) -> str:
+        return f"(count: {self._count}, mean: {self._mean}, stdev: {self.stdev()}, max: {self._max}, min: {self._min})"
+
+
+class Statistics(Ordering):
+    def sum(self) -> Any:
+        return builtins.sum(self._per_partition(builtins.sum))
+
+    def stats(self) -> StatCounter:
+        return self.aggregate(StatCounter(), StatCounter.merge, StatCounter.mergeStats)
+
+    def mean(self) -> float:
+        return self.stats().mean()
+
+    def variance(self) -> float:
+        return self.stats().variance()
+
+    def stdev(self) -> float:
+        return self.stats().stdev()
+
+    def sampleVariance(self) -> float:
+        return self.stats().sampleVariance()
+
+    def sampleStdev(self) -> float:
+        return self.stats().sampleStdev()
+
+    def treeReduce(self, f: Merge, depth: int = 2) -> Any:
+        """As `reduce`: on one machine, a tree of merges would save nothing."""
+        return self.reduce(f)
+
+    def treeAggregate(self, zeroValue: Any, seqOp: Merge, combOp: Merge, depth: int = 2) -> Any:
+        """As `aggregate`, but the zero goes only into each partition."""
+        folded = self._folded_partitions(zeroValue, seqOp)
+        return functools.reduce(combOp, folded) if folded else zeroValue
+
+    def histogram(self, buckets: int | Sequence[Any]) -> tuple[Sequence[Any], list[int]]:
+        """The bounds of some buckets, given or evenly spaced, and the count in each. The last includes its end."""
+        values = self.filter(lambda x: x is not None and x == x)
+        bounds = _even_bounds(values.stats(), buckets) if isinstance(buckets, int) else buckets
+        is_one_value = isinstance(buckets, int) and bounds[0] == bounds[-1]
+        if len(bounds) < 2 or not (is_one_value or all(map(operator.lt, bounds, bounds[1:]))):
+            raise ValueError("buckets should be two or more values in ascending order")
+        last = len(bounds) - 1
+
+        def count(records: Records) -> Counter[int]:
+            return Counter(bisect_right(bounds, x, hi=last) - 1 for x in records if bounds[0] <= x <= bounds[-1])
+
+        counts = builtins.sum(values._per_partition(count), Counter[int]())
+        return bounds, [counts[k] for k in range(last)]
+
+
+def _even_bounds(stats: StatCounter, count: int) -> list[Any]:
+    low, high = stats.min(), stats.max()
+    if count < 1 or not math.isfinite(high - low):
+        raise ValueError("even buckets need a count of 1 or more, and an RDD of finite numbers that is not empty")
+    if low == high:
+        return [low, high]
+    step = (high - low) / count
+    return [*(low + k * (int(step) if step.is_integer() else step) for k in range(count)), high]
