@@ -25,4 +25,5 @@ if unknown := set(args.cases) - set(cases):
     parser.error(f"no such case: {', '.join(unknown)}")
 inputs = Inputs(args.dumps, args.work)
 for name in args.cases or cases:
-    run_case(name, cases[name](inputs), args.work, args.runs)
+    if contenders := cases[name](inputs):
+        run_case(name, contenders, args.work, args.runs)

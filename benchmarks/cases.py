@@ -1,9 +1,11 @@
 """Who runs against whom, on what. The first contender of a case is ours."""
 
+import os
 import sys
 from pathlib import Path
 
-from benchmarks.measure import Contender, same_bytes, same_ranks
+from benchmarks.latency import report_latency
+from benchmarks.measure import Contender, printed, same_bytes, same_ranks
 
 
 def job(name, *arguments):
@@ -54,4 +56,33 @@ def ranks(inputs):
     return [pagerank("wikigraph", graph), Contender("PyArrow + SciPy", peer("ranks_scipy", graph, "{out}"), same_ranks)]
 
 
-CASES = [sample, links, bzip2, mediawiki, ranks]
+def tasks(inputs):
+    return [Contender(f"20,000 tasks, {name}", peer("tasks", name)) for name in ("minispark", "dask")]
+
+
+def processes(inputs):
+    return [Contender(f"processes[{count}]", peer("pure_python", count)) for count in (2, 1)]
+
+
+def wordcount(inputs):
+    text, engines = inputs["words.txt"], ("pyspark", "dask", "pysparkling")
+    ours = Contender("wikigraph wordcount", job("wordcount", text, "--top", 100, "--metrics", os.devnull), printed)
+    peers = [Contender(name, peer("wordcount", name, text), printed, most_runs=1) for name in ("minispark", *engines)]
+    return [ours, *peers]
+
+
+def filtering(inputs):
+    ranks = inputs["10m-ranks/part-00000.tsv"].parent
+    return [
+        Contender("watch --once", job("watch", ranks, "--once", "-o", "{out}"), same_ranks),
+        Contender("Structured Streaming", peer("spark_stream", ranks, "{out}", "once"), same_ranks, most_runs=1),
+    ]
+
+
+def live(inputs):
+    watch = [sys.executable, "-m", "jobs.watch", "{ranks}", "-o", "{out}"]
+    report_latency({"watch": watch, "Structured Streaming": peer("spark_stream", "{ranks}", "{out}", "live")})
+    return []
+
+
+CASES = [sample, links, bzip2, mediawiki, ranks, tasks, processes, wordcount, filtering, live]

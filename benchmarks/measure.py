@@ -13,7 +13,7 @@ from pathlib import Path
 _LAUNCHER = """
 import os, subprocess, sys, time
 start = time.perf_counter()
-_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[2:], stdout=open(sys.argv[1], "wb")).pid, 0)
 print(time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
 sys.exit(os.waitstatus_to_exitcode(status))
 """
@@ -57,8 +57,9 @@ def run_case(name, contenders, directory, runs):
 def _run(contender, directory):
     _clear(directory)
     command = [str(word).format(out=directory / "out.tsv", directory=directory / "out") for word in contender.command]
+    stdout = directory / "out.tsv" if contender.answer is printed else os.devnull
     done = subprocess.run(
-        [sys.executable, "-S", "-c", _LAUNCHER, *command],
+        [sys.executable, "-S", "-c", _LAUNCHER, stdout, *command],
         capture_output=True,
         text=True,
         env=os.environ | contender.env,
@@ -75,7 +76,7 @@ def _clear(directory):
 
 
 def files_of(path):
-    return sorted(Path(path).glob("part*")) if Path(path).is_dir() else [Path(path)]
+    return sorted(Path(path).glob("part-*")) if Path(path).is_dir() else [Path(path)]
 
 
 def same_bytes(path):
@@ -85,6 +86,11 @@ def same_bytes(path):
             while data := file.read(1 << 24):
                 digest.update(data)
     return digest.hexdigest()
+
+
+def printed(path):
+    """The answer of a program that prints it."""
+    return same_bytes(path)
 
 
 def same_ranks(path):

@@ -6,7 +6,20 @@ import sys
 
 from jobs.cli.running import main as run_job
 
-JOBS = ["pipeline", "linkgraph", "pagerank", "watch", "schema"]
+JOBS = [
+    "pipeline",
+    "linkgraph",
+    "pagerank",
+    "watch",
+    "emit",
+    "schema",
+    "linecount",
+    "cat",
+    "grep",
+    "sumjoin",
+    "wordcount",
+    "mapreduce",
+]
 
 
 def main() -> None:

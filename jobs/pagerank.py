@@ -59,6 +59,8 @@ def add_rank_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--weighted", action="store_true", help="a repeated row counts each time")
     add("--normalize", action="store_true", help="scale the ranks to sum to 1")
+    add("--every-round", action="store_true", help="publish the ranks after each round, for a watcher")
+    add("--checkpoint", metavar="DIR", help="save each round there; the same command resumes from it")
     add("--top", type=arguments.count, default=10, metavar="N", help="pages to show in the summary (default: 10)")
 
 
@@ -72,7 +74,9 @@ def write(
     ranks: "wikigraph.PageRank", output: str, args: argparse.Namespace, context: Any, console: Console
 ) -> "wikigraph.RankSummary":
     console.writing_to(output)
-    summary = ranks.write(output, context, top=0 if args.quiet else args.top, progress=console.progress)
+    summary = ranks.write(
+        output, context, top=0 if args.quiet else args.top, every_round=args.every_round, progress=console.progress
+    )
     last_change = "".join(f" (the last moved the ranks by {change:.2g})" for change in summary.changes[-1:])
     console.summary(
         f"{counted(summary.pages, 'page')}, {counted(summary.links, 'link')}, "

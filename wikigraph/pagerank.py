@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from operator import methodcaller
@@ -12,10 +13,11 @@ from wikigraph.blocks.result import Result
 from wikigraph.blocks.sort import sort
 from wikigraph.blocks.strings import Strings
 from wikigraph.errors import UsageError, WikigraphError
-from wikigraph.files.destination import Destination
+from wikigraph.files.destination import Destination, Form
 from wikigraph.files.source import PathLike, as_list
 from wikigraph.graph.graph import Graph, load_graph
 from wikigraph.kernels.arrays import Floats
+from wikigraph.ranking.checkpoint import Checkpoint
 from wikigraph.ranking.rounds import Model, Round, rounds
 from wikigraph.ranking.rows import COLUMNS, RankRows
 from wikigraph.runner import ProgressCallback, Runner, running
@@ -64,6 +66,7 @@ class PageRank:
             NetworkX.
         sort: by `title`, or by `rank` descending and then title. By default the order is fixed but arbitrary.
         limit: keep only the first so many rows; without `sort`, the highest.
+        checkpoint: a directory in which each round is saved, and from which the same run resumes.
         text: how to read text files where they do not make it plain.
 
     >>> import pyarrow as pa, wikigraph
@@ -83,6 +86,7 @@ class PageRank:
     normalize: bool = False
     sort: Literal["title", "rank"] | None = None
     limit: int | None = None
+    checkpoint: PathLike | None = None
     text: TextOptions = field(default_factory=TextOptions)
 
     def __post_init__(self) -> None:
@@ -110,14 +114,32 @@ class PageRank:
             return self._result(runner, self._rows(graph, last)).table()
 
     def write(
-        self, output: PathLike, context: Any = None, *, top: int = 10, progress: ProgressCallback | None = None
+        self,
+        output: PathLike,
+        context: Any = None,
+        *,
+        top: int = 10,
+        every_round: bool = False,
+        progress: ProgressCallback | None = None,
     ) -> RankSummary:
-        """Write the rows to a text file, a Parquet file, a directory of parts or `-`, whole or not at all."""
+        """Write the rows to a text file, a Parquet file, a directory of parts or `-`, whole or not at all.
+
+        With `every_round`, the ranks are published after each round, and `_SUCCESS` only after the last.
+        """
         destination, files = Destination.at(output), find_files(self.graph)
         destination.refuse_inputs(files and files + as_list(self.graph))
+        if every_round and destination.form is Form.STREAM:
+            raise UsageError("--every-round replaces its output again and again, so it needs a directory or a file")
         with running(context, progress) as runner:
             graph = self._load(runner, files)
-            last, changes = self._iterate(runner, graph)
+
+            def publish(current: Round) -> None:
+                if every_round and current.number:
+                    runner.write(self._result(runner, self._rows(graph, current)), destination, finished=False)
+
+            if every_round:
+                runner.clear(destination)
+            last, changes = self._iterate(runner, graph, publish)
             rows = self._rows(graph, last)
             highest = RankRows.concatenate(rows.map(methodcaller("highest", top)).collect() if top else [])
             result = self._result(runner, rows)
@@ -132,26 +154,37 @@ class PageRank:
             log.warning("the graph is empty, so there are no ranks")
         return graph
 
-    def _iterate(self, runner: Runner, graph: Graph) -> tuple[Round, list[float]]:
+    def _iterate(
+        self, runner: Runner, graph: Graph, between_rounds: Callable[[Round], None] = lambda _: None
+    ) -> tuple[Round, list[float]]:
         """The last round, and the change that each round made."""
-        most = self.iterations
-        if most is None:
-            most = _ROUNDS if self.tolerance is None else _ROUNDS_WITH_TOLERANCE
-        changes = []
-        for current in rounds(runner, graph, Model(self.damping, self.dangling == "spread", self.unlinked == "drop")):
-            runner.report("ranking", current.number, most if self.tolerance is None else None, "round")
-            if current.number:
+        model = Model(self.damping, self.dangling == "spread", self.unlinked == "drop")
+        settings = {name: getattr(self, name) for name in ("damping", "dangling", "unlinked", "weighted")}
+        checkpoint = None if self.checkpoint is None else Checkpoint(self.checkpoint, graph, settings)
+        changes, inflow = checkpoint.load(self._is_last) if checkpoint else ([], None)
+        for current in rounds(runner, graph, model, len(changes), inflow):
+            runner.report("ranking", current.number, self._most_rounds if self.tolerance is None else None, "round")
+            if current.number > len(changes):
                 changes.append(current.change)
-            if self.tolerance is not None and changes and changes[-1] < self.tolerance:
+                if checkpoint and current.inflow:
+                    checkpoint.save(changes, current.inflow)
+            if self._is_last(changes):
                 break
-            if current.number == most:
-                if self.tolerance is None:
-                    break
-                raise WikigraphError(
-                    f"the ranks did not converge in {most} rounds: the last changed them by {current.change:.3g}, "
-                    f"and the tolerance is {self.tolerance:g}. Allow more --iterations, or a larger --tolerance."
-                )
+            between_rounds(current)
+        if self.tolerance is not None and changes[-1] >= self.tolerance:
+            raise WikigraphError(
+                f"the ranks did not converge in {len(changes)} rounds: the last changed them by {changes[-1]:.3g}, "
+                f"and the tolerance is {self.tolerance:g}. Allow more --iterations, or a larger --tolerance."
+            )
         return current, changes
+
+    @property
+    def _most_rounds(self) -> int:
+        default = _ROUNDS if self.tolerance is None else _ROUNDS_WITH_TOLERANCE
+        return default if self.iterations is None else self.iterations
+
+    def _is_last(self, changes: list[float]) -> bool:
+        return len(changes) == self._most_rounds or (bool(changes) and changes[-1] < (self.tolerance or 0))
 
     def _rows(self, graph: Graph, last: Round) -> RDD:
         divisor = last.total if self.normalize and last.total else 1.0

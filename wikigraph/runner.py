@@ -55,6 +55,9 @@ class Runner:
     def write(self, result: Result, destination: Destination, finished: bool = True) -> None:
         output.write(result, destination, finished)
 
+    def clear(self, destination: Destination) -> None:
+        output.clear(destination)
+
     def report(self, step: str, done: int, total: int | None, unit: str) -> None:
         if self._progress:
             self._progress(Progress(step, done, total, unit))

@@ -75,11 +75,11 @@ def add_engine(parser: argparse.ArgumentParser, metrics: str | None = None) -> N
         "--metrics",
         default=metrics,
         metavar="FILE",
-        help="log each task there" + f" (default: {metrics})" * bool(metrics),
+        help="log each task there; a .json file is a Chrome trace" + f" (default: {metrics})" * bool(metrics),
     )
 
 
-def open_context(args: argparse.Namespace) -> SparkContext:
+def open_context(args: argparse.Namespace, executor: str = "local") -> SparkContext:
     if args.metrics:
         for name in ("dumps", "graph", "ranks", "files", "output"):
             paths = getattr(args, name, [])
@@ -88,7 +88,7 @@ def open_context(args: argparse.Namespace) -> SparkContext:
     workers = args.workers or usable_cores()
     if args.memory:  # Each running task needs room to work in.
         workers = max(1, min(workers, args.memory // _MEMORY_PER_WORKER))
-    return SparkContext(f"local[{workers}]", memory=args.memory, scratch=args.scratch, metrics=args.metrics)
+    return SparkContext(f"{executor}[{workers}]", memory=args.memory, scratch=args.scratch, metrics=args.metrics)
 
 
 def build(kind: type[T], args: argparse.Namespace, **given: Any) -> T:

@@ -10,7 +10,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from minispark.formats.commit import staged_file, staged_parts
+from minispark.formats.commit import remove_parts, staged_file, staged_parts
 from minispark.formats.files import codec
 from minispark.storage.scratch import ScratchError
 from wikigraph.blocks.result import Result
@@ -38,6 +38,14 @@ def write(result: Result, destination: Destination, finished: bool = True) -> No
             with open_text(destination) as file:
                 for rows in result.texts():
                     file.write(rows.joined())
+
+
+def clear(destination: Destination) -> None:
+    """Remove `_SUCCESS` and the parts from a directory that is about to be published to bit by bit."""
+    if destination.form is Form.PARTS:
+        with writing(destination.name):
+            destination.path.mkdir(parents=True, exist_ok=True)
+            remove_parts(destination.path)
 
 
 @contextmanager

@@ -27,7 +27,7 @@ _CODECS = {
 _ARCHIVES = {
     rb"7z\xbc\xaf\x27\x1c": "a .7z archive. Pipe its content in instead: 7z x -so FILE | wikigraph JOB -",
     rb"PK\x03\x04": "a zip archive or a spreadsheet. Unpack it, or save it as tab-separated text.",
-    rb".{257}ustar[ \x00]": "a tar archive. Unpack it first.",
+    rb".{257}ustar(  )?\x00": "a tar archive. Unpack it first.",
 }
 
 

@@ -54,11 +54,14 @@ class Bands:
     def span(self, band: int) -> slice:
         return slice(int(self.starts[band]), int(self.starts[band + 1]))
 
+    def shard_bounds(self, band: int) -> list[int]:
+        """Where a band's shards start among its pages, and where the last ends."""
+        per_band = SHARDS // len(self)
+        return (self.shard_starts[band * per_band : (band + 1) * per_band + 1] - self.starts[band]).tolist()
+
     def shard_sums(self, band: int, values: Floats) -> list[float]:
         """A band's values summed shard by shard, so that no rounding depends on the number of bands."""
-        per_band = SHARDS // len(self)
-        bounds = self.shard_starts[band * per_band : (band + 1) * per_band + 1] - self.starts[band]
-        return [float(values[start:stop].sum()) for start, stop in pairwise(bounds.tolist())]
+        return [float(values[start:stop].sum()) for start, stop in pairwise(self.shard_bounds(band))]
 
     def route(self, kernel: Any, pages: Ids, stride: int, dtype: type) -> Iterator[tuple[int, Any]]:
         """Group by band with a routing kernel that goes by the last of every `stride` pages."""

@@ -35,6 +35,13 @@ class Model:
         return float(1 - Decimal(repr(float(self.damping))))
 
 
+class Inflow(NamedTuple):
+    """All that a round's ranks follow from: each page's share, and what every page gets of dangling rank."""
+
+    shares: Floats
+    spread: float
+
+
 class Round(NamedTuple):
     """`ranks` has a `(band, Floats)` pair a partition, and is cached until the round after the next.
     `change` is the L1 distance from the ranks before, over their `total`."""
@@ -43,6 +50,7 @@ class Round(NamedTuple):
     ranks: RDD
     total: float
     change: float
+    inflow: Inflow | None
 
 
 class _Outflow(NamedTuple):
@@ -53,11 +61,22 @@ class _Outflow(NamedTuple):
     dangling: list[float]
 
 
-def rounds(runner: Runner, graph: Graph, model: Model) -> Iterator[Round]:
-    """Round 0, the start, and then one round after another without end."""
-    ranks = previous = runner.cache(graph.degrees.mapValues(partial(_start, model)))
+def rounds(
+    runner: Runner, graph: Graph, model: Model, number: int = 0, inflow: Inflow | None = None
+) -> Iterator[Round]:
+    """One round after another without end: from round 0, the start, or from a later one whose inflow is given.
+
+    The first has no ranks before it, so its change reads 0.
+    """
     broadcasts: list[Any] = []
-    number = 0
+
+    def pulled(inflow: Inflow) -> RDD:
+        if len(broadcasts) == 2:
+            broadcasts.pop(0).destroy()
+        broadcasts.append(runner.context.broadcast(inflow.shares))
+        return runner.cache(graph.links.mapValues(partial(_pull, model, broadcasts[-1], inflow.spread)))
+
+    ranks = previous = pulled(inflow) if inflow else runner.cache(graph.degrees.mapValues(partial(_start, model)))
     while True:
         outflows = ranks.join(graph.degrees).map(partial(_outflow, graph.bands), True)
         changes = ranks.join(previous).map(partial(_change, graph.bands), True)
@@ -69,13 +88,9 @@ def rounds(runner: Runner, graph: Graph, model: Model) -> Iterator[Round]:
         del by_band
         if previous is not ranks:
             previous.unpersist()
-        yield Round(number, ranks, total, moved / total if total else math.inf if moved else 0.0)
-
-        if len(broadcasts) == 2:
-            broadcasts.pop(0).destroy()
-        broadcasts.append(runner.context.broadcast(shares))
-        spread = dangling / graph.bands.pages if model.spread_dangling and dangling else 0.0
-        previous, ranks = ranks, runner.cache(graph.links.mapValues(partial(_pull, model, broadcasts[-1], spread)))
+        yield Round(number, ranks, total, moved / total if total else math.inf if moved else 0.0, inflow)
+        inflow = Inflow(shares, dangling / graph.bands.pages if model.spread_dangling and dangling else 0.0)
+        previous, ranks = ranks, pulled(inflow)
         number += 1
 
 

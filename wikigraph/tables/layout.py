@@ -114,7 +114,11 @@ def _is_comment_or_blank(line: str) -> bool:
 
 
 def _find_dialect(name: str, lines: list[str], options: TextOptions) -> Dialect:
-    if lines and re.match(r"\s*<(\?xml|mediawiki|!doctype|html|page>)", lines[0], re.IGNORECASE):
+    if (
+        lines
+        and "\t" not in lines[0]
+        and re.match(r"\s*<(\?xml|mediawiki|!doctype|html|page>)", lines[0], re.IGNORECASE)
+    ):
         raise InputError(f"{name} is XML or HTML, not a table. To make a graph of a dump, run linkgraph on it.")
     is_sparks = bool(_SPARK_PART.fullmatch(os.path.basename(name)))
     # Quoted text is blanked, as the separators and apostrophes in titles mislead the Sniffer.

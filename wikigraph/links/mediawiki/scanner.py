@@ -60,9 +60,9 @@ class MediaWikiScanner:
         self._heads, self._items = StringBuffer(1 << 18), StringBuffer()
         self._item_ends: list[Ints] = []
         self._tally = np.zeros(HARD, np.int64)
-        self._texts = new_bytes(0), new_bytes(0)
-        stack, lined = np.empty((2, _NESTING, 3), np.int64)
-        self._work = stack, lined, np.empty((2, 2 * MAX_TITLE_BYTES), np.uint8)
+        self._raw = self._text = new_bytes(0)
+        self._stack, self._lined = np.empty((2, _NESTING, 3), np.int64)
+        self._scratch = np.empty((2, 2 * MAX_TITLE_BYTES), np.uint8)
 
     @property
     def size(self) -> int:
@@ -71,8 +71,8 @@ class MediaWikiScanner:
     def add_plain(self, pages: PlainPages) -> None:
         table, heads, items = pages.table, self._heads, self._items
         longest = MAX_TITLE_BYTES + int((table[:, TEXT + 1] - table[:, TEXT]).max(initial=0))
-        if longest > len(self._texts[0]) // 2:
-            self._texts = new_bytes(2 * longest), new_bytes(2 * longest)
+        if longest > len(self._raw) // 2:
+            self._raw, self._text = new_bytes(2 * longest), new_bytes(2 * longest)
         item_ends, tallies = np.empty(len(table), np.int64), np.empty((len(table), HARD), np.int64)
         start = 0
         while start < len(table):
@@ -82,8 +82,11 @@ class MediaWikiScanner:
                 self._settings.tables,
                 self._wanted,
                 not self._settings.resolves,
-                *self._texts,
-                *self._work,
+                self._raw,
+                self._text,
+                self._stack,
+                self._lined,
+                self._scratch,
                 heads.data,
                 heads.offsets,
                 heads.count,

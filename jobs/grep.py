@@ -1,0 +1,33 @@
+"""Print the lines that hold a word, as a substring and in that case.
+
+examples:
+  wikigraph grep moon graph.tsv
+  wikigraph grep --count moon graph.tsv
+"""
+
+import argparse
+import os
+
+from jobs.cli import arguments, classic
+from jobs.cli.console import Console
+from jobs.cli.running import main
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("word", metavar="WORD")
+    parser.add_argument("--count", action="store_true", help="print only how many lines there are")
+    classic.add_files(parser)
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    word = os.fsencode(args.word)
+    with arguments.open_context(args) as sc:
+        matches = classic.lines(sc, args.files).filter(lambda line: word in line)
+        if args.count:
+            print(f"found {matches.count()} matches")
+        else:
+            classic.write(line.removesuffix(b"\n") + b"\n" for line in matches.toLocalIterator())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""Count letters, or find a word, by MapReduce with a process for each split.
+
+Writes mr-0.itm and on, and the result mr.rst, in the working directory.
+
+examples:
+  wikigraph mapreduce counter book.txt 4
+  wikigraph mapreduce finder book.txt 4 moon
+"""
+
+import argparse
+import os
+import re
+import string
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from jobs.cli import arguments, classic
+from jobs.cli.console import Console
+from jobs.cli.running import main
+from minispark.formats.files import codec
+from minispark.mapreduce import MAX_SPLITS, map_reduce
+from wikigraph import InputError, UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("task", choices=["counter", "finder"], help="count A to Z, or find the lines with a whole WORD")
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("splits", type=arguments.positive_count, metavar="SPLITS", help=f"1 to {MAX_SPLITS}")
+    parser.add_argument("word", nargs="?", metavar="WORD")
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    if (args.task == "finder") != bool(args.word) or args.splits > MAX_SPLITS:
+        raise UsageError(f"finder needs a WORD, counter takes none, and SPLITS is at most {MAX_SPLITS}")
+    if os.path.dirname(os.path.realpath(args.file)) == os.getcwd() and re.fullmatch(
+        r"mr(\.rst|-\d+\.itm)", os.path.basename(args.file)
+    ):
+        raise UsageError(f"{args.file} is also an output; copy it to another name")
+    os.stat(args.file)
+    if not os.path.isfile(args.file) or codec(os.path.splitext(args.file)[1]) or not classic.is_utf8(args.file):
+        raise InputError(f"{args.file} cannot be cut into lines by bytes. Give a plain file, saved as UTF-8.")
+    functions = (count_letters, add_counts) if args.task == "counter" else (partial(find_word, args.word), iter)
+    result = map_reduce(args.file, args.splits, *functions)
+    print("***** RESULT *****")
+    print(f"Result file: {result.path}")
+    print("Map worker pids:", *result.map_pids)
+    print(f"Reduce worker pid: {result.reduce_pid}")
+    print(f"Processing time (us): {result.microseconds}")
+
+
+def count_letters(lines: Iterator[bytes]) -> Iterator[bytes]:
+    counts: Counter[str] = Counter()
+    while text := b"".join(islice(lines, 1000)).upper():
+        counts.update({letter: text.count(ord(letter)) for letter in string.ascii_uppercase})
+    return _letter_lines(counts)
+
+
+def add_counts(lines: Iterator[bytes]) -> Iterator[bytes]:
+    counts: Counter[str] = Counter()
+    for letter, count in map(bytes.split, lines):
+        counts[letter.decode()] += int(count)
+    return _letter_lines(counts)
+
+
+def find_word(word: str, lines: Iterator[bytes]) -> Iterator[bytes]:
+    whole_word = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+    return (line.removesuffix(b"\n") + b"\n" for line in lines if whole_word.search(line.decode("utf-8", "replace")))
+
+
+def _letter_lines(counts: Counter[str]) -> Iterator[bytes]:
+    return (f"{letter} {counts[letter]}\n".encode() for letter in string.ascii_uppercase)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""Join the first half of the files with the rest, and add up a column.
+
+Prints `key<TAB>sum` for each two rows with one key, in the first half's order.
+Columns are split on white space and counted from 0.
+
+examples:
+  wikigraph sumjoin 0 1 left.txt right.txt
+"""
+
+import argparse
+from collections.abc import Iterator
+from decimal import Decimal, InvalidOperation
+from functools import partial
+from typing import Any
+
+from jobs.cli import arguments, classic
+from jobs.cli.console import Console
+from jobs.cli.running import main
+from minispark.formats.files import find_files
+from wikigraph import InputError, UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("key", type=arguments.count, metavar="N", help="the column to join on")
+    parser.add_argument("value", type=arguments.count, metavar="M", help="the column to add up")
+    classic.add_files(parser)
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    files = list(enumerate(find_files(args.files)))
+    if len(files) < 2:
+        raise UsageError("a join needs at least two files")
+    half, read = len(files) // 2, partial(_rows, args.key, args.value)
+    with arguments.open_context(args) as sc:
+        joined = sc.readSplits(files[:half], read).join(sc.readSplits(files[half:], read))
+        for key, ((_, left), (_, right)) in joined.sortBy(lambda pair: pair[1]).toLocalIterator():
+            print(f"{key}\t{left + right}")
+
+
+def _rows(key: int, value: int, file: tuple[int, str]) -> Iterator[tuple[str, tuple[Any, Decimal]]]:
+    """`(key, (the row's place, its number))` pairs."""
+    order, path = file
+    for number, line in enumerate(classic.utf8_lines(path), 1):
+        try:
+            if columns := line.decode("utf-8-sig").split():
+                yield columns[key], ((order, number), Decimal(columns[value]))
+        except (IndexError, InvalidOperation, UnicodeError) as error:
+            problem = f"is not UTF-8 text with a key in column {key} and a number in column {value}"
+            raise InputError(f"{path}, line {number}: {line.strip()[:80]!r} {problem}. Mend or remove it.") from error
+
+
+if __name__ == "__main__":
+    main()
