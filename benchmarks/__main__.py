@@ -20,10 +20,13 @@ parser.add_argument(
     help="where inputs are built and kept",
 )
 parser.add_argument("--runs", type=int, default=3, help="runs of each program (default: 3)")
+parser.add_argument(
+    "--warm-up", action=argparse.BooleanOptionalAction, default=True, help="first run ours once, untimed"
+)
 args = parser.parse_args()
 if unknown := set(args.cases) - set(cases):
     parser.error(f"no such case: {', '.join(unknown)}")
 inputs = Inputs(args.dumps, args.work)
 for name in args.cases or cases:
     if contenders := cases[name](inputs):
-        run_case(name, contenders, args.work, args.runs)
+        run_case(name, contenders, args.work, args.runs, args.warm_up)

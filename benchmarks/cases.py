@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from benchmarks.cluster import report_cluster
 from benchmarks.latency import report_latency
 from benchmarks.measure import Contender, printed, same_bytes, same_ranks
 
@@ -85,4 +86,38 @@ def live(inputs):
     return []
 
 
-CASES = [sample, links, bzip2, mediawiki, ranks, tasks, processes, wordcount, filtering, live]
+ON_SPARK = "--master", "local[*]", "--memory", "6G", "--conf", "spark.ui.enabled=false"
+
+
+def spark_links(inputs):
+    dump = inputs["1gb.xml"]
+    theirs = Contender("Spark's XML source", peer("links_spark", dump, "{out}"), same_bytes, most_runs=1)
+    return [linkgraph("wikigraph on Spark", dump, *ON_SPARK), theirs]
+
+
+def spark_ranks(inputs):
+    graph = inputs["9m.tsv"]
+    theirs = Contender("Spark DataFrames", peer("ranks_spark", graph, "{out}"), same_ranks, most_runs=1)
+    return [pagerank("wikigraph on Spark", graph, *ON_SPARK), theirs]
+
+
+def cluster(inputs):
+    report_cluster(inputs["100mb.xml"])
+    return []
+
+
+CASES = [
+    sample,
+    links,
+    bzip2,
+    mediawiki,
+    ranks,
+    tasks,
+    processes,
+    wordcount,
+    filtering,
+    live,
+    spark_links,
+    spark_ranks,
+    cluster,
+]

@@ -30,11 +30,12 @@ class Contender:
     env: dict = field(default_factory=dict)
 
 
-def run_case(name, contenders, directory, runs):
+def run_case(name, contenders, directory, runs, warm_up):
     print(f"\n## {name}\n| Program | Seconds | Range | Peak MB | Ratio |\n| --- | --- | --- | --- | --- |")
     results = {contender.name: [] for contender in contenders}
     answers = {}
-    _run(contenders[0], directory)  # Compiles kernels, and brings the input into the page cache.
+    if warm_up:
+        _run(contenders[0], directory)  # Compiles kernels, and brings the input into the page cache.
     for turn in range(runs):
         for contender in contenders:
             if turn < contender.most_runs:

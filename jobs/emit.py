@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--interval", type=float, default=0.1, metavar="SECONDS", help="between batches (default: 0.1)")
     arguments.add_text_options(parser)
     arguments.add_engine(parser)
+    arguments.add_master(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

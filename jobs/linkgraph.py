@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--limit", type=arguments.count, metavar="N", help="keep the first N rows of the result")
     add_link_options(parser)
     arguments.add_engine(parser)
+    arguments.add_master(parser)
 
 
 def add_link_options(parser: argparse.ArgumentParser) -> None:

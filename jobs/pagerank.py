@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_rank_options(parser)
     arguments.add_text_options(parser)
     arguments.add_engine(parser)
+    arguments.add_master(parser)
 
 
 def add_rank_options(parser: argparse.ArgumentParser) -> None:

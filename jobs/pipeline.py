@@ -9,16 +9,17 @@ examples:
 
 import argparse
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 import wikigraph
 from jobs import linkgraph, pagerank, watch
 from jobs.cli import arguments
-from jobs.cli.console import Console
+from jobs.cli.console import Console, counted
 from jobs.cli.running import main
 from minispark.formats.commit import staged_file
+from wikigraph.files.source import is_url, local_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,24 +29,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     linkgraph.add_link_options(parser)
     pagerank.add_rank_options(parser)
     arguments.add_engine(parser)
+    arguments.add_master(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
+    from wikigraph.watching.batch_list import write_list
+
     if args.output == "-" or (os.path.exists(args.output) and not os.path.isdir(args.output)):
         raise wikigraph.UsageError(f"the pipeline writes several files, so {args.output} must be a directory")
-    graph, ranks, important = (os.path.join(args.output, name) for name in ("graph.tsv", "ranks/", "important.tsv"))
+    if is_url(args.output) and not arguments.is_on_spark(args):
+        raise wikigraph.OutputError(f"{args.output} can be reached only through Apache Spark. Add --master.")
+    directory = local_name(args.output).rstrip("/")
+    graph, ranks, important = (f"{directory}/{name}" for name in ("graph.tsv", "ranks/", "important.tsv"))
     as_written = wikigraph.TextOptions(header=False, sep="\t")
     links = arguments.build(wikigraph.LinkGraph, args, dumps=args.dumps or wikigraph.sample_dump())
     ranking = arguments.build(wikigraph.PageRank, args, graph=graph, text=as_written)
-    listing = wikigraph.RankList(ranks, threshold=args.threshold, text=as_written)
     with ExitStack() as stack:
-        if not args.metrics:  # Staged, so that a run that fails leaves the log of the results that are there.
-            args.metrics = stack.enter_context(staged_file(Path(args.output, "metrics.log")))
+        if not args.metrics and not arguments.is_on_spark(args):
+            # Staged, so that a run that fails leaves the log of the results that are there.
+            args.metrics = stack.enter_context(staged_file(Path(directory, "metrics.log")))
         context = stack.enter_context(arguments.open_context(args))
-        with staged_file(Path(graph)) as staged:  # The graph appears only together with its ranks.
+        # On a local disk, the graph appears only together with its ranks.
+        with nullcontext(graph) if is_url(graph) else staged_file(Path(graph)) as staged:
             linkgraph.summarise(links.write(staged, context, progress=console.progress), graph, console)
             pagerank.write(replace(ranking, graph=staged), ranks, args, context, console)
-        watch.summarise(listing.write(important, context), args.threshold, important, console)
+        listed = write_list(ranks, important, args.threshold, context)
+    console.summary(f"{counted(listed, 'page')} above {args.threshold:g}, listed in {important}")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ examples:
 """
 
 import argparse
+from typing import Any
 
 import wikigraph
 from jobs.cli import arguments
@@ -35,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     arguments.add_text_options(parser)
     arguments.add_engine(parser)
+    arguments.add_master(parser)
 
 
 def add_threshold(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +48,10 @@ def add_threshold(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> None:
     if args.once and args.until_done:
         raise wikigraph.UsageError("--once does not wait and --until-done does; give one of them")
+    if arguments.is_on_spark(args):
+        with arguments.open_context(args) as context:
+            write_on_spark(context, args.ranks, args.output, args.threshold, console, args.once, args.until_done)
+        return
     ranks = arguments.build(wikigraph.RankList, args)
     view = ListView(console, args.threshold)
     with arguments.open_context(args) as context:
@@ -56,6 +62,18 @@ def run(args: argparse.Namespace, console: Console) -> None:
         else:
             last = ranks.watch(args.output, context, until_done=args.until_done, poll=args.poll, on_change=view.show)
     summarise(last, args.threshold, args.output, console)
+
+
+def write_on_spark(
+    context: Any, ranks: str, output: str, threshold: float, console: Console, once: bool, until_done: bool = False
+) -> None:
+    from wikigraph.cluster.watching import watch_on_spark
+
+    def show(count: int) -> None:
+        if not console.quiet:
+            print(f"{counted(count, 'page')} above {threshold:g}", flush=True)
+
+    watch_on_spark(context, ranks, output, threshold, once, until_done, show)
 
 
 def summarise(last: "wikigraph.ListChange", threshold: float, output: str, console: Console) -> None:

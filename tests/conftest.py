@@ -54,7 +54,7 @@ def spark(package, program):
     """A SparkContext of Apache Spark, in local mode."""
     program("java")
     pyspark = package("pyspark")
-    os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1", PYTHONPATH=str(ROOT))
+    os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
     options = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false", "spark.log.level": "ERROR"}
     with pyspark.SparkContext("local[2]", "tests", conf=pyspark.SparkConf().setAll(options.items())) as context:
         yield context

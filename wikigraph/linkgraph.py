@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _COLUMNS = {"source": "string", "target": "string"}
-# Blocks of rows, streamed or as `(i, block)` pairs on the engine, and counts that are whole once those are read.
+# Blocks of rows, streamed or on the engine, and counts that are whole once those are read.
 _Links = tuple[Iterable[Strings] | RDD, Counter[str]]
 
 
@@ -105,13 +105,16 @@ class LinkGraph:
         blocks, counts = links(runner, dumps)
         if isinstance(blocks, Iterable):
             return Result(_COLUMNS, blocks, self.limit), counts
-        blocks = (distinct(blocks) if self.distinct else blocks).values()
         return Result(_COLUMNS, sort(runner, blocks, self.limit) if self.sort else blocks, self.limit), counts
 
     def _links(self, runner: Runner, dumps: list[Dump], new_scanner: Any = SimpleScanner) -> _Links:
         reading = DumpReading(runner, dumps, new_scanner, self.allow_truncated)
-        shuffles = self.distinct or self.sort
-        return reading.gathered(Strings.concatenate) if shuffles else reading.streamed(), reading.counts
+        if self.distinct or self.sort:
+            return self._unkeyed(reading.gathered(Strings.concatenate)), reading.counts
+        return reading.streamed(), reading.counts
+
+    def _unkeyed(self, blocks: RDD) -> RDD:
+        return (distinct(blocks) if self.distinct else blocks).values()
 
     def _mediawiki_links(self, runner: Runner, dumps: list[Dump]) -> _Links:
         from wikigraph.links.mediawiki.block import LinkBlock
@@ -125,4 +128,4 @@ class LinkGraph:
             return self._links(runner, dumps, partial(MediaWikiScanner, settings))
         reading = DumpReading(runner, dumps, partial(MediaWikiScanner, settings), self.allow_truncated)
         rows, counts = resolve(runner, reading.gathered(LinkBlock.concatenate), settings)
-        return rows, counts + reading.counts
+        return self._unkeyed(rows), counts + reading.counts

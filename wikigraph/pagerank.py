@@ -147,6 +147,8 @@ class PageRank:
         return RankSummary(graph.bands.pages, graph.link_count, result.rows, changes, highest.highest(top).pairs())
 
     def _load(self, runner: Runner, files: list[str]) -> Graph:
+        if "-" in files and not runner.is_local:
+            raise UsageError("Spark's tasks cannot read standard input; give a file")
         graph = load_graph(
             runner, plan_splits(self.graph, files, "graph", self.text, runner.block_bytes), self.weighted
         )

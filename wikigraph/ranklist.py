@@ -15,12 +15,12 @@ from minispark.streaming import Batch, DirectoryStream, SocketStream, StreamErro
 from wikigraph.blocks.result import Result
 from wikigraph.errors import InputError, UsageError
 from wikigraph.files.destination import Destination, Form
-from wikigraph.files.source import PathLike
+from wikigraph.files.source import PathLike, is_url
 from wikigraph.ranking.rows import COLUMNS, RankRows
 from wikigraph.runner import Runner, running
 from wikigraph.tables.inputs import is_table, plan_splits
 from wikigraph.tables.layout import TextOptions
-from wikigraph.watching.filtering import BatchFilter
+from wikigraph.watching.filtering import BatchFilter, hint_at_scale
 from wikigraph.watching.framing import Unframing, tcp_address
 from wikigraph.watching.listing import Listing
 
@@ -72,6 +72,8 @@ class RankList:
     def __post_init__(self) -> None:
         if math.isnan(self.threshold):
             raise UsageError("the threshold must be a number")
+        if not is_table(self.ranks) and is_url(os.fspath(self.ranks)):
+            raise InputError(f"{self.ranks} can be reached only through Apache Spark. Add --master to the watch job.")
 
     def to_table(self, context: Any = None) -> "pa.Table":
         """The list of what is there now, as an Arrow table."""
@@ -196,10 +198,5 @@ class RankList:
         return ListChange(len(listing.rows), listing.seen, len(came), len(went), *named)
 
     def _hint_at_scale(self, listing: Listing) -> None:
-        if not len(listing.rows) and listing.seen > 1 and abs(listing.total - 1) < 1e-3:
-            log.warning(
-                "the list is empty: these ranks sum to 1, as with --normalize. On that scale the average page has "
-                "%.3g, so try --threshold %.3g",
-                1 / listing.seen,
-                0.5 / listing.seen,
-            )
+        if not len(listing.rows):
+            hint_at_scale(listing.seen, listing.total)

@@ -1,13 +1,17 @@
-"""One run of a job on a context. All that differs between minispark and Apache Spark is in here."""
+"""One run of a job on a context. What differs on Apache Spark is in a subclass, in `wikigraph.cluster`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any, NamedTuple
+from operator import methodcaller
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from minispark import RDD, SparkContext
 from wikigraph.blocks.result import Result
 from wikigraph.files import output
 from wikigraph.files.destination import Destination
+
+if TYPE_CHECKING:
+    from wikigraph.tables.inputs import TableSplit
 
 _MIN_BLOCK_BYTES, _MAX_BLOCK_BYTES = 1 << 20, 32 << 20
 # A task holds several copies of its block, and tasks get 40% of the memory.
@@ -29,28 +33,27 @@ ProgressCallback = Callable[[Progress], None]
 class Runner:
     """`block_bytes` is about how much one task should work on. No result depends on it."""
 
+    is_local = True
+
     def __init__(self, context: Any, cleanup: ExitStack, progress: ProgressCallback | None = None) -> None:
         self.context = context
         self.workers: int = context.defaultParallelism
-        self.is_local = isinstance(context, SparkContext)
         share = context.memory // (_MEMORY_PER_BLOCK_BYTE * self.workers) if self.is_local else _MAX_BLOCK_BYTES
         self.block_bytes = max(_MIN_BLOCK_BYTES, min(_MAX_BLOCK_BYTES, share))
         self._cleanup, self._progress = cleanup, progress
 
     def read(self, splits: Sequence[Any], read: Callable[[Any], Iterable[Any]]) -> RDD:
         """A partition for each split."""
-        if self.is_local:
-            return self.context.readSplits(splits, read)
-        return self.context.parallelize(splits, max(1, len(splits))).flatMap(read)
+        return self.context.readSplits(splits, read)
+
+    def read_lines(self, splits: "Sequence[TableSplit]", block_bytes: int) -> RDD:
+        """The blocks of Lines of a table, in order."""
+        return self.read(splits, methodcaller("read", block_bytes))
 
     def cache(self, rdd: RDD) -> RDD:
         """Keep an RDD, in memory or on disk, until it is unpersisted or the run ends."""
         self._cleanup.callback(rdd.unpersist)
-        if self.is_local:
-            return rdd.cache()
-        from pyspark import StorageLevel
-
-        return rdd.persist(StorageLevel.MEMORY_AND_DISK)
+        return rdd.cache()
 
     def write(self, result: Result, destination: Destination, finished: bool = True) -> None:
         output.write(result, destination, finished)
@@ -67,4 +70,12 @@ class Runner:
 def running(context: Any = None, progress: ProgressCallback | None = None) -> Iterator[Runner]:
     """A run on `context`, or on a default minispark context that ends with it."""
     with ExitStack() as cleanup:
-        yield Runner(cleanup.enter_context(SparkContext()) if context is None else context, cleanup, progress)
+        if context is None or isinstance(context, SparkContext):
+            yield Runner(context or cleanup.enter_context(SparkContext()), cleanup, progress)
+            return
+        from wikigraph.cluster.runner import SparkRunner
+        from wikigraph.cluster.session import explained, ship_code
+
+        cleanup.enter_context(explained())
+        ship_code(context)
+        yield SparkRunner(context, cleanup, progress)

@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import re
+from contextlib import AbstractContextManager
 from dataclasses import fields
 from typing import Any, TypeVar
 
@@ -79,7 +81,47 @@ def add_engine(parser: argparse.ArgumentParser, metrics: str | None = None) -> N
     )
 
 
-def open_context(args: argparse.Namespace, executor: str = "local") -> SparkContext:
+def add_master(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("Apache Spark")
+    group.add_argument(
+        "--master", metavar="URL", help="run on Spark, not minispark: spark://HOST:PORT, yarn or local[N]"
+    )
+    group.add_argument("--conf", type=setting, action="append", default=[], metavar="KEY=VALUE", help="a Spark setting")
+
+
+def setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not key or not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    return key, value
+
+
+def is_on_spark(args: argparse.Namespace) -> bool:
+    """With --master, or under spark-submit."""
+    return hasattr(args, "master") and bool(args.master or os.environ.get("PYSPARK_GATEWAY_PORT"))
+
+
+def _spark_context(args: argparse.Namespace) -> AbstractContextManager[Any]:
+    from wikigraph.cluster.session import spark_context
+
+    if args.metrics:
+        raise wikigraph.UsageError("--metrics is minispark's; on Spark, use --conf spark.eventLog.enabled=true")
+    settings = {"spark.log.level": "WARN" if args.debug else "OFF"}
+    if args.memory:  # In local mode the driver is the executor.
+        role = "driver" if re.match(r"local(\[|$)", args.master or "") else "executor"
+        settings[f"spark.{role}.memory"] = f"{args.memory >> 20}m"
+    if args.workers:
+        settings["spark.cores.max"] = str(args.workers)
+    if args.scratch and "://" not in args.scratch:
+        settings["spark.local.dir"] = args.scratch
+    return spark_context(args.master, settings | dict(args.conf))
+
+
+def open_context(args: argparse.Namespace, executor: str = "local") -> AbstractContextManager[Any]:
+    if is_on_spark(args):
+        return _spark_context(args)
+    if getattr(args, "conf", None):
+        raise wikigraph.UsageError("--conf passes settings to Apache Spark, so it needs --master")
     if args.metrics:
         for name in ("dumps", "graph", "ranks", "files", "output"):
             paths = getattr(args, name, [])

@@ -11,6 +11,7 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
+from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
@@ -23,13 +24,14 @@ from wikigraph.errors import UsageError
 def main(job: ModuleType | None = None, arguments: list[str] | None = None, name: str | None = None) -> NoReturn:
     """Run `job`, by default the module that Python was started with, and exit."""
     job = job or sys.modules["__main__"]
-    assert job.__spec__
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # No job uses BLAS, whose threads spin at start-up.
     gc.set_threshold(100_000)  # Importing Numba makes so many objects that collections take a tenth of it.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
-    status = run(job, sys.argv[1:] if arguments is None else arguments, name or f"python -m {job.__spec__.name}")
+    status = run(
+        job, sys.argv[1:] if arguments is None else arguments, name or f"python -m jobs.{Path(job.__file__ or '').stem}"
+    )
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()

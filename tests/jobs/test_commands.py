@@ -3,6 +3,7 @@
 import bz2
 import os
 import signal
+import socket
 import subprocess
 import sys
 
@@ -187,3 +188,25 @@ def test_a_pipeline_that_fails_while_ranking_leaves_all_earlier_results(job, tmp
     assert before[tmp_path / "out/important.tsv"].startswith(b"Sun\t")
     job("pipeline", "--tolerance", "1e-30", "--iterations", "2", status=1)
     assert results() == before
+
+
+def test_a_url_without_a_master(job):
+    assert "--master" in job("pagerank", "hdfs:///graph.tsv", status=1).stderr
+    assert "--master" in job("linkgraph", SAMPLE, "-o", "hdfs:///graph.tsv", status=1).stderr
+    assert "--master" in job("watch", "hdfs:///ranks", status=1).stderr
+
+
+def test_no_java_and_no_master(job, package, program, tmp_path):
+    package("pyspark"), program("java")
+    assert "needs Java" in job("pipeline", "--master", "local[1]", env={"JAVA_HOME": str(tmp_path)}, status=1).stderr
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        master = f"spark://127.0.0.1:{unused.getsockname()[1]}"
+        assert "cannot reach the master" in job("pipeline", "--master", master, status=1).stderr
+
+
+def test_no_pyspark(job, tmp_path):
+    (tmp_path / "hide").mkdir()
+    (tmp_path / "hide/sitecustomize.py").write_text("import sys; sys.modules['pyspark'] = None")
+    path = os.pathsep.join([str(tmp_path / "hide"), str(SAMPLE.parents[1])])
+    assert ".[spark]" in job("pipeline", "--master", "local[1]", env={"PYTHONPATH": path}, status=1).stderr

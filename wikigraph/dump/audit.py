@@ -48,7 +48,7 @@ class Audit:
             return self._rest(split)
         return None
 
-    def close(self, split: Split, opening: Opening, closing: Closing) -> None:
+    def close(self, opening: Opening, closing: Closing) -> None:
         """Raise what went wrong in a split that began rightly."""
         self._last_title = closing.last_title or self._last_title
         place = f" at byte {self._offset + closing.position:,}"

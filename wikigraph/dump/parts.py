@@ -4,7 +4,7 @@ import os
 import re
 
 from wikigraph.errors import InputError, UsageError
-from wikigraph.files.source import Paths, as_list, natural_order, reading
+from wikigraph.files.source import Paths, as_list, files_in, is_directory
 
 _DUMP = re.compile(r"(?![._]).*\.xml(-p\d+p\d+)?(\.(bz2|gz|xz|zst|7z))?", re.IGNORECASE)
 _COMPANION = re.compile(r".*(-index\d*\.txt|(md5|sha1|sha256)sums|-rss\.xml|\.(md5|sha1|sha256)$)", re.IGNORECASE)
@@ -19,13 +19,12 @@ def find_parts(paths: Paths) -> list[str]:
         raise UsageError("no dump was given")
     # A shell pattern such as *multistream* also matches the indexes.
     names = [name for name in names if not _COMPANION.match(os.path.basename(name))] or names
-    return [part for name in names for part in (_parts_in(name) if os.path.isdir(name) else [name])]
+    return [part for name in names for part in (_parts_in(name) if is_directory(name) else [name])]
 
 
 def _parts_in(directory: str) -> list[str]:
-    with reading(directory):
-        files = [entry.name for entry in os.scandir(directory) if entry.is_file()]
-    parts = sorted((name for name in files if _DUMP.fullmatch(name) and not _COMPANION.match(name)), key=natural_order)
+    files = files_in(directory)
+    parts = [name for name in files if _DUMP.fullmatch(name) and not _COMPANION.match(name)]
     if not parts:
         raise InputError(f"{directory} holds no dump: no name in it ends in .xml, .xml.bz2 or the like.")
     for unfinished in files:
@@ -37,4 +36,4 @@ def _parts_in(directory: str) -> list[str]:
         whole = _PAGE_RANGE.sub(".xml", stem)
         if stems.count(stem) > 1 or (whole != stem and whole in stems):
             raise InputError(f"{directory} holds the pages of {name} twice. Name the files to read instead.")
-    return [os.path.join(directory, name) for name in parts]
+    return [files[name] for name in parts]

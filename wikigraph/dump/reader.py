@@ -28,7 +28,7 @@ class SplitReader:
 
     def __init__(self, split: Split, stream: SplitStream) -> None:
         self.stop: int | None = None
-        self.truncated = False
+        self.truncated = self.closes_root = False
         self.last_title: str | None = None
         self._split, self._dump = split, split.dump
         self._window = Window(stream)
@@ -63,6 +63,7 @@ class SplitReader:
                 return
             if not (yield from self._parsed_pages()):
                 assert self._xml
+                self.closes_root = self._xml.root_has_ended
                 looks_closed = self._last_fed.endswith(b"</mediawiki>")
                 self.truncated = not self._xml.is_complete(self._dump.bare, looks_closed) or self._window.was_cut
                 return

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 from minispark import RDD
 from wikigraph.dump.audit import Audit, truncation_error
 from wikigraph.dump.header import Dump
-from wikigraph.dump.scan import Batch, Closing, Record, Scanner, scan_split
+from wikigraph.dump.scan import Batch, Closing, Scanner, scan_split, without_block
 from wikigraph.dump.splits import Split, plan_splits, visibly_ends_early
+from wikigraph.errors import InputError
+from wikigraph.files.source import is_url
 from wikigraph.runner import Runner
 
 # A record's partition, and its place in that.
@@ -26,39 +28,63 @@ class DumpReading:
     ) -> None:
         self.counts: Counter[str] = Counter()
         self._runner, self._dumps, self._allow_truncated = runner, dumps, allow_truncated
-        self._scan = partial(scan_split, new_scanner)
+        self._new_scanner = new_scanner
         for dump in dumps:
+            if is_url(dump.source.name) if runner.is_local else dump.source.pipe:
+                engine = "Apache Spark" if runner.is_local else "minispark, without --master"
+                raise InputError(f"{dump.source.name} can be read only by a job that runs on {engine}.")
             if not allow_truncated and visibly_ends_early(dump):
                 raise truncation_error(dump)
 
-    def streamed(self) -> Iterator[Any]:
-        """The blocks in the dumps' order, none of them kept."""
-        return (batch.block for _, _, batch in self._audited(keep=False))
+    def streamed(self) -> Iterator[Any] | RDD:
+        """The blocks in the dumps' order, none of them kept; or on Spark an RDD, so that none passes the driver."""
+        if self._runner.is_local:
+            return (batch.block for _, _, batch in self._audited(self._dumps, keep=False))
+        return self._kept()[0].values().map(itemgetter(1))
 
     def gathered(self, merge: Callable[[list[Any]], Any]) -> RDD:
         """`(i, block)` pairs, pair i in partition i: the same rows, merged into blocks fit for a shuffle."""
+        keyed, groups, scans = self._kept()
+        blocks = keyed.groupByKey(groups).mapValues(partial(_merge_in_order, merge))
+        self._runner.cache(blocks).count()
+        for rdd in scans:
+            rdd.unpersist()
+        return blocks
+
+    def _kept(self) -> tuple[RDD, int, list[RDD]]:
+        """`(group, (order, block))` pairs in order, the number of groups, and the cached scans that hold them."""
         places: dict[RDD, dict[Address, tuple[int, int]]] = {}
         group = size = 0
-        for order, (rdd, address, batch) in enumerate(self._audited(keep=True)):
+        for order, (rdd, address, batch) in enumerate(self._cached_batches()):
             if size >= self._runner.block_bytes:
                 group, size = group + 1, 0
             size += batch.size
             places.setdefault(rdd, {})[address] = group, order
         keyed = [rdd.mapPartitionsWithIndex(partial(_key_blocks, chosen)) for rdd, chosen in places.items()]
-        blocks = self._runner.context.union(keyed).groupByKey(group + 1).mapValues(partial(_merge_in_order, merge))
-        self._runner.cache(blocks).count()
-        for rdd in places:
-            rdd.unpersist()
-        return blocks
+        return self._runner.context.union(keyed), group + 1, list(places)
 
-    def _audited(self, keep: bool) -> Iterator[tuple[RDD, Address, Batch]]:
+    def _cached_batches(self) -> Iterator[tuple[RDD, Address, Batch]]:
+        for at_url, dumps in groupby(self._dumps, lambda dump: is_url(dump.source.name)):
+            if not at_url:
+                yield from self._audited(list(dumps), keep=True)
+                continue
+            from wikigraph.cluster.dumps import scan_at_url
+
+            for dump in dumps:
+                for rdd, address, batch in scan_at_url(self._runner, dump, self._new_scanner, self._allow_truncated):
+                    self.counts += batch.counts
+                    yield rdd, address, batch
+
+    def _audited(self, dumps: list[Dump], keep: bool) -> Iterator[tuple[RDD, Address, Batch]]:
         runner = self._runner
-        audits = {id(dump): Audit(dump, self._allow_truncated) for dump in self._dumps}
-        splits = [split for dump in self._dumps for split in plan_splits(dump, runner.workers, runner.block_bytes)]
+        audits = {id(dump): Audit(dump, self._allow_truncated) for dump in dumps}
+        # A task costs Spark a thousand times what it costs minispark.
+        block_bytes = runner.block_bytes * (1 if runner.is_local else 8)
+        splits = [split for dump in dumps for split in plan_splits(dump, runner.workers, block_bytes)]
         while splits:
-            rdd = runner.read(splits, self._scan)
-            visible = runner.cache(rdd).map(_without_block) if keep else rdd
-            records: Iterator[Any] = visible.toLocalIterator(prefetchPartitions=True)
+            rdd = runner.read(splits, partial(scan_split, self._new_scanner))
+            visible = runner.cache(rdd).map(without_block) if keep else rdd
+            records: Iterator[Any] = visible.toLocalIterator() if runner.is_local else iter(visible.collect())
             planned, splits = splits, []
             for partition, split in enumerate(planned):
                 audit, opening, place = audits[id(split.dump)], next(records), 1
@@ -72,17 +98,13 @@ class DumpReading:
                         yield rdd, (partition, place), record
                     place += 1
                 if not audit.finished:
-                    audit.close(split, opening, record)
+                    audit.close(opening, record)
 
     def _report(self, split: Split, batch: Batch) -> None:
         sizes = [dump.source.size for dump in self._dumps]
         before = next(k for k, dump in enumerate(self._dumps) if dump is split.dump)
         done = sum(filter(None, sizes[:before])) + batch.stored_position
         self._runner.report("reading", done, None if None in sizes else sum(filter(None, sizes)), "B")
-
-
-def _without_block(record: Record) -> Record:
-    return replace(record, block=None) if isinstance(record, Batch) else record
 
 
 def _key_blocks(

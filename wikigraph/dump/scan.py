@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from wikigraph.dump.header import Dump
@@ -60,6 +60,7 @@ class Closing:
     problem: InputError | str | None = None
     position: int = 0
     last_title: str | None = None
+    closes_root: bool = False
 
 
 Record = Opening | Batch | Closing
@@ -68,25 +69,40 @@ Record = Opening | Batch | Closing
 def scan_split(new_scanner: Callable[[Dump], Scanner], split: Split) -> Iterator[Record]:
     with reading(split.dump.source.name):
         stream = SplitStream(split)
+    with closing(stream):
+        yield from scan_stream(new_scanner, split, stream)
+
+
+def without_block(record: Record) -> Record:
+    return replace(record, block=None) if isinstance(record, Batch) else record
+
+
+def scan_stream(new_scanner: Callable[[Dump], Scanner], split: Split, stream: Any) -> Iterator[Record]:
     reader = SplitReader(split, stream)
     opened = False
     problem: InputError | str | None = None
-    with closing(stream):
-        try:
-            with reading(split.dump.source.name):
-                first_page = reader.find_first_page()
-                yield Opening(first_page, stream.trail.first_bit if stream.trail else None)
-                opened = True
-                if first_page is not None:
-                    yield from _batches(reader, new_scanner(split.dump), stream)
-        except DumpProblem as error:
-            problem = str(error)
-        except InputError as error:
-            problem = error
+    try:
+        with reading(split.dump.source.name):
+            first_page = reader.find_first_page()
+            yield Opening(first_page, stream.trail.first_bit if stream.trail else None)
+            opened = True
+            if first_page is not None:
+                yield from _batches(reader, new_scanner(split.dump), stream)
+    except DumpProblem as error:
+        problem = str(error)
+    except InputError as error:
+        problem = error
     if not opened:
         yield Opening(None, stream.trail.first_bit if stream.trail else None)
     yield Closing(
-        stream.owned, reader.stop, stream.trail, reader.truncated, problem, reader.position, reader.last_title
+        stream.owned,
+        reader.stop,
+        stream.trail,
+        reader.truncated,
+        problem,
+        reader.position,
+        reader.last_title,
+        reader.closes_root,
     )
 
 

@@ -55,6 +55,10 @@ class XmlReader:
     def document_ended(self) -> bool:
         return self._parser is None
 
+    @property
+    def root_has_ended(self) -> bool:
+        return self._depth == 0
+
     def feed(self, data: bytes) -> list[Page]:
         """The pages that `data` completes. `between_pages` then tells if it last ended a child of the root."""
         if self._parser is None:

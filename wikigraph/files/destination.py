@@ -11,6 +11,7 @@ from pathlib import Path
 
 from minispark.formats.commit import is_part
 from wikigraph.errors import OutputError, UsageError
+from wikigraph.files.source import is_directory, is_url, local_name
 
 
 class Form(Enum):
@@ -27,12 +28,12 @@ class Destination:
 
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> "Destination":
-        name = os.fspath(path)
+        name = local_name(path)
         if not name:
             raise UsageError("the output path is empty")
         if name == "-" or _is_device_or_pipe(name):
             return cls(name, Form.STREAM)
-        if os.path.isdir(name) or name.endswith(("/", os.sep)) or not Path(name).suffix:
+        if is_directory(name) or name.endswith(("/", os.sep)) or not Path(name).suffix:
             if os.path.isfile(name.rstrip("/" + os.sep)):
                 raise OutputError(f"{name} is a file, but its name asks for a directory. End the name in .tsv.")
             return cls(name, Form.PARTS)
@@ -51,15 +52,20 @@ class Destination:
 
     def refuse_inputs(self, inputs: Iterable[str]) -> None:
         """Raise if writing here would replace one of the inputs."""
-        if self.form is Form.STREAM or not self.path.exists():
-            return
-        ours = self.path.stat()
-        for name in inputs:
-            path = Path(name).resolve()
-            with suppress(OSError):  # A missing input is reported when it is read.
-                status = os.fstat(0) if name == "-" else (path.parent if is_part(path.name) else path).stat()
-                if os.path.samestat(ours, status) or (name != "-" and os.path.samestat(ours, path.stat())):
+        if self.form is not Form.STREAM:
+            for name in inputs:
+                replaced = [name, os.path.dirname(name) or "."] if is_part(os.path.basename(name)) else [name]
+                if any(map(self._is_same, replaced)):
                     raise UsageError(f"the output {self.name} is also an input; give another output")
+
+    def _is_same(self, name: str) -> bool:
+        if is_url(name) and is_url(self.name):
+            from wikigraph.cluster.hadoop import HadoopPath
+
+            return HadoopPath(name).qualified == HadoopPath(self.name).qualified
+        with suppress(OSError):  # A missing input is reported when it is read.
+            return os.path.samestat(self.path.stat(), os.fstat(0) if name == "-" else os.stat(name))
+        return False
 
 
 def _is_device_or_pipe(name: str) -> bool:

@@ -17,6 +17,7 @@ from wikigraph.blocks.result import Result
 from wikigraph.blocks.strings import Strings
 from wikigraph.errors import OutputError
 from wikigraph.files.destination import Destination, Form
+from wikigraph.files.source import is_url
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -27,6 +28,8 @@ ROWS_PER_GROUP = 250_000
 
 def write(result: Result, destination: Destination, finished: bool = True) -> None:
     """Compute and write a result. On failure, what was at the destination stays as it was."""
+    if is_url(destination.name):
+        raise OutputError(f"{destination.name} can be written only by a job that runs on Apache Spark.")
     with writing(destination.name):
         if destination.form is Form.PARTS:
             with staged_parts(destination.path, finished) as directory:

@@ -43,7 +43,11 @@ class Source:
 
     @classmethod
     def at(cls, path: PathLike) -> "Source":
-        name = os.fspath(path)
+        name = local_name(path)
+        if is_url(name):
+            from wikigraph.cluster.hadoop import HadoopSource
+
+            return HadoopSource.at_url(name)
         size = pipe = None
         with reading(name):
             if name == "-":
@@ -96,8 +100,37 @@ def compression_of(start: bytes) -> str:
     return next((suffix for suffix, magic in _CODECS.items() if re.match(magic, start, re.DOTALL)), "")
 
 
+def is_url(name: str) -> bool:
+    """Whether only Spark's Hadoop layer can reach it."""
+    return bool(re.match(r"(?!(?:https?|file|tcp):)[a-z][a-z0-9+.-]+:/", name))
+
+
+def local_name(path: PathLike) -> str:
+    return os.fspath(path).removeprefix("file://")
+
+
 def as_list(paths: Paths) -> list[str]:
-    return [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths]
+    return [local_name(paths)] if isinstance(paths, str | os.PathLike) else list(map(local_name, paths))
+
+
+def is_directory(name: str) -> bool:
+    if is_url(name):
+        from wikigraph.cluster.hadoop import HadoopPath
+
+        return HadoopPath(name).is_dir()
+    return os.path.isdir(name)
+
+
+def files_in(directory: str) -> dict[str, str]:
+    """The path of each file in a directory, by name, in natural order."""
+    if is_url(directory):
+        from wikigraph.cluster.hadoop import HadoopPath
+
+        paths = {name: f"{directory.rstrip('/')}/{name}" for name in HadoopPath(directory).file_names()}
+    else:
+        with reading(directory):
+            paths = {entry.name: entry.path for entry in os.scandir(directory) if entry.is_file()}
+    return {name: paths[name] for name in sorted(paths, key=natural_order)}
 
 
 def natural_order(name: str) -> list[Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter, methodcaller
+from operator import attrgetter
 
 import numpy as np
 
@@ -39,15 +39,15 @@ def load_graph(runner: Runner, splits: list[TableSplit], keep_repeats: bool = Fa
     sizes = [split.size for split in splits]
     count = choose_band_count(None if None in sizes else sum(filter(None, sizes)), runner.block_bytes, runner.workers)
     runner.report("loading", 0, 2, "step")
-    lines = runner.read(splits, methodcaller("read", runner.block_bytes))
+    lines = runner.read_lines(splits, runner.block_bytes)
     parcels = lines.mapPartitionsWithIndex(partial(numbering.send_titles, count)).partitionBy(count)
     numbered = runner.cache(parcels.mapPartitionsWithIndex(partial(numbering.number_band, count), True))
     titles = runner.cache(numbered.mapValues(attrgetter("titles")))
     bands = Bands.of(numbered.values().flatMap(attrgetter("shard_sizes")).collect(), count)
     runner.report("loading", 1, 2, "step")
 
-    senders = 1 << (max(len(splits), count) - 1).bit_length()
-    replies = numbered.flatMap(partial(numbering.send_replies, len(splits))).groupByKey(senders)
+    senders = 1 << (max(lines.getNumPartitions(), count) - 1).bit_length()
+    replies = numbered.flatMap(partial(numbering.send_replies, lines.getNumPartitions())).groupByKey(senders)
     edges = replies.flatMap(partial(numbering.send_edges, bands)).partitionBy(count)
     links = runner.cache(edges.mapPartitionsWithIndex(partial(_collect_links, bands, keep_repeats), True))
     sources = links.values().flatMap(partial(_send_sources, bands)).partitionBy(count)

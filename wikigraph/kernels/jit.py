@@ -4,11 +4,12 @@ import hashlib
 import logging
 from collections.abc import Callable
 from functools import cache
+from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba.core import config, types
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserWideCacheLocator
 from numba.core.registry import CPUDispatcher
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -36,7 +37,27 @@ class _Dispatcher(CPUDispatcher):
         return super().get_call_template(tuple(map(types.unliteral, args)), kws)
 
 
+class _ShippedLocator(UserWideCacheLocator):
+    """Spark gives each job's executors the code in a new archive. Key its cache on the content, not the path."""
+
+    def get_cache_path(self) -> str:
+        return str(Path(config.CACHE_DIR or Path(super().get_cache_path()).parent, f"wikigraph-{_sources_digest()}"))
+
+    def get_source_stamp(self) -> str:
+        return _sources_digest()
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> Any:
+        return cls(function, file) if not Path(file).exists() else None
+
+
+class _CacheImpl(CompileResultCacheImpl):
+    _locator_classes = (_ShippedLocator, *CompileResultCacheImpl._locator_classes)
+
+
 class _Cache(FunctionCache):
+    _impl_class = _CacheImpl
+
     def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
         # Numba's own key misses an edit to a helper in another file, and whether bounds are checked.
         return *super()._index_key(sig, codegen), _sources_digest(), bool(config.BOUNDSCHECK)
@@ -58,8 +79,13 @@ class _Cache(FunctionCache):
 
 @cache
 def _sources_digest() -> str:
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    digest, entries = hashlib.sha256(), [resources.files(__package__)]
+    for entry in entries:
+        if entry.name.endswith(".py"):
+            digest.update(entry.read_bytes())
+        elif entry.is_dir() and entry.name != "__pycache__":
+            entries += sorted(entry.iterdir(), key=lambda each: each.name)
+    return digest.hexdigest()[:24]
 
 
 @cache

@@ -50,7 +50,7 @@ def plan_parquet_splits(source: Source, kind: str) -> list[ParquetSplit]:
     if source.pipe or source.compression:
         raise InputError(f"{source.name} is Parquet, which is read only from a plain file. Save or unpack it first.")
     with _reading_arrow(source.name), pq.ParquetFile(source.path) as file:
-        columns = _choose_columns(source.name, file.schema_arrow.names, kind)
+        columns = choose_columns(source.name, file.schema_arrow.names, kind)
         splits, rows_before = [], 0
         for group in range(file.num_row_groups):
             rows = file.metadata.row_group(group).num_rows
@@ -61,7 +61,7 @@ def plan_parquet_splits(source: Source, kind: str) -> list[ParquetSplit]:
 
 def plan_table_splits(table: pa.Table, kind: str, block_bytes: int) -> list[BatchSplit]:
     splits, rows_before = [], 0
-    chosen = table.select(_choose_columns(_IN_MEMORY, table.column_names, kind))
+    chosen = table.select(choose_columns(_IN_MEMORY, table.column_names, kind))
     for batch in chosen.to_batches(block_bytes // _ROW_BYTES + 1):
         # A copy, because a slice would take its whole table along to a worker.
         splits.append(BatchSplit(pa.concat_batches([batch]), rows_before, len(batch) * _ROW_BYTES))
@@ -69,7 +69,7 @@ def plan_table_splits(table: pa.Table, kind: str, block_bytes: int) -> list[Batc
     return splits
 
 
-def _choose_columns(name: str, names: list[str], kind: str) -> list[str]:
+def choose_columns(name: str, names: list[str], kind: str) -> list[str]:
     names = [each for each in names if not each.startswith("__index_level_")]
     places = header_columns(names, kind) or range(len(names))
     if len(places) != 2:

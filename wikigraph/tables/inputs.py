@@ -1,14 +1,13 @@
 """Finds the files of a graph or of ranks, and cuts them into splits."""
 
 import logging
-import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from minispark.formats.commit import SUCCESS, is_part
 from minispark.formats.files import is_data_file
 from wikigraph.errors import InputError, UsageError
-from wikigraph.files.source import Paths, Source, as_list, natural_order, reading
+from wikigraph.files.source import Paths, Source, as_list, files_in, is_directory, is_url
 from wikigraph.tables.layout import Layout, TextOptions, find_layout
 from wikigraph.tables.lines import Lines
 from wikigraph.tables.text_splits import MAX_LINE_BYTES, line_too_long, plan_text_splits
@@ -40,7 +39,7 @@ def find_files(given: TableInput) -> list[str]:
         return []
     if not (names := as_list(given)):
         raise UsageError("no input was given")
-    return [file for name in names for file in (_files_in(name) if os.path.isdir(name) else [name])]
+    return [file for name in names for file in (_files_in(name) if is_directory(name) else [name])]
 
 
 def plan_splits(given: TableInput, files: list[str], kind: str, options: TextOptions, step: int) -> list[TableSplit]:
@@ -56,6 +55,10 @@ def plan_splits(given: TableInput, files: list[str], kind: str, options: TextOpt
 
 def plan_file_splits(source: Source, kind: str, options: TextOptions, step: int) -> list[TableSplit]:
     layout = layout_of(source, kind, options)
+    if is_url(source.name):
+        from wikigraph.cluster.tables import HadoopTable
+
+        return [HadoopTable(source, layout, kind)]
     if layout is None:
         from wikigraph.tables.arrow_splits import plan_parquet_splits
 
@@ -77,8 +80,7 @@ def layout_of(source: Source, kind: str, options: TextOptions) -> Layout | None:
 
 
 def _files_in(directory: str) -> list[str]:
-    with reading(directory):
-        names = sorted((entry.name for entry in os.scandir(directory) if entry.is_file()), key=natural_order)
+    names = files_in(directory)
     files = list(filter(is_data_file, names))
     if parts := list(filter(is_part, files)):
         if SUCCESS not in names:
@@ -87,4 +89,4 @@ def _files_in(directory: str) -> list[str]:
             log.warning("%s: only the part-* files are read, and not %s", directory, ", ".join(others[:5]))
     elif not files and SUCCESS not in names:
         raise InputError(f"{directory} holds no file to read. Check the path.")
-    return [os.path.join(directory, name) for name in parts or files]
+    return [names[name] for name in parts or files]

@@ -17,10 +17,12 @@ from wikigraph.blocks.strings import Strings
 from wikigraph.errors import OutputError, UsageError
 from wikigraph.files.destination import Destination, Form
 from wikigraph.files.output import in_batches, part_name, writing
+from wikigraph.files.source import is_url
 from wikigraph.ranking.rows import RankRows
 from wikigraph.runner import ProgressCallback, Runner, running
 from wikigraph.tables.inputs import TableSplit, find_files, plan_splits
 from wikigraph.tables.layout import TextOptions
+from wikigraph.tables.lines import Lines
 from wikigraph.tables.ranks import parse_ranks
 from wikigraph.watching.framing import FIRST_LINE, last_line, tcp_address
 
@@ -45,7 +47,7 @@ class Replay:
         files, address = find_files(self.ranks), tcp_address(destination)
         directory = Destination(destination, Form.PARTS)
         if not address:
-            if "://" in destination or destination == "-" or os.path.isfile(destination):
+            if ("://" in destination and not is_url(destination)) or destination == "-" or os.path.isfile(destination):
                 raise UsageError(f"{destination} is neither a directory nor tcp://HOST:PORT")
             directory.refuse_inputs([self.ranks, *files])
         with running(context, progress) as runner:
@@ -54,7 +56,7 @@ class Replay:
 
     def _batches(self, runner: Runner, splits: list[TableSplit]) -> Batches:
         def texts() -> Iterator[Strings]:
-            for rows, problems in runner.read(splits, _read_rows).toLocalIterator():
+            for rows, problems in runner.read_lines(splits, _BLOCK_BYTES).map(_as_rows).toLocalIterator():
                 for problem in problems:
                     log.warning("%s; skipped", problem)
                 yield rows
@@ -66,26 +68,31 @@ class Replay:
             runner.report("sending", number + 1, None, "batch")
 
 
-def _read_rows(split: TableSplit) -> Iterator[tuple[Strings, list[str]]]:
-    for titles, ranks, problems in map(parse_ranks, split.read(_BLOCK_BYTES)):
-        yield RankRows(titles.packed(), ranks).to_text(), problems
+def _as_rows(lines: Lines) -> tuple[Strings, list[str]]:
+    titles, ranks, problems = parse_ranks(lines)
+    return RankRows(titles.packed(), ranks).to_text(), problems
 
 
 def _publish(runner: Runner, directory: Destination, batches: Batches) -> int:
     first = list(islice(batches, 1))  # An input that cannot be read must not cost the old parts.
+    folder: Any = directory.path
+    if is_url(directory.name):
+        from wikigraph.cluster.hadoop import HadoopPath
+
+        folder = HadoopPath(directory.name)
     runner.clear(directory)
-    rows, hidden = 0, directory.path / ".emitting.tmp"
+    rows, hidden = 0, folder / ".emitting.tmp"
     with writing(directory.name):
         try:
             for number, pieces in chain(first, batches):
-                with open(hidden, "wb") as file:
+                with hidden.open("wb") as file:
                     for piece in pieces:
-                        file.write(piece.joined())
+                        file.write(piece.joined().tobytes())
                         rows += len(piece)
-                hidden.replace(directory.path / part_name(number))
+                hidden.replace(folder / part_name(number))
         finally:
             hidden.unlink(missing_ok=True)
-        (directory.path / SUCCESS).touch()
+        (folder / SUCCESS).touch()
     return rows
 
 

@@ -31,7 +31,13 @@ class BatchFilter:
         self._layouts: dict[str, Layout] = {}
 
     def is_text(self, head: bytes) -> bool:
-        return not compression_of(head) and not head.startswith(PARQUET_MAGIC) and is_plain_text(head, self._options)
+        """Whether to follow a file by lines. Files that are read only once are better read by the tasks."""
+        return (
+            not self._strict
+            and not compression_of(head)
+            and not head.startswith(PARQUET_MAGIC)
+            and is_plain_text(head, self._options)
+        )
 
     def take(self, batch: Batch) -> None:
         for origin in batch.withdrawn:
@@ -44,7 +50,7 @@ class BatchFilter:
                 if chunk.data is None:
                     source = Source.at(chunk.origin)
                     self.take_splits(
-                        chunk.origin, plan_file_splits(source, "ranks", self._options, self._runner.block_bytes)
+                        chunk.origin, plan_file_splits(source, "ranks", self._options, self._runner.block_bytes // 4)
                     )
                 elif layout := self._layout(chunk):
                     texts.append((chunk, layout))
@@ -82,17 +88,28 @@ def _filter_chunk(threshold: float, text: tuple[Chunk, Layout]) -> Iterator[Filt
     data = chunk.data if chunk.offset else chunk.data[layout.top_bytes :]
     data += b"\n" * (not data.endswith(b"\n"))
     lines_before = chunk.lines_before if chunk.offset else layout.top_lines
-    yield _filter(
+    yield filter_lines(
         threshold, chunk.origin, Lines(chunk.origin, padded(data), len(data), lambda: lines_before, layout.dialect)
     )
 
 
 def _filter_split(threshold: float, origin: str, block_bytes: int, split: TableSplit) -> Iterator[Filtered]:
-    return (_filter(threshold, origin, lines) for lines in split.read(block_bytes))
+    return (filter_lines(threshold, origin, lines) for lines in split.read(block_bytes))
 
 
-def _filter(threshold: float, origin: str, lines: Lines) -> Filtered:
+def filter_lines(threshold: float, origin: str, lines: Lines) -> Filtered:
     titles, ranks, problems = parse_ranks(lines)
     above = np.flatnonzero(ranks > threshold)  # Never true of NaN.
     keys = RankRows(titles.select(above).packed(), ranks[above]).to_keys("rank")
     return Filtered(origin, keys, len(ranks), float(ranks.sum(where=np.isfinite(ranks))), problems)
+
+
+def hint_at_scale(seen: int, total: float) -> None:
+    """Call when the list is empty, with the count and the sum of all ranks."""
+    if seen > 1 and abs(total - 1) < 1e-3:
+        log.warning(
+            "the list is empty: these ranks sum to 1, as with --normalize. On that scale the average page has %.3g, "
+            "so try --threshold %.3g",
+            1 / seen,
+            0.5 / seen,
+        )
