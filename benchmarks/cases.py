@@ -7,6 +7,7 @@ from pathlib import Path
 from benchmarks.cluster import report_cluster
 from benchmarks.latency import report_latency
 from benchmarks.measure import Contender, printed, same_bytes, same_ranks
+from benchmarks.star import report_star
 
 
 def job(name, *arguments):
@@ -52,9 +53,28 @@ def mediawiki(inputs):
     ]
 
 
+def greek(inputs):
+    dump = inputs["greek.xml"]
+    return [linkgraph("wikigraph", dump), Contender("lxml + re", peer("links_lxml", dump, "{out}", "re"), same_bytes)]
+
+
 def ranks(inputs):
     graph = inputs["9m.tsv"]
-    return [pagerank("wikigraph", graph), Contender("PyArrow + SciPy", peer("ranks_scipy", graph, "{out}"), same_ranks)]
+    peers = {"PyArrow + SciPy": "ranks_scipy", "DuckDB": "ranks_duckdb"}
+    return [
+        pagerank("wikigraph", graph),
+        *(Contender(n, peer(p, graph, "{out}"), same_ranks) for n, p in peers.items()),
+    ]
+
+
+def large_ranks(inputs):
+    graph = inputs["93m.tsv"]
+    return [
+        pagerank("wikigraph", graph, answer=same_bytes),
+        pagerank("wikigraph --memory 512M", graph, "--memory", "512M", answer=same_bytes),
+        pagerank("wikigraph --workers 1", graph, "--workers", "1", answer=same_bytes),
+        pagerank("wikigraph, a tenth of the rows", inputs["9m.tsv"], answer=None),
+    ]
 
 
 def tasks(inputs):
@@ -86,6 +106,11 @@ def live(inputs):
     return []
 
 
+def star(inputs):
+    report_star(inputs.directory / "star-trace.json")
+    return []
+
+
 ON_SPARK = "--master", "local[*]", "--memory", "6G", "--conf", "spark.ui.enabled=false"
 
 
@@ -111,12 +136,15 @@ CASES = [
     links,
     bzip2,
     mediawiki,
+    greek,
     ranks,
+    large_ranks,
     tasks,
     processes,
     wordcount,
     filtering,
     live,
+    star,
     spark_links,
     spark_ranks,
     cluster,

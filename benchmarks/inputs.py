@@ -21,12 +21,10 @@ class Inputs:
         self._recipes = {
             "100mb.xml": lambda path: self._repeat_dump(ENGLISH, 1, path),
             "1gb.xml": lambda path: self._repeat_dump(ENGLISH, 10, path),
-            "10gb.xml": lambda path: self._repeat_dump(ENGLISH, 100, path),
             "greek.xml": lambda path: self._repeat_dump(GREEK, 65, path),
             "1gb.xml.bz2": lambda path: self._compress("1gb.xml", path),
             "9m.tsv": lambda path: self._graph(450_000, path),
             "93m.tsv": lambda path: self._graph(4_500_000, path),
-            "400m.tsv": lambda path: self._graph(19_400_000, path, titles=45_500_000),
             "10m-ranks/part-00000.tsv": lambda path: self._ranks(10_000_000, path),
             "words.txt": self._words,
         }
@@ -68,10 +66,10 @@ class Inputs:
         picks = low, (high + 17 * low) % len(words), rng.integers(0, len(words), count)
         return pc.binary_join_element_wise(*map(words.take, picks), " ")
 
-    def _graph(self, pages, path, titles=None):
+    def _graph(self, pages, path):
         """Like Wikipedia: rows grouped by source, 21 links a page, skewed targets, half of them without a page."""
         rng = np.random.default_rng(1)
-        count = titles or 2 * pages
+        count = 2 * pages
         names, by_popularity = self._titles(count, rng), rng.permutation(count)
         degrees = np.minimum(rng.lognormal(2.4, 1.1, pages).astype(np.int64) + 1, 5000)
         with open(path, "wb") as file:

@@ -62,6 +62,15 @@ def add_rank_options(parser: argparse.ArgumentParser) -> None:
     add("--normalize", action="store_true", help="scale the ranks to sum to 1")
     add("--every-round", action="store_true", help="publish the ranks after each round, for a watcher")
     add("--checkpoint", metavar="DIR", help="save each round there; the same command resumes from it")
+    add(
+        "--from",
+        dest="from_titles",
+        action="append",
+        default=[],
+        metavar="TITLE",
+        help="personalise: only these pages start at 1 and get the 0.15 (repeatable)",
+    )
+    add("--dynamic", action="store_true", help="with --tolerance: update only the pages whose input has changed")
     add("--top", type=arguments.count, default=10, metavar="N", help="pages to show in the summary (default: 10)")
 
 
@@ -79,9 +88,12 @@ def write(
         output, context, top=0 if args.quiet else args.top, every_round=args.every_round, progress=console.progress
     )
     last_change = "".join(f" (the last moved the ranks by {change:.2g})" for change in summary.changes[-1:])
+    work = f"{counted(len(summary.changes), 'round')}{last_change}"
+    if ranks.dynamic:
+        work = f"{summary.visits / max(1, summary.links):.1f} passes' worth of links visited"
     console.summary(
         f"{counted(summary.pages, 'page')}, {counted(summary.links, 'link')}, "
-        f"{counted(len(summary.changes), 'round')}{last_change}; "
+        f"{work}; "
         f"wrote {counted(summary.rows, 'row')} to {output} in {console.lap()}",
         *ranking(summary.top),
     )

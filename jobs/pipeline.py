@@ -1,6 +1,6 @@
 """Run linkgraph, pagerank and the list in one go.
 
-Writes graph.tsv, ranks/, important.tsv and metrics.log into a directory.
+Writes graph.tsv, ranks/, important.tsv, report.html and metrics.log into a directory.
 
 examples:
   wikigraph pipeline
@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
+    from wikigraph.answers.report import write_report
     from wikigraph.watching.batch_list import write_list
 
     if args.output == "-" or (os.path.exists(args.output) and not os.path.isdir(args.output)):
@@ -40,7 +41,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if is_url(args.output) and not arguments.is_on_spark(args):
         raise wikigraph.OutputError(f"{args.output} can be reached only through Apache Spark. Add --master.")
     directory = local_name(args.output).rstrip("/")
-    graph, ranks, important = (f"{directory}/{name}" for name in ("graph.tsv", "ranks/", "important.tsv"))
+    names = "graph.tsv", "ranks/", "important.tsv", "report.html"
+    graph, ranks, important, report = (f"{directory}/{name}" for name in names)
     as_written = wikigraph.TextOptions(header=False, sep="\t")
     links = arguments.build(wikigraph.LinkGraph, args, dumps=args.dumps or wikigraph.sample_dump())
     ranking = arguments.build(wikigraph.PageRank, args, graph=graph, text=as_written)
@@ -52,9 +54,10 @@ def run(args: argparse.Namespace, console: Console) -> None:
         # On a local disk, the graph appears only together with its ranks.
         with nullcontext(graph) if is_url(graph) else staged_file(Path(graph)) as staged:
             linkgraph.summarise(links.write(staged, context, progress=console.progress), graph, console)
-            pagerank.write(replace(ranking, graph=staged), ranks, args, context, console)
+            summary = pagerank.write(replace(ranking, graph=staged), ranks, args, context, console)
         listed = write_list(ranks, important, args.threshold, context)
-    console.summary(f"{counted(listed, 'page')} above {args.threshold:g}, listed in {important}")
+        write_report(graph, ranks, report, args.threshold, as_written, context, summary.changes, console.progress)
+    console.summary(f"{counted(listed, 'page')} above {args.threshold:g}, listed in {important}; see {report}")
 
 
 if __name__ == "__main__":

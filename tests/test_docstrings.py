@@ -5,7 +5,15 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    "name", ["minispark.context", "wikigraph", "wikigraph.linkgraph", "wikigraph.pagerank", "wikigraph.ranklist"]
+    "name",
+    [
+        "minispark.context",
+        "wikigraph",
+        "wikigraph.linkgraph",
+        "wikigraph.pagerank",
+        "wikigraph.ranklist",
+        "wikigraph.vertex.program",
+    ],
 )
 def test_the_examples_in_docstrings(name):
     failed, tried = doctest.testmod(importlib.import_module(name))

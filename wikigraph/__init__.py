@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from wikigraph.ranklist import ListChange, RankList
     from wikigraph.runner import Progress
     from wikigraph.tables.layout import TextOptions
+    from wikigraph.vertex.program import Pages, VertexProgram
 
 __all__ = [
     "InputError",
@@ -29,12 +30,14 @@ __all__ = [
     "ListChange",
     "OutputError",
     "PageRank",
+    "Pages",
     "Progress",
     "RankList",
     "RankSummary",
     "TextOptions",
     "TruncatedInputError",
     "UsageError",
+    "VertexProgram",
     "WikigraphError",
     "sample_dump",
 ]
@@ -46,6 +49,7 @@ _MODULES = {
     "ranklist": ("ListChange", "RankList"),
     "runner": ("Progress",),
     "tables.layout": ("TextOptions",),
+    "vertex.program": ("Pages", "VertexProgram"),
 }
 
 

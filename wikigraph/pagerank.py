@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from operator import methodcaller
@@ -15,13 +15,14 @@ from wikigraph.blocks.strings import Strings
 from wikigraph.errors import UsageError, WikigraphError
 from wikigraph.files.destination import Destination, Form
 from wikigraph.files.source import PathLike, as_list
-from wikigraph.graph.graph import Graph, load_graph
+from wikigraph.graph.checkpoint import Checkpoint
+from wikigraph.graph.graph import Graph, open_graph
+from wikigraph.graph.titles import find_page
 from wikigraph.kernels.arrays import Floats
-from wikigraph.ranking.checkpoint import Checkpoint
-from wikigraph.ranking.rounds import Model, Round, rounds
+from wikigraph.ranking.rounds import Inflow, Model, Round, rounds
 from wikigraph.ranking.rows import COLUMNS, RankRows
 from wikigraph.runner import ProgressCallback, Runner, running
-from wikigraph.tables.inputs import TableInput, find_files, plan_splits
+from wikigraph.tables.inputs import TableInput, find_files
 from wikigraph.tables.layout import TextOptions
 
 if TYPE_CHECKING:
@@ -35,13 +36,14 @@ _ROUNDS, _ROUNDS_WITH_TOLERANCE = 10, 1000
 @dataclass(frozen=True)
 class RankSummary:
     """The graph's `pages` and `links`, the `rows` written, each round's L1 change over the sum of ranks, and the
-    `top` titles with their ranks."""
+    `top` titles with their ranks. `visits` counts how often a link was followed."""
 
     pages: int
     links: int
     rows: int
     changes: list[float]
     top: list[tuple[str, float]]
+    visits: int
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ class PageRank:
             NetworkX.
         sort: by `title`, or by `rank` descending and then title. By default the order is fixed but arbitrary.
         limit: keep only the first so many rows; without `sort`, the highest.
+        from_titles: personalise. These pages alone start at 1, and get the 1 - damping and any spread rank.
+        dynamic: with `tolerance`, update only the pages whose input has changed.
         checkpoint: a directory in which each round is saved, and from which the same run resumes.
         text: how to read text files where they do not make it plain.
 
@@ -86,6 +90,8 @@ class PageRank:
     normalize: bool = False
     sort: Literal["title", "rank"] | None = None
     limit: int | None = None
+    from_titles: str | Sequence[str] = ()
+    dynamic: bool = False
     checkpoint: PathLike | None = None
     text: TextOptions = field(default_factory=TextOptions)
 
@@ -105,12 +111,18 @@ class PageRank:
         for name, (is_valid, wanted) in checks.items():
             if not is_valid:
                 raise UsageError(f"{name} must be {wanted}, not {getattr(self, name)!r}")
+        if self.from_titles and self.unlinked == "drop":
+            raise UsageError("--from cannot be combined with --unlinked drop")
+        if self.dynamic and (self.tolerance is None or self.damping == 1):
+            raise UsageError("--dynamic needs a --tolerance, and a damping below 1")
+        if self.dynamic and (self.unlinked, self.dangling) == ("drop", "spread"):
+            raise UsageError("--dynamic takes --unlinked drop or --dangling spread, but not both")
 
     def to_table(self, context: Any = None) -> "pa.Table":
         """The rows as an Arrow table."""
         with running(context) as runner:
             graph = self._load(runner, find_files(self.graph))
-            last, _ = self._iterate(runner, graph)
+            last, _, _ = self._solve(runner, graph)
             return self._result(runner, self._rows(graph, last)).table()
 
     def write(
@@ -128,6 +140,8 @@ class PageRank:
         """
         destination, files = Destination.at(output), find_files(self.graph)
         destination.refuse_inputs(files and files + as_list(self.graph))
+        if every_round and self.dynamic:
+            raise UsageError("--dynamic has no rounds to publish; leave out --every-round")
         if every_round and destination.form is Form.STREAM:
             raise UsageError("--every-round replaces its output again and again, so it needs a directory or a file")
         with running(context, progress) as runner:
@@ -139,37 +153,57 @@ class PageRank:
 
             if every_round:
                 runner.clear(destination)
-            last, changes = self._iterate(runner, graph, publish)
+            last, changes, visits = self._solve(runner, graph, publish)
             rows = self._rows(graph, last)
             highest = RankRows.concatenate(rows.map(methodcaller("highest", top)).collect() if top else [])
             result = self._result(runner, rows)
             runner.write(result, destination)
-        return RankSummary(graph.bands.pages, graph.link_count, result.rows, changes, highest.highest(top).pairs())
+        return RankSummary(
+            graph.bands.pages, graph.link_count, result.rows, changes, highest.highest(top).pairs(), visits
+        )
 
     def _load(self, runner: Runner, files: list[str]) -> Graph:
-        if "-" in files and not runner.is_local:
-            raise UsageError("Spark's tasks cannot read standard input; give a file")
-        graph = load_graph(
-            runner, plan_splits(self.graph, files, "graph", self.text, runner.block_bytes), self.weighted
-        )
-        if not graph.bands.pages:
-            log.warning("the graph is empty, so there are no ranks")
-        return graph
+        return open_graph(runner, self.graph, self.text, self.weighted, files)
+
+    def _solve(
+        self, runner: Runner, graph: Graph, between_rounds: Callable[[Round], None] = lambda _: None
+    ) -> tuple[Round, list[float], int]:
+        """The last round, the change that each round made, and how often a link was followed."""
+        typed = [self.from_titles] if isinstance(self.from_titles, str) else self.from_titles
+        homes = tuple(sorted({find_page(graph, title)[0] for title in typed}))
+        model = Model(self.damping, self.dangling == "spread", self.unlinked == "drop", homes)
+        if self.dynamic:
+            from wikigraph.ranking.dynamic import solve
+
+            last, visits = solve(runner, graph, model, self.tolerance or 0, self._most_rounds, self.checkpoint)
+            return last, [], visits
+        last, changes = self._iterate(runner, graph, model, between_rounds)
+        return last, changes, len(changes) * graph.link_count
+
+    def _resume(self, checkpoint: Checkpoint | None) -> tuple[list[float], Inflow | None]:
+        if not checkpoint or not (saved := checkpoint.load()):
+            return [], None
+        changes = saved["changes"]
+        if any(self._is_last(changes[:count]) for count in range(len(changes))):
+            raise checkpoint.unfit(f"is of round {len(changes)}, past where these flags stop")
+        log.info("resuming after round %d, from %s", len(changes), checkpoint.path)
+        return changes, Inflow(saved["shares"], saved["spread"])
 
     def _iterate(
-        self, runner: Runner, graph: Graph, between_rounds: Callable[[Round], None] = lambda _: None
+        self, runner: Runner, graph: Graph, model: Model, between_rounds: Callable[[Round], None]
     ) -> tuple[Round, list[float]]:
-        """The last round, and the change that each round made."""
-        model = Model(self.damping, self.dangling == "spread", self.unlinked == "drop")
         settings = {name: getattr(self, name) for name in ("damping", "dangling", "unlinked", "weighted")}
-        checkpoint = None if self.checkpoint is None else Checkpoint(self.checkpoint, graph, settings)
-        changes, inflow = checkpoint.load(self._is_last) if checkpoint else ([], None)
+        settings["from"] = list(model.homes) or None
+        checkpoint = None if self.checkpoint is None else Checkpoint(self.checkpoint, "pagerank", graph, settings)
+        changes, inflow = self._resume(checkpoint)
         for current in rounds(runner, graph, model, len(changes), inflow):
             runner.report("ranking", current.number, self._most_rounds if self.tolerance is None else None, "round")
             if current.number > len(changes):
                 changes.append(current.change)
                 if checkpoint and current.inflow:
-                    checkpoint.save(changes, current.inflow)
+                    checkpoint.save(
+                        {"changes": changes, "spread": current.inflow.spread}, {"shares": current.inflow.shares}
+                    )
             if self._is_last(changes):
                 break
             between_rounds(current)

@@ -73,6 +73,10 @@ class Console(logging.Handler):
         start, self._lap_start = self._lap_start, time.monotonic()
         return f"{self._lap_start - start:.1f} s"
 
+    def print(self, text: str) -> None:
+        """Titles on standard output: exact for a pipe, and harmless for a terminal."""
+        print(printable(text) if sys.stdout.isatty() else text)
+
     def summary(self, *lines: str) -> None:
         self.end_progress()
         if not self.quiet:

@@ -16,27 +16,40 @@ import numpy as np
 from minispark import RDD
 from wikigraph.graph.bands import Bands
 from wikigraph.graph.graph import Graph, InLinks
-from wikigraph.kernels.arrays import Floats, Ids
+from wikigraph.kernels.arrays import Flags, Floats, Ids
 from wikigraph.kernels.pull import pull_sums
 from wikigraph.runner import Runner
 
 
 @dataclass(frozen=True)
 class Model:
-    """The variant of PageRank. With `drop_unlinked`, a rank of 0 stands for no rank."""
+    """The variant of PageRank. With `drop_unlinked`, a rank of 0 stands for no rank.
+
+    `homes` are the pages that start at 1 and get the floor and any spread rank; if there are none, all do.
+    """
 
     damping: float
     spread_dangling: bool
     drop_unlinked: bool
+    homes: tuple[int, ...] = ()
 
     @property
     def floor(self) -> float:
         """1 - damping in decimal, so that 0.85 leaves exactly 0.15."""
         return float(1 - Decimal(repr(float(self.damping))))
 
+    def homes_among(self, span: slice) -> Flags:
+        is_home = np.full(span.stop - span.start, not self.homes)
+        is_home[[page - span.start for page in self.homes if span.start <= page < span.stop]] = True
+        return is_home
+
+    def ranks(self, received: Floats, is_home: Flags | bool) -> Floats:
+        ranks = self.floor * is_home + self.damping * received
+        return ranks * (received > 0) if self.drop_unlinked else ranks
+
 
 class Inflow(NamedTuple):
-    """All that a round's ranks follow from: each page's share, and what every page gets of dangling rank."""
+    """All that a round's ranks follow from: each page's share, and what each home gets of dangling rank."""
 
     shares: Floats
     spread: float
@@ -74,9 +87,11 @@ def rounds(
         if len(broadcasts) == 2:
             broadcasts.pop(0).destroy()
         broadcasts.append(runner.context.broadcast(inflow.shares))
-        return runner.cache(graph.links.mapValues(partial(_pull, model, broadcasts[-1], inflow.spread)))
+        return runner.cache(graph.links.map(partial(_pull, graph.bands, model, broadcasts[-1], inflow.spread), True))
 
-    ranks = previous = pulled(inflow) if inflow else runner.cache(graph.degrees.mapValues(partial(_start, model)))
+    ranks = previous = (
+        pulled(inflow) if inflow else runner.cache(graph.degrees.map(partial(_start, graph.bands, model), True))
+    )
     while True:
         outflows = ranks.join(graph.degrees).map(partial(_outflow, graph.bands), True)
         changes = ranks.join(previous).map(partial(_change, graph.bands), True)
@@ -89,13 +104,16 @@ def rounds(
         if previous is not ranks:
             previous.unpersist()
         yield Round(number, ranks, total, moved / total if total else math.inf if moved else 0.0, inflow)
-        inflow = Inflow(shares, dangling / graph.bands.pages if model.spread_dangling and dangling else 0.0)
+        inflow = Inflow(
+            shares, dangling / (len(model.homes) or graph.bands.pages) if model.spread_dangling and dangling else 0.0
+        )
         previous, ranks = ranks, pulled(inflow)
         number += 1
 
 
-def _start(model: Model, degrees: Ids) -> Floats:
-    return (degrees > 0).astype(np.float64) if model.drop_unlinked else np.ones(len(degrees))
+def _start(bands: Bands, model: Model, keyed: tuple[int, Ids]) -> tuple[int, Floats]:
+    band, degrees = keyed
+    return band, ((degrees > 0) if model.drop_unlinked else model.homes_among(bands.span(band))).astype(np.float64)
 
 
 def _outflow(bands: Bands, joined: tuple[int, tuple[Floats, Ids]]) -> tuple[int, _Outflow]:
@@ -109,9 +127,10 @@ def _change(bands: Bands, joined: tuple[int, tuple[Floats, Floats]]) -> tuple[in
     return band, bands.shard_sums(band, np.abs(ranks - previous))
 
 
-def _pull(model: Model, shares: Any, spread: float, links: InLinks) -> Floats:
+def _pull(bands: Bands, model: Model, shares: Any, spread: float, keyed: tuple[int, InLinks]) -> tuple[int, Floats]:
+    band, links = keyed
     received = np.empty(len(links.offsets) - 1)
     pull_sums(links.offsets, links.sources, shares.value, received)
-    received += spread
-    ranks = model.floor + model.damping * received
-    return ranks * (received > 0) if model.drop_unlinked else ranks
+    is_home = model.homes_among(bands.span(band)) if model.homes else True
+    received += spread * is_home
+    return band, model.ranks(received, is_home)

@@ -1,0 +1,54 @@
+"""Show a page's rank, its place, its link counts, and who gives it how much.
+
+Case and underscores in the title are forgiven.
+
+examples:
+  wikigraph explain out/graph.tsv out/ranks/ Moon
+"""
+
+import argparse
+import math
+
+import wikigraph
+from jobs.cli import arguments
+from jobs.cli.console import Console, counted
+from jobs.cli.running import main
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("graph", metavar="GRAPH", help="a file or a directory of parts")
+    parser.add_argument("ranks", metavar="RANKS", help="what pagerank wrote for it")
+    parser.add_argument("title", metavar="TITLE")
+    parser.add_argument("--damping", type=float, default=0.85, metavar="D", help="that of the ranks (default: 0.85)")
+    parser.add_argument("--top", type=arguments.count, default=10, metavar="N", help="givers to show (default: 10)")
+    arguments.add_text_options(parser)
+    arguments.add_engine(parser)
+    arguments.add_master(parser)
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    from wikigraph.answers.explain import explain
+    from wikigraph.answers.ranked_graph import open_ranked
+    from wikigraph.runner import running
+
+    text = arguments.build(wikigraph.TextOptions, args)
+    with arguments.open_context(args) as context, running(context, console.progress) as runner:
+        page = explain(open_ranked(runner, args.graph, args.ranks, text), args.title, args.damping, args.top)
+    standing = (
+        "no rank" if math.isnan(page.rank) else f"rank {page.rank:.6g}, place {page.place:,} of {page.ranked_pages:,}"
+    )
+    lines = [page.title, standing, f"{counted(page.links_in, 'link')} in, {page.links_out:,} out"]
+    if page.gifts:
+        lines += [
+            f"gets {page.received:.6g} along links:",
+            f"{'amount':>12} {'share':>6} {'its rank':>12} {'its links':>9}  from",
+        ]
+        for gift in page.gifts:
+            share = gift.amount / (page.received or 1)
+            lines.append(f"{gift.amount:12.6g} {share:6.1%} {gift.rank:12.6g} {gift.links:9,}  {gift.title}")
+    console.end_progress()
+    console.print("\n".join(lines))
+
+
+if __name__ == "__main__":
+    main()

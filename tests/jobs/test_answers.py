@@ -1,0 +1,87 @@
+"""path, components, explain and report as commands; the report in a real browser."""
+
+import pytest
+
+GRAPH = "Sun\tEarth\nSun\tRed_Planet\nEarth\tMoon\nRed_Planet\tMoon\nMoon\tSun\nIo\tJupiter\n"
+HOSTILE = ['</script><img src=x onerror="window.hit=1">', "</td></table><b>&amp;", "{{ 7*7 }}", '"' * 5000]
+
+
+def test_path_and_components(job, tmp_path):
+    (tmp_path / "g.tsv").write_text(GRAPH)
+    assert job("path", "g.tsv", "red planet", "EARTH").stdout == "Red_Planet\nMoon\nSun\nEarth\n"
+    assert "no chain" in job("path", "g.tsv", "Sun", "Io", status=1).stderr
+    assert "Did you mean 'Jupiter'" in job("path", "g.tsv", "Sun", "Jupitor", status=1).stderr
+    assert "2 components, the largest of 4 pages" in job("components", "g.tsv").stderr
+    expected = ["Earth\tEarth", "Io\tIo", "Jupiter\tIo", "Moon\tEarth", "Red_Planet\tEarth", "Sun\tEarth"]
+    assert sorted((tmp_path / "components.tsv").read_text().splitlines()) == expected
+
+
+def test_explain(job, tmp_path):
+    (tmp_path / "g.tsv").write_text(GRAPH + "Sun\tMoon\n")
+    (tmp_path / "r.tsv").write_text("Sun\t6\nMoon\t3\nEarth\t1\nRed_Planet\t0.2\nIo\t0.15\nPluto\t9\n")
+    result = job("explain", "g.tsv", "r.tsv", "moon")
+    assert [" ".join(line.split()) for line in result.stdout.splitlines()] == [
+        "Moon", "rank 3, place 2 of 5", "3 links in, 1 out", "gets 2.72 along links:",
+        "amount share its rank its links from", "1.7 62.5% 6 3 Sun",
+        "0.85 31.2% 1 1 Earth", "0.17 6.3% 0.2 1 Red_Planet",
+    ]  # fmt: skip
+    assert "1 ranked titles are not in the graph" in result.stderr
+    assert "no rank" in job("explain", "g.tsv", "r.tsv", "Jupiter").stdout
+
+
+@pytest.fixture
+def browser(package, program):
+    package("playwright")
+    from playwright.sync_api import sync_playwright
+
+    flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program("chromium"), args=flags)
+
+
+def open_report(browser, path, **options):
+    page, trouble = browser.new_page(**options), []
+    page.on("pageerror", trouble.append)
+    page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
+    page.goto(path.as_uri())
+    return page, trouble
+
+
+def test_the_pipelines_report_can_be_searched_and_sorted(job, browser, tmp_path):
+    job("pipeline", "--rules", "mediawiki")
+    page, trouble = open_report(browser, tmp_path / "out/report.html")
+    titles = page.locator("tbody tr:visible td:nth-child(2)")
+    assert titles.first.inner_text() == "Sun"
+    assert page.locator("#changes circle").count() == 10
+    assert page.locator("#ranks text.mark").text_content() == "0.5"
+    assert page.locator("#picture .link").count() > 30
+    page.get_by_role("button", name="Title").click()
+    assert titles.first.inner_text() == "2001: A Space Odyssey"
+    page.get_by_role("button", name="Out").click()
+    counts = list(map(int, page.locator("tbody td:nth-child(5)").all_inner_texts()))
+    assert counts == sorted(counts, reverse=True)
+    page.get_by_role("searchbox").fill("_BELT")
+    assert sorted(titles.all_inner_texts()) == ["Asteroid belt", "Kuiper belt"]
+    assert trouble == []
+
+
+def test_any_titles_stay_text_in_under_2_mb_on_a_dark_phone(job, browser, tmp_path):
+    rows = [f"{HOSTILE[3]}{k}\t{HOSTILE[k % 3]}\n" for k in range(1200)]
+    (tmp_path / "g.tsv").write_text("".join(rows))
+    job("pagerank", "g.tsv")
+    job("report", "g.tsv", "ranks")
+    assert (tmp_path / "report.html").stat().st_size < 2e6
+    page, trouble = open_report(
+        browser, tmp_path / "report.html", color_scheme="dark", viewport={"width": 360, "height": 700}
+    )
+    assert set(page.locator("tbody td:nth-child(2)").all_text_contents()[:3]) == set(HOSTILE[:3])
+    assert (page.locator("img").count(), page.evaluate("window.hit"), trouble) == (0, None, [])
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 31)"
+
+
+def test_a_report_of_nothing_and_of_the_wrong_ranks(job, tmp_path):
+    (tmp_path / "empty.tsv").touch()
+    assert "The top 0 pages" in job("report", "empty.tsv", "empty.tsv", "-o", "-").stdout
+    (tmp_path / "g.tsv").write_text(GRAPH)
+    assert "no title of the graph has a rank" in job("report", "g.tsv", "g.tsv", status=1).stderr

@@ -1,0 +1,1 @@
+"""Vertex programs, after GraphLab and PowerGraph, and the jobs that are built on them."""

@@ -1,0 +1,82 @@
+"""A graph's links as lists of neighbours, with the list of each hub cut into pieces."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from minispark import RDD
+from wikigraph.blocks.strings import offsets_of
+from wikigraph.graph.bands import Bands
+from wikigraph.graph.graph import Graph, InLinks, collect_links
+from wikigraph.kernels.arrays import Ids, Ints
+from wikigraph.kernels.edges import route_edges
+from wikigraph.runner import Runner
+
+# A longer list is cut at multiples of this. So the cut, and with it every rounding, depends on the graph alone.
+HUB_EDGES = 1 << 16
+
+
+@dataclass(frozen=True, slots=True)
+class Lists:
+    """Page `first + k` has the neighbours from `starts[k]` on, `counts[k]` of them, as piece `piece` of its list."""
+
+    first: int
+    piece: int
+    starts: Ints
+    counts: Ints
+    neighbours: Ids
+
+    def expand(self, pages: Ints) -> tuple[Ints, Ints, Ids]:
+        """Those of the sorted `pages` that have neighbours here, where each one's start, and the neighbours."""
+        low, high = np.searchsorted(pages, [self.first, self.first + len(self.starts)])
+        own = pages[low:high] - self.first
+        own = own[self.counts[own] > 0]
+        offsets = offsets_of(self.counts[own])
+        places = np.repeat(self.starts[own] - offsets[:-1], self.counts[own]) + np.arange(offsets[-1])
+        return own + self.first, offsets[:-1], self.neighbours[places]
+
+
+def in_lists(runner: Runner, graph: Graph) -> RDD:
+    """The Lists of each page's in-links. All but the hubs' are the blocks that PageRank uses, not copies."""
+    return _cut(runner, graph.bands, graph.links)
+
+
+def out_lists(runner: Runner, graph: Graph, to_sinks: bool) -> RDD:
+    """The Lists of each page's out-links, with or without those to pages that link nowhere."""
+    bands = graph.bands
+    edges = graph.links.join(graph.degrees).flatMap(partial(_send_reversed, bands, to_sinks)).partitionBy(len(bands))
+    return _cut(runner, bands, runner.cache(edges.mapPartitionsWithIndex(partial(collect_links, bands, True), True)))
+
+
+def _send_reversed(bands: Bands, to_sinks: bool, joined: tuple[int, tuple[InLinks, Ids]]) -> Iterator[tuple[int, Any]]:
+    band, (links, degrees) = joined
+    span, counts = bands.span(band), np.diff(links.offsets)
+    pairs = np.column_stack([np.repeat(np.arange(span.start, span.stop, dtype=np.uint32), counts), links.sources])
+    return bands.route(
+        route_edges, (pairs if to_sinks else pairs[np.repeat(degrees > 0, counts)]).ravel(), 2, np.uint64
+    )
+
+
+def _cut(runner: Runner, bands: Bands, links: RDD) -> RDD:
+    pieces = links.flatMap(partial(_hub_pieces, bands))
+    return runner.cache(links.cogroup(pieces, len(bands)).flatMap(partial(_band_lists, bands)))
+
+
+def _hub_pieces(bands: Bands, keyed: tuple[int, InLinks]) -> Iterator[tuple[int, Lists]]:
+    """A hub keeps its first piece, and the others are dealt round the partitions."""
+    band, links = keyed
+    for hub in np.flatnonzero(np.diff(links.offsets) > HUB_EDGES).tolist():
+        neighbours = links.sources[links.offsets[hub] : links.offsets[hub + 1]]
+        for piece, start in enumerate(range(HUB_EDGES, len(neighbours), HUB_EDGES), 1):
+            part = neighbours[start : start + HUB_EDGES]
+            lists = Lists(bands.span(band).start + hub, piece, np.zeros(1, np.int64), np.array([len(part)]), part)
+            yield (band + piece) % len(bands), lists
+
+
+def _band_lists(bands: Bands, group: tuple[int, tuple[Any, Iterable[Lists]]]) -> list[Lists]:
+    band, ((links,), pieces) = group
+    counts = np.minimum(np.diff(links.offsets), HUB_EDGES)
+    return [Lists(bands.span(band).start, 0, links.offsets[:-1], counts, links.sources), *pieces]
