@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ranks", metavar="RANKS", help="what pagerank wrote for it")
     parser.add_argument("title", metavar="TITLE")
     parser.add_argument("--damping", type=float, default=0.85, metavar="D", help="that of the ranks (default: 0.85)")
+    parser.add_argument("--weighted", action="store_true", help="if the ranks were made with that flag")
     parser.add_argument("--top", type=arguments.count, default=10, metavar="N", help="givers to show (default: 10)")
     arguments.add_text_options(parser)
     arguments.add_engine(parser)
@@ -33,7 +34,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
     text = arguments.build(wikigraph.TextOptions, args)
     with arguments.open_context(args) as context, running(context, console.progress) as runner:
-        page = explain(open_ranked(runner, args.graph, args.ranks, text), args.title, args.damping, args.top)
+        page = explain(
+            open_ranked(runner, args.graph, args.ranks, text, args.weighted), args.title, args.damping, args.top
+        )
     standing = (
         "no rank" if math.isnan(page.rank) else f"rank {page.rank:.6g}, place {page.place:,} of {page.ranked_pages:,}"
     )

@@ -9,6 +9,7 @@ from types import TracebackType
 from typing import Any, Self, TypeVar
 
 from minispark.conf import SparkConf
+from minispark.engine.capture import capture
 from minispark.engine.lineage import Node, walk
 from minispark.engine.runtime import Executor, Runtime, ThreadExecutor
 from minispark.engine.task import Workspace
@@ -128,7 +129,7 @@ class SparkContext(Sources):
         every = range(rdd.getNumPartitions())
         if partitions is not None and not all(index in every for index in partitions):
             raise ValueError(f"the RDD has {len(every)} partitions, so it lacks some of {list(partitions)}")
-        self._write_checkpoints(rdd._node)
+        self._prepare(rdd._node)
         chosen = every if partitions is None else partitions
         results = self._runtime.run(rdd._node, chosen, lambda records: list(partitionFunc(records)))
         return [record for result in results for record in result]
@@ -138,11 +139,12 @@ class SparkContext(Sources):
         return list(self._metrics.stages)
 
     def _stream(self, rdd: Core) -> Iterator[Any]:
-        self._write_checkpoints(rdd._node)
+        self._prepare(rdd._node)
         yield from self._runtime.stream(rdd._node)
 
-    def _write_checkpoints(self, last: Node) -> None:
-        """Write the checkpoints that are due behind `last`, oldest first, so that each is computed once."""
+    def _prepare(self, last: Node) -> None:
+        """Before a job, write the checkpoints that are due behind it, oldest first so that each is computed once."""
+        capture(last)
         if self._due_checkpoints:
             for node in sorted(self._due_checkpoints.keys() & walk(last), key=lambda node: node.id):
                 if write := self._due_checkpoints.pop(node, None):

@@ -3,17 +3,20 @@
 import sys
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 
 def portable_hash(key: Any) -> int:
-    """A hash that is the same in every process and run for strings, bytes, numbers, None and their tuples.
+    """A hash that is the same in every process and run for strings, bytes, numbers, None, classes, and
+    tuples and dataclasses of these.
 
-    Other keys use `hash`, on which worker processes agree because they share a hash seed.
+    Other keys use `hash`, on which worker processes agree, as they share a hash seed, unless it uses an address.
     """
     if isinstance(key, str):
         return zlib.crc32(key.encode("utf-8", "surrogatepass"))
+    if isinstance(key, int | float):
+        return hash(key)
     if isinstance(key, tuple):
         mixed = 0x345678
         for item in key:
@@ -23,6 +26,12 @@ def portable_hash(key: Any) -> int:
         return sum(map(portable_hash, key))
     if isinstance(key, bytes):
         return zlib.crc32(key)
+    if isinstance(key, type):
+        return portable_hash(key.__name__)
+    if is_dataclass(key) and (code := getattr(key.__hash__, "__code__", None)):
+        names = [field.name for field in fields(key) if field.compare]
+        if code.co_names == ("hash", *names):  # As generated, and not one of the class's own.
+            return portable_hash(tuple(getattr(key, name) for name in names))
     return 0 if key is None else hash(key)
 
 

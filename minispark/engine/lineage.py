@@ -40,6 +40,7 @@ class Node:
     partitioner: Partitioner | None = None
     select: Callable[[int], list[tuple["Node", int]]] | None = None
     level: StorageLevel = StorageLevel.NONE
+    is_captured: bool = False
     id: int = field(default_factory=_ids.__next__)
 
     @property

@@ -10,8 +10,8 @@ from minispark.rdd.saving import Saving
 class RDD(Saving):
     """A lazy, immutable collection in partitions, with the methods of `pyspark.RDD`.
 
-    Threads pass records by reference, so a function must not change a record that is cached or that came
-    from `parallelize`. The merge functions of reductions may change their first argument.
+    Threads pass records by reference, so a function must not change a record that is cached, was shuffled or
+    came from `parallelize`. The merge functions of reductions may change their first argument.
     """
 
     def toDebugString(self) -> bytes:

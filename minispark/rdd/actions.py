@@ -10,7 +10,7 @@ from typing import Any
 
 from minispark.rdd.core import Function, Merge, Records
 from minispark.rdd.mapping import Mapping
-from minispark.rdd.spilling import owned
+from minispark.rdd.spilling import never_borrowing, owned
 
 
 class Actions(Mapping):
@@ -56,7 +56,7 @@ class Actions(Mapping):
         return functools.reduce(combOp, self._folded_partitions(zeroValue, seqOp), copy.deepcopy(zeroValue))
 
     def fold(self, zeroValue: Any, op: Merge) -> Any:
-        return self.aggregate(zeroValue, op, op)
+        return self.aggregate(zeroValue, never_borrowing(op), op)
 
     def foreach(self, f: Function) -> None:
         def visit(records: Records) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any, Self
 
+from minispark.engine.capture import capture
 from minispark.engine.lineage import Kind, Node
 from minispark.partitioner import Partitioner, portable_hash
 from minispark.storage.level import StorageLevel
@@ -61,6 +62,7 @@ class Core:
         partitioner = self._partitioner(numPartitions, partitionFunc)
         if partitioner == self.partitioner:
             return self
+        capture(self._node)
         splits = range(partitioner.numPartitions)
         return self._derive(Node("partitionBy", Kind.PARTITION_BY, splits, None, (self._node,), partitioner))
 
@@ -73,6 +75,7 @@ class Core:
 
     def persist(self, storageLevel: StorageLevel = StorageLevel.MEMORY_AND_DISK) -> Self:
         """Keep each partition once it is computed. What a level without disk cannot hold is recomputed."""
+        capture(self._node)
         self._node.level = storageLevel
         return self
 
@@ -105,6 +108,8 @@ class Core:
         rdds = [self, *others]
         if any(rdd.context is not self.context for rdd in rdds):
             raise ValueError("RDDs of different SparkContexts cannot be combined")
+        for rdd in rdds:
+            capture(rdd._node)
         return tuple(rdd._node for rdd in rdds)
 
     def _zip(self, name: str, others: Iterable["Core"], f: Callable[..., Iterable[Any]], keeps_keys: bool) -> Self:

@@ -24,10 +24,10 @@ class Mapping(Core):
 
     def mapValues(self, f: Function) -> Self:
         """Keys stay put, so a later join needs no shuffle."""
-        return self._narrow("mapValues", lambda _, pairs: ((k, f(v)) for k, v in pairs), True)
+        return self._narrow("mapValues", lambda _, pairs: ((p[0], f(p[1])) for p in pairs), True)
 
     def flatMapValues(self, f: Callable[[Any], Iterable[Any]]) -> Self:
-        return self._narrow("flatMapValues", lambda _, pairs: ((k, x) for k, v in pairs for x in f(v)), True)
+        return self._narrow("flatMapValues", lambda _, pairs: ((p[0], x) for p in pairs for x in f(p[1])), True)
 
     def keyBy(self, f: Function) -> Self:
         return self.map(lambda x: (f(x), x))

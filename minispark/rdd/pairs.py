@@ -55,7 +55,7 @@ class Pairs(Actions):
     def foldByKey(
         self, zeroValue: Any, func: Merge, numPartitions: int | None = None, partitionFunc: Hash = portable_hash
     ) -> Self:
-        return self.aggregateByKey(zeroValue, func, func, numPartitions, partitionFunc)
+        return self.aggregateByKey(zeroValue, spilling.never_borrowing(func), func, numPartitions, partitionFunc)
 
     def reduceByKeyLocally(self, func: Merge) -> dict[Any, Any]:
         return self.reduceByKey(func).collectAsMap()
@@ -112,7 +112,7 @@ class Pairs(Actions):
         partitioner = self._partitioner(count, others=others)
 
         def compute(_: int, *sides: Records) -> Records:
-            tagged = ((key, (side, value)) for side, pairs in enumerate(sides) for key, value in pairs)
+            tagged = ((pair[0], (side, pair[1])) for side, pairs in enumerate(sides) for pair in pairs)
             for key, values in spilling.group(tagged):
                 lists: list[list[Any]] = [[] for _ in sides]
                 for side, value in values:

@@ -27,6 +27,11 @@ def owned(value: Any) -> Any:
     return copy.deepcopy(value)
 
 
+def never_borrowing(merge: Merge) -> Merge:
+    """`merge`, but copying a record that it returns as it is, which the next call could change."""
+    return lambda total, record: owned(result) if (result := merge(total, record)) is record else result
+
+
 def combine_partly(pairs: Pairs, create: Callable[[Any], Any], merge: Merge) -> Iterator[tuple[Any, Any]]:
     """Combine values by key as far as memory allows. A key may come out more than once."""
     for table, _ in _combined_tables(pairs, create, merge):

@@ -64,6 +64,11 @@ class StatCounter:
     def sampleStdev(self) -> float:
         return math.sqrt(self.sampleVariance())
 
+    def asDict(self, sample: bool = False) -> dict[str, float]:
+        variance = self.sampleVariance() if sample else self.variance()
+        names = {name: getattr(self, name)() for name in ("count", "mean", "sum", "min", "max")}
+        return names | {"stdev": math.sqrt(variance), "variance": variance}
+
     def __repr__(self) -> str:
         return f"(count: {self._count}, mean: {self._mean}, stdev: {self.stdev()}, max: {self._max}, min: {self._min})"
 

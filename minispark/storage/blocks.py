@@ -84,8 +84,7 @@ class BlockWriter:
                     run[0] += chunk
                 else:
                     for pair in chunk:
-                        key, _ = pair
-                        run[route(key)].append(pair)
+                        run[route(pair[0])].append(pair)
                 size.add(chunk_size)
                 if size.total >= self.run_bytes:
                     self.append(block, run, size)

@@ -26,6 +26,8 @@ def test_explain(job, tmp_path):
         "0.85 31.2% 1 1 Earth", "0.17 6.3% 0.2 1 Red_Planet",
     ]  # fmt: skip
     assert "1 ranked titles are not in the graph" in result.stderr
+    (tmp_path / "w.tsv").write_text("Sun\tMoon\n" * 3 + "Sun\tIo\n")
+    assert "gets 3.825 along" in job("explain", "w.tsv", "r.tsv", "Moon", "--weighted").stdout
     assert "no rank" in job("explain", "g.tsv", "r.tsv", "Jupiter").stdout
 
 

@@ -177,3 +177,30 @@ def test_a_context_from_a_conf():
     with SparkContext(conf=SparkConf().setMaster("local[3]").setAppName("a").set("spark.driver.memory", "2g")) as sc:
         assert (sc.defaultParallelism, sc.appName, sc.memory) == (3, "a", 2 << 30)
         assert SparkContext.getOrCreate() is sc
+
+
+def test_a_loop_variable_is_fixed_where_pyspark_fixes_it(sc):
+    shuffled, cached, calls = sc.parallelize([("a", 0)]), sc.range(1, 7), 0
+    for k in (2, 3):
+        shuffled = shuffled.mapValues(lambda v: 10 * v + k).reduceByKey(operator.add)  # noqa: B023
+        cached = cached.filter(lambda x: x % k).cache()  # noqa: B023
+
+    def count(x):
+        nonlocal calls
+        calls += 1
+        return x
+
+    assert (shuffled.collect(), cached.coalesce(1).map(count).collect(), calls) == ([("a", 23)], [1, 5], 2)
+
+
+def test_a_fold_that_adopts_a_record_does_not_change_it(sc):
+    def extend(total, more):
+        return operator.iadd(total, more) if total else more
+
+    rdd = sc.parallelize([(1, [1]), (1, [2])], 1).cache()
+    assert (rdd.foldByKey([], extend).collect(), rdd.values().fold([], extend)) == ([(1, [1, 2])], [1, 2])
+    assert rdd.collect() == [(1, [1]), (1, [2])]
+
+
+def test_a_join_takes_the_first_two_fields_of_longer_rows(sc):
+    assert sc.parallelize([["a", 1, "x"]]).join(sc.parallelize([("a", 2)])).collect() == [("a", (1, 2))]

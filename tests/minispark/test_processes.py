@@ -1,3 +1,4 @@
+import dataclasses
 import datetime
 import enum
 import operator
@@ -30,7 +31,8 @@ def test_closures_broadcasts_and_accumulators(sc):
 
 def test_equal_keys_meet_whichever_process_hashed_them(sc):
     colour = enum.Enum("Colour", "RED")
-    keys = ["a", b"b", None, ("c", None), 1.5, frozenset("xyz"), datetime.date(2001, 1, 15), colour.RED]
+    keys = ["a", b"b", None, ("c", None), 1.5, frozenset("xyz"), datetime.date(2001, 1, 15), colour.RED, int]
+    keys.append(dataclasses.make_dataclass("Key", ["a"], frozen=True)(None))
     counts = sc.parallelize(keys * 40, 40).map(lambda key: (key, 1)).reduceByKey(operator.add, 7).values()
     assert counts.collect() == [40] * len(keys)
 

@@ -87,7 +87,7 @@ def test_numbers_between_spaces(rank):
 
 
 def test_quotes_and_spaces_are_part_of_a_title(rank):
-    rows = [('"Heroes"', "NaN"), ('"', "None"), ("#1", " a ")]
+    rows = [(",", ";"), ('"Heroes"', "NaN"), ('"', "None"), ("#1", " a ")]
     assert rank("".join(f"{a}\t{b}\n" for a, b in rows)) == expected(rows)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 WIDTH, HEIGHT = 400, 240
-LEFT, RIGHT, TOP, BOTTOM = 48, 385, 14, 212
+LEFT, RIGHT, TOP, BOTTOM = 48, 376, 14, 212
 _BINS, _MAX_TICKS, _MAX_POINTS = 40, 6, 300
 RING_SIZE, _RING_RADIUS = 520, 140
 

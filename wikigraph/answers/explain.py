@@ -9,7 +9,7 @@ from wikigraph.graph.titles import find_page, titles_of
 
 
 class Gift(NamedTuple):
-    """`amount` is damping * rank / links."""
+    """`amount` is damping * rank / links, for each of its links to the page."""
 
     title: str
     amount: float
@@ -33,8 +33,8 @@ class Explanation(NamedTuple):
 def explain(ranked: RankedGraph, typed: str, damping: float, top: int) -> Explanation:
     page, title = find_page(ranked.graph, typed)
     ranks, degrees = ranked.ranks, ranked.out_degrees
-    sources = ranked.sources_of(np.array([page]))[page]
-    amounts = np.nan_to_num(damping * ranks[sources] / degrees[sources])
+    sources, repeats = np.unique(ranked.sources_of(np.array([page]))[page], return_counts=True)
+    amounts = np.nan_to_num(damping * ranks[sources] * repeats / degrees[sources])
     largest = np.argsort(-amounts, kind="stable")[:top]
     gifts = [
         Gift(name, float(amounts[k]), float(ranks[sources[k]]), int(degrees[sources[k]]))
@@ -42,5 +42,5 @@ def explain(ranked: RankedGraph, typed: str, damping: float, top: int) -> Explan
     ]
     place, total = 1 + int((ranks > ranks[page]).sum()), int((~np.isnan(ranks)).sum())
     return Explanation(
-        title, float(ranks[page]), place, total, len(sources), int(degrees[page]), float(amounts.sum()), gifts
+        title, float(ranks[page]), place, total, int(repeats.sum()), int(degrees[page]), float(amounts.sum()), gifts
     )

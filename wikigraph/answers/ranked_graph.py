@@ -38,9 +38,11 @@ class RankedGraph:
         return dict(self.graph.links.flatMap(partial(_sources_in_band, self.graph.bands, pages, among)).collect())
 
 
-def open_ranked(runner: Runner, graph_input: TableInput, ranks_input: TableInput, text: TextOptions) -> RankedGraph:
+def open_ranked(
+    runner: Runner, graph_input: TableInput, ranks_input: TableInput, text: TextOptions, weighted: bool = False
+) -> RankedGraph:
     splits = plan_splits(ranks_input, find_files(ranks_input), "ranks", text, runner.block_bytes)
-    graph = open_graph(runner, graph_input, text)
+    graph = open_graph(runner, graph_input, text, weighted)
     parsed = runner.read_lines(splits, runner.block_bytes).flatMap(partial(_send_ranks, len(graph.bands)))
     by_band = graph.titles.cogroup(parsed, len(graph.bands)).map(partial(_align, graph.bands)).collect()
     for problem in sorted(problem for _, _, problems in by_band for problem in problems):

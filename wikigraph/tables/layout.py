@@ -109,8 +109,9 @@ def find_layout(name: str, head: bytes, is_whole: bool, kind: str, options: Text
 
 
 def _is_comment_or_blank(line: str) -> bool:
-    is_excels_hint = re.fullmatch(r"sep=.\s*", line)
-    return not line.strip(" \t\r\n,;") or (line.startswith("#") and "\t" not in line.rstrip()) or bool(is_excels_hint)
+    if "\t" in line.rstrip():
+        return False
+    return not line.strip(" \t\r\n,;") or line.startswith("#") or bool(re.fullmatch(r"sep=.\s*", line))  # Excel's hint.
 
 
 def _find_dialect(name: str, lines: list[str], options: TextOptions) -> Dialect:

@@ -25,7 +25,7 @@ _START = regex.compile(rf"(?ai)<(?:!--|({'|'.join(_NAMES)})(?=[ \t\n]|/?>))")
 _CLOSING = {name: regex.compile(rf"(?ai)</{name}[ \t\n]*+>") for name in _NAMES}
 _PAIRS = regex.compile(rf"\{{\{{|\}}\}}|\[\[|\]\]|[{OPEN}{CLOSE}]")
 _CAPTION = regex.compile(r"""(?ai)\scaption\s*+=\s*+(?:"([^"]*+)|'([^']*+)|(\S++))""")
-_SHAPE = regex.compile(r"(?:rect|circle|poly|default)\b[^\[]*+(?:\[\[([^|\]]*+)(?:\|[^\]]*+)?\]\]\w*+|\[[^\[\]]++\])")
+_SHAPE = regex.compile(r"(?:rect|circle|poly|default)[-\d.\s]*+(?:\[\[([^|\]]*+)(?:\|[^\]]*+)?\]\]\w*+|\[[^\[\]]++\])")
 
 IsFileName = Callable[[str], bool]
 

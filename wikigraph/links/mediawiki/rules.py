@@ -29,8 +29,9 @@ _SWITCH = regex.compile(
 )
 # Any other angle bracket has become an entity by the time links are read, and so passes in a section.
 _HTML_TAG = regex.compile(
-    r"(?ai)</?(?:abbr|b|bd[io]|big|blockquote|br|center|cite|code|d[dlt]|del|dfn|div|em|font|h[1-6r]|i|ins|kbd|li|mark"
-    r"|[ou]l|p|q|s|samp|small|span|strike|strong|su[bp]|table|t[dhrt]|time|u|var|wbr)(?:[ /][^<>]*+)?>"
+    r"(?ai)</?(?:abbr|b|bd[io]|big|blockquote|br|caption|center|cite|code|d[dlt]|del|dfn|div|em|font|h[1-6r]|i|ins|kbd|li|mark"
+    r"|[ou]l|p|q|r[bpt]|rtc|ruby|s|samp"
+    r"|small|span|strike|strong|su[bp]|table|t[dhrt]|time|u|var|wbr)(?:[ /][^<>]*+)?>"
 )
 _REDIRECT = regex.compile(r"[ \t\n]*+#([^\x00- \[:]++)[ \t\n]*+:?[ \t\n]*+\[\[([^\n]*?)\]\]")
 
@@ -43,12 +44,12 @@ def read_redirect(page: Page, wiki: Wiki) -> tuple[Link | None, str]:
     match = _REDIRECT.match(page.text) if page.model in _WIKITEXT_MODELS else None
     rest = page.text[match.end() :] if match else page.text
     if page.redirect:
-        return _as_link(parse_title(page.redirect, wiki)), rest
+        return _as_link(parse_title(page.redirect.replace("\x7f", "?"), wiki)), rest
     is_flagged = page.redirect is not None
     if match and (
         is_flagged or match[1].lower() == "redirect" or (wiki.has_unknown_redirect_word and match[1].isupper())
     ):
-        target = parse_title(unquote(match[2].partition("|")[0]), wiki)
+        target = parse_title(unquote(match[2].partition("|")[0].replace("\x7f", "?")), wiki)
         if target not in (Dropped.INVALID, Dropped.SELF):
             return _as_link(target), rest
     return Dropped.INVALID if is_flagged else None, page.text
@@ -90,7 +91,7 @@ def target_link(target: str, source: str, wiki: Wiki) -> Link:
 def picture_links(text: str, start: int, end: int, ends: dict[int, int], wiki: Wiki) -> Iterator[Link]:
     """The links that `link=` makes among a picture's parameters."""
     for value in link_parameters(text, start, end, ends):
-        yield Dropped.OTHER_WIKI if _URL.match(value) else _as_link(parse_title(unquote(value), wiki))
+        yield Dropped.OTHER_WIKI if _URL.match(value) else _as_link(parse_title(unquote(_SWITCH.sub("", value)), wiki))
 
 
 def _as_link(title: Title | Dropped) -> Link:
