@@ -127,7 +127,7 @@ def spark_ranks(inputs):
 
 
 def cluster(inputs):
-    report_cluster(inputs["100mb.xml"])
+    report_cluster(inputs["100mb-links.tsv"])
     return []
 
 

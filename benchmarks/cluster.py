@@ -1,4 +1,4 @@
-"""The pipeline on the loopback cluster, with one thing changed at a time."""
+"""Ten rounds of PageRank on the loopback cluster, with one thing changed at a time."""
 
 import hashlib
 import os
@@ -14,24 +14,24 @@ from tools.local_cluster import LocalCluster
 SETUPS = [
     ("two workers, 128 MB blocks, replication 2", 2, 128, 2, False),
     ("one worker", 1, 128, 2, False),
-    ("16 MB blocks", 2, 16, 2, False),
+    ("4 MB blocks", 2, 4, 2, False),
     ("replication 1", 2, 128, 1, False),
     ("a worker and a DataNode killed halfway", 2, 128, 2, True),
 ]
 
 
-def report_cluster(dump):
+def report_cluster(graph):
     print("\n## cluster\n| Set-up | Seconds |\n| --- | --- |")
     times, answers = [], set()
     with tempfile.TemporaryDirectory() as directory, LocalCluster(directory) as cluster:
         for k, (name, workers, megabytes, replication, kills) in enumerate(SETUPS):
             hdfs = [f"dfs.blocksize={megabytes << 20}", f"dfs.replication={replication}"]
-            cluster.dfs(*(f"-D{setting}" for setting in hdfs), "-put", dump, f"/dump{k}.xml")
+            cluster.dfs(*(f"-D{setting}" for setting in hdfs), "-put", graph, f"/graph{k}.tsv")
             command = [
                 sys.executable,
                 "-m",
-                "jobs.pipeline",
-                f"{cluster.hdfs}/dump{k}.xml",
+                "jobs.pagerank",
+                f"{cluster.hdfs}/graph{k}.tsv",
                 "-o",
                 f"{cluster.hdfs}/out{k}",
             ]
@@ -47,6 +47,6 @@ def report_cluster(dump):
             if done.returncode:
                 sys.exit(done.stderr)
             print(f"| {name} | {times[-1]:.0f} |", flush=True)
-            answers.add(hashlib.sha256(cluster.dfs("-cat", f"/out{k}/ranks/part-*")).digest())
+            answers.add(hashlib.sha256(cluster.dfs("-cat", f"/out{k}/part-*")).digest())
     if len(answers) > 1:
         sys.exit("the set-ups disagree")

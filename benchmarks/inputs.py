@@ -4,6 +4,7 @@ import bz2
 import lzma
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ class Inputs:
         self._recipes = {
             "100mb.xml": lambda path: self._repeat_dump(ENGLISH, 1, path),
             "1gb.xml": lambda path: self._repeat_dump(ENGLISH, 10, path),
+            "100mb-links.tsv": lambda path: self._links("100mb.xml", path),
             "greek.xml": lambda path: self._repeat_dump(GREEK, 65, path),
             "1gb.xml.bz2": lambda path: self._compress("1gb.xml", path),
             "9m.tsv": lambda path: self._graph(450_000, path),
@@ -56,6 +58,10 @@ class Inputs:
     def _compress(self, name, path):
         with open(path, "wb") as file:
             subprocess.run(["lbzip2", "-c", self[name]], stdout=file, check=True)
+
+    def _links(self, name, path):
+        peer = Path(__file__).parent / "peers/links_lxml.py"
+        subprocess.run([sys.executable, peer, self[name], path, "re"], check=True)
 
     def _titles(self, count, rng):
         """Distinct titles of three English words."""
