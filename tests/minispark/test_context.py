@@ -163,7 +163,7 @@ def test_20_callers_share_a_context(sc):
 
 
 def test_ctrl_c_stops_an_endless_job():
-    before = threading.active_count()
+    before = set(threading.enumerate())
 
     def interrupt_once(x):
         if x == 0:
@@ -171,16 +171,16 @@ def test_ctrl_c_stops_an_endless_job():
 
     with pytest.raises(KeyboardInterrupt), SparkContext("local[2]") as sc:
         sc.range(10**15, numSlices=4).foreach(interrupt_once)
-    assert threading.active_count() == before
+    assert set(threading.enumerate()) <= before
 
 
 def test_stop_leaves_no_thread_and_no_file(tmp_path):
-    before = threading.active_count()
+    before = set(threading.enumerate())
     sc = SparkContext(memory="10K", scratch=tmp_path / "scratch", metrics=tmp_path / "metrics.log")
     sc.range(20_000).cache().count()
     assert list((tmp_path / "scratch").glob("*/*"))
     sc.stop()
-    assert threading.active_count() == before
+    assert set(threading.enumerate()) <= before
     assert not list((tmp_path / "scratch").iterdir())
     with pytest.raises(RuntimeError, match="stopped"):
         sc.range(1).count()
