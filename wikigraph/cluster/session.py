@@ -38,7 +38,7 @@ def spark_context(master: str | None, settings: dict[str, str]) -> Iterator[Any]
 
     if master:
         _check_master(master)
-        settings = {"spark.master": master} | settings
+        settings = _DEFAULTS | {"spark.master": master} | settings
         if master.startswith(("local", "spark://")):
             os.environ.setdefault("PYSPARK_PYTHON", settings.get("spark.pyspark.python", sys.executable))
     with explained():
