@@ -7,7 +7,7 @@ then its bytes. An answer is a uint64 with the slot in its high half.
 from wikigraph.kernels import PADDING
 from wikigraph.kernels.arrays import Bytes, Ids, Ints, Words
 from wikigraph.kernels.jit import helper, kernel
-from wikigraph.kernels.simd import load32, prefetch, signed, store32, unsigned
+from wikigraph.kernels.simd import WIDTH, load32, prefetch, signed, store32, unsigned
 from wikigraph.kernels.spans import copy_span, hash_span, same_span
 
 HEADER = 12
@@ -15,7 +15,8 @@ ABSENT = 0xFFFFFFFF
 # A string that is not sent, since it repeats the source before it. No hash has this value.
 _REPEAT = 0xFFFFFFFF
 _LOW = 0xFFFFFFFF
-_TABLE_AHEAD, _POOL_AHEAD = 16, 8
+_TABLE_AHEAD, _OFFSETS_AHEAD, _POOL_AHEAD = 24, 16, 8
+_PARCEL_BYTES_AHEAD = 1024
 
 
 @helper
@@ -69,6 +70,14 @@ def _next_entry(parcel: Bytes, at: int) -> int:
     return at + HEADER + load32(parcel, at + 4)
 
 
+@helper
+def _likely_number(table: Words, code: int) -> int:
+    """A guess at a hash's number from its first two slots. It is 0 or the number of some known string."""
+    mask = len(table) - 1
+    first, second = signed(table[unsigned(code & mask)]), signed(table[unsigned(code + 1 & mask)])
+    return max(((first if first >> 32 & _LOW == code else second) & _LOW) - 1, 0)
+
+
 @kernel
 def number_entries(
     parcel: Bytes, at: int, answers: Words, add: bool, table: Words, pool: Bytes, offsets: Ints, known: int
@@ -81,14 +90,20 @@ def number_entries(
     only if their bytes are equal.
     """
     mask, count = len(table) - 1, len(answers)
-    far = near = at
+    far = middle = near = at
     for i in range(-_TABLE_AHEAD, count):
+        # A look-up is three loads that each miss the cache, so each is asked for some entries ahead of the next.
         if i + _TABLE_AHEAD < count:
+            prefetch(parcel, far + _PARCEL_BYTES_AHEAD)
             prefetch(table, load32(parcel, far) & mask)
             far = _next_entry(parcel, far)
+        if 0 <= i + _OFFSETS_AHEAD < count:
+            prefetch(offsets, _likely_number(table, load32(parcel, middle)))
+            middle = _next_entry(parcel, middle)
         if 0 <= i + _POOL_AHEAD < count:
-            likely = signed(table[unsigned(load32(parcel, near) & mask)]) & _LOW
-            prefetch(pool, offsets[unsigned(max(likely - 1, 0))])
+            likely = offsets[unsigned(_likely_number(table, load32(parcel, near)))]
+            prefetch(pool, likely)
+            prefetch(pool, likely + WIDTH - 1)
             near = _next_entry(parcel, near)
         if i < 0:
             continue
