@@ -80,3 +80,7 @@ def small_blocks(block_bytes, workers=2, **options):
     limits = {"_MIN_BLOCK_BYTES": block_bytes, "_MAX_BLOCK_BYTES": block_bytes}
     with patch.multiple("wikigraph.runner", **limits), SparkContext(f"local[{workers}]", **options) as context:
         yield context
+
+
+def pages_of(plain):
+    return [plain.page(row) for row in range(len(plain.table))]

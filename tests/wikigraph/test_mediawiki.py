@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.reference import dump, page, read_rows, rows_of, small_blocks
+from tests.reference import dump, page, pages_of, read_rows, rows_of, small_blocks
 from wikigraph import InputError, LinkGraph, UsageError
 from wikigraph.links.mediawiki.scanner import MediaWikiScanner
 
@@ -68,7 +68,7 @@ def test_precision_and_recall_on_real_pages(shared):
 def test_the_kernels_agree_with_the_rules_on_real_dumps(shared, tmp_path, monkeypatch, name):
     graph = LinkGraph(shared / "data/dumps" / name, allow_truncated=True, **AS_WRITTEN)
     fast = graph.write(tmp_path / "fast.tsv")
-    monkeypatch.setattr(MediaWikiScanner, "add_plain", lambda self, pages: list(map(self.add_parsed, pages.pages())))
+    monkeypatch.setattr(MediaWikiScanner, "add_plain", lambda self, pages: list(map(self.add_parsed, pages_of(pages))))
     assert graph.write(tmp_path / "slow.tsv") == fast
     assert (tmp_path / "slow.tsv").read_bytes() == (tmp_path / "fast.tsv").read_bytes()
 

@@ -1,6 +1,5 @@
 """The two shapes in which the reader hands over pages."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from wikigraph.kernels import pages as columns
@@ -44,6 +43,3 @@ class PlainPages(NamedTuple):
     def page(self, row: int) -> Page:
         title, text = (self.field(row, column) or "" for column in (columns.TITLE, columns.TEXT))
         return Page(title, text, *(self.field(row, c) for c in (columns.NAMESPACE, columns.REDIRECT, columns.MODEL)))
-
-    def pages(self) -> Iterator[Page]:
-        return map(self.page, range(len(self.table)))

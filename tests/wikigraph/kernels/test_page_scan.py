@@ -67,10 +67,10 @@ def by_lxml(xml):
 def test_the_kernels_take_every_plain_page_and_agree_with_lxml(text):
     plain, at, reason = by_kernel(text.encode())
     assert (at, reason) == (len(text.encode()), NEEDS_MORE)
-    assert list(plain.pages()) == by_lxml(text.encode())
+    assert reference.pages_of(plain) == by_lxml(text.encode())
     fast, slow = SimpleScanner(None), SimpleScanner(None)
     fast.add_plain(plain)
-    for page in plain.pages():
+    for page in reference.pages_of(plain):
         slow.add_parsed(page)
     (fast_rows, fast_counts), (slow_rows, slow_counts) = fast.take(), slow.take()
     assert (fast_rows.joined(), fast_counts) == (slow_rows.joined(), slow_counts)
@@ -125,7 +125,7 @@ def test_whatever_the_kernel_takes_from_a_mutated_file_lxml_reads_alike():
         xml = mutated(rng, SAMPLE)
         plain, at, _ = by_kernel(xml)
         try:
-            assert list(plain.pages()) == by_lxml(xml[:at])
+            assert reference.pages_of(plain) == by_lxml(xml[:at])
         except DumpProblem as problem:
             assert "redefined" in str(problem), xml  # The kernel does not compare attributes' names.
         SimpleScanner(None).add_plain(plain)

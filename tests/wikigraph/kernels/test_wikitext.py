@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.reference import page
+from tests.reference import page, pages_of
 from wikigraph.dump.header import Namespace, Site
 from wikigraph.dump.pages import PlainPages
 from wikigraph.kernels.arrays import padded
@@ -77,10 +77,19 @@ WRAPPERS = [
     "<ref>{}</ref>",
     "<gallery>f|{}</gallery>",
     "[[File:f|link={}]]",
+    "<gallery caption='{}'>f|[[c]]</gallery>",
+    "<gallery>f|link<!-- -->={}</gallery>",
 ]
+
+
+def galleries(captions):
+    lines = joined(st.builds("{}|{}\n".format, TARGET | st.just("f"), captions), 4)
+    return lines.map("<gallery>\n{}</gallery>".format)
+
+
 MARKUP = st.recursive(
     NOISE | TARGET | TARGET.map("[[{}]]".format),
-    lambda inner: joined(inner, 6) | st.builds(str.format, st.sampled_from(WRAPPERS), inner),
+    lambda inner: joined(inner, 6) | st.builds(str.format, st.sampled_from(WRAPPERS), inner) | galleries(inner),
     max_leaves=15,
 )
 START = st.builds(
@@ -112,6 +121,6 @@ def test_the_kernels_find_what_the_rules_find(xml, shared_settings):
     pages = PlainPages(data, table[:count])
     fast, slow = MediaWikiScanner(shared_settings, None), MediaWikiScanner(shared_settings, None)
     fast.add_plain(pages)
-    for each in pages.pages():
+    for each in pages_of(pages):
         slow.add_parsed(each)
     assert contents(fast) == contents(slow)

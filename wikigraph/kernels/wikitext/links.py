@@ -23,6 +23,7 @@ from wikigraph.kernels.simd import (
 from wikigraph.kernels.spans import NEWLINE, copy_span, find_byte, trimmed
 from wikigraph.kernels.utf8 import AMPERSAND
 from wikigraph.kernels.wikitext import CLOSE, LINES, NO_ROOM, OPEN, UNSURE
+from wikigraph.kernels.wikitext.gallery import may_have_link_parameter
 from wikigraph.kernels.wikitext.markup import mark_templates, strip, unescape
 from wikigraph.kernels.wikitext.titles import FILE, HARD, INVALID, NUMBER, TITLE, Tables, find_prefix, write_title
 
@@ -55,20 +56,6 @@ def _target_end(text: Bytes, at: int) -> int:
         if stops:
             return at + first_set(stops)
         at += WIDTH
-
-
-@helper
-def _has_link_parameter(text: Bytes, start: int, end: int) -> bool:
-    """True if `link=` is there, or might be once inner links are replaced by their labels."""
-    for at in range(start, end, WIDTH):
-        if (
-            mask_text(text, at, "k=")
-            | mask_text(text, at, "]=")
-            | mask_text(text, at, "[=")
-            | mask_text(text, at, "|=")
-        ) & mask_first(end - at):
-            return True
-    return False
 
 
 @helper
@@ -131,7 +118,7 @@ def _find_links(
                 if count >= 0 and has_label and (verdict == FILE or verdict == HARD):  # noqa: SIM109
                     if at - start > _MAX_PICTURE_BYTES:
                         return UNSURE
-                    if _has_link_parameter(text, end, at):
+                    if may_have_link_parameter(text, end, at):
                         count = _add_item(PICTURE_ITEM, text, start, at, out, offsets, count)
                 inner, outer, taken = 0, outer if inner else 0, at + 2
     return count
@@ -168,7 +155,8 @@ def _find_redirect(text: Bytes, size: int) -> tuple[int, int, int]:
     at = 1
     while at < size and text[at] > 0x20 and not is_any(text[at], "[:"):
         at += 1
-    start = at + 2 + starts_with(text, at, " ")
+    start = at + starts_with(text, at, ":")
+    start += 2 + starts_with(text, start, " ")
     if not starts_with(text, 0, "#") or at == 1 or start > size or not starts_with(text, start - 2, "[["):
         return UNSURE, 0, 0
     end = find_byte(text, start, size, _BRACKET)
@@ -179,7 +167,7 @@ def _find_redirect(text: Bytes, size: int) -> tuple[int, int, int]:
 
 @helper
 def _says_redirect(text: Bytes) -> bool:
-    return signed(load64(text, 1)) | _LOWER_CASE == _REDIRECT_WORD and is_any(text[9], " [")
+    return signed(load64(text, 1)) | _LOWER_CASE == _REDIRECT_WORD and is_any(text[9], " [:")
 
 
 @kernel
@@ -248,7 +236,7 @@ def read_pages(
             if reads_redirects and mark == WANTED:
                 new_count = _add_item(heads[head_end], heads, head_end + 1, head_offsets[head + 2], out, offsets, count)
         if mark == WANTED and new_count >= 0 and (reads_redirects or not may_redirect):
-            size = strip(raw, body, size, tables.tags, text, stack, lined)
+            size = strip(raw, body, size, tables, scratch, text, stack, lined)
             if size < 0 or not mark_templates(text, size, stack):
                 return done, count, UNSURE
             new_count = _find_links(text, size, raw, lined, tables, stack, scratch, out, offsets, new_count, tally)

@@ -19,9 +19,11 @@ from wikigraph.kernels.simd import (
 from wikigraph.kernels.spans import copy_span, find_byte
 from wikigraph.kernels.utf8 import AMPERSAND, read_entity
 from wikigraph.kernels.wikitext import CLOSE, HIDDEN, LINES, OPEN, UNSURE
+from wikigraph.kernels.wikitext.gallery import CAPTION, push_captions
+from wikigraph.kernels.wikitext.titles import Tables
 
 # A row of the tag table: its kind, the length of its name, and the name in lower case.
-WITHOUT_LINKS, WITH_WIKITEXT, WITH_LINES, WITH_CONTENT_REMOVED, REMOVED = range(5)
+WITHOUT_LINKS, WITH_WIKITEXT, WITH_LINES, GALLERY, WITH_CONTENT_REMOVED, REMOVED = range(6)
 _LESS, _GREATER, _SPACE, _QUESTION, _NEWLINE = map(ord, "<> ?\n")
 _BRACES, _BRACKETS, _SCOPE = range(3)
 
@@ -95,12 +97,13 @@ def _skip_comment(text: Bytes, at: int, end: int) -> int:
 
 
 @helper
-def strip(text: Bytes, at: int, end: int, tags: Bytes, out: Bytes, stack: Ints, lined: Ints) -> int:
+def strip(text: Bytes, at: int, end: int, tables: Tables, scratch: Bytes, out: Bytes, stack: Ints, lined: Ints) -> int:
     """Deal with comments and tags, and return the length in `out`, never more than that of the text.
 
-    The span of each tag with lines goes to a row of `lined`. A row of `stack` keeps an enclosing scope's end,
-    the place at which it goes on, and the tags known never to close in it.
+    The span of each tag with lines that is left to Python goes to a row of `lined`. A row of `stack` keeps an
+    enclosing scope's end, the place at which it goes on, and the tags known never to close in it.
     """
+    tags = tables.tags
     written = depth = lined_count = never_closed = 0
     no_more_brackets = 1 << len(tags)
     while True:
@@ -113,6 +116,9 @@ def strip(text: Bytes, at: int, end: int, tags: Bytes, out: Bytes, stack: Ints, 
             end, at, never_closed = stack[depth, 0], stack[depth, 1], stack[depth, 2]
             out[unsigned(written)] = CLOSE
             written += 1
+            if never_closed == CAPTION:
+                out[unsigned(written)], never_closed = OPEN, 0
+                written += 1
             continue
         if start + 4 <= end and starts_with(text, start, "<!--"):
             at = _skip_comment(text, start + 4, end)
@@ -130,15 +136,19 @@ def strip(text: Bytes, at: int, end: int, tags: Bytes, out: Bytes, stack: Ints, 
                 never_closed, row = never_closed | 1 << row, -1
         if row < 0:
             written = copy_span(text, start, at - start, out, written)
-        elif tags[row, 0] <= WITH_LINES:
+        elif tags[row, 0] <= GALLERY:
             if depth == len(stack) or lined_count == len(lined):
                 return UNSURE
-            out[unsigned(written)] = (HIDDEN, OPEN, LINES)[tags[row, 0]]
+            kind, top = signed(tags[row, 0]), depth + 1
+            if kind == GALLERY:  # It becomes an empty scope, with those of its captions after it.
+                top = push_captions(text, start, content, content_end, tables, scratch, stack, top)
+                kind, content = WITH_LINES if top == UNSURE else WITH_WIKITEXT, content_end
+            out[unsigned(written)] = (HIDDEN, OPEN, LINES)[kind]
             written += 1
-            if tags[row, 0] == WITH_WIKITEXT:
+            if kind == WITH_WIKITEXT:
                 stack[depth, 0], stack[depth, 1], stack[depth, 2] = end, at, never_closed
-                depth, at, end, never_closed = depth + 1, content, content_end, 0
-            elif tags[row, 0] == WITH_LINES:
+                depth, at, end, never_closed = top, content, content_end, 0
+            elif kind == WITH_LINES:
                 lined[lined_count, 0], lined[lined_count, 1] = start, at
                 lined_count += 1
 

@@ -18,7 +18,7 @@ from wikigraph.kernels.simd import (
     unsigned,
 )
 from wikigraph.kernels.spans import copy_span, find_byte, hash_span, same_span
-from wikigraph.kernels.utf8 import read_char, write_char
+from wikigraph.kernels.utf8 import AMPERSAND, read_char, write_char
 
 # What a target comes to: a reason to drop it, numbered as in `Dropped`; a title; or a job for Python.
 INVALID, OTHER_WIKI, FILE, SPECIAL, SELF, TITLE, HARD = range(7)
@@ -61,15 +61,15 @@ def find_prefix(text: Bytes, start: int, end: int, tables: Tables, scratch: Byte
 @helper
 def _is_simple(text: Bytes, start: int, end: int, capitals: Ids) -> bool:
     """Whether a target needs no decoding, is not relative, and has no character or sequence with a rule of its own."""
-    odd = ampersands = ends = high = NONE
+    odd = ampersands = semicolons = high = NONE
     for at in range(start, end, WIDTH):
         inside = mask_first(end - at)
         pairs = mask_text(text, at, "~~") | mask_text(text, at, "__") | mask_text(text, at, "/.")
         odd |= (pairs | mask_any(text, at, "%<>[]{}") | ~mask_from(text, at, 0x20)) & inside
         ampersands |= mask_any(text, at, "&") & inside
-        ends |= mask_any(text, at, ";:") & inside
+        semicolons |= mask_any(text, at, ";") & inside
         high |= mask_from(text, at, 0x80) & inside
-    if odd or (ampersands and ends) or end - start > MAX_TARGET_BYTES:
+    if odd or (ampersands and semicolons) or end - start > MAX_TARGET_BYTES:
         return False
     while high and start < end:
         code, start = read_char(text, start)
@@ -98,29 +98,45 @@ def _squeeze_spaces(text: Bytes, start: int, end: int, out: Bytes) -> int:
 
 
 @helper
+def _may_be_dots(name: Bytes, at: int, end: int) -> bool:
+    """Whether a name might start with the path step `.` or `..`, and not as `.fr` does."""
+    return starts_with(name, at, ".") and (at + 1 == end or is_any(name[unsigned(at + 1)], "./"))
+
+
+@helper
 def write_title(
     text: Bytes, start: int, end: int, is_link: bool, tables: Tables, scratch: Bytes, out: Bytes, at: int
 ) -> tuple[int, int]:
     """What the target in a span comes to. For TITLE, writes its mark and title at `at`, and returns their end.
 
-    A target that `is_link` is a picture, and no link, if it names a file and has no colon before it.
+    A target that `is_link` is a picture, and no link, if it names a file and has no colon before it. The first
+    two rows of `scratch` are overwritten.
     """
     if not _is_simple(text, start, end, tables.capitals):
         return HARD, at
     is_forced = starts_with(text, start, ":") and start < end
-    name = scratch[0]
-    length = _squeeze_spaces(text, start + is_forced, find_byte(text, start, end, _HASH), name)
-    if not length or is_any(name[0], ":./"):
+    name, section = scratch[0], find_byte(text, start, end, _HASH)
+    length = _squeeze_spaces(text, start + is_forced, section, name)
+    if not length:
+        return SELF if section < end else HARD, at
+    if is_any(name[0], ":/") or _may_be_dots(name, 0, length):
         return HARD, at
     first, row = 0, 0
     colon = find_byte(name, 0, length, _COLON)
     if colon < length:
+        if find_byte(name, 0, colon, AMPERSAND) < colon:
+            return HARD, at
         row = find_prefix(name, 0, colon - (name[colon - 1] == _SPACE), tables, scratch[1])
         first = 0 if not row else colon + 1 + (colon + 1 < length and name[colon + 1] == _SPACE)
     prefix = tables.prefixes[row]
     if prefix[VERDICT] == OTHER_WIKI or prefix[VERDICT] == HARD:
         return prefix[VERDICT], at
-    if first == length or length - first > _MAX_NAME_BYTES or is_any(name[first], ":."):
+    if (
+        first == length
+        or length - first > _MAX_NAME_BYTES
+        or name[first] == _COLON
+        or _may_be_dots(name, first, length)
+    ):
         return HARD, at
     # Talk has a rule about a second prefix, and the user namespaces one about addresses.
     if 1 <= prefix[NUMBER] <= 3 and (

@@ -62,7 +62,7 @@ class MediaWikiScanner:
         self._tally = np.zeros(HARD, np.int64)
         self._raw = self._text = new_bytes(0)
         self._stack, self._lined = np.empty((2, _NESTING, 3), np.int64)
-        self._scratch = np.empty((2, 2 * MAX_TITLE_BYTES), np.uint8)
+        self._scratch = np.empty((3, 2 * MAX_TITLE_BYTES), np.uint8)
 
     @property
     def size(self) -> int:

@@ -19,7 +19,8 @@ from wikigraph.links.mediawiki.wiki import FILE, MAIN, MEDIA, SPECIAL, Wiki, int
 _TAG_KINDS = {
     fast_markup.WITH_WIKITEXT: markup.WITH_WIKITEXT,
     fast_markup.WITHOUT_LINKS: markup.WITHOUT_LINKS,
-    fast_markup.WITH_LINES: markup.WITH_LINES,
+    fast_markup.WITH_LINES: [name for name in markup.WITH_LINES if name != "gallery"],
+    fast_markup.GALLERY: ["gallery"],
     fast_markup.WITH_CONTENT_REMOVED: markup.WITH_CONTENT_REMOVED,
     fast_markup.REMOVED: markup.REMOVED,
 }
