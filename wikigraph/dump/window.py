@@ -6,8 +6,8 @@ from wikigraph.dump.splits import SplitStream
 from wikigraph.kernels import PADDING
 from wikigraph.kernels.arrays import new_bytes
 
-# Small enough to stay in a core's cache between the read and the scans.
-READ_BYTES = 1 << 19
+# Each read costs some Python, and so the GIL. But from 4 MB on, making the buffer clears a huge page with the GIL held.
+READ_BYTES = 3 << 19
 _READ_PAST_RANGE = 1 << 15
 
 
@@ -32,14 +32,14 @@ class Window:
 
     def fill(self, at_most: int = 1 << 62) -> bool:
         """Read on, if there is more. What is unused doubles at least, so scanning it anew stays linear."""
-        unused, wanted = self.end - self.at, READ_BYTES
-        if self._stream.owned is not None:
-            wanted = min(wanted, max(0, self.limit - self.end) + _READ_PAST_RANGE)
-        wanted = max(wanted, min(unused, at_most))
+        unused = self.end - self.at
+        at_least = min(unused, at_most)
+        wanted = max(self._wanted(), at_least)
         data = self.data if unused + wanted + PADDING <= len(self.data) else new_bytes(2 * (unused + wanted))
         data[:unused] = self.data[self.at : self.end]
         self.data, self.offset, self.at, self.end = data, self.position, 0, unused
-        while not self._ended and self.end < unused + (wanted + 1) // 2:
+        # A bzip2 range's end becomes known while it is read, and no block past it should be decoded in vain.
+        while not self._ended and 2 * (self.end - unused) < min(wanted, max(self._wanted(), at_least)):
             try:
                 count = self._stream.readinto(data.data[self.end : unused + wanted])
             except EOFError:
@@ -47,6 +47,11 @@ class Window:
             self.end += count
             self._ended = not count
         return self.end > unused
+
+    def _wanted(self) -> int:
+        if self._stream.owned is None:
+            return READ_BYTES
+        return min(READ_BYTES, max(0, self.limit - self.end) + _READ_PAST_RANGE)
 
     def search(self, pattern: re.Pattern[bytes]) -> re.Match[bytes] | None:
         return pattern.search(self.data.data, self.at, self.end)

@@ -9,6 +9,8 @@ import io
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from wikigraph.errors import InputError
 from wikigraph.files.bzip2_block import INPUT_PADDING, MAX_COMPRESSED, BlockDecoder
 from wikigraph.kernels.arrays import Bytes, new_bytes
@@ -72,16 +74,16 @@ class Bzip2Reader(io.RawIOBase):
         self._searching = start_bit > 0 and not exact
         self._combined = 0 if not start_bit and end_bit is None else None
         self._decoded = 0
-        self._pending = memoryview(b"")
+        self._pending = _NOTHING
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        if not self._pending:
-            self._pending = (self._find_first_block() if self._searching else self._next_block()).data
+        if not len(self._pending):
+            self._pending = self._find_first_block() if self._searching else self._next_block()
         count = min(len(self._pending), len(buffer))
-        memoryview(buffer)[:count] = self._pending[:count]
+        np.frombuffer(buffer, np.uint8)[:count] = self._pending[:count]  # NumPy copies without the GIL.
         self._pending = self._pending[count:]
         return count
 
