@@ -2,18 +2,16 @@
 
 import itertools
 import operator
-import os
 import pickle
 import threading
 import weakref
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Generic, Self, TypeVar
 
 import cloudpickle
 
 from minispark.engine.task import running_task
-from minispark.storage.scratch import Scratch
+from minispark.storage.scratch import Scratch, remove_file
 
 T = TypeVar("T")
 
@@ -40,8 +38,7 @@ class Broadcast(Generic[T]):
         """Remove the copy made for worker processes. It is made again if it is needed."""
         with self._lock:
             if self._path:
-                with suppress(OSError):
-                    os.unlink(self._path)
+                remove_file(self._path)
             self._path = None
 
     def destroy(self, blocking: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""The threads of a context: one loop that owns the scheduler, and the workers that it feeds."""
+"""The threads of a context: one loop that owns the scheduler, the workers that it feeds, and one that deletes files."""
 
 import queue
 import threading
@@ -16,7 +16,9 @@ from minispark.errors import TaskCancelled
 from minispark.metrics import Metrics
 from minispark.storage.blocks import Block, BlockWriter, read_parts
 from minispark.storage.budget import Budget
+from minispark.storage.scratch import remove_file
 from minispark.storage.sizes import chunks
+from minispark.storage.store import Store
 
 _STREAM_BYTES_PER_WORKER = 32 << 20
 _GRACE_AFTER_INTERRUPT = 0.5
@@ -46,24 +48,33 @@ class Runtime:
         self.interrupted = False
         self._events: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._tasks: queue.SimpleQueue[Task | None] = queue.SimpleQueue()
+        self._freed_files: queue.Queue[str | None] = queue.Queue()
         self._stopped = False
         self._stop_lock = threading.Lock()
         self._stream_bytes = min(_STREAM_BYTES_PER_WORKER * len(executors), memory // 5)
         # One task waits behind each running one, so that no worker idles while the loop takes its turn.
-        self._scheduler = Scheduler(self._tasks.put, 2 * len(executors), max_attempts, metrics)
-        self._loop = threading.Thread(target=self._serve, name="minispark-scheduler", daemon=True)
+        self._scheduler = Scheduler(
+            Store(self._freed_files.put), self._tasks.put, 2 * len(executors), max_attempts, metrics
+        )
         self._workers = [
             threading.Thread(target=self._work, args=(i, executor), name=f"minispark-worker-{i}", daemon=True)
             for i, executor in enumerate(executors)
         ]
-        for thread in (self._loop, *self._workers):
+        self._threads = [
+            threading.Thread(target=self._serve, name="minispark-scheduler", daemon=True),
+            threading.Thread(target=self._delete, name="minispark-deleter", daemon=True),
+            *self._workers,
+        ]
+        for thread in self._threads:
             thread.start()
 
     def run(self, node: Node, partitions: Sequence[int], sink: Callable[[Iterator[Any]], Any]) -> list[Any]:
         job = Job(node, partitions, sink)
         try:
             self._submit(job)
-            return self._receive(job)
+            results = self._receive(job)
+            self._freed_files.join()
+            return results
         finally:
             self._events.put(partial(self._scheduler.end, job))
 
@@ -95,11 +106,10 @@ class Runtime:
         with self._stop_lock:
             self._stopped = True
             self._events.put(None)
-        threads = [self._loop, *self._workers]
-        if threading.current_thread() in threads:  # The garbage collector stops a forgotten context anywhere.
+        if threading.current_thread() in self._threads:  # The garbage collector stops a forgotten context anywhere.
             return
         deadline = time.monotonic() + _GRACE_AFTER_INTERRUPT
-        for thread in threads:
+        for thread in self._threads:
             thread.join(max(0, deadline - time.monotonic()) if self.interrupted else None)
 
     def _stream_partition(self, job: Job, index: int, arrived: defaultdict[int, deque[Any]]) -> Iterator[Any]:
@@ -152,8 +162,16 @@ class Runtime:
             del event
         self._scheduler.fail_all(RuntimeError("the SparkContext was stopped while this job ran"))
         self._scheduler.store.clear()
+        self._freed_files.put(None)
         for _ in self._workers:
             self._tasks.put(None)
+
+    def _delete(self) -> None:
+        """Deleting gigabytes takes seconds, in which the loop would give the workers nothing."""
+        while path := self._freed_files.get():
+            remove_file(path)
+            self._freed_files.task_done()
+        self._freed_files.task_done()
 
     def _work(self, number: int, executor: Executor) -> None:
         while task := self._tasks.get():

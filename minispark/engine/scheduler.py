@@ -34,8 +34,10 @@ class _Launch:
 class Scheduler:
     """Calls `launch` with ready tasks, at most `slots` at a time; each is answered by `task_ended`."""
 
-    def __init__(self, launch: Callable[[Task], None], slots: int, max_attempts: int, metrics: Metrics) -> None:
-        self.store = Store()
+    def __init__(
+        self, store: Store, launch: Callable[[Task], None], slots: int, max_attempts: int, metrics: Metrics
+    ) -> None:
+        self.store = store
         self._launch, self._slots, self._max_attempts, self._metrics = launch, slots, max_attempts, metrics
         self._jobs: set[Job] = set()
         self._ready: dict[Stage, None] = {}

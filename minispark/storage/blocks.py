@@ -1,10 +1,8 @@
 """Blocks: the stored form of a cached partition or of one map task's shuffle output."""
 
-import os
 import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple
@@ -13,7 +11,7 @@ import cloudpickle
 
 from minispark.errors import BlockLostError
 from minispark.storage.budget import Budget
-from minispark.storage.scratch import Scratch
+from minispark.storage.scratch import Scratch, remove_file
 from minispark.storage.sizes import Footprint, chunks
 
 _FRAME_BYTES = 1 << 18
@@ -55,14 +53,13 @@ class Block:
     def parts(self, bucket: int = 0) -> list[Part]:
         return self.buckets.get(bucket, [])
 
-    def discard(self) -> None:
+    def discard(self, remove: Callable[[str], None] = remove_file) -> None:
         while self.reserved:
             budget, size = self.reserved.pop()
             budget.release(size)
         self.buckets = {}
         if self.path:
-            with suppress(OSError):
-                os.unlink(self.path)
+            remove(self.path)
 
 
 @dataclass

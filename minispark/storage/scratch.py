@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -42,3 +42,8 @@ class Scratch:
     def remove(self) -> None:
         self._removed = True
         shutil.rmtree(self.directory, ignore_errors=True)
+
+
+def remove_file(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)

@@ -1,15 +1,17 @@
 """Estimates of the memory that records hold: exact for arrays, sampled for Python objects."""
 
-import sys
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from sys import getsizeof
 from typing import Any
 
 _SAMPLE = 16
 _MAX_DEPTH = 8
 _CHUNK_BYTES = 1 << 20
 _CHUNK_RECORDS = 4096
+_ARRAY_BYTES = 128
+_COLLECTIONS = tuple, list, set, frozenset
 SCALARS = frozenset({str, bytes, int, float, bool, complex, type(None)})
 
 
@@ -45,26 +47,32 @@ def chunks(records: Iterable[Any]) -> Iterator[tuple[list[Any], Footprint]]:
 
 
 def _contents_size(items: Collection[Any], buffers: dict[int, int], depth: int) -> int:
-    step = len(items) // _SAMPLE + 1
-    known = len(buffers)
-    size = step * sum(_size(item, buffers, depth) for item in islice(items, 0, None, step))
-    if step > 1 and len(buffers) > known:  # Arrays differ too much in size to be sampled.
-        return sum(_size(item, buffers, depth) for item in items)
+    if len(items) < _SAMPLE:
+        return _sum_of_sizes(items, buffers, depth)
+    step, known = len(items) // _SAMPLE + 1, len(buffers)
+    size = step * _sum_of_sizes(islice(items, 0, None, step), buffers, depth)
+    # Arrays differ too much in size to be sampled.
+    return _sum_of_sizes(items, buffers, depth) if len(buffers) > known else size
+
+
+def _sum_of_sizes(values: Iterable[Any], buffers: dict[int, int], depth: int) -> int:
+    """One loop and few calls, since this holds the GIL for every record that is stored."""
+    size = 0
+    for value in values:
+        if type(value) in SCALARS or depth == _MAX_DEPTH:
+            size += getsizeof(value)
+        elif isinstance(value, _COLLECTIONS):
+            size += getsizeof(value) + _contents_size(value, buffers, depth + 1)
+        elif isinstance(value, dict):
+            size += getsizeof(value) + _contents_size(value.items(), buffers, depth + 1)
+        elif isinstance(getattr(value, "nbytes", None), int):
+            owner = value
+            while hasattr(base := getattr(owner, "base", None), "nbytes"):
+                owner = base
+            buffers[id(owner)] = owner.nbytes
+            size += _ARRAY_BYTES
+        else:
+            attributes = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
+            attributes += getattr(value, "__dict__", {}).values()
+            size += getsizeof(value) + _contents_size(attributes, buffers, depth + 1)
     return size
-
-
-def _size(value: Any, buffers: dict[int, int], depth: int) -> int:
-    if type(value) in SCALARS or depth == _MAX_DEPTH:
-        return sys.getsizeof(value)
-    if isinstance(value, tuple | list | set | frozenset):
-        return sys.getsizeof(value) + _contents_size(value, buffers, depth + 1)
-    if isinstance(value, dict):
-        return sys.getsizeof(value) + _contents_size(value.items(), buffers, depth + 1)
-    if isinstance(getattr(value, "nbytes", None), int):
-        while hasattr(getattr(value, "base", None), "nbytes"):
-            value = value.base
-        buffers[id(value)] = value.nbytes
-        return 128
-    slots = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
-    attributes = [*slots, *getattr(value, "__dict__", {}).values()]
-    return sys.getsizeof(value) + _contents_size(attributes, buffers, depth + 1)

@@ -1,5 +1,7 @@
 """The index of stored blocks. Only the scheduler's loop touches it."""
 
+from collections.abc import Callable
+
 from minispark.storage.blocks import Block
 
 # An RDD's id, and whether the blocks are the map output that feeds it (True) or its own partitions.
@@ -7,7 +9,10 @@ Shelf = tuple[int, bool]
 
 
 class Store:
-    def __init__(self) -> None:
+    """`remove` is given the file of each block on a shelf that is dropped."""
+
+    def __init__(self, remove: Callable[[str], None]) -> None:
+        self._remove = remove
         self._shelves: dict[Shelf, dict[int, Block]] = {}
 
     def blocks(self, shelf: Shelf) -> dict[int, Block]:
@@ -21,7 +26,7 @@ class Store:
 
     def drop(self, shelf: Shelf) -> None:
         for block in self._shelves.pop(shelf, {}).values():
-            block.discard()
+            block.discard(self._remove)
 
     def drop_file(self, path: str) -> None:
         """Forget the block whose file is `path`."""

@@ -13,6 +13,8 @@ from minispark.errors import BlockLostError, WorkerDiedError
 from minispark.metrics import Metrics
 from minispark.partitioner import Partitioner
 from minispark.storage.blocks import Block
+from minispark.storage.scratch import remove_file
+from minispark.storage.store import Store
 
 
 def never(name, *_):
@@ -32,7 +34,7 @@ class Script:
 
     def __init__(self, slots=10):
         self.running, self.launched = {}, []
-        self.scheduler = Scheduler(self._launch, slots, 3, Metrics())
+        self.scheduler = Scheduler(Store(remove_file), self._launch, slots, 3, Metrics())
 
     def _launch(self, task):
         name = f"{task.steps[-1].compute.args[0]}{task.partition}"
