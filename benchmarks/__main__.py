@@ -1,32 +1,43 @@
 """Times each job as a whole process beside its peers, in turns, and checks that their answers agree."""
 
 import argparse
+import json
 import tempfile
 from pathlib import Path
 
-from benchmarks.cases import CASES
-from benchmarks.inputs import ENGLISH, GREEK, Inputs
-from benchmarks.measure import run_case
+from benchmarks.cases import CASES, FULL_SIZE
+from benchmarks.inputs import ENGLISH, GREEK, JAPANESE, MODERN, Inputs
+from benchmarks.measure import print_table, run_case
 
-cases = {case.__name__.replace("_", "-"): case for case in CASES}
+cases = {case.__name__.replace("_", "-"): case for case in CASES + FULL_SIZE}
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(cases)} (default: all)")
-parser.add_argument("--dumps", required=True, metavar="DIR", help=f"holds {ENGLISH} and {GREEK}")
+parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(cases)} (default: all but full-*)")
+parser.add_argument("--dumps", required=True, metavar="DIR", help=f"holds {ENGLISH}, {MODERN}, {GREEK} and {JAPANESE}")
 parser.add_argument(
     "--work",
     type=Path,
     default=Path(tempfile.gettempdir(), "wikigraph-benchmarks"),
     metavar="DIR",
-    help="where inputs are built and kept",
+    help="where inputs are built and kept, and each case's last runs (default: %(default)s)",
 )
-parser.add_argument("--runs", type=int, default=3, help="runs of each program (default: 3)")
+parser.add_argument("--runs", type=int, default=3, help="runs of each program but the slowest (default: 3)")
 parser.add_argument(
     "--warm-up", action=argparse.BooleanOptionalAction, default=True, help="first run ours once, untimed"
 )
+parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the last runs of the main cases, as an .svg")
 args = parser.parse_args()
 if unknown := set(args.cases) - set(cases):
     parser.error(f"no such case: {', '.join(unknown)}")
-inputs = Inputs(args.dumps, args.work)
-for name in args.cases or cases:
-    if contenders := cases[name](inputs):
-        run_case(name, contenders, args.work, args.runs, args.warm_up)
+
+work = args.work.absolute()
+inputs = Inputs(args.dumps, work)
+for name in args.cases or [name for name, case in cases.items() if case in CASES]:
+    print(f"\n## {name}", flush=True)
+    if case := cases[name](inputs):
+        results = run_case(case, work, args.runs, args.warm_up)
+        print_table(results)
+        (work / f"{name}.json").write_text(json.dumps(results))
+if args.chart:
+    from benchmarks.chart import draw
+
+    draw(work, args.chart)

@@ -1,151 +1,203 @@
-"""Who runs against whom, on what. The first contender of a case is ours."""
+"""Who runs against whom, on what. A case returns a Case to be timed, or prints the table of a probe."""
 
 import os
 import sys
 from pathlib import Path
 
-from benchmarks.cluster import report_cluster
-from benchmarks.latency import report_latency
-from benchmarks.measure import Contender, printed, same_bytes, same_ranks
-from benchmarks.star import report_star
+from benchmarks.answers import Ranks, digest
+from benchmarks.measure import Case, Contender
+from benchmarks.probes.cluster import report_cluster
+from benchmarks.probes.gil import report_gil
+from benchmarks.probes.latency import report_latency
+from benchmarks.probes.star import report_star
+
+ROWS, RANKS = {"rows": digest}, {"ranks": Ranks.read}
+TRUE_LINKS, SORTED = {"rows by the MediaWiki rules": digest}, {"sorted rows": digest}
+MEDIAWIKI = "--rules", "mediawiki"
+ON_SPARK = "--master", "local[*]", "--memory", "6G", "--conf", "spark.ui.enabled=false"
+RANK_PEERS = {"PyArrow + SciPy": "ranks_scipy", "DuckDB": "ranks_duckdb", "PyArrow + NetworKit": "ranks_networkit"}
 
 
 def job(name, *arguments):
     return [sys.executable, "-m", f"jobs.{name}", *arguments, "--quiet"]
 
 
+def linkgraph(dump, *flags):
+    return job("linkgraph", dump, "-o", "{out}", *flags)
+
+
+def pagerank(graph, *flags):
+    return job("pagerank", graph, "-o", "{out}", *flags)
+
+
 def peer(name, *arguments):
     return [sys.executable, Path(__file__).parent / "peers" / f"{name}.py", *arguments]
-
-
-def linkgraph(label, dump, *flags, answer=same_bytes):
-    return Contender(label, job("linkgraph", dump, "-o", "{out}", *flags), answer)
-
-
-def pagerank(label, graph, *flags, answer=same_ranks):
-    return Contender(label, job("pagerank", graph, "-o", "{out}", *flags), answer)
 
 
 def sample(inputs):
     command = job("pipeline", "-o", "{directory}")
     empty_cache = {"NUMBA_CACHE_DIR": str(inputs.directory / "out" / "kernels")}
-    return [Contender("pipeline", command), Contender("pipeline, compiling", command, most_runs=1, env=empty_cache)]
+    return Case([Contender("pipeline", command), Contender("compiling", command, most_runs=1, env=empty_cache)])
 
 
 def links(inputs):
     dump = inputs["1gb.xml"]
-    peers = [Contender(f"lxml + {m}", peer("links_lxml", dump, "{out}", m), same_bytes) for m in ("regex", "re")]
-    return [linkgraph("wikigraph", dump), *peers]
+    return Case(
+        [
+            Contender("wikigraph", linkgraph(dump), ROWS),
+            Contender("wikigraph, one worker", linkgraph(dump, "--workers", 1), ROWS),
+            Contender("wikigraph, a tenth of the input", linkgraph(inputs["100mb.xml"])),
+            Contender("wikigraph, MediaWiki rules", linkgraph(dump, *MEDIAWIKI)),
+            Contender("cat, only reading", ["cat", dump]),
+            Contender("lxml + re", peer("links_lxml", dump, "{out}", "re"), ROWS),
+            Contender("lxml + regex", peer("links_lxml", dump, "{out}", "regex"), ROWS),
+            Contender("Spark's XML source", peer("links_spark", dump, "{out}"), ROWS, most_runs=1),
+            Contender("wikigraph on Spark", linkgraph(dump, *ON_SPARK), ROWS, most_runs=1),
+        ]
+    )
 
 
 def bzip2(inputs):
     dump = inputs["1gb.xml.bz2"]
-    return [linkgraph("wikigraph", dump), Contender("lbzip2 -dc alone", ["lbzip2", "-dc", dump])]
+    return Case(
+        [
+            Contender("wikigraph", linkgraph(dump), ROWS),
+            Contender("wikigraph, one worker", linkgraph(dump, "--workers", 1), ROWS),
+            Contender("wikigraph, a tenth of the input", linkgraph(inputs["100mb.xml.bz2"])),
+            Contender("wikigraph, MediaWiki rules", linkgraph(dump, *MEDIAWIKI)),
+            Contender("lbzip2 -dc, only unpacking", ["lbzip2", "-dc", dump]),
+        ],
+        {"rows": lambda: digest(inputs["1gb-links.tsv"])},
+    )
 
 
-def mediawiki(inputs):
-    plain, packed, rules = inputs["1gb.xml"], inputs["1gb.xml.bz2"], ("--rules", "mediawiki")
-    return [
-        linkgraph("MediaWiki rules, plain", plain, *rules),
-        Contender("lxml + re, simple rules, plain", peer("links_lxml", plain, "{out}", "re")),
-        linkgraph("MediaWiki rules, bzip2", packed, *rules),
-        linkgraph("simple rules, bzip2", packed, answer=None),
-    ]
+def languages(inputs):
+    contenders = []
+    for language in ("Greek", "Japanese"):
+        dump, rows = inputs[f"{language.lower()}.xml"], {f"{language} rows": digest}
+        contenders += [
+            Contender(f"{language}: wikigraph", linkgraph(dump), rows),
+            Contender(f"{language}: lxml + re", peer("links_lxml", dump, "{out}", "re"), rows),
+        ]
+    return Case(contenders)
 
 
-def greek(inputs):
-    dump = inputs["greek.xml"]
-    return [linkgraph("wikigraph", dump), Contender("lxml + re", peer("links_lxml", dump, "{out}", "re"), same_bytes)]
+def modern(inputs):
+    dump = inputs["modern.xml.bz2"]
+    return Case(
+        [
+            Contender("wikigraph", linkgraph(dump)),
+            Contender("wikigraph, MediaWiki rules", linkgraph(dump, *MEDIAWIKI, "--red-links", "keep")),
+            Contender("lbzip2 -dc, only unpacking", ["lbzip2", "-dc", dump], most_runs=1),
+        ]
+    )
 
 
 def ranks(inputs):
     graph = inputs["9m.tsv"]
-    peers = {"PyArrow + SciPy": "ranks_scipy", "DuckDB": "ranks_duckdb"}
-    return [
-        pagerank("wikigraph", graph),
-        *(Contender(n, peer(p, graph, "{out}"), same_ranks) for n, p in peers.items()),
-    ]
+    return Case(
+        [
+            Contender("wikigraph", pagerank(graph), RANKS),
+            *(Contender(name, peer(script, graph, "{out}"), RANKS) for name, script in RANK_PEERS.items()),
+            Contender("Spark DataFrames", peer("ranks_spark", graph, "{out}"), RANKS, most_runs=1),
+            Contender("wikigraph on Spark", pagerank(graph, *ON_SPARK), RANKS, most_runs=1),
+        ]
+    )
 
 
 def large_ranks(inputs):
     graph = inputs["93m.tsv"]
-    return [
-        pagerank("wikigraph", graph, answer=same_bytes),
-        pagerank("wikigraph --memory 512M", graph, "--memory", "512M", answer=same_bytes),
-        pagerank("wikigraph --workers 1", graph, "--workers", "1", answer=same_bytes),
-        pagerank("wikigraph, a tenth of the rows", inputs["9m.tsv"], answer=None),
-    ]
+    fastest, *others = (Contender(name, peer(script, graph, "{out}"), RANKS) for name, script in RANK_PEERS.items())
+    for slow in others:
+        slow.most_runs = 1
+    return Case(
+        [
+            Contender("wikigraph", pagerank(graph), ROWS | RANKS),
+            Contender("wikigraph, --memory 512M", pagerank(graph, "--memory", "512M"), ROWS),
+            Contender("wikigraph, one worker", pagerank(graph, "--workers", 1), ROWS),
+            Contender("wikigraph, a tenth of the input", pagerank(inputs["9m.tsv"])),
+            fastest,
+            *others,
+        ]
+    )
 
 
-def tasks(inputs):
-    return [Contender(f"20,000 tasks, {name}", peer("tasks", name)) for name in ("minispark", "dask")]
+def full_links(inputs):
+    dump, rows, tight = inputs["10gb.xml"], inputs["10gb-links.tsv"], ("--memory", "1G")
+    sort = ["sort", "-S", "1G", "-o", "{out}", rows]
+    return Case(
+        [
+            Contender("simple rules", linkgraph(dump), ROWS),
+            Contender("simple rules, one worker", linkgraph(dump, "--workers", 1), ROWS),
+            Contender("simple rules, a tenth of the input", linkgraph(inputs["1gb.xml"])),
+            Contender("MediaWiki rules", linkgraph(dump, *MEDIAWIKI), TRUE_LINKS, most_runs=1),
+            Contender("MediaWiki rules, --memory 1G", linkgraph(dump, *MEDIAWIKI, *tight), TRUE_LINKS, most_runs=1),
+            Contender("--sort --memory 1G", linkgraph(dump, "--sort", *tight), SORTED, most_runs=1),
+            Contender("sort, only sorting the rows", sort, SORTED, most_runs=1, env={"LC_ALL": "C"}),
+        ],
+        {"rows": lambda: digest(rows)},
+    )
 
 
-def processes(inputs):
-    return [Contender(f"processes[{count}]", peer("pure_python", count)) for count in (2, 1)]
+def full_ranks(inputs):
+    ours = Contender("wikigraph, --memory 5G", pagerank(inputs["400m.tsv"], "--memory", "5G"), RANKS, most_runs=1)
+    return Case([ours], {"ranks": lambda: Ranks(inputs.graph("400m.tsv").ranks())})
 
 
-def wordcount(inputs):
-    text, engines = inputs["words.txt"], ("pyspark", "dask", "pysparkling")
-    ours = Contender("wikigraph wordcount", job("wordcount", text, "--top", 100, "--metrics", os.devnull), printed)
-    peers = [Contender(name, peer("wordcount", name, text), printed, most_runs=1) for name in ("minispark", *engines)]
-    return [ours, *peers]
+def gil(inputs):
+    plain, packed, graph = inputs["modern.xml"], inputs["modern.xml.bz2"], inputs["93m.tsv"]
+    true_links = *MEDIAWIKI, "--red-links", "keep"
+    commands = {
+        "linkgraph, bzip2": linkgraph(packed),
+        "linkgraph, bzip2, MediaWiki rules": linkgraph(packed, *true_links),
+        "linkgraph, plain": linkgraph(plain),
+        "linkgraph, plain, MediaWiki rules": linkgraph(plain, *true_links),
+        "linkgraph, plain, --sort": linkgraph(plain, "--sort"),
+        "pagerank": pagerank(graph),
+        "pagerank, --memory 512M": pagerank(graph, "--memory", "512M"),
+        "components": job("components", graph, "-o", "{out}"),
+        "watch --once": job("watch", inputs["10m-ranks/part-00000.tsv"].parent, "--once", "-o", "{out}"),
+    }
+    report_gil(commands, inputs.directory)
 
 
 def filtering(inputs):
     ranks = inputs["10m-ranks/part-00000.tsv"].parent
-    return [
-        Contender("watch --once", job("watch", ranks, "--once", "-o", "{out}"), same_ranks),
-        Contender("Structured Streaming", peer("spark_stream", ranks, "{out}", "once"), same_ranks, most_runs=1),
-    ]
+    theirs = Contender("Structured Streaming", peer("spark_stream", ranks, "{out}", "once"), RANKS, most_runs=1)
+    return Case([Contender("watch --once", job("watch", ranks, "--once", "-o", "{out}"), RANKS), theirs])
 
 
 def live(inputs):
     watch = [sys.executable, "-m", "jobs.watch", "{ranks}", "-o", "{out}"]
     report_latency({"watch": watch, "Structured Streaming": peer("spark_stream", "{ranks}", "{out}", "live")})
-    return []
+
+
+def tasks(inputs):
+    return Case([Contender(f"20,000 tasks, {name}", peer("tasks", name)) for name in ("minispark", "dask")])
+
+
+def processes(inputs):
+    return Case([Contender(f"processes[{count}]", peer("pure_python", count)) for count in (2, 1)])
+
+
+def wordcount(inputs):
+    text, engines = inputs["100mb.xml"], ("minispark", "pyspark", "dask", "pysparkling")
+    ours = job("wordcount", text, "--top", 100, "--metrics", os.devnull)
+    peers = [Contender(name, peer("wordcount", name, text), ROWS, most_runs=1, prints=True) for name in engines]
+    return Case([Contender("wikigraph wordcount", ours, ROWS, prints=True), *peers])
 
 
 def star(inputs):
     report_star(inputs.directory / "star-trace.json")
-    return []
-
-
-ON_SPARK = "--master", "local[*]", "--memory", "6G", "--conf", "spark.ui.enabled=false"
-
-
-def spark_links(inputs):
-    dump = inputs["1gb.xml"]
-    theirs = Contender("Spark's XML source", peer("links_spark", dump, "{out}"), same_bytes, most_runs=1)
-    return [linkgraph("wikigraph on Spark", dump, *ON_SPARK), theirs]
-
-
-def spark_ranks(inputs):
-    graph = inputs["9m.tsv"]
-    theirs = Contender("Spark DataFrames", peer("ranks_spark", graph, "{out}"), same_ranks, most_runs=1)
-    return [pagerank("wikigraph on Spark", graph, *ON_SPARK), theirs]
 
 
 def cluster(inputs):
     report_cluster(inputs["100mb-links.tsv"])
-    return []
 
 
 CASES = [
-    sample,
-    links,
-    bzip2,
-    mediawiki,
-    greek,
-    ranks,
-    large_ranks,
-    tasks,
-    processes,
-    wordcount,
-    filtering,
-    live,
-    star,
-    spark_links,
-    spark_ranks,
-    cluster,
-]
+    sample, links, bzip2, languages, modern, ranks, large_ranks, gil,
+    filtering, live, tasks, processes, wordcount, star, cluster,
+]  # fmt: skip
+# These need 45 GB of disk more, so they run only when named.
+FULL_SIZE = [full_links, full_ranks]

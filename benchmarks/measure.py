@@ -1,120 +1,127 @@
-"""Runs the contenders of a case in turn, and reports their medians."""
+"""Runs the contenders of a case in turn, checks their answers, and reports their medians."""
 
-import hashlib
 import os
 import shutil
-import statistics
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 # The launcher is a small process of its own, since a child's peak memory starts at that of its parent.
 _LAUNCHER = """
 import os, subprocess, sys, time
 start = time.perf_counter()
 _, status, usage = os.wait4(subprocess.Popen(sys.argv[2:], stdout=open(sys.argv[1], "wb")).pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
+_SCRATCH_SECONDS = 0.5
 
 
 @dataclass
 class Contender:
-    """`command` has `{out}` where its output goes. Contenders with one `answer` function must agree by it."""
+    """`command` has `{out}` or `{directory}` where its output goes, unless it `prints` that.
+
+    `answers` maps names to functions of the output. All contenders must agree on the answer of a name.
+    """
 
     name: str
     command: list
-    answer: object = None
+    answers: dict = field(default_factory=dict)
     most_runs: int = 1000
+    prints: bool = False
     env: dict = field(default_factory=dict)
 
 
-def run_case(name, contenders, directory, runs, warm_up):
-    print(f"\n## {name}\n| Program | Seconds | Range | Peak MB | Ratio |\n| --- | --- | --- | --- | --- |")
-    results = {contender.name: [] for contender in contenders}
+@dataclass
+class Case:
+    """The first contender is ours. `expected` maps the names of answers to functions that work them out."""
+
+    contenders: list
+    expected: dict = field(default_factory=dict)
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: float
+    scratch_bytes: int
+
+
+def run_case(case, directory, runs, warm_up):
+    """The runs of each contender, by name. Exits if one fails or gives another answer."""
+    results = {contender.name: [] for contender in case.contenders}
     answers = {}
-    if warm_up:
-        _run(contenders[0], directory)  # Compiles kernels, and brings the input into the page cache.
+    if warm_up and case.contenders[0].most_runs > 1:
+        _run(case.contenders[0], directory)  # Compiles kernels, and brings the input into the page cache.
     for turn in range(runs):
-        for contender in contenders:
+        for contender in case.contenders:
             if turn < contender.most_runs:
-                results[contender.name].append(_run(contender, directory))
-            if turn == 0 and contender.answer:
-                answer = contender.answer(directory / "out.tsv")
-                if answers.setdefault(contender.answer, answer) != answer:
-                    sys.exit(f"{contender.name} disagrees with the others")
-    first = statistics.median(seconds for seconds, _ in results[contenders[0].name])
-    for contender, measured in results.items():
-        times, peaks = zip(*measured, strict=True)
-        median, spread = statistics.median(times), f"{min(times):.2f}-{max(times):.2f} ({len(times)} runs)"
+                results[contender.name].append(run := _run(contender, directory))
+                print(f"{contender.name}: {run.seconds:.2f} s", file=sys.stderr, flush=True)
+            for name, read in contender.answers.items() if turn == 0 else ():
+                if name in case.expected and name not in answers:
+                    answers[name] = case.expected[name]()
+                answer = read(directory / "out.tsv")
+                if name in answers and answers[name] != answer:
+                    sys.exit(f"{contender.name} disagrees on the {name}")
+                answers.setdefault(name, answer)
+    _clear(directory)
+    return results
+
+
+def print_table(results):
+    print("| Program | Runs | Seconds | Range | Ratio | CPU, s | Peak MB | Scratch MB |\n" + "| --- " * 8 + "|")
+    ours = median(run.seconds for run in next(iter(results.values())))
+    for name, runs in results.items():
+        times, middle = [run.seconds for run in runs], Run(*map(median, zip(*runs, strict=True)))
         print(
-            f"| {contender} | {median:.2f} | {spread} | {statistics.median(peaks) / 1e6:.0f} | {median / first:.2f} |",
+            f"| {name} | {len(runs)} | {middle.seconds:.2f} | {min(times):.2f}-{max(times):.2f} "
+            f"| {middle.seconds / ours:.2f} | {middle.cpu_seconds:.1f} | {middle.peak_bytes / 1e6:.0f} "
+            f"| {middle.scratch_bytes / 1e6:.0f} |",
             flush=True,
         )
-    _clear(directory)
+
+
+def filled(command, directory):
+    return [str(word).format(out=directory / "out.tsv", directory=directory / "out") for word in command]
 
 
 def _run(contender, directory):
     _clear(directory)
-    command = [str(word).format(out=directory / "out.tsv", directory=directory / "out") for word in contender.command]
-    stdout = directory / "out.tsv" if contender.answer is printed else os.devnull
-    done = subprocess.run(
-        [sys.executable, "-S", "-c", _LAUNCHER, stdout, *command],
-        capture_output=True,
+    os.sync()  # What the program before wrote must not slow this one.
+    (scratch := directory / "scratch").mkdir()
+    stdout = directory / "out.tsv" if contender.prints else os.devnull
+    launcher = subprocess.Popen(
+        [sys.executable, "-S", "-c", _LAUNCHER, stdout, *filled(contender.command, directory)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         text=True,
-        env=os.environ | contender.env,
+        env=os.environ | {"TMPDIR": str(scratch)} | contender.env,
     )
-    if done.returncode:
-        sys.exit(f"{contender.name} failed:\n{done.stderr[-3000:]}")
-    seconds, peak = done.stdout.split()
-    return float(seconds), int(peak)
+    scratch_bytes, outputs = 0, None
+    while outputs is None:
+        try:
+            outputs = launcher.communicate(timeout=_SCRATCH_SECONDS)
+        except subprocess.TimeoutExpired:
+            scratch_bytes = max(scratch_bytes, _bytes_under(scratch))
+    if launcher.returncode:
+        sys.exit(f"{contender.name} failed:\n{outputs[1][-3000:]}")
+    return Run(*map(float, outputs[0].split()), scratch_bytes)
+
+
+def _bytes_under(directory):
+    total = 0
+    for parent, _, names in os.walk(directory):
+        for name in names:
+            with suppress(FileNotFoundError):
+                total += os.path.getsize(os.path.join(parent, name))
+    return total
 
 
 def _clear(directory):
-    for path in (directory / "out.tsv", directory / "out"):
+    for path in (directory / "out.tsv", directory / "out", directory / "scratch"):
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-
-
-def files_of(path):
-    return sorted(Path(path).glob("part-*")) if Path(path).is_dir() else [Path(path)]
-
-
-def same_bytes(path):
-    digest = hashlib.sha256()
-    for part in files_of(path):
-        with open(part, "rb") as file:
-            while data := file.read(1 << 24):
-                digest.update(data)
-    return digest.hexdigest()
-
-
-def printed(path):
-    """The answer of a program that prints it."""
-    return same_bytes(path)
-
-
-def same_ranks(path):
-    return _Ranks(path)
-
-
-class _Ranks:
-    """Equal if the titles are, and each rank is within a relative 1e-9."""
-
-    def __init__(self, path):
-        import pyarrow as pa
-        import pyarrow.csv
-
-        options = (
-            pa.csv.ReadOptions(column_names=["title", "rank"]),
-            pa.csv.ParseOptions(delimiter="\t", quote_char=False),
-            pa.csv.ConvertOptions(column_types={"title": pa.large_string(), "rank": pa.float64()}),
-        )
-        parts = [pa.csv.read_csv(part, *options) for part in files_of(path) if part.stat().st_size]
-        self.table = pa.concat_tables(parts).sort_by("title")
-
-    def __eq__(self, other):
-        import numpy as np
-
-        ours, theirs = self.table, other.table
-        return ours["title"].equals(theirs["title"]) and np.allclose(ours["rank"], theirs["rank"], rtol=1e-9, atol=0)

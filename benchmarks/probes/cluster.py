@@ -21,7 +21,7 @@ SETUPS = [
 
 
 def report_cluster(graph):
-    print("\n## cluster\n| Set-up | Seconds |\n| --- | --- |")
+    print("| Set-up | Seconds |\n| --- | --- |")
     times, answers = [], set()
     with tempfile.TemporaryDirectory() as directory, LocalCluster(directory) as cluster:
         for k, (name, workers, megabytes, replication, kills) in enumerate(SETUPS):

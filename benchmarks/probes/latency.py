@@ -9,13 +9,13 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.measure import files_of
+from benchmarks.answers import files_of
 
 FILES, IDLE_SECONDS, PATIENCE_SECONDS = 15, 10, 120
 
 
 def report_latency(commands):
-    print("\n## live\n| Program | Median latency, s | Worst, s | Idle CPU, % of a core |\n| --- | --- | --- | --- |")
+    print("| Program | Median latency, s | Worst, s | Idle CPU, % of a core |\n| --- | --- | --- | --- |")
     for name, command in commands.items():
         with tempfile.TemporaryDirectory() as work:
             ranks, out = Path(work, "ranks"), Path(work, "out.tsv")

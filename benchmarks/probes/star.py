@@ -40,6 +40,6 @@ def report_star(trace):
     for event in json.loads(trace.read_text())["traceEvents"]:
         if event["ph"] == "X" and event["ts"] > 1e6 * program.started:
             busy[event["tid"]] += event["dur"] / 1e6
-    print("\n## star\n| Worker | Busy seconds |\n| --- | --- |")
+    print("| Worker | Busy seconds |\n| --- | --- |")
     for worker, seconds in sorted(busy.items()):
         print(f"| {worker} | {seconds:.2f} |")

@@ -1,0 +1,1 @@
+"""Measurements other than the time of a whole process."""
