@@ -7,7 +7,7 @@ examples:
 import argparse
 
 import wikigraph
-from jobs.cli import arguments
+from jobs.cli import arguments, engine
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
 
@@ -17,19 +17,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_output(parser, "components.tsv")
     parser.add_argument("--checkpoint", metavar="DIR", help="save each step there; the same command resumes from it")
     arguments.add_text_options(parser)
-    arguments.add_engine(parser)
-    arguments.add_master(parser)
+    engine.add_arguments(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
     from wikigraph.answers.components import components
     from wikigraph.files.destination import Destination
     from wikigraph.graph.graph import open_graph
-    from wikigraph.runner import running
 
     text = arguments.build(wikigraph.TextOptions, args)
     console.writing_to(args.output)
-    with arguments.open_context(args) as context, running(context, console.progress) as runner:
+    with engine.open_runner(args, console) as runner:
         destination = Destination.at(args.output)
         destination.refuse_inputs([args.graph])
         result, sizes = components(runner, open_graph(runner, args.graph, text), args.checkpoint)

@@ -10,7 +10,7 @@ import argparse
 import math
 
 import wikigraph
-from jobs.cli import arguments
+from jobs.cli import arguments, engine
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
 
@@ -23,17 +23,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--weighted", action="store_true", help="if the ranks were made with that flag")
     parser.add_argument("--top", type=arguments.count, default=10, metavar="N", help="givers to show (default: 10)")
     arguments.add_text_options(parser)
-    arguments.add_engine(parser)
-    arguments.add_master(parser)
+    engine.add_arguments(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
     from wikigraph.answers.explain import explain
     from wikigraph.answers.ranked_graph import open_ranked
-    from wikigraph.runner import running
 
     text = arguments.build(wikigraph.TextOptions, args)
-    with arguments.open_context(args) as context, running(context, console.progress) as runner:
+    with engine.open_runner(args, console) as runner:
         page = explain(
             open_ranked(runner, args.graph, args.ranks, text, args.weighted), args.title, args.damping, args.top
         )

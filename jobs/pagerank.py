@@ -10,10 +10,9 @@ examples:
 """
 
 import argparse
-from typing import Any
 
 import wikigraph
-from jobs.cli import arguments
+from jobs.cli import arguments, engine
 from jobs.cli.console import Console, counted
 from jobs.cli.list_view import ranking
 from jobs.cli.running import main
@@ -30,8 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_rank_options(parser)
     arguments.add_text_options(parser)
-    arguments.add_engine(parser)
-    arguments.add_master(parser)
+    engine.add_arguments(parser)
 
 
 def add_rank_options(parser: argparse.ArgumentParser) -> None:
@@ -76,28 +74,23 @@ def add_rank_options(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     ranks = arguments.build(wikigraph.PageRank, args)
-    with arguments.open_context(args) as context:
-        write(ranks, args.output, args, context, console)
+    console.writing_to(args.output)
+    with engine.open_context(args) as context:
+        top = 0 if args.quiet else args.top
+        summary = ranks.write(args.output, context, top=top, every_round=args.every_round, progress=console.progress)
+        summarise(summary, args.dynamic, args.output, console)
 
 
-def write(
-    ranks: "wikigraph.PageRank", output: str, args: argparse.Namespace, context: Any, console: Console
-) -> "wikigraph.RankSummary":
-    console.writing_to(output)
-    summary = ranks.write(
-        output, context, top=0 if args.quiet else args.top, every_round=args.every_round, progress=console.progress
-    )
+def summarise(summary: "wikigraph.RankSummary", dynamic: bool, output: str, console: Console) -> None:
     last_change = "".join(f" (the last moved the ranks by {change:.2g})" for change in summary.changes[-1:])
     work = f"{counted(len(summary.changes), 'round')}{last_change}"
-    if ranks.dynamic:
+    if dynamic:
         work = f"{summary.visits / max(1, summary.links):.1f} passes' worth of links visited"
     console.summary(
-        f"{counted(summary.pages, 'page')}, {counted(summary.links, 'link')}, "
-        f"{work}; "
+        f"{counted(summary.pages, 'page')}, {counted(summary.links, 'link')}, {work}; "
         f"wrote {counted(summary.rows, 'row')} to {output} in {console.lap()}",
         *ranking(summary.top),
     )
-    return summary
 
 
 if __name__ == "__main__":

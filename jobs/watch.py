@@ -10,10 +10,9 @@ examples:
 """
 
 import argparse
-from typing import Any
 
 import wikigraph
-from jobs.cli import arguments
+from jobs.cli import arguments, engine
 from jobs.cli.console import Console, counted
 from jobs.cli.list_view import ListView
 from jobs.cli.running import main
@@ -35,8 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--poll", action="store_true", help="for file systems that send no events, such as network mounts"
     )
     arguments.add_text_options(parser)
-    arguments.add_engine(parser)
-    arguments.add_master(parser)
+    engine.add_arguments(parser)
 
 
 def add_threshold(parser: argparse.ArgumentParser) -> None:
@@ -48,36 +46,32 @@ def add_threshold(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> None:
     if args.once and args.until_done:
         raise wikigraph.UsageError("--once does not wait and --until-done does; give one of them")
-    if arguments.is_on_spark(args):
-        with arguments.open_context(args) as context:
-            write_on_spark(context, args.ranks, args.output, args.threshold, console, args.once, args.until_done)
+    if engine.is_on_spark(args):
+        _run_on_spark(args, console)
         return
     ranks = arguments.build(wikigraph.RankList, args)
     view = ListView(console, args.threshold)
-    with arguments.open_context(args) as context:
+    with engine.open_context(args) as context:
         if args.once:
             last = ranks.write(args.output, context)
             if args.output not in ("-", "/dev/stdout"):
                 view.show(last)
         else:
             last = ranks.watch(args.output, context, until_done=args.until_done, poll=args.poll, on_change=view.show)
-    summarise(last, args.threshold, args.output, console)
+    console.summary(
+        f"{last.listed:,} of {counted(last.seen, 'page')} above {args.threshold:g}, listed in {args.output}"
+    )
 
 
-def write_on_spark(
-    context: Any, ranks: str, output: str, threshold: float, console: Console, once: bool, until_done: bool = False
-) -> None:
-    from wikigraph.cluster.watching import watch_on_spark
-
+def _run_on_spark(args: argparse.Namespace, console: Console) -> None:
     def show(count: int) -> None:
         if not console.quiet:
-            print(f"{counted(count, 'page')} above {threshold:g}", flush=True)
+            print(f"{counted(count, 'page')} above {args.threshold:g}", flush=True)
 
-    watch_on_spark(context, ranks, output, threshold, once, until_done, show)
+    with engine.open_context(args) as context:
+        from wikigraph.cluster.watching import watch_on_spark
 
-
-def summarise(last: "wikigraph.ListChange", threshold: float, output: str, console: Console) -> None:
-    console.summary(f"{last.listed:,} of {counted(last.seen, 'page')} above {threshold:g}, listed in {output}")
+        watch_on_spark(context, args.ranks, args.output, args.threshold, args.once, args.until_done, show)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,8 @@ from wikigraph.errors import InputError, OutputError, TruncatedInputError, Usage
 
 if TYPE_CHECKING:
     from wikigraph.linkgraph import LinkGraph, LinkSummary
-    from wikigraph.pagerank import PageRank, RankSummary
+    from wikigraph.pagerank import PageRank
+    from wikigraph.ranking.run import RankSummary
     from wikigraph.ranklist import ListChange, RankList
     from wikigraph.runner import Progress
     from wikigraph.tables.layout import TextOptions
@@ -45,7 +46,8 @@ __all__ = [
 # These load on first use, since Numba and Arrow take most of a second to import.
 _MODULES = {
     "linkgraph": ("LinkGraph", "LinkSummary"),
-    "pagerank": ("PageRank", "RankSummary"),
+    "pagerank": ("PageRank",),
+    "ranking.run": ("RankSummary",),
     "ranklist": ("ListChange", "RankList"),
     "runner": ("Progress",),
     "tables.layout": ("TextOptions",),

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from minispark import RDD
+from minispark.formats.files import PathLike, Paths
 from wikigraph.blocks.distinct import distinct
 from wikigraph.blocks.result import Result
 from wikigraph.blocks.sort import sort
@@ -16,7 +17,7 @@ from wikigraph.dump.parts import find_parts
 from wikigraph.dump.reading import DumpReading
 from wikigraph.errors import UsageError
 from wikigraph.files.destination import Destination
-from wikigraph.files.source import PathLike, Paths, Source
+from wikigraph.files.source import Source
 from wikigraph.links import LINKS, PAGES
 from wikigraph.links.simple import SimpleScanner
 from wikigraph.runner import ProgressCallback, Runner, running

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from minispark.formats.commit import SUCCESS
+from minispark.formats.files import PathLike
 from minispark.streaming import Batch, DirectoryStream, SocketStream, StreamError
 from wikigraph.blocks.result import Result
 from wikigraph.errors import InputError, UsageError
 from wikigraph.files.destination import Destination, Form
-from wikigraph.files.source import PathLike, is_url
+from wikigraph.files.paths import is_url
 from wikigraph.ranking.rows import COLUMNS, RankRows
 from wikigraph.runner import Runner, running
 from wikigraph.tables.inputs import is_table, plan_splits

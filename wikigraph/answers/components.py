@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from minispark.formats.files import PathLike
 from wikigraph.blocks.result import Result
 from wikigraph.blocks.sort import sorted_order
 from wikigraph.blocks.strings import Strings
-from wikigraph.files.source import PathLike
 from wikigraph.graph.bands import Bands
 from wikigraph.graph.graph import Graph
 from wikigraph.kernels.arrays import Ids, Ints
@@ -49,10 +49,8 @@ def components(runner: Runner, graph: Graph, checkpoint: PathLike | None = None)
     shared, count = runner.context.broadcast(labels), len(graph.bands)
     proposals = graph.titles.flatMap(partial(_propose_names, graph.bands, shared)).partitionBy(count)
     named = graph.titles.cogroup(proposals.mapPartitions(_choose_names), count)
-    sizes = np.bincount(labels)
-    return Result({"title": "string", "component": "string"}, named.map(partial(_rows, graph.bands, shared))), sizes[
-        sizes > 0
-    ]
+    rows, sizes = named.map(partial(_rows, graph.bands, shared)), np.bincount(labels)
+    return Result({"title": "string", "component": "string"}, rows), sizes[sizes > 0]
 
 
 def _smallest_of_each(labels: Ids, titles: Strings) -> Names:
@@ -63,9 +61,8 @@ def _smallest_of_each(labels: Ids, titles: Strings) -> Names:
 
 def _joined(pieces: Iterable[Names]) -> Names:
     pieces = list(pieces)
-    return np.concatenate([np.empty(0, np.uint32), *(a for a, _ in pieces)]), Strings.concatenate(
-        [b for _, b in pieces]
-    )
+    labels = np.concatenate([np.empty(0, np.uint32), *(labels for labels, _ in pieces)])
+    return labels, Strings.concatenate([names for _, names in pieces])
 
 
 def _propose_names(bands: Bands, shared: Any, keyed: tuple[int, Strings]) -> Iterator[tuple[int, tuple[int, Names]]]:

@@ -16,7 +16,7 @@ from wikigraph.graph.graph import Graph, InLinks, open_graph
 from wikigraph.kernels.arrays import Floats, Ids, Ints
 from wikigraph.kernels.dictionary import ABSENT, read_slots
 from wikigraph.runner import Runner
-from wikigraph.tables.inputs import TableInput, find_files, plan_splits
+from wikigraph.tables.inputs import TableInput, TableSplit, find_files, plan_splits
 from wikigraph.tables.layout import TextOptions
 from wikigraph.tables.lines import Lines
 from wikigraph.tables.ranks import parse_ranks
@@ -41,8 +41,15 @@ class RankedGraph:
 def open_ranked(
     runner: Runner, graph_input: TableInput, ranks_input: TableInput, text: TextOptions, weighted: bool = False
 ) -> RankedGraph:
-    splits = plan_splits(ranks_input, find_files(ranks_input), "ranks", text, runner.block_bytes)
-    graph = open_graph(runner, graph_input, text, weighted)
+    splits = plan_ranks(runner, ranks_input, text)  # First, as a wrong path should not cost a graph's loading.
+    return join_ranks(runner, open_graph(runner, graph_input, text, weighted), splits)
+
+
+def plan_ranks(runner: Runner, ranks_input: TableInput, text: TextOptions) -> list[TableSplit]:
+    return plan_splits(ranks_input, find_files(ranks_input), "ranks", text, runner.block_bytes)
+
+
+def join_ranks(runner: Runner, graph: Graph, splits: list[TableSplit]) -> RankedGraph:
     parsed = runner.read_lines(splits, runner.block_bytes).flatMap(partial(_send_ranks, len(graph.bands)))
     by_band = graph.titles.cogroup(parsed, len(graph.bands)).map(partial(_align, graph.bands)).collect()
     for problem in sorted(problem for _, _, problems in by_band for problem in problems):

@@ -8,13 +8,11 @@ import jinja2
 import numpy as np
 
 from wikigraph.answers import charts
-from wikigraph.answers.ranked_graph import RankedGraph, open_ranked
-from wikigraph.files.destination import Destination, Form
+from wikigraph.answers.ranked_graph import RankedGraph
+from wikigraph.files.destination import Destination
 from wikigraph.files.output import open_text, writing
-from wikigraph.files.source import is_url
+from wikigraph.files.paths import is_url
 from wikigraph.graph.titles import titles_of
-from wikigraph.runner import ProgressCallback, running
-from wikigraph.tables.layout import TextOptions
 
 # A row takes at most 1.5 kB, if its title is all quote marks, so the page stays under 2 MB.
 _TABLE_ROWS, _TITLE_CHARACTERS = 1000, 255
@@ -65,22 +63,9 @@ def render(ranked: RankedGraph, threshold: float, changes: list[float]) -> str:
 
 
 def write_report(
-    graph: str,
-    ranks: str,
-    output: str,
-    threshold: float,
-    text: TextOptions,
-    context: Any,
-    changes: Sequence[float] = (),
-    progress: ProgressCallback | None = None,
+    ranked: RankedGraph, destination: Destination, threshold: float, changes: Sequence[float] = ()
 ) -> None:
-    destination = Destination(output, Form.STREAM if output == "-" else Form.TEXT)
-    destination.refuse_inputs([graph, ranks])
-    with running(context, progress) as runner:
-        _save(render(open_ranked(runner, graph, ranks, text), threshold, list(changes)), destination)
-
-
-def _save(html: str, destination: Destination) -> None:
+    html = render(ranked, threshold, list(changes))
     if is_url(destination.name):
         from wikigraph.cluster.hadoop import HadoopPath
 

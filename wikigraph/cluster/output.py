@@ -14,7 +14,7 @@ from wikigraph.cluster.hadoop import HadoopPath
 from wikigraph.errors import UsageError
 from wikigraph.files.destination import Destination, Form
 from wikigraph.files.output import part_name
-from wikigraph.files.source import is_url
+from wikigraph.files.paths import is_url
 
 _CODECS = {".gz": "org.apache.hadoop.io.compress.GzipCodec", ".bz2": "org.apache.hadoop.io.compress.BZip2Codec"}
 

@@ -3,8 +3,9 @@
 import os
 import re
 
+from minispark.formats.files import Paths
 from wikigraph.errors import InputError, UsageError
-from wikigraph.files.source import Paths, as_list, files_in, is_directory
+from wikigraph.files.paths import as_list, files_in, is_directory
 
 _DUMP = re.compile(r"(?![._]).*\.xml(-p\d+p\d+)?(\.(bz2|gz|xz|zst|7z))?", re.IGNORECASE)
 _COMPANION = re.compile(r".*(-index\d*\.txt|(md5|sha1|sha256)sums|-rss\.xml|\.(md5|sha1|sha256)$)", re.IGNORECASE)

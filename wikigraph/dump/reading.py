@@ -13,7 +13,7 @@ from wikigraph.dump.header import Dump
 from wikigraph.dump.scan import Batch, Closing, Scanner, scan_split, without_block
 from wikigraph.dump.splits import Split, plan_splits, visibly_ends_early
 from wikigraph.errors import InputError
-from wikigraph.files.source import is_url
+from wikigraph.files.paths import is_url
 from wikigraph.runner import Runner
 
 # A record's partition, and its place in that.

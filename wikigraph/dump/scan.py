@@ -13,7 +13,7 @@ from wikigraph.dump.splits import Split, SplitStream
 from wikigraph.dump.xml_reader import DumpProblem
 from wikigraph.errors import InputError
 from wikigraph.files.bzip2 import Trail
-from wikigraph.files.source import reading
+from wikigraph.files.paths import reading
 
 _BATCH_BYTES = 3 << 20
 

@@ -9,7 +9,8 @@ from wikigraph.dump.header import BEFORE_ROOT, refuse_other_kinds
 from wikigraph.dump.schema_types import VALUE, Type, add_field, merge, type_of
 from wikigraph.dump.xml_reader import SAFE_PARSING
 from wikigraph.errors import InputError, TruncatedInputError
-from wikigraph.files.source import Source, read_up_to, reading
+from wikigraph.files.paths import reading
+from wikigraph.files.source import Source, read_up_to
 from wikigraph.files.text import AsUtf8, encoding_of, new_decoder
 from wikigraph.runner import Progress, ProgressCallback
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from minispark.formats.commit import is_part
 from wikigraph.errors import OutputError, UsageError
-from wikigraph.files.source import is_directory, is_url, local_name
+from wikigraph.files.paths import is_directory, is_url, local_name
 
 
 class Form(Enum):

@@ -17,7 +17,7 @@ from wikigraph.blocks.result import Result
 from wikigraph.blocks.strings import Strings
 from wikigraph.errors import OutputError
 from wikigraph.files.destination import Destination, Form
-from wikigraph.files.source import is_url
+from wikigraph.files.paths import is_url
 
 if TYPE_CHECKING:
     import pyarrow as pa

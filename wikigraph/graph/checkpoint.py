@@ -21,10 +21,11 @@ from typing import Any
 import numpy as np
 
 from minispark.formats.commit import staged_file
+from minispark.formats.files import PathLike
 from wikigraph.blocks.strings import Strings
 from wikigraph.errors import InputError, UsageError
 from wikigraph.files.output import writing
-from wikigraph.files.source import PathLike, is_url, reading
+from wikigraph.files.paths import is_url, reading
 from wikigraph.graph.bands import Bands
 from wikigraph.graph.graph import Graph, InLinks
 

@@ -165,12 +165,6 @@ def load32(code: _Code) -> Any:
 
 
 @_operation(types.void, 3)
-def store64(code: _Code) -> None:
-    """(data, at, number)"""
-    code.store(0, code.number(2), 8)
-
-
-@_operation(types.void, 3)
 def store32(code: _Code) -> None:
     """(data, at, number)"""
     code.store(0, code.builder.trunc(code.number(2), _I32), 4)

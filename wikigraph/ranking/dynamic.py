@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wikigraph.files.source import PathLike
+from minispark.formats.files import PathLike
 from wikigraph.graph.bands import Bands
 from wikigraph.graph.graph import Graph
 from wikigraph.kernels.arrays import Flags, Floats, Ids, Ints

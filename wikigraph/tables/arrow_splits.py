@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 
 from wikigraph.blocks.strings import Strings
 from wikigraph.errors import InputError
-from wikigraph.files.source import Source, reading
+from wikigraph.files.paths import reading
+from wikigraph.files.source import Source
 from wikigraph.kernels.rows import count_lines
 from wikigraph.tables.layout import header_columns
 from wikigraph.tables.lines import Lines

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from minispark.formats.commit import SUCCESS, is_part
-from minispark.formats.files import is_data_file
+from minispark.formats.files import Paths, is_data_file
 from wikigraph.errors import InputError, UsageError
-from wikigraph.files.source import Paths, Source, as_list, files_in, is_directory, is_url
+from wikigraph.files.paths import as_list, files_in, is_directory, is_url
+from wikigraph.files.source import Source
 from wikigraph.tables.layout import Layout, TextOptions, find_layout
 from wikigraph.tables.lines import Lines
 from wikigraph.tables.text_splits import MAX_LINE_BYTES, line_too_long, plan_text_splits

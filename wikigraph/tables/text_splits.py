@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from wikigraph.errors import InputError, TruncatedInputError
-from wikigraph.files.source import Source, reading
+from wikigraph.files.paths import reading
+from wikigraph.files.source import Source
 from wikigraph.files.text import AsUtf8
 from wikigraph.kernels import PADDING
 from wikigraph.kernels.arrays import new_bytes, padded

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wikigraph.files.source import PathLike
+from minispark.formats.files import PathLike
 from wikigraph.graph.graph import Graph, open_graph
 from wikigraph.graph.titles import find_page
 from wikigraph.kernels.arrays import Flags, Ids, Ints

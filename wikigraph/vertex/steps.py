@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minispark import RDD
+from minispark.formats.files import PathLike
 from wikigraph.errors import WikigraphError
-from wikigraph.files.source import PathLike
 from wikigraph.graph.checkpoint import Checkpoint
 from wikigraph.graph.graph import Graph
 from wikigraph.kernels.arrays import Ints

@@ -17,7 +17,7 @@ from wikigraph.blocks.strings import Strings
 from wikigraph.errors import OutputError, UsageError
 from wikigraph.files.destination import Destination, Form
 from wikigraph.files.output import in_batches, part_name, writing
-from wikigraph.files.source import is_url
+from wikigraph.files.paths import is_url
 from wikigraph.ranking.rows import RankRows
 from wikigraph.runner import ProgressCallback, Runner, running
 from wikigraph.tables.inputs import TableSplit, find_files, plan_splits
