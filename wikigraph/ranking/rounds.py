@@ -49,14 +49,14 @@ class Model:
 
 
 class Inflow(NamedTuple):
-    """All that a round's ranks follow from: each page's share, and what each home gets of dangling rank."""
+    """All that a round's ranks follow from: a broadcast of the pages' shares, and what a home gets of dangling rank."""
 
-    shares: Floats
+    shares: Any
     spread: float
 
 
 class Round(NamedTuple):
-    """`ranks` has a `(band, Floats)` pair a partition, and is cached until the round after the next.
+    """`ranks` has a `(band, Floats)` pair a partition, and like the `inflow` lasts until the next round is made.
     `change` is the L1 distance from the ranks before, over their `total`."""
 
     number: int
@@ -81,17 +81,13 @@ def rounds(
 
     The first has no ranks before it, so its change reads 0.
     """
-    broadcasts: list[Any] = []
 
     def pulled(inflow: Inflow) -> RDD:
-        if len(broadcasts) == 2:
-            broadcasts.pop(0).destroy()
-        broadcasts.append(runner.context.broadcast(inflow.shares))
-        return runner.cache(graph.links.map(partial(_pull, graph.bands, model, broadcasts[-1], inflow.spread), True))
+        return runner.cache(graph.links.map(partial(_pull, graph.bands, model, inflow), True))
 
-    ranks = previous = (
-        pulled(inflow) if inflow else runner.cache(graph.degrees.map(partial(_start, graph.bands, model), True))
-    )
+    started = graph.degrees.map(partial(_start, graph.bands, model), True)
+    ranks = previous = pulled(inflow) if inflow else runner.cache(started)
+    previous_inflow: Inflow | None = None
     while True:
         outflows = ranks.join(graph.degrees).map(partial(_outflow, graph.bands), True)
         changes = ranks.join(previous).map(partial(_change, graph.bands), True)
@@ -99,14 +95,15 @@ def rounds(
         total = math.fsum(x for outflow, _ in by_band for x in outflow.totals)
         dangling = math.fsum(x for outflow, _ in by_band for x in outflow.dangling)
         moved = math.fsum(x for _, change in by_band for x in change)
-        shares = np.concatenate([outflow.shares for outflow, _ in by_band])
-        del by_band
         if previous is not ranks:
             previous.unpersist()
+        if previous_inflow:  # Now, so that no more than three arrays of shares are ever held.
+            previous_inflow.shares.destroy()
         yield Round(number, ranks, total, moved / total if total else math.inf if moved else 0.0, inflow)
-        inflow = Inflow(
-            shares, dangling / (len(model.homes) or graph.bands.pages) if model.spread_dangling and dangling else 0.0
-        )
+        shares = runner.context.broadcast(np.concatenate([outflow.shares for outflow, _ in by_band]))
+        del by_band
+        spread = dangling / (len(model.homes) or graph.bands.pages) if model.spread_dangling and dangling else 0.0
+        previous_inflow, inflow = inflow, Inflow(shares, spread)
         previous, ranks = ranks, pulled(inflow)
         number += 1
 
@@ -127,10 +124,10 @@ def _change(bands: Bands, joined: tuple[int, tuple[Floats, Floats]]) -> tuple[in
     return band, bands.shard_sums(band, np.abs(ranks - previous))
 
 
-def _pull(bands: Bands, model: Model, shares: Any, spread: float, keyed: tuple[int, InLinks]) -> tuple[int, Floats]:
+def _pull(bands: Bands, model: Model, inflow: Inflow, keyed: tuple[int, InLinks]) -> tuple[int, Floats]:
     band, links = keyed
     received = np.empty(len(links.offsets) - 1)
-    pull_sums(links.offsets, links.sources, shares.value, received)
+    pull_sums(links.offsets, links.sources, inflow.shares.value, received)
     is_home = model.homes_among(bands.span(band)) if model.homes else True
-    received += spread * is_home
+    received += inflow.spread * is_home
     return band, model.ranks(received, is_home)

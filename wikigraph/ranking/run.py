@@ -107,7 +107,7 @@ class Ranking:
             if current.number > len(changes):
                 changes.append(current.change)
                 if checkpoint and (inflow := current.inflow):
-                    checkpoint.save({"changes": changes, "spread": inflow.spread}, {"shares": inflow.shares})
+                    checkpoint.save({"changes": changes, "spread": inflow.spread}, {"shares": inflow.shares.value})
             if self._is_last(changes):
                 break
             between_rounds(current)
@@ -132,7 +132,7 @@ class Ranking:
         if any(self._is_last(changes[:count]) for count in range(len(changes))):
             raise checkpoint.unfit(f"is of round {len(changes)}, past where these flags stop")
         log.info("resuming after round %d, from %s", len(changes), checkpoint.path)
-        return changes, Inflow(saved["shares"], saved["spread"])
+        return changes, Inflow(self._runner.context.broadcast(saved["shares"]), saved["spread"])
 
     def _is_last(self, changes: list[float]) -> bool:
         return len(changes) == self._most_rounds or (bool(changes) and changes[-1] < (self._options.tolerance or 0))
