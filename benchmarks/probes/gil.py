@@ -1,9 +1,10 @@
 """The share of each job's processor time in which it holds the GIL, sampled from outside by py-spy.
 
 That share runs on one core at a time, however many there are. The jobs get one worker, so that on two cores
-the sampler has its own and misses no sample.
+the sampler has its own.
 """
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,7 +17,7 @@ from benchmarks.measure import filled
 
 SAMPLES_PER_SECOND = 200
 # Imports and the loading of cached kernels take the same time for any input.
-START_UP = ("<frozen importlib", "(numba/core/", "(core/", "case_table", "_capitals")
+START_UP = ("<frozen importlib", "(numba/", "case_table", "_capitals")
 
 
 def report_gil(commands, directory):
@@ -39,12 +40,15 @@ def _sample(command, samples):
     """The job's processor seconds, and each stack that held the GIL with its seconds."""
     job = subprocess.Popen(command)
     options = f"--gil --nonblocking --format raw --rate {SAMPLES_PER_SECOND} --pid {job.pid}".split()
-    spy = subprocess.Popen(["py-spy", "record", *options, "--output", samples], stdout=subprocess.DEVNULL)
+    spy = subprocess.Popen(["py-spy", "record", *options, "--output", samples], stdout=subprocess.PIPE, text=True)
     before = psutil.Process().cpu_times()
     if job.wait():
         sys.exit(f"{command} failed")
     after = psutil.Process().cpu_times()
-    spy.wait()
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    lines = (line.rpartition(" ") for line in samples.read_text().splitlines())
-    return cpu, [(stack, int(count) / SAMPLES_PER_SECOND) for stack, _, count in lines]
+    counts_printed = re.search(r"Samples: (\d+) Errors: (\d+)", spy.communicate()[0])
+    read, missed = map(int, counts_printed.groups())
+    # A stack that changes while it is read is missed. The samples that were read stand in for those.
+    seconds = (1 + missed / read) / SAMPLES_PER_SECOND
+    counts = re.findall(r"(?m)^(.*) (\d+)$", samples.read_text(errors="replace"))
+    return cpu, [(stack, int(count) * seconds) for stack, count in counts]

@@ -20,7 +20,7 @@ from minispark.storage.scratch import remove_file
 from minispark.storage.sizes import chunks
 from minispark.storage.store import Store
 
-_STREAM_BYTES_PER_WORKER = 32 << 20
+_STREAM_BYTES_PER_WORKER = 96 << 20
 _GRACE_AFTER_INTERRUPT = 0.5
 
 

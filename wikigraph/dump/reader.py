@@ -16,7 +16,7 @@ _PAGE_START = re.compile(rb"<page>")
 # Where a child of the root may end. Only the parser can tell whether it does.
 _POSSIBLE_END = re.compile(rb"</(?:[\w.-]{1,40}:)?(?:page|siteinfo|mediawiki)\s{0,40}>|-->")
 _LONGEST_END = 100
-_TABLE_ROWS = 4096
+_TABLE_ROWS = 2048
 
 
 class SplitReader:

@@ -30,9 +30,11 @@ def plan_splits(dump: Dump, workers: int, block_bytes: int) -> list[Split]:
     size = dump.source.size
     if not dump.splittable or not size:
         return [Split(dump, skip=dump.body_start)]
-    step, unit = block_bytes // 4, 1
-    if dump.source.compression:  # Each split decodes one block that is not its own, so they are long.
-        step, unit = max(block_bytes // 16, min(block_bytes // 2, size // (_SPLITS_PER_WORKER * workers))), 8
+    unit, shortest, longest = 1, block_bytes // 4, block_bytes
+    if dump.source.compression:
+        unit, shortest, longest = 8, block_bytes // 16, block_bytes // 2
+    # As long as balance allows: each split holds the GIL a while, and decodes a bzip2 block that is not its own.
+    step = max(shortest, min(longest, size // (_SPLITS_PER_WORKER * workers)))
     count = -(-size // max(1, step))
     count += -count % workers if count > workers else 0
     bounds = sorted({unit * (k * size // count) for k in range(count + 1)})

@@ -6,8 +6,8 @@ from wikigraph.dump.splits import SplitStream
 from wikigraph.kernels import PADDING
 from wikigraph.kernels.arrays import new_bytes
 
-# Each read costs some Python, and so the GIL. But from 4 MB on, making the buffer clears a huge page with the GIL held.
-READ_BYTES = 3 << 19
+# Each read costs some Python, and so the GIL; much more would not stay in the cache for the scans.
+READ_BYTES = 1 << 22
 _READ_PAST_RANGE = 1 << 15
 
 

@@ -70,3 +70,12 @@ def compress_edges(edges: Words, first_page: int, keep_repeats: bool, offsets: I
 def count_pages(pages: Ids, first_page: int, counts: Ids) -> None:
     for i in range(len(pages)):
         counts[unsigned(signed(pages[i]) - first_page)] += 1
+
+
+@kernel
+def gather_lists(pages: Ids, starts: Ints, offsets: Ints, out: Ids) -> None:
+    """Fill `out[offsets[k]:offsets[k + 1]]` with as many of `pages` from `starts[k]` on."""
+    for k in range(len(starts)):
+        shift = starts[k] - offsets[k]
+        for at in range(offsets[k], offsets[k + 1]):
+            out[unsigned(at)] = pages[unsigned(at + shift)]

@@ -10,7 +10,7 @@ from wikigraph.kernels.arrays import new_bytes
 class StringBuffer:
     """Kernels write to `data` and `offsets` and update `count`; when they run out of room, call `grow`."""
 
-    def __init__(self, size: int = 7 << 19) -> None:
+    def __init__(self, size: int = 5 << 20) -> None:
         self.data = new_bytes(size)
         self.offsets = np.empty(size // 16, np.int64)
         self.offsets[0] = self.count = 0

@@ -12,7 +12,7 @@ from wikigraph.blocks.strings import offsets_of
 from wikigraph.graph.bands import Bands
 from wikigraph.graph.graph import Graph, InLinks, collect_links
 from wikigraph.kernels.arrays import Ids, Ints
-from wikigraph.kernels.edges import route_edges
+from wikigraph.kernels.edges import gather_lists, route_edges
 from wikigraph.runner import Runner
 
 # A longer list is cut at multiples of this. So the cut, and with it every rounding, depends on the graph alone.
@@ -35,8 +35,9 @@ class Lists:
         own = pages[low:high] - self.first
         own = own[self.counts[own] > 0]
         offsets = offsets_of(self.counts[own])
-        places = np.repeat(self.starts[own] - offsets[:-1], self.counts[own]) + np.arange(offsets[-1])
-        return own + self.first, offsets[:-1], self.neighbours[places]
+        neighbours = np.empty(offsets[-1], np.uint32)
+        gather_lists(self.neighbours, self.starts[own], offsets, neighbours)
+        return own + self.first, offsets[:-1], neighbours
 
 
 def in_lists(runner: Runner, graph: Graph) -> RDD:

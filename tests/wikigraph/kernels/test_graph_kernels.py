@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from wikigraph.graph.bands import SHARDS, Bands
 from wikigraph.kernels.dictionary import ABSENT
-from wikigraph.kernels.edges import compress_edges, count_pages, route_edges, route_pages
+from wikigraph.kernels.edges import compress_edges, count_pages, gather_lists, route_edges, route_pages
 from wikigraph.kernels.pull import pull_sums
 
 PAGES = 20
@@ -45,3 +45,12 @@ def test_in_links_degrees_and_sums(edges, keep_repeats):
     shares, sums = 2.0 ** np.arange(PAGES), np.empty(PAGES)
     pull_sums(offsets, sources, shares, sums)
     assert sums.tolist() == [sum(2.0**source for source in each) for each in in_links]
+
+
+@given(st.lists(st.tuples(st.integers(0, PAGES), st.integers(0, PAGES)).map(sorted)))
+def test_lists_are_gathered_end_to_end(spans):
+    pages = np.arange(100, 100 + PAGES, dtype=np.uint32)
+    starts, ends = np.array(spans, np.int64).reshape(-1, 2).T.copy()
+    out = np.empty((ends - starts).sum(), np.uint32)
+    gather_lists(pages, starts, np.append(0, np.cumsum(ends - starts)), out)
+    assert out.tolist() == [100 + at for start, end in spans for at in range(start, end)]
