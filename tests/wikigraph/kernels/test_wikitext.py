@@ -77,6 +77,7 @@ WRAPPERS = [
     "<ref>{}</ref>",
     "<gallery>f|{}</gallery>",
     "[[File:f|link={}]]",
+    "[[File:f|x| link={} |alt=y]]",
     "<gallery caption='{}'>f|[[c]]</gallery>",
     "<gallery>f|link<!-- -->={}</gallery>",
 ]

@@ -23,8 +23,8 @@ from wikigraph.kernels.simd import (
 from wikigraph.kernels.spans import NEWLINE, copy_span, find_byte, trimmed
 from wikigraph.kernels.utf8 import AMPERSAND
 from wikigraph.kernels.wikitext import CLOSE, LINES, NO_ROOM, OPEN, UNSURE
-from wikigraph.kernels.wikitext.gallery import may_have_link_parameter
 from wikigraph.kernels.wikitext.markup import mark_templates, strip, unescape
+from wikigraph.kernels.wikitext.pictures import find_link_parameter, may_have_link_parameter
 from wikigraph.kernels.wikitext.titles import FILE, HARD, INVALID, NUMBER, TITLE, Tables, find_prefix, write_title
 
 # A title's mark says whether its namespace is wanted.
@@ -56,6 +56,30 @@ def _target_end(text: Bytes, at: int) -> int:
         if stops:
             return at + first_set(stops)
         at += WIDTH
+
+
+@helper
+def _add_picture(
+    text: Bytes,
+    start: int,
+    end: int,
+    value: tuple[int, int],
+    tables: Tables,
+    scratch: Bytes,
+    out: Bytes,
+    offsets: Ints,
+    count: int,
+    tally: Ints,
+) -> int:
+    """Append the title in the `value` of a picture's `link=`, for which there must be room, or else the picture."""
+    if not value[0]:
+        return count
+    if value[0] != UNSURE:
+        verdict, offsets[count + 1] = write_title(text, value[0], value[1], False, tables, scratch, out, offsets[count])
+        if verdict != HARD:
+            tally[unsigned(verdict)] += 1
+            return count + (verdict == TITLE)
+    return _add_item(PICTURE_ITEM, text, start, end, out, offsets, count)
 
 
 @helper
@@ -119,7 +143,8 @@ def _find_links(
                     if at - start > _MAX_PICTURE_BYTES:
                         return UNSURE
                     if may_have_link_parameter(text, end, at):
-                        count = _add_item(PICTURE_ITEM, text, start, at, out, offsets, count)
+                        value = find_link_parameter(text, end, at) if verdict == FILE else (UNSURE, 0)
+                        count = _add_picture(text, start, at, value, tables, scratch, out, offsets, count, tally)
                 inner, outer, taken = 0, outer if inner else 0, at + 2
     return count
 

@@ -19,7 +19,7 @@ from wikigraph.kernels.simd import (
 from wikigraph.kernels.spans import copy_span, find_byte
 from wikigraph.kernels.utf8 import AMPERSAND, read_entity
 from wikigraph.kernels.wikitext import CLOSE, HIDDEN, LINES, OPEN, UNSURE
-from wikigraph.kernels.wikitext.gallery import CAPTION, push_captions
+from wikigraph.kernels.wikitext.pictures import CAPTION, push_captions
 from wikigraph.kernels.wikitext.titles import Tables
 
 # A row of the tag table: its kind, the length of its name, and the name in lower case.

@@ -51,7 +51,7 @@ class LinkBlock:
             counts[reason] = int(np.count_nonzero(stays & applies))
             stays &= ~applies
         titles, targets = self.titles().without_first_byte(), targets.select(stays).without_first_byte()
-        owners = np.repeat(np.arange(len(self.link_counts)), self.link_counts)[stays]
+        owners = np.searchsorted(np.cumsum(self.link_counts), np.flatnonzero(stays), "right")
         table = np.full(2 << int(self.link_counts.max(initial=0)).bit_length(), -1, np.int64)
         verdicts = np.empty(len(owners), np.uint8)
         fast.judge_links(*titles, *targets, owners, table, verdicts)

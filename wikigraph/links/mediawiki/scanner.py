@@ -144,8 +144,9 @@ class MediaWikiScanner:
         extra = Strings.of(target for targets in found for target in targets)
         counts = np.ones(len(items), np.int64)
         counts[pieces] = list(map(len, found))
-        order = np.repeat(np.arange(len(items)), counts)
-        order[np.isin(order, pieces)] = len(items) + np.arange(len(extra))
+        # Not by np.repeat over all items, which would hold the GIL.
+        places = np.repeat(pieces - np.arange(len(pieces)), counts[pieces])
+        order = np.insert(np.delete(np.arange(len(items)), pieces), places, len(items) + np.arange(len(extra)))
         return LinkBlock(heads, np.diff(offsets_of(counts)[ends]), Strings.concatenate([items, extra]).take(order))
 
     def _links_in(self, item: str, source: str) -> Iterator[rules.Link]:

@@ -1,9 +1,9 @@
-"""Galleries whose only links are those in their lines' captions."""
+"""The plain cases of a picture's `link=` and of galleries."""
 
 from wikigraph.kernels.arrays import Bytes, Ints
 from wikigraph.kernels.jit import helper
-from wikigraph.kernels.simd import WIDTH, mask_any, mask_first
-from wikigraph.kernels.spans import NEWLINE, find_byte
+from wikigraph.kernels.simd import WIDTH, mask_any, mask_first, starts_with
+from wikigraph.kernels.spans import NEWLINE, find_byte, trimmed
 from wikigraph.kernels.wikitext import UNSURE
 from wikigraph.kernels.wikitext.titles import HARD, SPECIAL, TITLE, Tables, write_title
 
@@ -19,6 +19,27 @@ def may_have_link_parameter(text: Bytes, start: int, end: int) -> bool:
         if mask_any(text, at, "k[]|>") & mask_any(text, at + 1, "=") & mask_first(end - at):
             return True
     return False
+
+
+@helper
+def find_link_parameter(text: Bytes, start: int, end: int) -> tuple[int, int]:
+    """The span of the value of `link=` among a picture's parameters; 0 and 0 if it has none.
+
+    UNSURE if there are two, or if a link or a scope among the parameters could change where they are cut.
+    """
+    for at in range(start, end, WIDTH):
+        if mask_any(text, at, "[]\x01") & mask_first(end - at):
+            return UNSURE, 0
+    value = value_end = 0
+    while start < end:
+        pipe = find_byte(text, start, end, _PIPE)
+        first, last = trimmed(text, start, pipe)
+        if last - first > 5 and starts_with(text, first, "link="):
+            if value:
+                return UNSURE, 0
+            value, value_end = first + 5, last
+        start = pipe + 1
+    return value, value_end
 
 
 @helper
