@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -9,6 +10,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).resolve().parent.parent
+
+# A script's `&` leaves SIGINT ignored, and the tests of Ctrl-C would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # A long run, as in `HYPOTHESIS_PROFILE=long`, tries many more cases, and new ones each time.
 COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

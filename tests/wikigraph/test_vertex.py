@@ -164,8 +164,9 @@ def test_on_spark(spark):
 
 def test_typed_titles():
     with running() as runner:
-        graph = open_graph(runner, table([("Red_Planet", "AIDS"), ("Aids", "Οδός")]), TextOptions())
-        for typed, title in {"red planet": "Red_Planet", "AIDS": "AIDS", "aids": "Aids", "ΟΔΌΣ": "Οδός"}.items():
+        graph = open_graph(runner, table([("Red_Planet", "AIDS"), ("Aids", "Οδός"), ("a b", "a_b")]), TextOptions())
+        meant = {"red planet": "Red_Planet", "AIDS": "AIDS", "aids": "Aids", "ΟΔΌΣ": "Οδός", "A B": "a b", "A_B": "a_b"}
+        for typed, title in meant.items():
             assert find_page(graph, typed)[1] == title
         for typed, message in {
             "aIdS": "could be",

@@ -31,7 +31,9 @@ _CONNECT_SECONDS = 10
 def spark_context(master: str | None, settings: dict[str, str]) -> Iterator[Any]:
     """A running context. Under spark-submit `master` may be None."""
     if not find_spec("pyspark"):
-        raise WikigraphError('--master needs Apache Spark. In a clone, install it with: pip install ".[spark]"')
+        raise WikigraphError(
+            '--master needs Apache Spark. In a clone: uv sync --extra spark, or pip install ".[spark]"'
+        )
     if not shutil.which("java", path=os.path.join(home, "bin") if (home := os.environ.get("JAVA_HOME")) else None):
         raise WikigraphError("Apache Spark needs Java 17 or later. Install it, and put it on PATH or set JAVA_HOME.")
     from pyspark import SparkConf, SparkContext

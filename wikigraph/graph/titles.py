@@ -18,7 +18,7 @@ _CANDIDATES_PER_BAND = 3000
 def find_page(graph: Graph, typed: str) -> tuple[int, str]:
     """The id and title of the page that `typed` names exactly, or else if case and underscores are forgiven."""
     matches = graph.titles.flatMap(partial(_matches, graph.bands, typed)).collect()
-    for tolerance in (str, lambda title: title.replace("_", " ").strip(), _capitalised, lambda _: ""):
+    for tolerance in (str, _spaced, _capitalised, str.casefold, lambda _: ""):
         chosen = [(page, title) for page, title in matches if tolerance(title) == tolerance(typed)]
         if len(chosen) == 1:
             return chosen[0]
@@ -35,8 +35,12 @@ def titles_of(graph: Graph, pages: Iterable[int]) -> list[str]:
     return [found[page] for page in wanted.tolist()]
 
 
+def _spaced(title: str) -> str:
+    return title.replace("_", " ").strip()
+
+
 def _capitalised(title: str) -> str:
-    spaced = title.replace("_", " ").strip()
+    spaced = _spaced(title)
     return spaced[:1].upper() + spaced[1:]
 
 

@@ -31,6 +31,11 @@ def helper(function: F) -> F:
     return cast(F, _Dispatcher(function, targetoptions=options))
 
 
+def long_helper(function: F) -> F:
+    """A helper that is called and not inlined, as each copy of it would take seconds to compile."""
+    return cast(F, _Dispatcher(function, targetoptions={**_OPTIONS, "no_cpython_wrapper": True}))
+
+
 class _Dispatcher(CPUDispatcher):
     def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
         # Numba would compile a helper once more for each constant that is passed to it.

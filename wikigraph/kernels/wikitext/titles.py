@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wikigraph.kernels.arrays import Bytes, Ids, Ints
-from wikigraph.kernels.jit import helper
+from wikigraph.kernels.jit import helper, long_helper
 from wikigraph.kernels.lowercase import copy_lowered
 from wikigraph.kernels.simd import (
     NONE,
@@ -103,7 +103,7 @@ def _may_be_dots(name: Bytes, at: int, end: int) -> bool:
     return starts_with(name, at, ".") and (at + 1 == end or is_any(name[unsigned(at + 1)], "./"))
 
 
-@helper
+@long_helper
 def write_title(
     text: Bytes, start: int, end: int, is_link: bool, tables: Tables, scratch: Bytes, out: Bytes, at: int
 ) -> tuple[int, int]:
