@@ -6,8 +6,11 @@ import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+import psutil
 
 # The launcher is a small process of its own, since a child's peak memory starts at that of its parent.
 _LAUNCHER = """
@@ -18,7 +21,7 @@ peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
-_SCRATCH_SECONDS = 0.5
+_SAMPLE_SECONDS = 0.5
 
 
 @dataclass
@@ -102,15 +105,34 @@ def _run(contender, directory):
         text=True,
         env=os.environ | {"TMPDIR": str(scratch)} | contender.env,
     )
-    scratch_bytes, outputs = 0, None
+    sampled, outputs = _Samples(psutil.Process(launcher.pid), scratch), None
     while outputs is None:
         try:
-            outputs = launcher.communicate(timeout=_SCRATCH_SECONDS)
+            outputs = launcher.communicate(timeout=_SAMPLE_SECONDS)
         except subprocess.TimeoutExpired:
-            scratch_bytes = max(scratch_bytes, _bytes_under(scratch))
+            sampled.take()
     if launcher.returncode:
         sys.exit(f"{contender.name} failed:\n{outputs[1][-3000:]}")
-    return Run(*map(float, outputs[0].split()), scratch_bytes)
+    seconds, cpu, peak = map(float, outputs[0].split())
+    return Run(seconds, max(cpu, sum(sampled.cpu.values())), max(peak, sampled.peak_bytes), sampled.scratch_bytes)
+
+
+@dataclass
+class _Samples:
+    """What the launcher cannot see: scratch files, processes taken together, and a JVM that nobody waits for."""
+
+    launcher: psutil.Process
+    scratch: Path
+    cpu: dict = field(default_factory=dict)
+    peak_bytes: int = 0
+    scratch_bytes: int = 0
+
+    def take(self):
+        with suppress(psutil.NoSuchProcess):
+            processes = self.launcher.children(recursive=True)
+            self.peak_bytes = max(self.peak_bytes, sum(process.memory_info().rss for process in processes))
+            self.cpu |= {process.pid: sum(process.cpu_times()[:2]) for process in processes}
+        self.scratch_bytes = max(self.scratch_bytes, _bytes_under(self.scratch))
 
 
 def _bytes_under(directory):
