@@ -125,10 +125,13 @@ def large_ranks(inputs):
 def full_links(inputs):
     dump, rows, tight = inputs["10gb.xml"], inputs["10gb-links.tsv"], ("--memory", "1G")
     sort = ["sort", "-S", "1G", "-o", "{out}", rows]
+    unwritten = job("linkgraph", dump, "-o", os.devnull)  # Else the writer keeps a second core busy beside one worker.
     return Case(
         [
             Contender("simple rules", linkgraph(dump), ROWS),
             Contender("simple rules, one worker", linkgraph(dump, "--workers", 1), ROWS),
+            Contender("simple rules, output discarded", unwritten),
+            Contender("simple rules, output discarded, one worker", [*unwritten, "--workers", 1]),
             Contender("simple rules, a tenth of the input", linkgraph(inputs["1gb.xml"])),
             Contender("MediaWiki rules", linkgraph(dump, *MEDIAWIKI), TRUE_LINKS, most_runs=1),
             Contender("MediaWiki rules, --memory 1G", linkgraph(dump, *MEDIAWIKI, *tight), TRUE_LINKS, most_runs=1),
