@@ -9,7 +9,7 @@ import numpy as np
 from minispark import RDD
 from wikigraph.blocks.strings import Strings, offsets_of
 from wikigraph.kernels.arrays import Ids, Ints
-from wikigraph.kernels.spans import leading_words, locate_in_bounds
+from wikigraph.kernels.sorting import FEW, leading_keys, locate_in_bounds, sort_ties
 from wikigraph.runner import Runner
 
 _SAMPLES_PER_BLOCK = 64
@@ -31,22 +31,14 @@ def smallest(count: int, strings: Strings) -> Strings:
 
 
 def sorted_order(strings: Strings, count: int) -> Ints:
-    """The numbers of the `count` first strings. NumPy sorts by eight bytes, and Arrow only what ties on those."""
-    words = np.empty(len(strings), np.uint64)
-    leading_words(strings.data, strings.offsets, words)
-    order = np.argsort(words)
-    words = words[order]
-    if 0 < count < len(words):
-        words = words[: np.searchsorted(words, words[count - 1], "right")]
-    same = words[1:] == words[:-1]
-    if same.any():
-        import pyarrow as pa
-        import pyarrow.compute as pc
-
-        places = np.flatnonzero(np.append(same, False) | np.append(False, same))
-        tied = np.sort(order[places])  # As they came, which is often nearly in order.
-        among_tied = pc.array_sort_indices(strings.take(tied).to_arrow().view(pa.large_binary()))
-        order[places] = tied[np.frombuffer(among_tied.buffers()[1], np.int64)[: len(tied)]]
+    """The numbers of the `count` first strings. NumPy sorts by their starts, and a kernel what ties on those."""
+    keys = np.empty(len(strings), np.uint64)
+    leading_keys(strings.data, strings.offsets, keys)
+    order = np.argsort(keys).astype(np.int64, copy=False)
+    keys = keys[order]
+    if 0 < count < len(keys):
+        keys = keys[: np.searchsorted(keys, keys[count - 1], "right")]
+    sort_ties(strings.data, strings.offsets, keys, order, np.empty((len(keys) // FEW, 3), np.int64))
     return order[:count]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikigraph.kernels.arrays import Bytes, Ids, Ints, Words
+from wikigraph.kernels.arrays import Bytes, Ids, Ints
 from wikigraph.kernels.jit import helper, kernel
 from wikigraph.kernels.simd import (
     WIDTH,
@@ -15,7 +15,6 @@ from wikigraph.kernels.simd import (
     mask_first,
     mix,
     signed,
-    swap_bytes,
     unsigned,
 )
 
@@ -78,6 +77,12 @@ def trimmed(data: Bytes, start: int, end: int) -> tuple[int, int]:
 
 
 @helper
+def leading_bytes(data: Bytes, start: int, count: int) -> int:
+    """Up to eight bytes as a little-endian number."""
+    return load64(data, start) & load64(_LEADING_ONES, 32 - count)
+
+
+@helper
 def hash_span(data: Bytes, start: int, length: int) -> int:
     """32 bits that depend on the span's bytes alone. Titles of up to 32 bytes take no branch."""
     state = unsigned(length)
@@ -135,29 +140,3 @@ def find_tabs(data: Bytes, offsets: Ints, tabs: Ints) -> None:
     """The place of each row's first tab."""
     for i in range(len(tabs)):
         tabs[i] = find_byte(data, offsets[i], offsets[i + 1], TAB)
-
-
-@kernel
-def locate_in_bounds(data: Bytes, offsets: Ints, bounds: Bytes, bound_offsets: Ints, places: Ids) -> None:
-    """For each string, how many of the sorted `bounds` are not above it in byte order."""
-    for i in range(len(places)):
-        start, length = offsets[i], offsets[i + 1] - offsets[i]
-        low, high = 0, len(bound_offsets) - 1
-        while low < high:
-            middle = (low + high) >> 1
-            bound, bound_length = bound_offsets[middle], bound_offsets[middle + 1] - bound_offsets[middle]
-            shorter = min(length, bound_length)
-            shared = first_difference(data, start, bounds, bound, shorter)
-            if (length < bound_length) if shared == shorter else (data[start + shared] < bounds[bound + shared]):
-                high = middle
-            else:
-                low = middle + 1
-        places[i] = low
-
-
-@kernel
-def leading_words(data: Bytes, offsets: Ints, words: Words) -> None:
-    """Each string's first eight bytes as a big-endian number. A smaller number means an earlier string."""
-    for i in range(len(words)):
-        unused = 32 - min(offsets[i + 1] - offsets[i], 8)
-        words[i] = swap_bytes(load64(data, offsets[i]) & load64(_LEADING_ONES, unused))

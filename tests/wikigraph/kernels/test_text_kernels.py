@@ -1,5 +1,6 @@
 """Each kernel on text against a plain version."""
 
+import random
 import sys
 
 import numpy as np
@@ -106,6 +107,14 @@ def test_order_is_that_of_bytes(items, bounds, count):
     assert as_list(smallest(count, Strings.of(items))) == sorted(items)[:count]
     places = places_among(Strings.of(sorted(bounds)), Strings.of(items))
     assert places.tolist() == [sum(bound <= item for bound in bounds) for item in items]
+
+
+@given(st.integers(0, 2**32), st.integers(0, 600), st.integers(0, 700))
+def test_many_strings_with_long_common_starts_are_sorted(seed, size, count):
+    choose = random.Random(seed)
+    parts = [b"\0", b"\xff", b"a", b"\0" * 7, b"list of", b"list of ", b"\xff" * 14, b"x" * 70]
+    items = [b"".join(choose.choices(parts[seed % 6 :], k=choose.randrange(6))) for _ in range(size)]
+    assert as_list(smallest(count, Strings.of(items))) == sorted(items)[:count]
 
 
 def hashes_of(strings):
