@@ -147,8 +147,12 @@ def full_ranks(inputs):
     return Case([ours], {"ranks": lambda: Ranks(inputs.graph("400m.tsv").ranks())})
 
 
+def full_gil(inputs):
+    report_gil({"pagerank, --memory 5G": pagerank(inputs["400m.tsv"], "--memory", "5G")}, inputs.directory)
+
+
 def gil(inputs):
-    plain, packed, graph = inputs["modern.xml"], inputs["modern.xml.bz2"], inputs["93m.tsv"]
+    plain, packed, graph = inputs["modern-5gb.xml"], inputs["modern.xml.bz2"], inputs["93m.tsv"]
     true_links = *MEDIAWIKI, "--red-links", "keep"
     commands = {
         "linkgraph, bzip2": linkgraph(packed),
@@ -203,4 +207,4 @@ CASES = [
     filtering, live, tasks, processes, wordcount, star, cluster,
 ]  # fmt: skip
 # These need 45 GB of disk more, so they run only when named.
-FULL_SIZE = [full_links, full_ranks]
+FULL_SIZE = [full_links, full_ranks, full_gil]

@@ -29,6 +29,7 @@ class Inputs:
             "1gb.xml": partial(self._repeat_dump, ENGLISH, GB),
             "10gb.xml": partial(self._repeat_dump, ENGLISH, 10 * GB),
             "modern.xml": partial(self._repeat_dump, MODERN, GB),
+            "modern-5gb.xml": partial(self._repeat_dump, MODERN, 5 * GB),
             "greek.xml": partial(self._repeat_dump, GREEK, GB),
             "japanese.xml": partial(self._repeat_dump, JAPANESE, GB),
             "100mb.xml.bz2": partial(self._compress, "100mb.xml"),
