@@ -24,7 +24,9 @@ def report_gil(commands, directory):
     print("| Job | CPU, s | Start-up, s | GIL after that, s | Share | Most of it in |\n" + "| --- " * 6 + "|")
     for name, command in commands.items():
         with tempfile.TemporaryDirectory(dir=directory) as work:
-            cpu, stacks = _sample([*filled(command, Path(work)), "--workers", "1"], Path(work, "samples.txt"))
+            words = filled(command, Path(work))
+            subprocess.run(words, check=True)  # Else compiling and a cold disk would swell the total.
+            cpu, stacks = _sample([*words, "--workers", "1"], Path(work, "samples.txt"))
         start_up, held = 0, Counter()
         for stack, seconds in stacks:
             if any(mark in stack for mark in START_UP):
