@@ -5,6 +5,7 @@ import xml.etree.ElementTree as ET
 from collections import Counter, defaultdict
 from contextlib import contextmanager
 from unittest.mock import patch
+from xml.parsers import expat
 from xml.sax.saxutils import escape
 
 from minispark import SparkContext
@@ -22,13 +23,26 @@ def dump(*pages, header=""):
     return f"{root}\n{header}{''.join(pages)}</mediawiki>\n".encode()
 
 
+def _parsed(xml):
+    """An undeclared prefix is still well-formed XML, so names are parsed as they stand, and then lose theirs."""
+    builder, parser = ET.TreeBuilder(), expat.ParserCreate()
+    parser.StartElementHandler = lambda name, attributes: builder.start(name.rpartition(":")[2], attributes)
+    parser.EndElementHandler = lambda name: builder.end(name.rpartition(":")[2])
+    parser.CharacterDataHandler = builder.data
+    try:
+        parser.Parse(xml, True)
+    except expat.ExpatError as error:
+        raise SyntaxError(error) from error
+    return builder.close()
+
+
 def links(xml):
     """The simple rules, by way of expat."""
     rows = []
-    for element in ET.fromstring(xml).iterfind("{*}page"):
-        revisions = sorted(element.iterfind("{*}revision"), key=lambda r: r.findtext("{*}timestamp", "").strip())
-        text = revisions[-1].findtext("{*}text", "") if revisions else ""
-        source = element.findtext("{*}title").strip(" \t\r\n").lower()
+    for element in _parsed(xml).iterfind("page"):
+        revisions = sorted(element.iterfind("revision"), key=lambda r: r.findtext("timestamp", "").strip())
+        text = revisions[-1].findtext("text", "") if revisions else ""
+        source = element.findtext("title").strip(" \t\r\n").lower()
         for link in re.findall(r"\[\[(?!\[)((?:(?!\[\[|\]\]).)*)\]\]", text, re.DOTALL):
             target = link.split("|")[0].strip(" \t\r\n").lower()
             is_allowed = ":" not in target or target.startswith("category:")

@@ -24,7 +24,8 @@ def new_parser(encoding: str | None = None, events: tuple[str, ...] = ("start", 
 
 
 def local_name(element: Any) -> str:
-    return element.tag.rpartition("}")[2]
+    """The name without its namespace, or without a prefix that was never declared, which libxml2 lets pass."""
+    return element.tag.rpartition("}")[2].rpartition(":")[2]
 
 
 def text_of(element: Any) -> str:

@@ -146,3 +146,12 @@ def test_a_mutated_dump_gives_the_right_rows_or_an_error(tmp_path):
                     LinkGraph(tmp_path / "dump").to_table(context)
             else:
                 assert reference.rows_of(LinkGraph(tmp_path / "dump").to_table(context)) == expected
+
+
+def test_an_undeclared_prefix_loses_no_link(tmp_path):
+    pages = (
+        '<page><title>A</title><revision><mw:text ml:space="preserve">[[B]]</mw:text></revision></page>'
+        "<mw:page><mw:title>C</mw:title><mw:revision><mw:text>[[D]]</mw:text></mw:revision></mw:page>"
+    )
+    (tmp_path / "dump").write_bytes(reference.dump(pages, reference.page("E", "[[F]]")))
+    assert reference.rows_of(LinkGraph(tmp_path / "dump").to_table()) == [("a", "b"), ("c", "d"), ("e", "f")]
