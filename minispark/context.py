@@ -5,20 +5,23 @@ import os
 import re
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
 from types import TracebackType
 from typing import Any, Self, TypeVar
 
 from minispark.conf import SparkConf
-from minispark.engine.capture import capture
-from minispark.engine.lineage import Node, walk
+from minispark.engine.driver import Driver
+from minispark.engine.lineage import Kind, Node
 from minispark.engine.runtime import Executor, Runtime, ThreadExecutor
 from minispark.engine.task import Workspace
-from minispark.formats.files import PathLike
+from minispark.formats import pickles, records, sequence_file, text
+from minispark.formats.files import FileSplit, PathLike, Paths, find_files, split_files
 from minispark.metrics import Metrics, StageMetrics
-from minispark.rdd.core import Core
+from minispark.operators import dependencies
+from minispark.rdd import RDD
 from minispark.resources import parse_size, usable_cores, usable_memory
 from minispark.shared import Accumulator, AccumulatorParam, Broadcast
-from minispark.sources import Sources
 from minispark.storage.budget import Budget
 from minispark.storage.scratch import Scratch
 
@@ -28,7 +31,7 @@ _STORE_SHARE = 0.6
 _contexts: "weakref.WeakValueDictionary[int, SparkContext]" = weakref.WeakValueDictionary()
 
 
-class SparkContext(Sources):
+class SparkContext:
     """The way into the engine. Use it in a `with` block, or call `stop`.
 
     Args:
@@ -65,15 +68,14 @@ class SparkContext(Sources):
         self.defaultParallelism = workers
         self.defaultMinPartitions = min(workers, 2)
         self.memory = usable_memory() // 2 if memory is None else parse_size(memory)
-        self._scratch = Scratch(scratch or settings.get("spark.local.dir"))
+        files = Scratch(scratch or settings.get("spark.local.dir"))
         self._checkpoint_dir: str | None = None
-        self._due_checkpoints: dict[Node, Callable[[], None]] = {}
         self._metrics = Metrics(metrics)
         budget = Budget(int(self.memory * _STORE_SHARE))
-        workspace = Workspace(self._scratch, budget, (self.memory - budget.limit) // (2 * workers))
+        workspace = Workspace(files, budget, (self.memory - budget.limit) // (2 * workers))
         executors = [new_executor(workspace) for _ in range(workers)]
-        self._runtime = Runtime(executors, self.memory, max_attempts, self._metrics)
-        self._stop = weakref.finalize(self, _shut_down, self._runtime, self._scratch, self._metrics)
+        self._driver = Driver(Runtime(executors, self.memory, max_attempts, self._metrics), files)
+        self._stop = weakref.finalize(self, _shut_down, self._driver.runtime, files, self._metrics)
         _contexts[id(self)] = self
 
     def stop(self) -> None:
@@ -86,7 +88,7 @@ class SparkContext(Sources):
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        self._runtime.interrupted |= isinstance(error, KeyboardInterrupt | SystemExit)
+        self._driver.runtime.interrupted |= isinstance(error, KeyboardInterrupt | SystemExit)
         self.stop()
 
     def __reduce__(self) -> Any:
@@ -113,46 +115,107 @@ class SparkContext(Sources):
     def getCheckpointDir(self) -> str | None:
         return self._checkpoint_dir
 
+    # Making RDDs. A path may be a file, a directory, a glob, or several of these in a list or between commas. Files
+    # that end in .gz, .bz2, .xz or .zst are unpacked, each by one task.
+
+    def parallelize(self, c: Iterable[Any], numSlices: int | None = None) -> RDD:
+        """An RDD of the items of `c`, in `numSlices` partitions of about equal length."""
+        count = self.defaultParallelism if numSlices is None else numSlices
+        if count < 1:
+            raise ValueError(f"the number of partitions must be at least 1, not {count}")
+        items = c if isinstance(c, range) else list(c)
+        return self._source("parallelize", _slices(items, count), iter, Kind.MAP)
+
+    def range(self, start: int, end: int | None = None, step: int = 1, numSlices: int | None = None) -> RDD:
+        return self.parallelize(range(start) if end is None else range(start, end, step), numSlices)
+
+    def emptyRDD(self) -> RDD:
+        return self._source("emptyRDD", [], iter, Kind.MAP)
+
+    def union(self, rdds: Sequence[RDD]) -> RDD:
+        return RDD(self, dependencies.union(rdds[0]._nodes(rdds[1:]))) if rdds else self.emptyRDD()
+
+    def textFile(self, name: Paths, minPartitions: int | None = None, use_unicode: bool = True) -> RDD:
+        """The lines, without their ends."""
+        return self._source("textFile", self._splits(name, minPartitions), partial(text.lines, use_unicode=use_unicode))
+
+    def textFileWithOffsets(self, name: Paths, minPartitions: int | None = None) -> RDD:
+        """`(the line's first byte in its file, line)` pairs, as from Hadoop's TextInputFormat. Not in PySpark."""
+        return self._source("textFileWithOffsets", self._splits(name, minPartitions), text.lines_with_offsets)
+
+    def keyValueTextFile(self, name: Paths, minPartitions: int | None = None, separator: str = "\t") -> RDD:
+        """Each line cut at its first separator, as by Hadoop's KeyValueTextInputFormat. Not in PySpark."""
+        return self.textFile(name, minPartitions).map(lambda line: line.partition(separator)[::2])
+
+    def wholeTextFiles(self, path: Paths, minPartitions: int | None = None, use_unicode: bool = True) -> RDD:
+        """`(absolute path, content)` pairs."""
+        files = find_files(path)
+        count = min(len(files), minPartitions or self.defaultParallelism)
+        return self._source(
+            "wholeTextFiles", _slices(files, count), partial(records.whole_files, use_unicode=use_unicode)
+        )
+
+    def binaryFiles(self, path: Paths, minPartitions: int | None = None) -> RDD:
+        return self.wholeTextFiles(path, minPartitions, use_unicode=False)
+
+    def binaryRecords(self, path: Paths, recordLength: int) -> RDD:
+        """Records of `recordLength` bytes each."""
+        if recordLength < 1:
+            raise ValueError(f"a record has at least one byte, not {recordLength}")
+        splits = self._splits(path, None, recordLength)
+        return self._source("binaryRecords", splits, partial(records.fixed_size, length=recordLength))
+
+    def taggedRecords(self, path: Paths, startTag: str, endTag: str, minPartitions: int | None = None) -> RDD:
+        """The text from each `startTag` to the next `endTag`, both included. Not in PySpark."""
+        if not startTag or not endTag or startTag in endTag:
+            raise ValueError("the tags must not be empty, and the end tag must not hold the start tag")
+        read = partial(records.between_tags, start_tag=startTag.encode(), end_tag=endTag.encode())
+        return self._source("taggedRecords", self._splits(path, minPartitions), read)
+
+    def sequenceFile(self, path: Paths, *, minSplits: int | None = None) -> RDD:
+        """The pairs in uncompressed Hadoop SequenceFiles of Text, IntWritable and LongWritable."""
+        return self._source("sequenceFile", self._splits(path, minSplits), sequence_file.records)
+
+    def pickleFile(self, name: Paths, minPartitions: int | None = None) -> RDD:
+        """What `saveAsPickleFile` wrote, a partition a file. Unpickling runs code: read only files that you trust."""
+        return self._source("pickleFile", find_files(name), pickles.read)
+
+    def readSplits(self, splits: Iterable[T], read: Callable[[T], Iterable[Any]]) -> RDD:
+        """An input format of your own: a partition for each split, holding `read(split)`. Not in PySpark."""
+        return self._source("readSplits", list(splits), read)
+
+    # Shared variables, and jobs.
+
     def broadcast(self, value: T) -> Broadcast[T]:
-        return Broadcast(value, self._scratch)
+        return Broadcast(value, self._driver.scratch)
 
     def accumulator(self, value: T, accum_param: AccumulatorParam[T] | None = None) -> Accumulator[T]:
         return Accumulator(value, accum_param or AccumulatorParam())
 
     def runJob(
-        self,
-        rdd: Core,
-        partitionFunc: Callable[[Iterator[Any]], Iterable[Any]],
-        partitions: Sequence[int] | None = None,
+        self, rdd: RDD, partitionFunc: Callable[[Iterator[Any]], Iterable[Any]], partitions: Sequence[int] | None = None
     ) -> list[Any]:
         """All that `partitionFunc` yields for the given partitions, by default all of them, in order."""
         every = range(rdd.getNumPartitions())
         if partitions is not None and not all(index in every for index in partitions):
             raise ValueError(f"the RDD has {len(every)} partitions, so it lacks some of {list(partitions)}")
-        self._prepare(rdd._node)
-        chosen = every if partitions is None else partitions
-        results = self._runtime.run(rdd._node, chosen, lambda records: list(partitionFunc(records)))
-        return [record for result in results for record in result]
+        return self._driver.run(rdd._node, partitionFunc, partitions)
 
     def stageMetrics(self) -> list[StageMetrics]:
         """Time, records and shuffle bytes of the stages that finished jobs ran. Not in PySpark."""
         return list(self._metrics.stages)
 
-    def _stream(self, rdd: Core) -> Iterator[Any]:
-        self._prepare(rdd._node)
-        yield from self._runtime.stream(rdd._node)
+    def _splits(self, paths: Paths, at_least: int | None, multiple_of: int = 1) -> list[FileSplit]:
+        return split_files(find_files(paths), at_least or self.defaultParallelism, multiple_of)
 
-    def _prepare(self, last: Node) -> None:
-        """Before a job, write the checkpoints that are due behind it, oldest first so that each is computed once."""
-        capture(last)
-        if self._due_checkpoints:
-            for node in sorted(self._due_checkpoints.keys() & walk(last), key=lambda node: node.id):
-                if write := self._due_checkpoints.pop(node, None):
-                    try:
-                        write()
-                    except BaseException:
-                        self._due_checkpoints[node] = write
-                        raise
+    def _source(
+        self, name: str, splits: Sequence[Any], read: Callable[[Any], Iterable[Any]], kind: Kind = Kind.READ
+    ) -> RDD:
+        return RDD(self, Node(name, kind, splits, read))
+
+
+def _slices(items: Sequence[T], count: int) -> list[Sequence[T]]:
+    return [items[a:b] for a, b in pairwise(k * len(items) // max(1, count) for k in range(count + 1))]
 
 
 def _parse_master(master: str) -> tuple[Callable[[Workspace], Executor], int]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from minispark.partitioner import Partitioner
 from minispark.storage.level import StorageLevel
-from minispark.storage.store import Shelf
+from minispark.storage.store import DatasetId
 
 _ids = itertools.count()
 
@@ -48,12 +48,12 @@ class Node:
         return self.compute is None
 
     @property
-    def cache_shelf(self) -> Shelf:
-        return self.id, False
+    def cache_id(self) -> DatasetId:
+        return DatasetId(self.id, is_shuffle_output=False)
 
     @property
-    def shuffle_shelf(self) -> Shelf:
-        return self.id, True
+    def shuffle_id(self) -> DatasetId:
+        return DatasetId(self.id, is_shuffle_output=True)
 
     def inputs(self, index: int) -> list[tuple["Node", int]]:
         return self.select(index) if self.select else [(parent, index) for parent in self.parents]

@@ -7,7 +7,7 @@ from typing import Any
 from minispark.engine.lineage import Node
 from minispark.storage.blocks import Part, read_parts
 from minispark.storage.level import StorageLevel
-from minispark.storage.store import Shelf, Store
+from minispark.storage.store import DatasetId, Store
 
 # Each pipelined step nests a generator or two, and Python's stack holds about a thousand frames.
 MAX_PIPELINE_DEPTH = 100
@@ -24,7 +24,7 @@ class Step:
     compute: Callable[..., Iterable[Any]]
     split: Any
     inputs: tuple[int, ...] = ()
-    key: tuple[Shelf, int] | None = None
+    key: tuple[DatasetId, int] | None = None
     level: StorageLevel = StorageLevel.NONE
     depth: int = 0
     held: bool = False
@@ -41,7 +41,7 @@ def plan(root: Node, index: int, store: Store) -> list[Step] | None:
         if top in placed:
             stack.pop()
             continue
-        if node.level and (cached := store.blocks(node.cache_shelf).get(part)):
+        if node.level and (cached := store.blocks(node.cache_id).get(part)):
             step = Step(read_parts, cached.parts())
         else:
             if node.compute is None:
@@ -56,7 +56,7 @@ def plan(root: Node, index: int, store: Store) -> list[Step] | None:
                 step = Step(node.compute, node.splits[part], tuple(placed[each] for each in inputs))
                 _link(step, steps, consumed)
             if node.level:
-                step.key, step.level = (node.cache_shelf, part), node.level
+                step.key, step.level = (node.cache_id, part), node.level
         placed[top] = len(steps)
         steps.append(step)
     return steps
@@ -72,7 +72,7 @@ def _link(step: Step, steps: list[Step], consumed: set[int]) -> None:
 
 def _fetch(shuffle: Node, bucket: int, store: Store) -> list[Part] | None:
     """A bucket of every map task's output, in the order of the map tasks."""
-    blocks = store.blocks(shuffle.shuffle_shelf)
+    blocks = store.blocks(shuffle.shuffle_id)
     maps = len(shuffle.parents[0].splits)
     if len(blocks) < maps:
         return None

@@ -18,7 +18,7 @@ from minispark.storage.blocks import Block, BlockWriter, read_parts
 from minispark.storage.budget import Budget
 from minispark.storage.scratch import remove_file
 from minispark.storage.sizes import chunks
-from minispark.storage.store import Store
+from minispark.storage.store import DatasetId, Store
 
 _STREAM_BYTES_PER_WORKER = 96 << 20
 _GRACE_AFTER_INTERRUPT = 0.5
@@ -98,8 +98,8 @@ class Runtime:
                     if isinstance(piece, Block):
                         piece.discard()
 
-    def drop_cached(self, shelf: tuple[int, bool]) -> None:
-        self._events.put(partial(self._scheduler.store.drop, shelf))
+    def drop_cached(self, dataset: DatasetId) -> None:
+        self._events.put(partial(self._scheduler.store.drop, dataset))
 
     def stop(self) -> None:
         """Cancel all jobs and wait for the threads; after Ctrl-C, not for a task that is stuck in a call."""

@@ -14,7 +14,7 @@ from minispark.errors import BlockLostError, PermanentError
 from minispark.metrics import Metrics, TaskMetrics
 from minispark.shared import merge_accumulated
 from minispark.storage.scratch import ScratchError
-from minispark.storage.store import Shelf, Store
+from minispark.storage.store import DatasetId, Store
 
 # A task can find many of its inputs lost, one after another; past this many, something keeps deleting them.
 _MAX_LOSSES = 1000
@@ -26,7 +26,7 @@ class _Launch:
 
     task: Task
     stage: Stage
-    caches: list[tuple[Shelf, int]]
+    caches: list[tuple[DatasetId, int]]
     scheduled: float
     followers: list[tuple[Stage, int]] = field(default_factory=list)
 
@@ -42,9 +42,9 @@ class Scheduler:
         self._jobs: set[Job] = set()
         self._ready: dict[Stage, None] = {}
         self._running: dict[int, _Launch] = {}
-        self._being_cached: dict[tuple[Shelf, int], _Launch] = {}
-        self._readers: Counter[Shelf] = Counter()
-        self._idle_shuffles: set[Shelf] = set()
+        self._being_cached: dict[tuple[DatasetId, int], _Launch] = {}
+        self._readers: Counter[DatasetId] = Counter()
+        self._idle_shuffles: set[DatasetId] = set()
         self._task_ids = itertools.count()
 
     def submit(self, job: Job) -> None:
@@ -73,7 +73,7 @@ class Scheduler:
         for stage in job.stages.values():
             self._release(stage)
             if stage.shuffle:
-                self._free_if_unread(stage.shuffle.shuffle_shelf)
+                self._free_if_unread(stage.shuffle.shuffle_id)
             self._metrics.stage_ended(stage.metrics)
         job.stages.clear()
         if error is not None:
@@ -117,8 +117,8 @@ class Scheduler:
             for shuffle in self._shuffles_read_by(stage.node):
                 if shuffle not in stage.reads:
                     stage.reads.add(shuffle)
-                    self._readers[shuffle.shuffle_shelf] += 1
-                present = self.store.blocks(shuffle.shuffle_shelf)
+                    self._readers[shuffle.shuffle_id] += 1
+                present = self.store.blocks(shuffle.shuffle_id)
                 if missing := [i for i in range(len(shuffle.parents[0].splits)) if i not in present]:
                     if shuffle not in stage.job.stages:
                         stage.job.stages[shuffle] = Stage(stage.job, shuffle)
@@ -132,7 +132,7 @@ class Scheduler:
 
     def _shuffles_read_by(self, last: Node) -> list[Node]:
         def is_cached(node: Node) -> bool:
-            return bool(node.level) and len(self.store.blocks(node.cache_shelf)) == len(node.splits)
+            return bool(node.level) and len(self.store.blocks(node.cache_id)) == len(node.splits)
 
         pipeline = walk(last, lambda node: not node.is_shuffle and not is_cached(node))
         return [node for node in pipeline if node.is_shuffle and not is_cached(node)]
@@ -157,9 +157,9 @@ class Scheduler:
 
     def _keep_cached(self, launch: _Launch, outcome: Outcome) -> None:
         # What a failed attempt cached is dropped with its accumulator updates, or those would never count.
-        for shelf, index, block in outcome.cached:
+        for dataset, index, block in outcome.cached:
             if outcome.error is None and not launch.stage.job.over:
-                self.store.put(shelf, index, block)
+                self.store.put(dataset, index, block)
             else:
                 block.discard()
         for key in launch.caches:
@@ -193,7 +193,7 @@ class Scheduler:
             stage.succeeded.add(index)
             merge_accumulated(outcome.accumulated)
         if stage.shuffle:
-            self.store.put(stage.shuffle.shuffle_shelf, index, outcome.value)
+            self.store.put(stage.shuffle.shuffle_id, index, outcome.value)
         elif stage.job.window is None:
             stage.job.results[index] = outcome.value
         stage.unfinished.discard(index)
@@ -220,16 +220,16 @@ class Scheduler:
         same RDD.
         """
         while stage.reads:
-            shelf = stage.reads.pop().shuffle_shelf
-            self._readers[shelf] -= 1
+            dataset = stage.reads.pop().shuffle_id
+            self._readers[dataset] -= 1
             if stage.shuffle is None:
-                self._idle_shuffles.add(shelf)
-            self._free_if_unread(shelf)
+                self._idle_shuffles.add(dataset)
+            self._free_if_unread(dataset)
 
-    def _free_if_unread(self, shelf: Shelf) -> None:
-        if not self._readers[shelf] and shelf not in self._idle_shuffles:
-            del self._readers[shelf]
-            self.store.drop(shelf)
+    def _free_if_unread(self, dataset: DatasetId) -> None:
+        if not self._readers[dataset] and dataset not in self._idle_shuffles:
+            del self._readers[dataset]
+            self.store.drop(dataset)
 
     def _record(self, launch: _Launch, outcome: Outcome) -> None:
         stage = launch.stage

@@ -11,7 +11,7 @@ from minispark.errors import TaskCancelled
 from minispark.storage.blocks import Block, BlockWriter, read_parts
 from minispark.storage.budget import Budget
 from minispark.storage.scratch import Scratch
-from minispark.storage.store import Shelf
+from minispark.storage.store import DatasetId
 
 _running = threading.local()
 
@@ -45,7 +45,7 @@ class Outcome:
     task_id: int
     value: Any = None
     error: BaseException | None = None
-    cached: list[tuple[Shelf, int, Block]] = field(default_factory=list)
+    cached: list[tuple[DatasetId, int, Block]] = field(default_factory=list)
     accumulated: dict[int, Any] = field(default_factory=dict)
     records_read: int = 0
     spilled: int = 0

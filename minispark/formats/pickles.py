@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Iterator
+from importlib import import_module
 from itertools import islice
 from typing import Any, BinaryIO
 
@@ -10,6 +11,7 @@ import cloudpickle
 from minispark.errors import FormatError
 
 _FIRST_LINE = b"minispark pickles 1\n"
+_MOVED = {"minispark.rdd.statistics": "minispark.operators.statistics"}
 
 
 def write(records: Iterator[Any], file: BinaryIO, batch_size: int = 100) -> None:
@@ -23,4 +25,16 @@ def read(path: str) -> Iterator[Any]:
         if file.readline(len(_FIRST_LINE)) != _FIRST_LINE:
             raise FormatError(f"{path} was not written by saveAsPickleFile in this or an earlier minispark")
         while file.peek(1):
-            yield from pickle.load(file)
+            yield from _Unpickler(file).load()
+
+
+class _Unpickler(pickle.Unpickler):
+    """A pickle names a class by the module that defined it then, which a later release may have moved."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        try:
+            return super().find_class(_MOVED.get(module, module), name)
+        except (ImportError, AttributeError):
+            if name not in getattr(package := import_module(module.partition(".")[0]), "__all__", ()):
+                raise
+            return getattr(package, name)

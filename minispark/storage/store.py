@@ -1,39 +1,44 @@
 """The index of stored blocks. Only the scheduler's loop touches it."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from minispark.storage.blocks import Block
 
-# An RDD's id, and whether the blocks are the map output that feeds it (True) or its own partitions.
-Shelf = tuple[int, bool]
+
+class DatasetId(NamedTuple):
+    """Names the blocks of an RDD: its cached partitions, or the shuffle output that feeds it."""
+
+    rdd_id: int
+    is_shuffle_output: bool
 
 
 class Store:
-    """`remove` is given the file of each block on a shelf that is dropped."""
+    """`remove` is given the file of each block of a dataset that is dropped."""
 
     def __init__(self, remove: Callable[[str], None]) -> None:
         self._remove = remove
-        self._shelves: dict[Shelf, dict[int, Block]] = {}
+        self._datasets: dict[DatasetId, dict[int, Block]] = {}
 
-    def blocks(self, shelf: Shelf) -> dict[int, Block]:
+    def blocks(self, dataset: DatasetId) -> dict[int, Block]:
         """The blocks that are present, by partition."""
-        return self._shelves.get(shelf, {})
+        return self._datasets.get(dataset, {})
 
-    def put(self, shelf: Shelf, index: int, block: Block) -> None:
+    def put(self, dataset: DatasetId, index: int, block: Block) -> None:
         """Keep `block`, unless another job has stored the same one meanwhile."""
-        if self._shelves.setdefault(shelf, {}).setdefault(index, block) is not block:
+        if self._datasets.setdefault(dataset, {}).setdefault(index, block) is not block:
             block.discard()
 
-    def drop(self, shelf: Shelf) -> None:
-        for block in self._shelves.pop(shelf, {}).values():
+    def drop(self, dataset: DatasetId) -> None:
+        for block in self._datasets.pop(dataset, {}).values():
             block.discard(self._remove)
 
     def drop_file(self, path: str) -> None:
         """Forget the block whose file is `path`."""
-        for blocks in self._shelves.values():
+        for blocks in self._datasets.values():
             for index in [index for index, block in blocks.items() if block.path == path]:
                 blocks.pop(index).discard()
 
     def clear(self) -> None:
-        for shelf in list(self._shelves):
-            self.drop(shelf)
+        for dataset in list(self._datasets):
+            self.drop(dataset)

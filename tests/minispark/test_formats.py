@@ -97,6 +97,11 @@ def test_a_pickle_file_of_format_1_opens(sc, tmp_path):
     assert sc.pickleFile(tmp_path).collect() == [1, "a"]
 
 
+def test_pickled_objects_open_though_their_classes_have_moved(sc):
+    stats, summary, progress = sc.pickleFile(os.path.join(os.path.dirname(__file__), "stored/pickles-1")).collect()
+    assert (stats.mean(), summary.ignored, progress.step) == (3, {"empty": 1}, "reading")
+
+
 @pytest.mark.parametrize(
     ("mapper", "cause"), [(lambda _: [1 / 0], "ZeroDivisionError"), (lambda _: os._exit(7), "code 7")]
 )

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from minispark.engine.task import current_task
+from minispark.operators import Merge, identity
 from minispark.partitioner import portable_hash
 from minispark.storage.blocks import Block, read_parts
 from minispark.storage.sizes import SCALARS, Footprint, chunks, footprint
 
 Pairs = Iterable[tuple[Any, Any]]
-Merge = Callable[[Any, Any], Any]
 
 _FAN_OUT = 32
 _MAX_LEVELS = 4
@@ -43,15 +43,25 @@ def combine(
 ) -> Iterator[tuple[Any, Any]]:
     """Combine all values of each key."""
     tables = _combined_tables(pairs, create, merge, bounded=level < _MAX_LEVELS)
-    return _merged(tables, lambda spilled: combine(spilled, _same, merge_combined, merge_combined, level + 1), level)
+    return _merged(tables, lambda spilled: combine(spilled, identity, merge_combined, merge_combined, level + 1), level)
 
 
 def group(pairs: Pairs) -> Iterator[tuple[Any, list[Any]]]:
     """Each key with the list of its values, in order of arrival. One key's values must fit in memory."""
-    return _merged(_grouped_tables(pairs), lambda spilled: combine(spilled, _same, _extend, _extend, 1), 0)
+    return _merged(_grouped_tables(pairs), lambda spilled: combine(spilled, identity, _extend, _extend, 1), 0)
 
 
-def sort(records: Iterable[Any], key: Callable[[Any], Any], reverse: bool) -> Iterator[Any]:
+def cogroup(sides: tuple[Pairs, ...], emit: Callable[..., Iterable[Any]]) -> Iterator[tuple[Any, Any]]:
+    """`(key, x)` for each x that `emit` makes of a key's lists of values, one list for each side."""
+    for key, values in group((pair[0], (side, pair[1])) for side, pairs in enumerate(sides) for pair in pairs):
+        lists: list[list[Any]] = [[] for _ in sides]
+        for side, value in values:
+            lists[side].append(value)
+        for result in emit(*lists):
+            yield key, result
+
+
+def sort(records: Iterable[Any], key: Callable[[Any], Any], *, reverse: bool) -> Iterator[Any]:
     """A stable sort that merges sorted runs from scratch files when the records do not fit."""
     task = current_task()
     writer = task.workspace.writer(in_memory=False)
@@ -131,10 +141,6 @@ def _merged(
 def _spread(key: Any, level: int) -> int:
     """A bucket that is independent of the key's partition and of its buckets on other levels."""
     return (portable_hash(key) * 0x9E3779B97F4A7C15 >> (59 - 5 * level)) % _FAN_OUT
-
-
-def _same(value: Any) -> Any:
-    return value
 
 
 def _extend(values: list[Any], more: list[Any]) -> list[Any]:

@@ -1,0 +1,55 @@
+"""Writing an RDD to files: as a result, or as a checkpoint that cuts its lineage."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from minispark.engine.driver import Driver
+from minispark.engine.lineage import Kind, Node
+from minispark.formats import pickles
+from minispark.formats.commit import staged_parts
+from minispark.formats.files import PathLike, codec
+from minispark.operators import Records
+from minispark.operators.dependencies import one_to_one
+
+_CODECS = {"GzipCodec": ".gz", "BZip2Codec": ".bz2", "ZStandardCodec": ".zst"}
+Writer = Callable[[Records, BinaryIO], None]
+
+
+def save(driver: Driver, node: Node, path: PathLike, write: Writer, suffix: str = "") -> list[str]:
+    """Write a part for each partition, and return their paths."""
+    directory = Path(os.fspath(path).removeprefix("file://")).absolute()
+    with staged_parts(directory) as staged:
+        writing = one_to_one("save", (node,), partial(_write_part, staged, write, suffix), Kind.MAP, keeps_keys=False)
+        return [str(directory / name) for name in driver.run(writing, iter)]
+
+
+def write_checkpoint(driver: Driver, node: Node, parent: str) -> str:
+    """Save a node in a new directory, which is returned, and make it read from there."""
+    directory = os.path.join(parent, f"rdd-{node.id}-{os.urandom(4).hex()}")
+    node.splits = save(driver, node, directory, pickles.write)
+    node.name, node.kind, node.compute, node.parents, node.select = "checkpoint", Kind.READ, pickles.read, (), None
+    return directory
+
+
+def codec_suffix(hadoop_class: str | None) -> str:
+    suffix = _CODECS.get(hadoop_class.rpartition(".")[2]) if hadoop_class else ""
+    if suffix is None:
+        raise ValueError(f"the codecs are {', '.join(_CODECS)}, not {hadoop_class}")
+    return suffix
+
+
+def _write_part(directory: Path, write: Writer, suffix: str, index: int, records: Records) -> list[str]:
+    name, module = f"part-{index:05}{suffix}", codec(suffix)
+    # Written under another name, so that an attempt which is cancelled or killed leaves no part.
+    unfinished = directory / f".{os.urandom(8).hex()}"
+    with (module.open if module else open)(unfinished, "wb") as file:
+        write(records, file)
+    unfinished.replace(directory / name)
+    return [name]
+
+
+def write_lines(records: Records, file: BinaryIO) -> None:
+    file.writelines((record if isinstance(record, bytes) else str(record).encode()) + b"\n" for record in records)
