@@ -6,7 +6,7 @@ examples:
 
 import argparse
 
-from jobs.cli import classic, engine
+from jobs.cli import classic, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
 from minispark.formats.files import FileSplit
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    with engine.open_context(args) as sc:
+    with engines.open_context(args) as sc:
         classic.write(classic.lines(sc, args.files, lambda path: raw_lines(FileSplit(path))).toLocalIterator())
 
 

@@ -7,7 +7,7 @@ examples:
 import argparse
 
 import wikigraph
-from jobs.cli import arguments, engine
+from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
 
@@ -17,21 +17,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_output(parser, "components.tsv")
     parser.add_argument("--checkpoint", metavar="DIR", help="save each step there; the same command resumes from it")
     arguments.add_text_options(parser)
-    engine.add_arguments(parser)
+    engines.add_arguments(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.answers.components import components
-    from wikigraph.files.destination import Destination
+    from wikigraph.compute.components import components
     from wikigraph.graph.graph import open_graph
+    from wikigraph.io.destination import Destination
 
     text = arguments.build(wikigraph.TextOptions, args)
     console.writing_to(args.output)
-    with engine.open_runner(args, console) as runner:
+    with engines.open_engine(args, console) as engine:
         destination = Destination.at(args.output)
         destination.refuse_inputs([args.graph])
-        result, sizes = components(runner, open_graph(runner, args.graph, text), args.checkpoint)
-        runner.write(result, destination)
+        result, sizes = components(engine, open_graph(engine, args.graph, text), args.checkpoint)
+        engine.write(result, destination)
     console.summary(
         f"{counted(len(sizes), 'component')}, the largest of {counted(int(sizes.max(initial=0)), 'page')}; "
         f"wrote {counted(result.rows, 'row')} to {args.output} in {console.lap()}"

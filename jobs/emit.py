@@ -10,7 +10,7 @@ examples:
 
 import argparse
 
-from jobs.cli import arguments, engine
+from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
 from wikigraph import UsageError
@@ -24,15 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--interval", type=float, default=0.1, metavar="SECONDS", help="between batches (default: 0.1)")
     arguments.add_text_options(parser)
-    engine.add_arguments(parser)
+    engines.add_arguments(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.watching.emitting import Replay
+    from wikigraph.live.emitting import Replay
 
     if not 0 <= args.interval <= 1e6:
         raise UsageError(f"the interval must be from 0 to a million seconds, not {args.interval}")
-    with engine.open_context(args) as context:
+    with engines.open_context(args) as context:
         rows = arguments.build(Replay, args).emit(args.output, context, console.progress)
     console.summary(f"sent {counted(rows, 'row')} to {args.output} in {console.lap()}")
 

@@ -10,7 +10,7 @@ import argparse
 import math
 
 import wikigraph
-from jobs.cli import arguments, engine
+from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
 
@@ -23,30 +23,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--weighted", action="store_true", help="if the ranks were made with that flag")
     parser.add_argument("--top", type=arguments.count, default=10, metavar="N", help="givers to show (default: 10)")
     arguments.add_text_options(parser)
-    engine.add_arguments(parser)
+    engines.add_arguments(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.answers.explain import explain
-    from wikigraph.answers.ranked_graph import open_ranked
+    from wikigraph.explore.explain import explain
+    from wikigraph.explore.ranked_graph import open_ranked
 
     text = arguments.build(wikigraph.TextOptions, args)
-    with engine.open_runner(args, console) as runner:
+    with engines.open_engine(args, console) as engine:
         page = explain(
-            open_ranked(runner, args.graph, args.ranks, text, args.weighted), args.title, args.damping, args.top
+            open_ranked(engine, args.graph, args.ranks, text, args.weighted), args.title, args.damping, args.top
         )
     standing = (
         "no rank" if math.isnan(page.rank) else f"rank {page.rank:.6g}, place {page.place:,} of {page.ranked_pages:,}"
     )
     lines = [page.title, standing, f"{counted(page.links_in, 'link')} in, {page.links_out:,} out"]
-    if page.gifts:
+    if page.contributions:
         lines += [
             f"gets {page.received:.6g} along links:",
             f"{'amount':>12} {'share':>6} {'its rank':>12} {'its links':>9}  from",
         ]
-        for gift in page.gifts:
-            share = gift.amount / (page.received or 1)
-            lines.append(f"{gift.amount:12.6g} {share:6.1%} {gift.rank:12.6g} {gift.links:9,}  {gift.title}")
+        for each in page.contributions:
+            share = each.amount / (page.received or 1)
+            lines.append(f"{each.amount:12.6g} {share:6.1%} {each.rank:12.6g} {each.links:9,}  {each.title}")
     console.end_progress()
     console.print("\n".join(lines))
 

@@ -8,7 +8,7 @@ examples:
 import argparse
 import os
 
-from jobs.cli import classic, engine
+from jobs.cli import classic, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
 
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     word = os.fsencode(args.word)
-    with engine.open_context(args) as sc:
+    with engines.open_context(args) as sc:
         matches = classic.lines(sc, args.files).filter(lambda line: word in line)
         if args.count:
             print(f"found {matches.count()} matches")

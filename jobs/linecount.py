@@ -6,7 +6,7 @@ examples:
 
 import argparse
 
-from jobs.cli import classic, engine
+from jobs.cli import classic, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
 
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    with engine.open_context(args) as sc:
+    with engines.open_context(args) as sc:
         print(f"total number of lines: {classic.lines(sc, args.files).count()}")
 
 

@@ -11,7 +11,7 @@ examples:
 import argparse
 
 import wikigraph
-from jobs.cli import arguments, engine
+from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
 
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sort", action="store_true", help="order by source, then target, by code point")
     parser.add_argument("--limit", type=arguments.count, metavar="N", help="keep the first N rows of the result")
     add_link_options(parser)
-    engine.add_arguments(parser)
+    engines.add_arguments(parser)
 
 
 def add_link_options(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +49,7 @@ def add_link_options(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> None:
     links = arguments.build(wikigraph.LinkGraph, args)
     console.writing_to(args.output)
-    with engine.open_context(args) as context:
+    with engines.open_context(args) as context:
         summarise(links.write(args.output, context, progress=console.progress), args.output, console)
 
 

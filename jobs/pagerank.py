@@ -12,7 +12,7 @@ examples:
 import argparse
 
 import wikigraph
-from jobs.cli import arguments, engine
+from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.list_view import ranking
 from jobs.cli.running import main
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_rank_options(parser)
     arguments.add_text_options(parser)
-    engine.add_arguments(parser)
+    engines.add_arguments(parser)
 
 
 def add_rank_options(parser: argparse.ArgumentParser) -> None:
@@ -75,7 +75,7 @@ def add_rank_options(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> None:
     ranks = arguments.build(wikigraph.PageRank, args)
     console.writing_to(args.output)
-    with engine.open_context(args) as context:
+    with engines.open_context(args) as context:
         top = 0 if args.quiet else args.top
         summary = ranks.write(args.output, context, top=top, every_round=args.every_round, progress=console.progress)
         summarise(summary, args.dynamic, args.output, console)

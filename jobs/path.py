@@ -9,7 +9,7 @@ examples:
 import argparse
 
 import wikigraph
-from jobs.cli import arguments, engine
+from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
 
@@ -19,16 +19,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("origin", metavar="FROM")
     parser.add_argument("goal", metavar="TO")
     arguments.add_text_options(parser)
-    engine.add_arguments(parser)
+    engines.add_arguments(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.answers.path import shortest_path
+    from wikigraph.explore.path import shortest_path
     from wikigraph.graph.graph import open_graph
 
     text = arguments.build(wikigraph.TextOptions, args)
-    with engine.open_runner(args, console) as runner:
-        chain = shortest_path(runner, open_graph(runner, args.graph, text), args.origin, args.goal)
+    with engines.open_engine(args, console) as engine:
+        chain = shortest_path(engine, open_graph(engine, args.graph, text), args.origin, args.goal)
     if chain is None:
         raise wikigraph.WikigraphError(f"no chain of links leads from {args.origin!r} to {args.goal!r}")
     console.end_progress()

@@ -15,11 +15,11 @@ from pathlib import Path
 
 import wikigraph
 from jobs import linkgraph, pagerank, watch
-from jobs.cli import arguments, engine
+from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
 from minispark.formats.commit import staged_file
-from wikigraph.files.paths import is_url, local_name
+from wikigraph.io.paths import is_url, local_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,20 +28,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     watch.add_threshold(parser)
     linkgraph.add_link_options(parser)
     pagerank.add_rank_options(parser)
-    engine.add_arguments(parser)
+    engines.add_arguments(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.answers.ranked_graph import join_ranks, plan_ranks
-    from wikigraph.answers.report import write_report
-    from wikigraph.files.destination import Destination, Form
+    from wikigraph.compute.ranking import Ranking
+    from wikigraph.explore.ranked_graph import join_ranks, plan_ranks
+    from wikigraph.explore.report import write_report
     from wikigraph.graph.graph import open_graph
-    from wikigraph.ranking.run import Ranking
-    from wikigraph.watching.batch_list import write_list
+    from wikigraph.io.destination import Destination, Form
+    from wikigraph.live.batch_list import write_list
 
     if args.output == "-" or (os.path.exists(args.output) and not os.path.isdir(args.output)):
         raise wikigraph.UsageError(f"the pipeline writes several files, so {args.output} must be a directory")
-    if is_url(args.output) and not engine.is_on_spark(args):
+    if is_url(args.output) and not engines.is_on_spark(args):
         raise wikigraph.OutputError(f"{args.output} can be reached only through Apache Spark. Add --master.")
     directory = local_name(args.output).rstrip("/")
     names = "graph.tsv", "ranks/", "important.tsv", "report.html"
@@ -50,22 +50,22 @@ def run(args: argparse.Namespace, console: Console) -> None:
     links = arguments.build(wikigraph.LinkGraph, args, dumps=args.dumps or wikigraph.sample_dump())
     options = arguments.build(wikigraph.PageRank, args, graph=graph, text=as_written)
     with ExitStack() as stack:
-        if not args.metrics and not engine.is_on_spark(args):
+        if not args.metrics and not engines.is_on_spark(args):
             # Staged, so that a run that fails leaves the log of the results that are there.
             args.metrics = stack.enter_context(staged_file(Path(directory, "metrics.log")))
-        runner = stack.enter_context(engine.open_runner(args, console))
+        engine = stack.enter_context(engines.open_engine(args, console))
         # On a local disk, the graph appears only together with its ranks.
         with nullcontext(graph) if is_url(graph) else staged_file(Path(graph)) as staged:
-            linkgraph.summarise(links.write(staged, runner.context, progress=console.progress), graph, console)
-            ranking = Ranking(replace(options, graph=staged), runner)
+            linkgraph.summarise(links.write(staged, engine.context, progress=console.progress), graph, console)
+            ranking = Ranking(replace(options, graph=staged), engine)
             summary = ranking.write(Destination.at(ranks), args.top, args.every_round)
             pagerank.summarise(summary, args.dynamic, ranks, console)
-        splits = plan_ranks(runner, ranks, as_written)
-        listed = write_list(runner, splits, Destination.at(important), args.threshold)
+        splits = plan_ranks(engine, ranks, as_written)
+        listed = write_list(engine, splits, Destination.at(important), args.threshold)
         # The report counts distinct links. And Spark may read a cached graph again, under its staged name.
-        loaded = open_graph(runner, graph, as_written) if args.weighted or not runner.is_local else ranking.graph
+        loaded = open_graph(engine, graph, as_written) if args.weighted or not engine.is_local else ranking.graph
         write_report(
-            join_ranks(runner, loaded, splits), Destination(report, Form.TEXT), args.threshold, summary.changes
+            join_ranks(engine, loaded, splits), Destination(report, Form.TEXT), args.threshold, summary.changes
         )
     console.summary(f"{counted(listed, 'page')} above {args.threshold:g}, listed in {important}; see {report}")
 

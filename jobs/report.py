@@ -8,7 +8,7 @@ import argparse
 
 import wikigraph
 from jobs import watch
-from jobs.cli import arguments, engine
+from jobs.cli import arguments, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
 
@@ -19,21 +19,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", default="report.html", metavar="FILE", help="or - (default: %(default)s)")
     watch.add_threshold(parser)
     arguments.add_text_options(parser)
-    engine.add_arguments(parser)
+    engines.add_arguments(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
     if args.output != "-" and not args.output.lower().endswith((".html", ".htm")):
         raise wikigraph.UsageError(f"the report is one HTML file, so end {args.output} in .html")
-    from wikigraph.answers.ranked_graph import open_ranked
-    from wikigraph.answers.report import write_report
-    from wikigraph.files.destination import Destination, Form
+    from wikigraph.explore.ranked_graph import open_ranked
+    from wikigraph.explore.report import write_report
+    from wikigraph.io.destination import Destination, Form
 
     text = arguments.build(wikigraph.TextOptions, args)
     destination = Destination(args.output, Form.STREAM if args.output == "-" else Form.TEXT)
-    with engine.open_runner(args, console) as runner:
+    with engines.open_engine(args, console) as engine:
         destination.refuse_inputs([args.graph, args.ranks])
-        write_report(open_ranked(runner, args.graph, args.ranks, text), destination, args.threshold)
+        write_report(open_ranked(engine, args.graph, args.ranks, text), destination, args.threshold)
     console.summary(f"wrote {args.output} in {console.lap()}")
 
 

@@ -20,9 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.dump.schema import infer_schema
-    from wikigraph.dump.schema_types import tree
-    from wikigraph.files.source import Source
+    from wikigraph.io.source import Source
+    from wikigraph.links.xml.schema import infer_schema
+    from wikigraph.links.xml.schema_types import tree
 
     struct = infer_schema(Source.at(args.dump), args.row_tag, console.progress)
     console.end_progress()

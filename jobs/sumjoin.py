@@ -13,7 +13,7 @@ from decimal import Decimal, InvalidOperation
 from functools import partial
 from typing import Any
 
-from jobs.cli import arguments, classic, engine
+from jobs.cli import arguments, classic, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
 from minispark.formats.files import find_files
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if len(files) < 2:
         raise UsageError("a join needs at least two files")
     half, read = len(files) // 2, partial(_rows, args.key, args.value)
-    with engine.open_context(args) as sc:
+    with engines.open_context(args) as sc:
         joined = sc.readSplits(files[:half], read).join(sc.readSplits(files[half:], read))
         for key, ((_, left), (_, right)) in joined.sortBy(lambda pair: pair[1]).toLocalIterator():
             print(f"{key}\t{left + right}")

@@ -12,7 +12,7 @@ examples:
 import argparse
 
 import wikigraph
-from jobs.cli import arguments, engine
+from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.list_view import ListView
 from jobs.cli.running import main
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--poll", action="store_true", help="for file systems that send no events, such as network mounts"
     )
     arguments.add_text_options(parser)
-    engine.add_arguments(parser)
+    engines.add_arguments(parser)
 
 
 def add_threshold(parser: argparse.ArgumentParser) -> None:
@@ -46,12 +46,12 @@ def add_threshold(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> None:
     if args.once and args.until_done:
         raise wikigraph.UsageError("--once does not wait and --until-done does; give one of them")
-    if engine.is_on_spark(args):
+    if engines.is_on_spark(args):
         _run_on_spark(args, console)
         return
     ranks = arguments.build(wikigraph.RankList, args)
     view = ListView(console, args.threshold)
-    with engine.open_context(args) as context:
+    with engines.open_context(args) as context:
         if args.once:
             last = ranks.write(args.output, context)
             if args.output not in ("-", "/dev/stdout"):
@@ -68,8 +68,8 @@ def _run_on_spark(args: argparse.Namespace, console: Console) -> None:
         if not console.quiet:
             print(f"{counted(count, 'page')} above {args.threshold:g}", flush=True)
 
-    with engine.open_context(args) as context:
-        from wikigraph.cluster.watching import watch_on_spark
+    with engines.open_context(args) as context:
+        from wikigraph.engine.spark.streaming import watch_on_spark
 
         watch_on_spark(context, args.ranks, args.output, args.threshold, args.once, args.until_done, show)
 

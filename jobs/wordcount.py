@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from operator import add
 
-from jobs.cli import arguments, classic, engine
+from jobs.cli import arguments, classic, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
 from minispark.formats.files import find_files
@@ -26,7 +26,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     files = find_files(args.files)
     # Splitting text holds the GIL, so it pays to start processes for all but a little of it.
     executor = "processes" if sum(map(os.path.getsize, files)) > 5 << 20 else "local"
-    with engine.open_context(args, executor) as sc:
+    with engines.open_context(args, executor) as sc:
         if all(map(classic.is_utf8, files)):
             lines = sc.textFile(files)
         else:

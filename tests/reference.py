@@ -92,7 +92,7 @@ def read_ranks(path):
 def small_blocks(block_bytes, workers=2, **options):
     """A context on which jobs cut their input into pieces far smaller than they otherwise would."""
     limits = {"_MIN_BLOCK_BYTES": block_bytes, "_MAX_BLOCK_BYTES": block_bytes}
-    with patch.multiple("wikigraph.runner", **limits), SparkContext(f"local[{workers}]", **options) as context:
+    with patch.multiple("wikigraph.engine.local", **limits), SparkContext(f"local[{workers}]", **options) as context:
         yield context
 
 

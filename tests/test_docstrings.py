@@ -9,10 +9,10 @@ import pytest
     [
         "minispark.context",
         "wikigraph",
-        "wikigraph.linkgraph",
-        "wikigraph.pagerank",
-        "wikigraph.ranklist",
-        "wikigraph.vertex.program",
+        "wikigraph.api.linkgraph",
+        "wikigraph.api.pagerank",
+        "wikigraph.api.ranklist",
+        "wikigraph.compute.vertex.program",
     ],
 )
 def test_the_examples_in_docstrings(name):

@@ -16,13 +16,13 @@ from typing import TYPE_CHECKING, Any
 from wikigraph.errors import InputError, OutputError, TruncatedInputError, UsageError, WikigraphError
 
 if TYPE_CHECKING:
-    from wikigraph.linkgraph import LinkGraph, LinkSummary
-    from wikigraph.pagerank import PageRank
-    from wikigraph.ranking.run import RankSummary
-    from wikigraph.ranklist import ListChange, RankList
-    from wikigraph.runner import Progress
+    from wikigraph.api.linkgraph import LinkGraph, LinkSummary
+    from wikigraph.api.pagerank import PageRank
+    from wikigraph.api.ranklist import ListChange, RankList
+    from wikigraph.compute.ranking import RankSummary
+    from wikigraph.compute.vertex.program import Pages, VertexProgram
+    from wikigraph.engine.local import Progress
     from wikigraph.tables.layout import TextOptions
-    from wikigraph.vertex.program import Pages, VertexProgram
 
 __all__ = [
     "InputError",
@@ -45,13 +45,13 @@ __all__ = [
 
 # These load on first use, since Numba and Arrow take most of a second to import.
 _MODULES = {
-    "linkgraph": ("LinkGraph", "LinkSummary"),
-    "pagerank": ("PageRank",),
-    "ranking.run": ("RankSummary",),
-    "ranklist": ("ListChange", "RankList"),
-    "runner": ("Progress",),
+    "api.linkgraph": ("LinkGraph", "LinkSummary"),
+    "api.pagerank": ("PageRank",),
+    "compute.ranking": ("RankSummary",),
+    "api.ranklist": ("ListChange", "RankList"),
+    "engine.local": ("Progress",),
     "tables.layout": ("TextOptions",),
-    "vertex.program": ("Pages", "VertexProgram"),
+    "compute.vertex.program": ("Pages", "VertexProgram"),
 }
 
 

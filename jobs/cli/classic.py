@@ -7,15 +7,15 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from jobs.cli import engine
+from jobs.cli import engines
 from minispark import RDD, SparkContext
 from minispark.formats.files import find_files, open_file
-from wikigraph.files.text import AsUtf8, encoding_of
+from wikigraph.io.text import AsUtf8, encoding_of
 
 
 def add_files(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a file, plain or compressed, or a directory of files")
-    engine.add_minispark(parser, metrics="metrics.log")
+    engines.add_minispark(parser, metrics="metrics.log")
 
 
 def lines(sc: SparkContext, paths: list[str], read: Callable[[str], Iterable[Any]] | None = None) -> RDD:

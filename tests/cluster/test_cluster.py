@@ -68,7 +68,7 @@ def parse_ranks(data):
 class TestThroughTheLibrary:
     @pytest.fixture(scope="class")
     def context(self, cluster):
-        from wikigraph.cluster.session import spark_context
+        from wikigraph.engine.spark.session import spark_context
 
         os.environ.update(cluster.environment)
         with spark_context(cluster.master, {"spark.ui.enabled": "false", "spark.log.level": "OFF"}) as context:
@@ -77,7 +77,7 @@ class TestThroughTheLibrary:
     @pytest.fixture
     def files(self, cluster, context):
         """Puts and gets files on HDFS."""
-        from wikigraph.cluster.hadoop import HadoopPath
+        from wikigraph.engine.spark.hadoop import HadoopPath
 
         class Files:
             def put(self, name, data, block_bytes=128 * MEGABYTE):

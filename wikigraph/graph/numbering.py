@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from wikigraph.blocks.exchange import Dictionary, Parcel, Sender, by_shard, scatter
-from wikigraph.blocks.strings import Strings
+from wikigraph.columns.exchange import Dictionary, Request, Sender, by_shard, scatter
+from wikigraph.columns.exchange_kernels import ABSENT, place_answers
+from wikigraph.columns.strings import Strings
 from wikigraph.errors import InputError
-from wikigraph.graph.bands import SHARDS, Bands
-from wikigraph.kernels.arrays import Words
-from wikigraph.kernels.dictionary import ABSENT, place_answers
-from wikigraph.kernels.edges import route_edges
+from wikigraph.graph.edge_kernels import route_edges
+from wikigraph.graph.partitions import SHARDS, Partitions
+from wikigraph.native.arrays import Words
 from wikigraph.tables.lines import Lines
 
 
@@ -32,7 +32,7 @@ class NumberedBand:
     replies: list[tuple[Sender, Reply]]
 
 
-def send_titles(band_count: int, partition: int, blocks: Iterable[Lines]) -> Iterator[tuple[int, Parcel]]:
+def send_titles(partition_count: int, split: int, blocks: Iterable[Lines]) -> Iterator[tuple[int, Request]]:
     for place, lines in enumerate(blocks):
         for position in lines.bad_utf8():
             raise InputError(f"{lines.describe(position)} is not UTF-8. Give its encoding, as in --encoding cp1252.")
@@ -43,29 +43,31 @@ def send_titles(band_count: int, partition: int, blocks: Iterable[Lines]) -> Ite
                 f"{lines.describe(bad_lines[0])} is not two titles with {between} between them. Mend or remove it."
                 + " For another layout, see --sep, --quoted and --header." * (lines.unit == "line")
             )
-        for parcel in scatter(fields, (partition, place), SHARDS, skip_repeated_sources=True):
-            yield parcel.shard * band_count // SHARDS, parcel
+        for request in scatter(fields, (split, place), SHARDS, skip_repeated_sources=True):
+            yield request.shard * partition_count // SHARDS, request
 
 
-def number_band(band_count: int, band: int, received: Iterable[Any]) -> Iterator[tuple[int, NumberedBand]]:
-    parcels = by_shard(received)
+def number_partition(
+    partition_count: int, partition: int, received: Iterable[Any]
+) -> Iterator[tuple[int, NumberedBand]]:
+    requests = by_shard(received)
     titles, replies = [], []
-    for shard in range(band * SHARDS // band_count, (band + 1) * SHARDS // band_count):
+    for shard in range(partition * SHARDS // partition_count, (partition + 1) * SHARDS // partition_count):
         dictionary = Dictionary()
-        for parcel in parcels.pop(shard, []):
-            replies.append((parcel.sender, Reply(shard, parcel.slots, dictionary.number(parcel))))
+        for request in requests.pop(shard, []):
+            replies.append((request.sender, Reply(shard, request.slots, dictionary.number(request))))
         titles.append(dictionary.strings())
-    yield band, NumberedBand(Strings.concatenate(titles), list(map(len, titles)), replies)
+    yield partition, NumberedBand(Strings.concatenate(titles), list(map(len, titles)), replies)
 
 
-def send_replies(partitions: int, keyed: tuple[int, NumberedBand]) -> Iterator[tuple[int, Reply]]:
+def send_replies(splits: int, keyed: tuple[int, NumberedBand]) -> Iterator[tuple[int, Reply]]:
     """Keyed by a number for each sender. The factor is odd so that a stream's blocks reach every partition."""
-    return ((place * (partitions | 1) + partition, reply) for (partition, place), reply in keyed[1].replies)
+    return ((place * (splits | 1) + split, reply) for (split, place), reply in keyed[1].replies)
 
 
-def send_edges(bands: Bands, keyed: tuple[int, Iterable[Reply]]) -> Iterator[tuple[int, Words]]:
+def send_edges(partitions: Partitions, keyed: tuple[int, Iterable[Reply]]) -> Iterator[tuple[int, Words]]:
     replies = list(keyed[1])
     ids = np.full(replies[0].slots, ABSENT, np.uint32)
     for reply in replies:
-        place_answers(reply.answers, bands.shard_starts[reply.shard], ids)
-    return bands.route(route_edges, ids, 2, np.uint64)
+        place_answers(reply.answers, partitions.shard_starts[reply.shard], ids)
+    return partitions.route(route_edges, ids, 2, np.uint64)

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from wikigraph.blocks.strings import Strings
+from wikigraph.columns.strings import Strings
 from wikigraph.errors import InputError
-from wikigraph.graph.bands import Bands
 from wikigraph.graph.graph import Graph
+from wikigraph.graph.partitions import Partitions
 
-_CANDIDATES_PER_BAND = 3000
+_CANDIDATES_PER_PARTITION = 3000
 
 
 def find_page(graph: Graph, typed: str) -> tuple[int, str]:
     """The id and title of the page that `typed` names exactly, or else if case and underscores are forgiven."""
-    matches = graph.titles.flatMap(partial(_matches, graph.bands, typed)).collect()
+    matches = graph.titles.flatMap(partial(_matches, graph.partitions, typed)).collect()
     for tolerance in (str, _spaced, _capitalised, str.casefold, lambda _: ""):
         chosen = [(page, title) for page, title in matches if tolerance(title) == tolerance(typed)]
         if len(chosen) == 1:
@@ -31,7 +31,7 @@ def find_page(graph: Graph, typed: str) -> tuple[int, str]:
 
 def titles_of(graph: Graph, pages: Iterable[int]) -> list[str]:
     wanted = np.fromiter(pages, np.int64)
-    found = dict(graph.titles.flatMap(partial(_titles_in_band, graph.bands, wanted)).collect())
+    found = dict(graph.titles.flatMap(partial(_titles_in_partition, graph.partitions, wanted)).collect())
     return [found[page] for page in wanted.tolist()]
 
 
@@ -59,12 +59,12 @@ def _folded_one(typed: str) -> Any:
     return _folded(Strings.of([typed.encode("utf-8", "replace")]))[0]
 
 
-def _matches(bands: Bands, typed: str, keyed: tuple[int, Strings]) -> list[tuple[int, str]]:
+def _matches(partitions: Partitions, typed: str, keyed: tuple[int, Strings]) -> list[tuple[int, str]]:
     import pyarrow.compute as pc
 
-    band, titles = keyed
+    partition, titles = keyed
     places = pc.indices_nonzero(pc.equal(_folded(titles), _folded_one(typed))).to_pylist()
-    return [(bands.span(band).start + place, titles.text(place)) for place in places]
+    return [(partitions.span(partition).start + place, titles.text(place)) for place in places]
 
 
 def _near_matches(typed: str, titles: Strings) -> list[tuple[float, str]]:
@@ -75,11 +75,11 @@ def _near_matches(typed: str, titles: Strings) -> list[tuple[float, str]]:
     places: list[int] = []
     for length in sorted({len(wanted), len(wanted) // 2, len(wanted) // 4}, reverse=True):
         ends = pc.or_(pc.starts_with(folded, wanted[:length]), pc.ends_with(folded, wanted[len(wanted) - length :]))
-        places += pc.indices_nonzero(ends)[: _CANDIDATES_PER_BAND // 3].to_pylist()
+        places += pc.indices_nonzero(ends)[: _CANDIDATES_PER_PARTITION // 3].to_pylist()
     likeness = {k: difflib.SequenceMatcher(None, folded[k].as_py()[:255], wanted).ratio() for k in set(places)}
     return sorted((-ratio, titles.text(k)) for k, ratio in likeness.items() if ratio >= 0.6)[:3]
 
 
-def _titles_in_band(bands: Bands, wanted: Any, keyed: tuple[int, Strings]) -> Iterator[tuple[int, str]]:
-    span = bands.span(keyed[0])
+def _titles_in_partition(partitions: Partitions, wanted: Any, keyed: tuple[int, Strings]) -> Iterator[tuple[int, str]]:
+    span = partitions.span(keyed[0])
     return ((page, keyed[1].text(page - span.start)) for page in wanted.tolist() if span.start <= page < span.stop)

@@ -8,12 +8,12 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikigraph.blocks.strings import Strings
+from wikigraph.columns.strings import Strings
 from wikigraph.errors import InputError
-from wikigraph.files.paths import reading
-from wikigraph.files.source import Source
-from wikigraph.kernels.rows import count_lines
+from wikigraph.io.paths import reading
+from wikigraph.io.source import Source
 from wikigraph.tables.layout import header_columns
+from wikigraph.tables.line_kernels import count_lines
 from wikigraph.tables.lines import Lines
 
 _ROW_BYTES = 50

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 from minispark.formats.commit import SUCCESS, is_part
 from minispark.formats.files import Paths, is_data_file
 from wikigraph.errors import InputError, UsageError
-from wikigraph.files.paths import as_list, files_in, is_directory, is_url
-from wikigraph.files.source import Source
+from wikigraph.io.paths import as_list, files_in, is_directory, is_url
+from wikigraph.io.source import Source
 from wikigraph.tables.layout import Layout, TextOptions, find_layout
 from wikigraph.tables.lines import Lines
 from wikigraph.tables.text_splits import MAX_LINE_BYTES, line_too_long, plan_text_splits
@@ -57,7 +57,7 @@ def plan_splits(given: TableInput, files: list[str], kind: str, options: TextOpt
 def plan_file_splits(source: Source, kind: str, options: TextOptions, step: int) -> list[TableSplit]:
     layout = layout_of(source, kind, options)
     if is_url(source.name):
-        from wikigraph.cluster.tables import HadoopTable
+        from wikigraph.tables.distributed import HadoopTable
 
         return [HadoopTable(source, layout, kind)]
     if layout is None:

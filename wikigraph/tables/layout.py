@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from wikigraph.errors import InputError, UsageError
-from wikigraph.files.text import encoding_of, new_decoder
+from wikigraph.io.text import encoding_of, new_decoder
 from wikigraph.tables.dialect import Dialect
 
 log = logging.getLogger(__name__)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikigraph.blocks.strings import Spans
-from wikigraph.kernels.arrays import Bytes, Ints, padded
-from wikigraph.kernels.rows import count_lines, split_rows
-from wikigraph.kernels.utf8 import find_bad_utf8
+from wikigraph.columns.strings import Spans
+from wikigraph.native.arrays import Bytes, Ints, padded
+from wikigraph.native.utf8 import find_bad_utf8
 from wikigraph.tables.dialect import Dialect
+from wikigraph.tables.line_kernels import count_lines, split_rows
 
 _BAD_LINES_NAMED = 10
 _SHOWN_CHARACTERS = 80

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikigraph.blocks.strings import Spans
-from wikigraph.kernels.arrays import Flags, Floats
+from wikigraph.columns.strings import Spans
+from wikigraph.native.arrays import Flags, Floats
 from wikigraph.tables.lines import Lines
 
 _NUMBER = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan|inf|infinity)$"

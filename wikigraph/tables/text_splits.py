@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from wikigraph.errors import InputError, TruncatedInputError
-from wikigraph.files.paths import reading
-from wikigraph.files.source import Source
-from wikigraph.files.text import AsUtf8
-from wikigraph.kernels import PADDING
-from wikigraph.kernels.arrays import new_bytes, padded
-from wikigraph.kernels.rows import count_lines
+from wikigraph.io.paths import reading
+from wikigraph.io.source import Source
+from wikigraph.io.text import AsUtf8
+from wikigraph.native import PADDING
+from wikigraph.native.arrays import new_bytes, padded
 from wikigraph.tables.layout import Layout
+from wikigraph.tables.line_kernels import count_lines
 from wikigraph.tables.lines import Lines
 
 MAX_LINE_BYTES = 64 << 20

@@ -1,0 +1,108 @@
+"""The flags that choose and size the engine, and the context that they open."""
+
+import argparse
+import os
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, Any
+
+import wikigraph
+from jobs.cli.arguments import positive_count
+from jobs.cli.console import Console
+from minispark import SparkContext
+from minispark.resources import parse_size, usable_cores
+
+if TYPE_CHECKING:
+    from wikigraph.engine.local import Engine
+
+_MEMORY_PER_WORKER = 16 << 20
+
+
+def size(text: str) -> int:
+    try:
+        if (count := parse_size(text)) < 1 << 10:
+            raise ValueError(f"{text!r} would be {count} bytes: add a unit, as in 512M or 5G")
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+    return count
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_minispark(parser)
+    _add_spark(parser)
+
+
+def add_minispark(parser: argparse.ArgumentParser, metrics: str | None = None) -> None:
+    group = parser.add_argument_group("engine")
+    group.add_argument("--workers", type=positive_count, metavar="N", help="threads (default: the usable cores)")
+    group.add_argument(
+        "--memory", type=size, metavar="SIZE", help="bound on the data in memory, such as 5G (default: half of all)"
+    )
+    group.add_argument("--scratch", metavar="DIR", help="where data past that goes (default: the temporary directory)")
+    group.add_argument(
+        "--metrics",
+        default=metrics,
+        metavar="FILE",
+        help="log each task there; a .json file is a Chrome trace" + f" (default: {metrics})" * bool(metrics),
+    )
+
+
+def _add_spark(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("Apache Spark")
+    group.add_argument(
+        "--master", metavar="URL", help="run on Spark, not minispark: spark://HOST:PORT, yarn or local[N]"
+    )
+    group.add_argument("--conf", type=setting, action="append", default=[], metavar="KEY=VALUE", help="a Spark setting")
+
+
+def setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not key or not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    return key, value
+
+
+def is_on_spark(args: argparse.Namespace) -> bool:
+    """With --master, or under spark-submit."""
+    return hasattr(args, "master") and bool(args.master or os.environ.get("PYSPARK_GATEWAY_PORT"))
+
+
+def _spark_context(args: argparse.Namespace) -> AbstractContextManager[Any]:
+    from wikigraph.engine.spark.session import spark_context
+
+    if args.metrics:
+        raise wikigraph.UsageError("--metrics is minispark's; on Spark, use --conf spark.eventLog.enabled=true")
+    settings = {"spark.log.level": "WARN" if args.debug else "OFF"}
+    if args.memory:  # In local mode the driver is the executor.
+        role = "driver" if re.match(r"local(\[|$)", args.master or "") else "executor"
+        settings[f"spark.{role}.memory"] = f"{args.memory >> 20}m"
+    if args.workers:
+        settings["spark.cores.max"] = str(args.workers)
+    if args.scratch and "://" not in args.scratch:
+        settings["spark.local.dir"] = args.scratch
+    return spark_context(args.master, settings | dict(args.conf))
+
+
+def open_context(args: argparse.Namespace, executor: str = "local") -> AbstractContextManager[Any]:
+    if is_on_spark(args):
+        return _spark_context(args)
+    if getattr(args, "conf", None):
+        raise wikigraph.UsageError("--conf passes settings to Apache Spark, so it needs --master")
+    if args.metrics:
+        for name in ("dumps", "graph", "ranks", "files", "output"):
+            paths = getattr(args, name, [])
+            if os.path.realpath(args.metrics) in map(os.path.realpath, [paths] if isinstance(paths, str) else paths):
+                raise wikigraph.UsageError(f"the metrics would overwrite {args.metrics}; give --metrics another file")
+    workers = args.workers or usable_cores()
+    if args.memory:  # Each running task needs room to work in.
+        workers = max(1, min(workers, args.memory // _MEMORY_PER_WORKER))
+    return SparkContext(f"{executor}[{workers}]", memory=args.memory, scratch=args.scratch, metrics=args.metrics)
+
+
+@contextmanager
+def open_engine(args: argparse.Namespace, console: Console) -> Iterator["Engine"]:
+    from wikigraph.engine.local import open_engine as on
+
+    with open_context(args) as context, on(context, console.progress) as engine:
+        yield engine

@@ -1,0 +1,70 @@
+"""Sorts strings by their bytes, which for UTF-8 is by code point, in bounded memory."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from minispark import RDD
+from wikigraph.columns.sort_kernels import FEW, leading_keys, locate_in_bounds, sort_ties
+from wikigraph.columns.strings import Strings, offsets_of
+from wikigraph.engine.local import Engine
+from wikigraph.native.arrays import Ids, Ints
+
+_SAMPLES_PER_BLOCK = 64
+_SAMPLE_BYTES = 200
+
+
+def sort(engine: Engine, blocks: RDD, limit: int | None = None) -> RDD:
+    """An RDD of Strings in order. With a `limit`, only the first so many are sure to be there."""
+    blocks = engine.cache(blocks if limit is None else blocks.map(partial(smallest, limit)))
+    samples = sorted(blocks.flatMap(partial(_sample, engine.block_bytes // _SAMPLES_PER_BLOCK + 1)).collect())
+    count = max(min(engine.workers, len(samples) // 4), len(samples) // _SAMPLES_PER_BLOCK + 1)
+    bounds = Strings.of(samples[k * len(samples) // count] for k in range(1, count))
+    return blocks.flatMap(partial(_send, bounds)).partitionBy(count).mapPartitions(_sort_range)
+
+
+def smallest(count: int, strings: Strings) -> Strings:
+    """The `count` first strings in order."""
+    return strings.take(sorted_order(strings, count))
+
+
+def sorted_order(strings: Strings, count: int) -> Ints:
+    """The numbers of the `count` first strings. NumPy sorts by their starts, and a kernel what ties on those."""
+    keys = np.empty(len(strings), np.uint64)
+    leading_keys(strings.data, strings.offsets, keys)
+    order = np.argsort(keys).astype(np.int64, copy=False)
+    keys = keys[order]
+    if 0 < count < len(keys):
+        keys = keys[: np.searchsorted(keys, keys[count - 1], "right")]
+    sort_ties(strings.data, strings.offsets, keys, order, np.empty((len(keys) // FEW, 3), np.int64))
+    return order[:count]
+
+
+def places_among(bounds: Strings, strings: Strings) -> Ids:
+    """For each string, how many of the sorted `bounds` are not above it."""
+    places = np.empty(len(strings), np.uint32)
+    locate_in_bounds(strings.data, strings.offsets, bounds.data, bounds.offsets, places)
+    return places
+
+
+def _sample(stride: int, strings: Strings) -> list[bytes]:
+    """The start of one string in every `stride` bytes."""
+    chosen = np.searchsorted(strings.offsets, np.arange(0, strings.size, stride), "right") - 1
+    data, starts, ends = strings.spans().select(chosen)
+    return [data[start:end][:_SAMPLE_BYTES].tobytes() for start, end in zip(starts, ends, strict=True)]
+
+
+def _send(bounds: Strings, strings: Strings) -> Iterator[tuple[int, Strings]]:
+    places = places_among(bounds, strings)
+    narrow = places.astype(np.min_scalar_type(len(bounds)))  # NumPy sorts narrow integers by radix.
+    grouped = strings.take(np.argsort(narrow, kind="stable"))
+    for place, (start, stop) in enumerate(pairwise(offsets_of(np.bincount(places)).tolist())):
+        if start < stop:
+            yield place, grouped[start:stop]
+
+
+def _sort_range(received: Iterable[tuple[int, Strings]]) -> Iterator[Strings]:
+    strings = Strings.concatenate([piece for _, piece in received])
+    yield smallest(len(strings), strings)

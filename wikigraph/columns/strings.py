@@ -1,0 +1,127 @@
+"""Many byte strings in two arrays."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from wikigraph.native import PADDING
+from wikigraph.native.arrays import Bytes, Ints, new_bytes, padded
+from wikigraph.native.spans import find_tabs, gather_spans, join_rows
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Spans(NamedTuple):
+    """Strings that lie anywhere in padded `data`."""
+
+    data: Bytes
+    starts: Ints
+    ends: Ints
+
+    def select(self, which: Any) -> "Spans":
+        """Those that a slice, a mask or a list of numbers picks."""
+        return Spans(self.data, np.ascontiguousarray(self.starts[which]), np.ascontiguousarray(self.ends[which]))
+
+    def first_bytes(self) -> Bytes:
+        """The first byte of each; 0 for an empty one."""
+        return self.data[self.starts] * (self.ends > self.starts)
+
+    def without_first_byte(self) -> "Spans":
+        return Spans(self.data, self.starts + 1, self.ends)
+
+    def packed(self) -> "Strings":
+        offsets = offsets_of(self.ends - self.starts)
+        data = new_bytes(offsets[-1])
+        gather_spans(*self, data)
+        return Strings(data, offsets)
+
+
+@dataclass(frozen=True, slots=True)
+class Strings:
+    """String i is `data[offsets[i]:offsets[i + 1]]`. The first offset is 0, and `data` is padded."""
+
+    data: Bytes
+    offsets: Ints
+
+    @staticmethod
+    def of(strings: Iterable[bytes]) -> "Strings":
+        strings = list(strings)
+        return Strings(padded(b"".join(strings)), offsets_of(list(map(len, strings))))
+
+    @staticmethod
+    def from_arrow(array: "pa.Array") -> "Strings":
+        import pyarrow as pa
+
+        _, offset_buffer, data = array.cast(pa.large_binary()).buffers()
+        if not len(array):
+            return Strings.of([])
+        offsets = np.frombuffer(offset_buffer, np.int64)[array.offset : array.offset + len(array) + 1]
+        return Strings(padded(memoryview(data)[offsets[0] : offsets[-1]]), offsets - offsets[0])
+
+    @staticmethod
+    def concatenate(blocks: Sequence["Strings"]) -> "Strings":
+        if len(blocks) == 1:
+            return blocks[0]
+        data = np.concatenate([*(block.data[: block.size] for block in blocks), new_bytes(0)])
+        bases = offsets_of([block.size for block in blocks])
+        offsets = [block.offsets[1:] + base for block, base in zip(blocks, bases, strict=False)]
+        return Strings(data, np.concatenate([bases[:1], *offsets]))
+
+    @staticmethod
+    def rows(left: Spans, right: Spans) -> "Strings":
+        """`left<TAB>right<LF>` for each pair."""
+        count = len(left.starts)
+        assert len(right.starts) == count
+        size = (left.ends - left.starts).sum() + (right.ends - right.starts).sum() + 2 * count
+        result = Strings(new_bytes(size), np.empty(count + 1, np.int64))
+        join_rows(*left, *right, result.data, result.offsets)
+        return result
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, run: slice) -> "Strings":
+        start, stop, _ = run.indices(len(self))
+        first, last = self.offsets[start], self.offsets[stop]
+        offsets = self.offsets[start : stop + 1]
+        return Strings(self.data[first : last + PADDING], offsets - first if first else offsets)
+
+    @property
+    def size(self) -> int:
+        return int(self.offsets[-1])
+
+    def joined(self) -> memoryview:
+        """All of them, end to end."""
+        return self.data.data[: self.size]
+
+    def text(self, index: int) -> str:
+        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+
+    def spans(self) -> Spans:
+        return Spans(self.data, self.offsets[:-1], self.offsets[1:])
+
+    def take(self, which: Any) -> "Strings":
+        return self.spans().select(which).packed()
+
+    def fields(self) -> tuple[Spans, Spans]:
+        """The two fields of each `left<TAB>right<LF>` row."""
+        tabs = np.empty(len(self), np.int64)
+        find_tabs(self.data, self.offsets, tabs)
+        return Spans(self.data, self.offsets[:-1], tabs), Spans(self.data, tabs + 1, self.offsets[1:] - 1)
+
+    def to_arrow(self) -> "pa.Array":
+        import pyarrow as pa
+
+        return pa.Array.from_buffers(
+            pa.large_string(), len(self), [None, *map(pa.py_buffer, (self.offsets, self.data))]
+        )
+
+
+def offsets_of(lengths: Any) -> Ints:
+    """Where each of some runs starts when they are laid end to end, and where the last ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets

@@ -1,0 +1,1 @@
+"""What is computed on a graph: PageRank, vertex programs and components."""

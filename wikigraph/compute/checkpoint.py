@@ -1,0 +1,82 @@
+"""Saves the state of a run on a graph, so that it can resume.
+
+Format 1 is one .npz file. Its array `meta` is JSON with `format`, the `graph`'s digest, the run's `settings` and
+its small state; the other arrays go by page id.
+
+- `pagerank.npz`: `changes` of the rounds so far, `spread`, and the array `shares`. The last round's ranks are pulled
+  again from these, to the same bits.
+- `program.npz`: `step`, and the arrays `values` and `active`.
+"""
+
+import hashlib
+import json
+import os
+import zipfile
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from minispark.formats.commit import staged_file
+from minispark.formats.files import PathLike
+from wikigraph.columns.strings import Strings
+from wikigraph.errors import InputError, UsageError
+from wikigraph.graph.graph import Graph, InLinks
+from wikigraph.graph.partitions import Partitions
+from wikigraph.io.output import writing
+from wikigraph.io.paths import is_url, reading
+
+FORMAT = 1
+
+
+class Checkpoint:
+    def __init__(self, directory: PathLike, name: str, graph: Graph, settings: dict[str, Any]) -> None:
+        if is_url(os.fspath(directory)):
+            raise UsageError("the driver writes the checkpoint, so it needs a directory on the driver's machine")
+        self.path, self._settings = Path(directory, f"{name}.npz"), settings
+        digests = graph.titles.join(graph.links).flatMap(partial(_shard_digests, graph.partitions)).collect()
+        self._graph = hashlib.sha256(b"".join(digests)).hexdigest()
+
+    def save(self, state: dict[str, Any], arrays: dict[str, Any]) -> None:
+        meta = json.dumps({"format": FORMAT, "graph": self._graph, "settings": self._settings} | state)
+        with writing(str(self.path)), staged_file(self.path) as staged, open(staged, "wb") as file:
+            np.savez(file, meta=np.array(meta), **arrays)
+
+    def load(self) -> dict[str, Any] | None:
+        """The state and the arrays in one dictionary; None if nothing is saved."""
+        if not self.path.exists():
+            return None
+        with reading(str(self.path)):
+            try:
+                with open(self.path, "rb") as file, np.load(file) as saved:
+                    meta = json.loads(str(saved["meta"]))
+                    self._check(meta)
+                    return meta | dict(saved)
+            except (zipfile.BadZipFile, ValueError, KeyError, EOFError) as error:
+                raise self.unfit(f"is damaged ({error})") from error
+
+    def unfit(self, problem: str) -> InputError:
+        return InputError(f"the checkpoint {self.path} {problem}. Remove it, or give --checkpoint another directory.")
+
+    def _check(self, meta: dict[str, Any]) -> None:
+        if meta["format"] > FORMAT:
+            raise self.unfit(f"has format {meta['format']}, from a newer wikigraph")
+        if meta["graph"] != self._graph:
+            raise self.unfit("is of another graph")
+        saved, ours = meta["settings"], self._settings
+        if other := [f"{name} {saved.get(name)}" for name in saved | ours if saved.get(name) != ours.get(name)]:
+            raise self.unfit(f"was made with other flags ({', '.join(other)})")
+
+
+def _shard_digests(partitions: Partitions, joined: tuple[int, tuple[Strings, InLinks]]) -> Iterator[bytes]:
+    """Shard by shard, so that the number of partitions does not matter."""
+    partition, (titles, links) = joined
+    for start, stop in pairwise(partitions.shard_bounds(partition)):
+        names, offsets = titles[start:stop], links.offsets[start : stop + 1]
+        digest = hashlib.sha256(names.joined())
+        for array in (names.offsets, np.diff(offsets), links.sources[offsets[0] : offsets[-1]]):
+            digest.update(array.data)
+        yield digest.digest()

@@ -1,0 +1,74 @@
+"""PageRank as a vertex program, in which only pages whose input has changed are updated."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from minispark.formats.files import PathLike
+from wikigraph.compute.pagerank import Model, Round
+from wikigraph.compute.vertex.program import Pages, Values, VertexProgram
+from wikigraph.compute.vertex.steps import run_steps
+from wikigraph.engine.local import Engine
+from wikigraph.graph.graph import Graph
+from wikigraph.graph.partitions import Partitions
+from wikigraph.native.arrays import Flags, Floats, Ids, Ints
+
+_RANK, _SHARE, _ANNOUNCED = range(3)
+# Below this, a change is rounding.
+_FINEST = 4 * np.finfo(np.float64).eps
+
+
+class DynamicPageRank(VertexProgram):
+    """A page activates its neighbours once its rank has moved by a part `threshold` since it last did.
+
+    At the end each page is within twice that of what its neighbours last saw. So the L1 error, over the sum of
+    ranks, is at most 2 * threshold * damping / (1 - damping), which is below the tolerance.
+    """
+
+    phases = 4
+    defers_sinks = True
+
+    def __init__(self, model: Model, tolerance: float, most_rounds: int) -> None:
+        self.damping, self.drop_unlinked = model.damping, model.drop_unlinked
+        self.threshold = max(tolerance * model.floor / 2, float(_FINEST))
+        self.max_steps = most_rounds * self.phases
+        self._model = model
+
+    def start(self, pages: Pages) -> Values:
+        self._degrees = np.maximum(pages.out_degrees, 1)
+        self._is_teleport = self._model.teleports_among(slice(0, len(pages)))
+        ranks = ((pages.out_degrees > 0) if self.drop_unlinked else self._is_teleport).astype(np.float64)
+        return np.stack([ranks, ranks / self._degrees, ranks])
+
+    def gather(self, values: Values, neighbours: Ids) -> Values:
+        return values[_SHARE][neighbours]
+
+    def apply(self, values: Values, pages: Ints, gathered: Values) -> None:
+        ranks = self._model.ranks(gathered, self._is_teleport[pages])
+        values[_RANK, pages], values[_SHARE, pages] = ranks, ranks / self._degrees[pages]
+        moved = np.abs(ranks - values[_ANNOUNCED, pages]) > self.threshold * ranks
+        values[_ANNOUNCED, pages[moved]] = ranks[moved]
+
+    def scatter(self, before: Values, after: Values) -> Flags:
+        return before[_ANNOUNCED] != after[_ANNOUNCED]
+
+    def ranks(self, values: Values) -> Floats:
+        """Spread rank goes where the 0.15 goes, so at the fixed point it only scales the ranks."""
+        ranks = values[_RANK]
+        return ranks * (self._is_teleport.sum() / ranks.sum()) if self._model.spread_dangling and len(ranks) else ranks
+
+
+def solve(
+    engine: Engine, graph: Graph, model: Model, tolerance: float, most_rounds: int, checkpoint: PathLike | None
+) -> tuple[Round, int]:
+    """The final ranks, in the form of a round, and how often a link was followed."""
+    program = DynamicPageRank(model, tolerance, most_rounds)
+    values, steps, visits = run_steps(engine, graph, program, checkpoint)
+    ranks = program.ranks(values)
+    by_partition = graph.degrees.map(partial(_partition_ranks, graph.partitions, engine.context.broadcast(ranks)), True)
+    return Round(steps, by_partition, float(ranks.sum()), 0.0, None), int(visits.sum())
+
+
+def _partition_ranks(partitions: Partitions, shared: Any, keyed: tuple[int, Any]) -> tuple[int, Floats]:
+    return keyed[0], shared.value[partitions.span(keyed[0])]

@@ -1,0 +1,93 @@
+"""A graph's links as lists of neighbours, with the list of each hub cut into pieces."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from minispark import RDD
+from wikigraph.columns.strings import offsets_of
+from wikigraph.engine.local import Engine
+from wikigraph.graph.edge_kernels import gather_lists, route_edges
+from wikigraph.graph.graph import Graph, InLinks, collect_links
+from wikigraph.graph.partitions import Partitions
+from wikigraph.native.arrays import Ids, Ints
+
+# A longer list is cut at multiples of this. So the cut, and with it every rounding, depends on the graph alone.
+HUB_EDGES = 1 << 16
+
+
+@dataclass(frozen=True, slots=True)
+class Lists:
+    """Page `first + k` has the neighbours from `starts[k]` on, `counts[k]` of them, as piece `piece` of its list."""
+
+    first: int
+    piece: int
+    starts: Ints
+    counts: Ints
+    neighbours: Ids
+
+    def expand(self, pages: Ints) -> tuple[Ints, Ints, Ids]:
+        """Those of the sorted `pages` that have neighbours here, where each one's start, and the neighbours."""
+        low, high = np.searchsorted(pages, [self.first, self.first + len(self.starts)])
+        own = pages[low:high] - self.first
+        own = own[self.counts[own] > 0]
+        offsets = offsets_of(self.counts[own])
+        neighbours = np.empty(offsets[-1], np.uint32)
+        gather_lists(self.neighbours, self.starts[own], offsets, neighbours)
+        return own + self.first, offsets[:-1], neighbours
+
+
+def in_lists(engine: Engine, graph: Graph) -> RDD:
+    """The Lists of each page's in-links. All but the hubs' are the blocks that PageRank uses, not copies."""
+    return _cut(engine, graph.partitions, graph.links)
+
+
+def out_lists(engine: Engine, graph: Graph, to_sinks: bool) -> RDD:
+    """The Lists of each page's out-links, with or without those to pages that link nowhere."""
+    partitions = graph.partitions
+    edges = (
+        graph.links.join(graph.degrees)
+        .flatMap(partial(_send_reversed, partitions, to_sinks))
+        .partitionBy(len(partitions))
+    )
+    return _cut(
+        engine, partitions, engine.cache(edges.mapPartitionsWithIndex(partial(collect_links, partitions, True), True))
+    )
+
+
+def _send_reversed(
+    partitions: Partitions, to_sinks: bool, joined: tuple[int, tuple[InLinks, Ids]]
+) -> Iterator[tuple[int, Any]]:
+    partition, (links, degrees) = joined
+    span, counts = partitions.span(partition), np.diff(links.offsets)
+    pairs = np.column_stack([np.repeat(np.arange(span.start, span.stop, dtype=np.uint32), counts), links.sources])
+    return partitions.route(
+        route_edges, (pairs if to_sinks else pairs[np.repeat(degrees > 0, counts)]).ravel(), 2, np.uint64
+    )
+
+
+def _cut(engine: Engine, partitions: Partitions, links: RDD) -> RDD:
+    pieces = links.flatMap(partial(_hub_pieces, partitions))
+    return engine.cache(links.cogroup(pieces, len(partitions)).flatMap(partial(_partition_lists, partitions)))
+
+
+def _hub_pieces(partitions: Partitions, keyed: tuple[int, InLinks]) -> Iterator[tuple[int, Lists]]:
+    """A hub keeps its first piece, and the others are dealt round the partitions."""
+    partition, links = keyed
+    for hub in np.flatnonzero(np.diff(links.offsets) > HUB_EDGES).tolist():
+        neighbours = links.sources[links.offsets[hub] : links.offsets[hub + 1]]
+        for piece, start in enumerate(range(HUB_EDGES, len(neighbours), HUB_EDGES), 1):
+            part = neighbours[start : start + HUB_EDGES]
+            lists = Lists(
+                partitions.span(partition).start + hub, piece, np.zeros(1, np.int64), np.array([len(part)]), part
+            )
+            yield (partition + piece) % len(partitions), lists
+
+
+def _partition_lists(partitions: Partitions, group: tuple[int, tuple[Any, Iterable[Lists]]]) -> list[Lists]:
+    partition, ((links,), pieces) = group
+    counts = np.minimum(np.diff(links.offsets), HUB_EDGES)
+    return [Lists(partitions.span(partition).start, 0, links.offsets[:-1], counts, links.sources), *pieces]

@@ -1,0 +1,68 @@
+"""A job's rows, not yet computed, in the two shapes that outputs need."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from minispark import RDD
+from wikigraph.columns.strings import Strings
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass
+class Result:
+    """`blocks` is an RDD or an iterator, in the order of the rows. `rows` counts those handed out so far.
+
+    A block is Strings of `left<TAB>right<LF>` rows, or has the methods `to_text` and `to_columns`.
+    """
+
+    columns: dict[str, str]
+    blocks: RDD | Iterable[Any]
+    limit: int | None = None
+    rows: int = 0
+
+    def schema(self) -> "pa.Schema":
+        import pyarrow as pa
+
+        return pa.schema(self.columns.items())
+
+    def texts(self) -> Iterator[Strings]:
+        return self._converted(to_text)
+
+    def tables(self) -> "Iterator[pa.Table]":
+        return self._converted(partial(_to_table, self.schema()))
+
+    def table(self) -> "pa.Table":
+        import pyarrow as pa
+
+        return pa.concat_tables([self.schema().empty_table(), *self.tables()])
+
+    def _converted(self, convert: Callable[[Any], Any]) -> Iterator[Any]:
+        if isinstance(self.blocks, Iterable):
+            blocks: Iterator[Any] = map(convert, self.blocks)
+        else:
+            blocks = self.blocks.map(convert).toLocalIterator(prefetchPartitions=True)
+        self.rows = 0
+        while self.rows != self.limit and (block := next(blocks, None)) is not None:
+            if self.limit is not None:
+                block = block[: self.limit - self.rows]
+            self.rows += len(block)
+            yield block
+
+
+def to_text(block: Any) -> Strings:
+    return block if isinstance(block, Strings) else block.to_text()
+
+
+def _to_table(schema: "pa.Schema", block: Any) -> "pa.Table":
+    import pyarrow as pa
+
+    columns = (
+        [field.packed().to_arrow() for field in block.fields()] if isinstance(block, Strings) else block.to_columns()
+    )
+    return pa.Table.from_arrays(
+        [column.cast(field.type) for column, field in zip(columns, schema, strict=True)], schema=schema
+    )

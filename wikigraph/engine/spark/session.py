@@ -1,0 +1,111 @@
+"""Starts a SparkContext of Apache Spark, ships this project to its executors, and explains its errors."""
+
+import os
+import re
+import shutil
+import socket
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from wikigraph import errors
+from wikigraph.errors import UsageError, WikigraphError
+
+_ARCHIVE = "wikigraph-code.zip"
+_DEFAULTS = {
+    "spark.app.name": "wikigraph",
+    "spark.ui.showConsoleProgress": "false",
+    # Past this, PySpark spills a group to disk. A group here is a block or two, and a worker starts at 200 MB.
+    "spark.python.worker.memory": "2g",
+}
+_CONNECT_SECONDS = 10
+
+
+@contextmanager
+def spark_context(master: str | None, settings: dict[str, str]) -> Iterator[Any]:
+    """A running context. Under spark-submit `master` may be None."""
+    if not find_spec("pyspark"):
+        raise WikigraphError(
+            '--master needs Apache Spark. In a clone: uv sync --extra spark, or pip install ".[spark]"'
+        )
+    if not shutil.which("java", path=os.path.join(home, "bin") if (home := os.environ.get("JAVA_HOME")) else None):
+        raise WikigraphError("Apache Spark needs Java 17 or later. Install it, and put it on PATH or set JAVA_HOME.")
+    from pyspark import SparkConf, SparkContext
+
+    if master:
+        _check_master(master)
+        settings = _DEFAULTS | {"spark.master": master} | settings
+        if master.startswith(("local", "spark://")):
+            os.environ.setdefault("PYSPARK_PYTHON", settings.get("spark.pyspark.python", sys.executable))
+    with explained():
+        SparkContext._ensure_initialized(conf=SparkConf(loadDefaults=False).setAll(settings.items()))
+        conf = SparkConf().setAll(settings.items())  # Only now can it see what spark-submit was given.
+        for key, value in _DEFAULTS.items():
+            if conf.get(key) in (None, "pyspark-shell"):
+                conf.set(key, value)
+        with SparkContext(conf=conf) as context:
+            yield context
+
+
+def ship_code(context: Any) -> None:
+    """Make `wikigraph` and `minispark` importable on the executors, once for each context."""
+    if _ARCHIVE in context._python_includes:
+        return
+    root = Path(__file__).parents[3]
+    # Spark serves the file for as long as the context lives, and then removes this directory.
+    path = os.path.join(tempfile.mkdtemp(dir=context._temp_dir), _ARCHIVE)
+    with zipfile.ZipFile(path, "w") as archive:
+        for file in sorted([*root.glob("wikigraph/**/*"), *root.glob("minispark/**/*")]):
+            if file.suffix in (".py", ".txt"):
+                archive.write(file, file.relative_to(root))
+    search_path = list(sys.path)
+    context.addPyFile(path)
+    sys.path[:] = search_path  # The driver keeps importing from where it has.
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Spark reports every failure as pages of Java and Python traceback. Raise its cause instead."""
+    try:
+        yield
+    except Exception as error:
+        if not type(error).__module__.startswith(("py4j", "pyspark")):
+            raise
+        raise _cause(str(error)) from error
+
+
+def _cause(text: str) -> WikigraphError:
+    if ours := re.search(r"^wikigraph\.errors\.(\w+): (.*)", text, re.MULTILINE):
+        return getattr(errors, ours[1])(ours[2])
+    advice = "Install wikigraph's dependencies on every worker, and name that Python in PYSPARK_PYTHON."
+    if missing := re.search(r"No module named '?([\w.]+)", text):
+        return WikigraphError(f"an executor's Python lacks {missing[1]}. {advice}")
+    if program := re.search(r'Cannot run program "(.*?)"', text):
+        return WikigraphError(f"an executor has no {program[1]}. {advice}")
+    if "JAVA_GATEWAY_EXITED" in text:
+        return WikigraphError("Spark's JVM did not start. It needs Java 17 or later; its own message is above.")
+    if re.search(r"No FileSystem for scheme|Class \S+FileSystem not found", text):
+        return WikigraphError(
+            "Spark has no connector for that kind of URL. Add one with --conf spark.jars.packages=..."
+        )
+    causes = re.findall(r"[\w.]+(?:Exception|Error): (.+)", text) or [text.strip().partition("\n")[0]]
+    return WikigraphError(f"Spark failed: {causes[0][:400]} (--debug shows all that it said)")
+
+
+def _check_master(master: str) -> None:
+    if not re.fullmatch(r"local(\[.+\])?|local-cluster\[.+\]|yarn|k8s://.+|spark://[^/]+:\d+/?", master):
+        raise UsageError(f"{master!r} is no Spark master: write spark://HOST:PORT, yarn or local[N]")
+    if master.startswith("spark://") and "," not in master:  # Spark itself tries for a minute, and then says little.
+        address = urlsplit(master)
+        try:
+            socket.create_connection((address.hostname, address.port or 0), _CONNECT_SECONDS).close()
+        except OSError as error:
+            raise WikigraphError(
+                f"cannot reach the master {master}: {error}. Check its address, and that it is up."
+            ) from error

@@ -1,0 +1,81 @@
+"""Turns pairs of page ids into lists of in-links. An edge is a uint64: its target above its source."""
+
+from wikigraph.columns.exchange_kernels import ABSENT
+from wikigraph.native.arrays import Ids, Ints, Words
+from wikigraph.native.jit import helper, kernel
+from wikigraph.native.simd import signed, unsigned
+
+_LOW = 0xFFFFFFFF
+
+
+@helper
+def _partition_of(page: int, bounds: Ints, hints: Ids, shift: int) -> int:
+    """The partition b with `bounds[b] <= page < bounds[b + 1]`. `hints[page >> shift]` is b or a little less."""
+    partition = signed(hints[unsigned(page >> shift)])
+    while page >= bounds[unsigned(partition + 1)]:
+        partition += 1
+    return partition
+
+
+@kernel
+def count_by_partition(pages: Ids, first: int, step: int, bounds: Ints, hints: Ids, shift: int, counts: Ints) -> None:
+    """Count `pages[first::step]` by partition."""
+    for i in range(first, len(pages), step):
+        counts[unsigned(_partition_of(signed(pages[unsigned(i)]), bounds, hints, shift))] += 1
+
+
+@kernel
+def route_edges(ids: Ids, bounds: Ints, hints: Ids, shift: int, cursors: Ints, edges: Words) -> None:
+    """Append each row's edge at the cursor of its target's partition.
+
+    `ids` holds source, target, source and so on; an ABSENT source repeats the one before.
+    """
+    source = 0
+    for i in range(0, len(ids), 2):
+        given, target = signed(ids[unsigned(i)]), signed(ids[unsigned(i + 1)])
+        source = source if given == ABSENT else given
+        partition = unsigned(_partition_of(target, bounds, hints, shift))
+        edges[unsigned(cursors[partition])] = target << 32 | source
+        cursors[partition] += 1
+
+
+@kernel
+def route_pages(pages: Ids, bounds: Ints, hints: Ids, shift: int, cursors: Ints, out: Ids) -> None:
+    """Append each page at the cursor of its partition."""
+    for i in range(len(pages)):
+        partition = unsigned(_partition_of(signed(pages[i]), bounds, hints, shift))
+        out[unsigned(cursors[partition])] = pages[i]
+        cursors[partition] += 1
+
+
+@kernel
+def compress_edges(edges: Words, first_page: int, keep_repeats: bool, offsets: Ints, sources: Ids) -> int:
+    """Turn sorted edges into in-link lists, and return their total length.
+
+    Invariant: `sources[offsets[v]:offsets[v + 1]]` are the pages that link to `first_page + v`, ascending.
+    `offsets` must come filled with zeros.
+    """
+    count = 0
+    for i in range(len(edges)):
+        edge = edges[i]
+        sources[unsigned(count)] = signed(edge) & _LOW
+        count += keep_repeats or i == 0 or edge != edges[i - 1]
+        offsets[unsigned(signed(edge >> unsigned(32)) - first_page + 1)] = count
+    for page in range(1, len(offsets)):
+        offsets[page] = max(offsets[page], offsets[page - 1])
+    return count
+
+
+@kernel
+def count_pages(pages: Ids, first_page: int, counts: Ids) -> None:
+    for i in range(len(pages)):
+        counts[unsigned(signed(pages[i]) - first_page)] += 1
+
+
+@kernel
+def gather_lists(pages: Ids, starts: Ints, offsets: Ints, out: Ids) -> None:
+    """Fill `out[offsets[k]:offsets[k + 1]]` with as many of `pages` from `starts[k]` on."""
+    for k in range(len(starts)):
+        shift = starts[k] - offsets[k]
+        for at in range(offsets[k], offsets[k + 1]):
+            out[unsigned(at)] = pages[unsigned(at + shift)]

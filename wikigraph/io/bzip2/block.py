@@ -1,0 +1,55 @@
+"""Decodes one bzip2 block by running the kernels in turn."""
+
+import numpy as np
+
+from wikigraph.io.bzip2 import DAMAGED, MAX_BLOCK, header, inverse
+from wikigraph.io.bzip2.checksum import crc32, crc_tables
+from wikigraph.io.bzip2.runs import MAX_EXPANDED, expand_runs
+from wikigraph.io.bzip2.symbols import COLUMN_SLACK, INPUT_SLACK, read_symbols
+from wikigraph.native import PADDING
+from wikigraph.native.arrays import Bytes, new_bytes
+
+INPUT_PADDING = INPUT_SLACK + PADDING
+# The most that an encoder can make of a block: every symbol at its longest, and the tables.
+MAX_COMPRESSED = MAX_BLOCK * header.MAX_LENGTH // 8 + (1 << 16)
+
+
+class BlockDecoder:
+    """Working memory for one thread. Most of it is sized for the worst case and never touched."""
+
+    def __init__(self) -> None:
+        order = new_bytes(512)
+        self._order = order[-order.ctypes.data % 64 :]  # Aligned, as it is stored and loaded for every symbol.
+        self._selectors = new_bytes(header.MAX_SELECTORS)
+        self._fast = np.empty((header.MAX_CODES, 1 << header.FAST_BITS), np.uint32)
+        self._slow = np.empty((header.MAX_CODES, header.SLOW_COLUMNS), np.int64)
+        self._column = new_bytes(MAX_BLOCK + COLUMN_SLACK)
+        self._links = np.empty(1 << 20, np.uint32)  # NumPy asks for huge pages from this size on.
+        self._lanes = new_bytes(inverse.LANES * inverse.LANE_BYTES)
+        self._rows, self._walking = np.empty((2, inverse.LANES), np.int64)
+        self._pieces = np.empty((inverse.MAX_PIECES, 3), np.int64)
+        self._out = new_bytes(MAX_EXPANDED)
+
+    def decode(self, data: Bytes, bit: int, end_bit: int, checksum: int) -> tuple[int, Bytes]:
+        """Decode the block whose header starts at `bit`. `data` needs INPUT_PADDING bytes after `end_bit`.
+
+        Returns the bit after the block, or an error, and the block's bytes, valid until the next call.
+        """
+        column, nothing = self._column, self._out[:0]
+        tables = self._fast, self._slow
+        bit, origin, symbols, selectors = header.read_header(data, bit, end_bit, self._order, self._selectors, *tables)
+        if bit < 0:
+            return bit, nothing
+        counts = np.zeros(256, np.uint32)
+        bit, size = read_symbols(
+            data, bit, end_bit, self._selectors[:selectors], *tables, symbols, self._order, column, counts
+        )
+        if bit < 0 or origin >= size:
+            return bit if bit < 0 else DAMAGED, nothing
+        inverse.link_rows(column, size, counts, self._links)
+        inverse.follow_pieces(self._links, size, origin, self._rows, self._walking, self._lanes, self._pieces)
+        inverse.join_pieces(self._lanes, self._pieces, size, origin, column)
+        size = expand_runs(column, size, self._out)
+        if size < 0 or crc32(self._out, size, crc_tables()) != checksum:
+            return DAMAGED, nothing
+        return bit, self._out[:size]

@@ -1,0 +1,1 @@
+"""The two sets of rules that say which links a page has."""

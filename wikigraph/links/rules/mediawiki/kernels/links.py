@@ -1,0 +1,280 @@
+"""A page's links, as items: each a title behind its mark, or a piece of wikitext for Python behind its kind."""
+
+from wikigraph.links.rules.mediawiki.kernels import CLOSE, LINES, NO_ROOM, OPEN, UNSURE
+from wikigraph.links.rules.mediawiki.kernels.markup import mark_templates, strip, unescape
+from wikigraph.links.rules.mediawiki.kernels.pictures import find_link_parameter, may_have_link_parameter
+from wikigraph.links.rules.mediawiki.kernels.titles import (
+    FILE,
+    HARD,
+    INVALID,
+    NUMBER,
+    TITLE,
+    Tables,
+    find_prefix,
+    write_title,
+)
+from wikigraph.links.xml.page_kernels import MAX_TITLE_BYTES, MODEL, NAMESPACE, REDIRECT, TEXT
+from wikigraph.links.xml.page_kernels import TITLE as PAGE_TITLE
+from wikigraph.native import PADDING
+from wikigraph.native.arrays import Bytes, Ints
+from wikigraph.native.jit import helper, kernel
+from wikigraph.native.simd import (
+    NONE,
+    ONE,
+    WIDTH,
+    first_set,
+    is_any,
+    load64,
+    mask_any,
+    mask_first,
+    mask_from,
+    mask_text,
+    signed,
+    starts_with,
+    unsigned,
+)
+from wikigraph.native.spans import NEWLINE, copy_span, find_byte, trimmed
+from wikigraph.native.utf8 import AMPERSAND
+
+# A title's mark says whether its namespace is wanted.
+WANTED, UNWANTED = ord("+"), ord("-")
+# For Python: a target, a tag with lines, and `target|parameters` of what may be a picture with `link=`.
+TARGET_ITEM, LINES_ITEM, PICTURE_ITEM = map(ord, "TLP")
+
+_MAX_PICTURE_BYTES = 1 << 13
+_ITEM_ROOM = 2 * MAX_TITLE_BYTES + PADDING
+_PIPE, _COLON, _BRACKET = map(ord, "|:]")
+_REDIRECT_WORD, _LOWER_CASE = int.from_bytes(b"redirect", "little"), 0x2020202020202020
+
+
+@helper
+def _add_item(kind: int, text: Bytes, start: int, end: int, out: Bytes, offsets: Ints, count: int) -> int:
+    at = offsets[count]
+    if count + 2 > len(offsets) or at + end - start + PADDING >= len(out):
+        return NO_ROOM
+    out[at] = kind
+    offsets[count + 1] = copy_span(text, start, end - start, out, at + 1)
+    return count + 1
+
+
+@helper
+def _target_end(text: Bytes, at: int) -> int:
+    """The first byte that no target may hold. The caller knows of one ahead."""
+    while True:
+        stops = mask_any(text, at, "[]{}|") | ~mask_from(text, at, 0x20)
+        if stops:
+            return at + first_set(stops)
+        at += WIDTH
+
+
+@helper
+def _add_picture(
+    text: Bytes,
+    start: int,
+    end: int,
+    value: tuple[int, int],
+    tables: Tables,
+    scratch: Bytes,
+    out: Bytes,
+    offsets: Ints,
+    count: int,
+    tally: Ints,
+) -> int:
+    """Append the title in the `value` of a picture's `link=`, for which there must be room, or else the picture."""
+    if not value[0]:
+        return count
+    if value[0] != UNSURE:
+        verdict, offsets[count + 1] = write_title(text, value[0], value[1], False, tables, scratch, out, offsets[count])
+        if verdict != HARD:
+            tally[unsigned(verdict)] += 1
+            return count + (verdict == TITLE)
+    return _add_item(PICTURE_ITEM, text, start, end, out, offsets, count)
+
+
+@helper
+def _find_links(
+    text: Bytes,
+    size: int,
+    raw: Bytes,
+    lined: Ints,
+    tables: Tables,
+    stack: Ints,
+    scratch: Bytes,
+    out: Bytes,
+    offsets: Ints,
+    count: int,
+    tally: Ints,
+) -> int:
+    """Append the items of preprocessed text, and return the new count.
+
+    `inner` is the start after a scope's last unclosed `[[`, and `outer` that after the one before; 0 if none.
+    """
+    depth = inner = outer = taken = lined_count = 0
+    for base in range(0, size, WIDTH):
+        tokens = (mask_text(text, base, "[[") | mask_text(text, base, "]]")) & mask_first(max(size - 1 - base, 0))
+        tokens |= mask_any(text, base, "\x01\x02\x04") & mask_first(size - base)
+        while tokens != NONE and count >= 0:
+            at = base + first_set(tokens)
+            tokens &= tokens - ONE
+            byte, start = text[unsigned(at)], inner or outer
+            if at < taken:
+                continue
+            if byte == OPEN:
+                stack[depth, 0], stack[depth, 1] = inner, outer
+                depth, inner, outer = depth + 1, 0, 0
+            elif byte == CLOSE:
+                depth -= 1
+                inner, outer = stack[depth, 0], stack[depth, 1]
+            elif byte == LINES:
+                count = _add_item(LINES_ITEM, raw, lined[lined_count, 0], lined[lined_count, 1], out, offsets, count)
+                lined_count += 1
+            elif byte != _BRACKET:
+                outer = start
+                inner = taken = at + 2
+            elif start:
+                end = _target_end(text, start)
+                has_label = text[unsigned(end)] == _PIPE
+                if has_label and end + 1 == at:
+                    continue
+                if count + 3 > len(offsets) or offsets[count] + _ITEM_ROOM > len(out):
+                    return NO_ROOM
+                verdict = INVALID
+                if end > start and (has_label or end == at):
+                    verdict, offsets[count + 1] = write_title(
+                        text, start, end, True, tables, scratch, out, offsets[count]
+                    )
+                if inner and verdict == HARD:
+                    count = _add_item(TARGET_ITEM, text, start, end, out, offsets, count)
+                elif inner:
+                    count += verdict == TITLE
+                    tally[unsigned(verdict)] += 1
+                if count >= 0 and has_label and (verdict == FILE or verdict == HARD):  # noqa: SIM109
+                    if at - start > _MAX_PICTURE_BYTES:
+                        return UNSURE
+                    if may_have_link_parameter(text, end, at):
+                        value = find_link_parameter(text, end, at) if verdict == FILE else (UNSURE, 0)
+                        count = _add_picture(text, start, at, value, tables, scratch, out, offsets, count, tally)
+                inner, outer, taken = 0, outer if inner else 0, at + 2
+    return count
+
+
+@helper
+def _is_wanted(data: Bytes, page: Ints, wanted: Ints, tables: Tables, scratch: Bytes) -> int:
+    """The mark for a page's title, or UNSURE. No numbers in `wanted` means all."""
+    start, end = page[NAMESPACE], page[NAMESPACE + 1]
+    number = 0
+    if not start:
+        title, title_end = page[PAGE_TITLE], page[PAGE_TITLE + 1]
+        colon = find_byte(data, title, title_end, _COLON)
+        if colon < title_end and find_byte(data, title, colon, AMPERSAND) < colon:
+            return UNSURE
+        number = tables.prefixes[
+            find_prefix(data, title, colon, tables, scratch[1]) if colon < title_end else 0, NUMBER
+        ]
+    elif not 0 < end - start < 10:
+        return UNSURE
+    for at in range(start, end):
+        if not 48 <= data[at] <= 57:
+            return UNSURE
+        number = 10 * number + data[at] - 48
+    for k in range(len(wanted)):
+        if wanted[k] == number:
+            return WANTED
+    return UNWANTED if len(wanted) else WANTED
+
+
+@helper
+def _find_redirect(text: Bytes, size: int) -> tuple[int, int, int]:
+    """For text that starts `#word [[target|...]]`: the target's span and the end of it all. Else UNSURE."""
+    at = 1
+    while at < size and text[at] > 0x20 and not is_any(text[at], "[:"):
+        at += 1
+    start = at + starts_with(text, at, ":")
+    start += 2 + starts_with(text, start, " ")
+    if not starts_with(text, 0, "#") or at == 1 or start > size or not starts_with(text, start - 2, "[["):
+        return UNSURE, 0, 0
+    end = find_byte(text, start, size, _BRACKET)
+    if end + 2 > size or not starts_with(text, end, "]]") or find_byte(text, start, end, NEWLINE) < end:
+        return UNSURE, 0, 0
+    return start, find_byte(text, start, end, _PIPE), end + 2
+
+
+@helper
+def _says_redirect(text: Bytes) -> bool:
+    return signed(load64(text, 1)) | _LOWER_CASE == _REDIRECT_WORD and is_any(text[9], " [:")
+
+
+@kernel
+def read_pages(
+    data: Bytes,
+    pages: Ints,
+    tables: Tables,
+    wanted: Ints,
+    reads_redirects: bool,
+    raw: Bytes,
+    text: Bytes,
+    stack: Ints,
+    lined: Ints,
+    scratch: Bytes,
+    heads: Bytes,
+    head_offsets: Ints,
+    head_count: int,
+    out: Bytes,
+    offsets: Ints,
+    count: int,
+    item_ends: Ints,
+    tallies: Ints,
+) -> tuple[int, int, int]:
+    """For each page append two heads, its marked title and its redirect's or nothing, and then its items.
+
+    `raw` and `text` must each hold any page's text or redirect. Returns the pages done, the new count of
+    items, and UNSURE or NO_ROOM if it stopped at a page.
+    """
+    for done in range(len(pages)):
+        page, tally, head = pages[done], tallies[done], head_count + 2 * done
+        for column in range(len(tally)):
+            tally[column] = 0
+        if head + 3 > len(head_offsets) or head_offsets[head] + 2 * _ITEM_ROOM > len(heads):
+            return done, count, NO_ROOM
+        mark = _is_wanted(data, page, wanted, tables, scratch)
+        title, title_end = trimmed(data, page[PAGE_TITLE], page[PAGE_TITLE + 1])
+        model = page[MODEL + 1] - page[MODEL]
+        if mark < 0 or title == title_end or title_end - title != page[PAGE_TITLE + 1] - page[PAGE_TITLE]:
+            return done, count, UNSURE
+        if (model and not (model == 8 and starts_with(data, page[MODEL], "wikitext"))) or find_byte(
+            data, title, title_end, 0x7F
+        ) < title_end:
+            return done, count, UNSURE
+        heads[head_offsets[head]] = mark
+        head_end = head_offsets[head + 1] = head_offsets[head + 2] = unescape(
+            data, title, title_end, heads, head_offsets[head] + 1
+        )
+
+        first, last = trimmed(data, page[TEXT], page[TEXT + 1])
+        may_redirect = page[REDIRECT] > 0 or (first < last and starts_with(data, first, "#"))
+        size = unescape(data, page[TEXT], page[TEXT + 1], raw, 0) if may_redirect or mark == WANTED else 0
+        body, new_count = 0, count
+        if may_redirect:
+            start, end, body = _find_redirect(raw, size)
+            is_named = page[REDIRECT + 1] > page[REDIRECT]
+            if start < 0 or not (is_named or page[REDIRECT] or _says_redirect(raw)):
+                return done, count, UNSURE
+            length = (
+                unescape(data, page[REDIRECT], page[REDIRECT + 1], text, 0)
+                if is_named
+                else copy_span(raw, start, end - start, text, 0)
+            )
+            verdict, head_offsets[head + 2] = write_title(text, 0, length, False, tables, scratch, heads, head_end)
+            if verdict != TITLE:
+                return done, count, UNSURE
+            if reads_redirects and mark == WANTED:
+                new_count = _add_item(heads[head_end], heads, head_end + 1, head_offsets[head + 2], out, offsets, count)
+        if mark == WANTED and new_count >= 0 and (reads_redirects or not may_redirect):
+            size = strip(raw, body, size, tables, scratch, text, stack, lined)
+            if size < 0 or not mark_templates(text, size, stack):
+                return done, count, UNSURE
+            new_count = _find_links(text, size, raw, lined, tables, stack, scratch, out, offsets, new_count, tally)
+        if new_count < 0:
+            return done, count, new_count
+        count = item_ends[done] = new_count
+    return len(pages), count, 0

@@ -1,0 +1,171 @@
+"""Makes LinkBlocks of pages: by kernel, and by the rules in Python for what the kernel hands back."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import regex
+
+from wikigraph.columns.buffer import StringBuffer
+from wikigraph.columns.strings import Strings, offsets_of
+from wikigraph.links import PAGES
+from wikigraph.links.rules.mediawiki import rules
+from wikigraph.links.rules.mediawiki.block import NOWHERE, TO_ITSELF, LinkBlock
+from wikigraph.links.rules.mediawiki.brackets import HIDDEN, scope_ends
+from wikigraph.links.rules.mediawiki.kernels import LINES, NO_ROOM, UNSURE
+from wikigraph.links.rules.mediawiki.kernels import links as fast
+from wikigraph.links.rules.mediawiki.kernels.titles import HARD
+from wikigraph.links.rules.mediawiki.tables import kernel_tables
+from wikigraph.links.rules.mediawiki.titles import Dropped, Title
+from wikigraph.links.rules.mediawiki.wiki import Wiki
+from wikigraph.links.xml.header import Dump
+from wikigraph.links.xml.page_kernels import MAX_TITLE_BYTES, TEXT
+from wikigraph.links.xml.pages import Page, PlainPages
+from wikigraph.native.arrays import Ints, new_bytes
+
+_REASONS = {
+    Dropped.INVALID: "not a valid title",
+    Dropped.OTHER_WIKI: "to another site",
+    Dropped.FILE: "showing a file",
+    Dropped.SPECIAL: "to a special or media page",
+    Dropped.SELF: TO_ITSELF,
+}
+_NESTING = 1024
+
+
+class Settings:
+    """What all scanners of a run share. `wanted` is None for every namespace."""
+
+    def __init__(self, wiki: Wiki, wanted: frozenset[int] | None, resolves: bool, drops_red_links: bool) -> None:
+        self.wiki, self.wanted, self.resolves, self.drops_red_links = wiki, wanted, resolves, drops_red_links
+        self.tables = kernel_tables(wiki, wanted)
+
+    @property
+    def needs_all_pages(self) -> bool:
+        return self.resolves or self.drops_red_links
+
+    def marked(self, namespace: int, title: str) -> bytes:
+        return (
+            bytes([fast.WANTED if self.wanted is None or namespace in self.wanted else fast.UNWANTED]) + title.encode()
+        )
+
+
+class MediaWikiScanner:
+    """Its blocks are LinkBlocks, or rows at once if no link depends on another page."""
+
+    def __init__(self, settings: Settings, _: Dump) -> None:
+        self._settings, self._wiki = settings, settings.wiki
+        self._wanted = np.array(sorted(settings.wanted or ()), np.int64)
+        self._heads, self._items = StringBuffer(1 << 18), StringBuffer()
+        self._item_ends: list[Ints] = []
+        self._tally = np.zeros(HARD, np.int64)
+        self._raw = self._text = new_bytes(0)
+        self._stack, self._lined = np.empty((2, _NESTING, 3), np.int64)
+        self._scratch = np.empty((3, 2 * MAX_TITLE_BYTES), np.uint8)
+
+    @property
+    def size(self) -> int:
+        return self._heads.size + self._items.size
+
+    def add_plain(self, pages: PlainPages) -> None:
+        table, heads, items = pages.table, self._heads, self._items
+        longest = MAX_TITLE_BYTES + int((table[:, TEXT + 1] - table[:, TEXT]).max(initial=0))
+        if longest > len(self._raw) // 2:
+            self._raw, self._text = new_bytes(2 * longest), new_bytes(2 * longest)
+        item_ends, tallies = np.empty(len(table), np.int64), np.empty((len(table), HARD), np.int64)
+        start = 0
+        while start < len(table):
+            done, items.count, problem = fast.read_pages(
+                pages.data,
+                table[start:],
+                self._settings.tables,
+                self._wanted,
+                not self._settings.resolves,
+                self._raw,
+                self._text,
+                self._stack,
+                self._lined,
+                self._scratch,
+                heads.data,
+                heads.offsets,
+                heads.count,
+                items.data,
+                items.offsets,
+                items.count,
+                item_ends,
+                tallies,
+            )
+            heads.count += 2 * done
+            self._item_ends.append(item_ends[:done].copy())
+            self._tally += tallies[:done].sum(axis=0)
+            start += done
+            if problem == NO_ROOM:
+                heads.grow()
+                items.grow()
+            elif problem == UNSURE:
+                self.add_parsed(pages.page(start))
+                start += 1
+
+    def add_parsed(self, page: Page) -> None:
+        title, number = regex.sub("[\t\r\n]", " ", page.title.strip(" \t\r\n")), (page.namespace or "").strip()
+        namespace = int(number) if regex.fullmatch("-?[0-9]{1,9}", number) else self._wiki.namespace_of(title)
+        head = self._settings.marked(namespace, title)
+        redirect, text = rules.read_redirect(page, self._wiki)
+        links: list[rules.Link] = []
+        if title and head[0] == fast.WANTED and (redirect is None or not self._settings.resolves):
+            links += [] if redirect is None else [redirect]
+            links += rules.text_links(text, title, self._wiki) if rules.has_links(page) else []
+        target = self._marked(redirect) if isinstance(redirect, Title) else b"" if redirect is None else NOWHERE
+        self._heads.extend([head, target])
+        self._items.extend(self._targets(links))
+        self._item_ends.append(np.array([self._items.count]))
+
+    def take(self) -> tuple[Any, Counter[str]]:
+        ends = np.concatenate([np.zeros(1, np.int64), *self._item_ends])
+        block = self._finish_items(self._heads.take(), ends, self._items.take())
+        counts = Counter({PAGES: len(ends) - 1} | {name: int(self._tally[v]) for v, name in _REASONS.items()})
+        self._item_ends, self._tally[:] = [], 0
+        if self._settings.needs_all_pages:
+            return block, counts
+        rows, more = block.rows(block.targets.spans(), {})
+        return rows, counts + more
+
+    def _finish_items(self, heads: Strings, ends: Ints, items: Strings) -> LinkBlock:
+        """Put in place of each piece of wikitext the targets that the rules find in it."""
+        pieces = np.flatnonzero(items.spans().first_bytes() > fast.UNWANTED)
+        if not len(pieces):
+            return LinkBlock(heads, np.diff(ends), items)
+        pages = np.searchsorted(ends, pieces, "right") - 1
+        found = [
+            self._targets(self._links_in(items.text(piece), heads.text(2 * page)[1:]))
+            for piece, page in zip(pieces.tolist(), pages.tolist(), strict=True)
+        ]
+        extra = Strings.of(target for targets in found for target in targets)
+        counts = np.ones(len(items), np.int64)
+        counts[pieces] = list(map(len, found))
+        # Not by np.repeat over all items, which would hold the GIL.
+        places = np.repeat(pieces - np.arange(len(pieces)), counts[pieces])
+        order = np.insert(np.delete(np.arange(len(items)), pieces), places, len(items) + np.arange(len(extra)))
+        return LinkBlock(heads, np.diff(offsets_of(counts)[ends]), Strings.concatenate([items, extra]).take(order))
+
+    def _links_in(self, item: str, source: str) -> Iterator[rules.Link]:
+        kind, text = ord(item[0]), item[1:].replace(chr(LINES), HIDDEN)
+        if kind == fast.TARGET_ITEM:
+            yield rules.target_link(text, source, self._wiki)
+        elif kind == fast.LINES_ITEM:
+            yield from rules.text_links(text, source, self._wiki)
+        elif rules.target_link(target := text.partition("|")[0], source, self._wiki) is Dropped.FILE:
+            yield from rules.picture_links(text, len(target) + 1, len(text), scope_ends(text), self._wiki)
+
+    def _targets(self, links: Iterable[rules.Link]) -> list[bytes]:
+        targets = []
+        for link in links:
+            if isinstance(link, Dropped):
+                self._tally[link] += 1
+            else:
+                targets.append(self._marked(link))
+        return targets
+
+    def _marked(self, title: Title) -> bytes:
+        return self._settings.marked(title.namespace, title.text(self._wiki))

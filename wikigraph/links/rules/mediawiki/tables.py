@@ -1,0 +1,79 @@
+"""A wiki's namespaces, prefixes and capitals, laid out for the kernels."""
+
+from functools import cache
+
+import numpy as np
+
+from wikigraph.columns.strings import Strings
+from wikigraph.links.rules.lowercase import case_table
+from wikigraph.links.rules.mediawiki import markup
+from wikigraph.links.rules.mediawiki.kernels import markup as fast_markup
+from wikigraph.links.rules.mediawiki.kernels import titles as fast
+from wikigraph.links.rules.mediawiki.kernels.links import UNWANTED, WANTED
+from wikigraph.links.rules.mediawiki.rules import SCHEMES, SCHEMES_WITH_SLASHES
+from wikigraph.links.rules.mediawiki.titles import DIRECTION_MARKS, MAX_NAME_BYTES, ODD_SPACES
+from wikigraph.links.rules.mediawiki.wiki import FILE, MAIN, MEDIA, SPECIAL, Wiki, interwiki_prefixes
+from wikigraph.native.arrays import Bytes, Ids
+from wikigraph.native.spans import hash_spans
+
+_TAG_KINDS = {
+    fast_markup.WITH_WIKITEXT: markup.WITH_WIKITEXT,
+    fast_markup.WITHOUT_LINKS: markup.WITHOUT_LINKS,
+    fast_markup.WITH_LINES: [name for name in markup.WITH_LINES if name != "gallery"],
+    fast_markup.GALLERY: ["gallery"],
+    fast_markup.WITH_CONTENT_REMOVED: markup.WITH_CONTENT_REMOVED,
+    fast_markup.REMOVED: markup.REMOVED,
+}
+
+
+def kernel_tables(wiki: Wiki, wanted: frozenset[int] | None) -> fast.Tables:
+    verdicts = dict.fromkeys(sorted(interwiki_prefixes()), fast.OTHER_WIKI)
+    by_number = {FILE: fast.FILE, SPECIAL: fast.SPECIAL, MEDIA: fast.HARD}
+    verdicts |= dict.fromkeys(wiki.own_prefixes, fast.HARD)
+    verdicts |= {name: by_number.get(number, fast.TITLE) for name, number in wiki.numbers.items()}
+    verdicts |= dict.fromkeys(SCHEMES + SCHEMES_WITH_SLASHES, fast.HARD)
+    verdicts |= {name: fast.HARD for name, n in wiki.numbers.items() if len(wiki.names[n].encode()) > MAX_NAME_BYTES}
+    keys = ["", *verdicts]
+    numbers = [wiki.numbers.get(key, MAIN) for key in keys]
+    names = [f"{wiki.names[number]}:" if number else "" for number in numbers]
+    spellings = Strings.of(text.encode() for text in keys + names)
+    starts, lengths = (each.reshape(2, -1) for each in (spellings.offsets[:-1], np.diff(spellings.offsets)))
+    columns = {
+        fast.VERDICT: [fast.TITLE, *verdicts.values()],
+        fast.NUMBER: numbers,
+        fast.MARK: [WANTED if wanted is None or number in wanted else UNWANTED for number in numbers],
+        fast.CAPITALISES: [number not in wiki.case_sensitive for number in numbers],
+        fast.KEY: starts[0],
+        fast.KEY_LENGTH: lengths[0],
+        fast.NAME: starts[1],
+        fast.NAME_LENGTH: lengths[1],
+    }
+    prefixes = np.column_stack([np.asarray(columns[k], np.int64) for k in sorted(columns)])
+    capitals = _capitals().copy()
+    for letter in "iß":
+        capitals[ord(letter)] = ord(wiki.capital(letter))
+    return fast.Tables(_slots(spellings[: len(keys)]), prefixes, spellings.data, capitals, case_table(), _tags())
+
+
+def _slots(keys: Strings) -> Ids:
+    hashes = np.empty(len(keys), np.uint32)
+    hash_spans(*keys.spans(), hashes)
+    slots = np.zeros(4 << len(keys).bit_length(), np.uint32)
+    for row, slot in enumerate(hashes.tolist()):
+        while slots[slot % len(slots)]:
+            slot += 1
+        slots[slot % len(slots)] = row
+    return slots
+
+
+@cache
+def _capitals() -> Ids:
+    titled = " ".join(map(chr, range(33, 1 << 16))).title().split(" ")
+    capitals = np.array([0] * 33 + [ord(text) if len(text) == 1 else 0 for text in titled], np.uint32)
+    capitals[[ord(character) for character in ODD_SPACES + DIRECTION_MARKS + "\ufffd"]] = 1
+    return capitals
+
+
+def _tags() -> Bytes:
+    rows = [bytes([kind, len(name)]) + name.encode() for kind, names in _TAG_KINDS.items() for name in names]
+    return np.array([list(row.ljust(max(map(len, rows)))) for row in rows], np.uint8)

@@ -1,0 +1,242 @@
+"""Finds the pages in XML that has the plain shape that MediaWiki writes.
+
+Plain means well-formed UTF-8 with only elements, double-quoted attributes, text and the predefined
+entities. Whatever else it meets, right or wrong, the kernel leaves to lxml.
+"""
+
+from wikigraph.native.arrays import Bytes, Ints
+from wikigraph.native.jit import helper, kernel
+from wikigraph.native.simd import (
+    NONE,
+    ONE,
+    WIDTH,
+    first_set,
+    is_any,
+    mask_any,
+    mask_equal,
+    mask_first,
+    mask_from,
+    mask_text,
+    signed,
+    starts_with,
+    unsigned,
+)
+from wikigraph.native.spans import same_span
+from wikigraph.native.utf8 import bad_utf8, read_entity
+
+# A row of the page table: each field has its start at this column and its end at the next. An absent
+# field is (0, 0). REDIRECT is the target's title, an empty span where the dump only flags a redirect.
+TITLE, NAMESPACE, REDIRECT, TEXT, MODEL = 0, 2, 4, 6, 8
+# For a page that is not yet whole: its newest revision so far, and the run of all its whole revisions.
+NEWEST, REVISIONS = 10, 12
+# The revision that is being read.
+_TEXT, _MODEL, _TIMESTAMP = 14, 16, 18
+_STACK, _MAX_DEPTH = 20, 6
+COLUMNS = _STACK + 2 * _MAX_DEPTH
+
+# Why `index_pages` stopped. The first two are also what its helpers return in place of a position.
+NEEDS_MORE, NOT_PLAIN, AT_LIMIT, TABLE_FULL = -1, -2, -3, -4
+
+MAX_TITLE_BYTES = 4096
+_LESS, _QUOTE = ord("<"), ord('"')
+# A test at one byte reads at most this far ahead, so a failure closer to the end may just lack data.
+_LOOKAHEAD = 16
+
+
+@helper
+def _failure(at: int, end: int) -> int:
+    return NEEDS_MORE if at + _LOOKAHEAD > end else NOT_PLAIN
+
+
+@helper
+def _skip_text(data: Bytes, at: int, end: int, stop: int) -> int:
+    """The place of the next `stop` byte, provided that all before it is plain text."""
+    owed = NONE
+    while at < end:
+        stops = mask_equal(data, at, stop) | mask_equal(data, at, _LESS)
+        length = min(first_set(stops), end - at)
+        bad, owed = bad_utf8(data, at, owed)
+        bad |= ~mask_from(data, at, 0x20) & ~mask_any(data, at, "\t\n\r")
+        bad |= mask_text(data, at, "]]>") | mask_text(data, at, "\xef\xbf") & mask_from(data, at + 2, 0xBE)
+        entities = mask_any(data, at, "&") & mask_first(length)
+        if entities:
+            entities &= ~(mask_any(data, at + 1, "lg") & mask_text(data, at + 2, "t;"))
+            entities &= ~(mask_text(data, at + 1, "quot;") | mask_text(data, at + 1, "amp;"))
+            while entities and read_entity(data, at + first_set(entities))[0] >= 0:
+                entities &= entities - ONE
+        bad = bad & mask_first(length + 1) | entities
+        if bad:
+            return _failure(at + first_set(bad), end)
+        at += length
+        if length < WIDTH and at < end:
+            return at if data[unsigned(at)] == stop else NOT_PLAIN
+    return NEEDS_MORE
+
+
+@helper
+def _skip_name(data: Bytes, at: int, end: int) -> int:
+    """The end of a name of ASCII letters and, after the first, digits."""
+    start = at
+    while at < end:
+        byte = signed(data[unsigned(at)])
+        if not (97 <= byte | 0x20 <= 122 or (48 <= byte <= 57 and at > start)):
+            break
+        at += 1
+    return at
+
+
+@helper
+def _skip_attributes(data: Bytes, at: int, end: int) -> tuple[int, int, int]:
+    """The end of a start tag whose name ends at `at`, and the span of its `title` attribute."""
+    title = title_end = at
+    while at < end:
+        if starts_with(data, at, ">"):
+            return at + 1, title, title_end
+        if at + 3 > end:
+            break
+        if starts_with(data, at, "/>") or starts_with(data, at, " />"):
+            return at + 2 + starts_with(data, at, " "), title, title_end
+        name = at + 5 if starts_with(data, at, " xml:") else at + 1
+        name_end = _skip_name(data, name, end)
+        if not starts_with(data, at, " ") or name_end == name or not starts_with(data, name_end, '="'):
+            return _failure(name_end, end), 0, 0
+        value_end = _skip_text(data, name_end + 2, end, _QUOTE)
+        if value_end < 0:
+            return value_end, 0, 0
+        if starts_with(data, at, ' title="'):
+            title, title_end = name_end + 2, value_end
+        at = value_end + 1
+    return NEEDS_MORE, 0, 0
+
+
+@helper
+def _field_of(data: Bytes, name: int, length: int, depth: int, in_revision: bool) -> int:
+    """The column for an element's content, or -1."""
+    if depth == 1:
+        if length == 5 and starts_with(data, name, "title"):
+            return TITLE
+        if length == 2 and starts_with(data, name, "ns"):
+            return NAMESPACE
+        if length == 8 and starts_with(data, name, "redirect"):
+            return REDIRECT
+    elif depth == 2 and in_revision:
+        if length == 4 and starts_with(data, name, "text"):
+            return _TEXT
+        if length == 5 and starts_with(data, name, "model"):
+            return _MODEL
+        if length == 9 and starts_with(data, name, "timestamp"):
+            return _TIMESTAMP
+    return -1
+
+
+@helper
+def _timestamp_order(data: Bytes, start: int, end: int) -> int:
+    """A number that sorts as `2001-01-15T13:15:00Z` does: 0 for none, and -1 for any other form."""
+    if end - start != 20:
+        return 0 if start == end else -1
+    order = 1
+    for k in range(20):
+        digit = signed(data[unsigned(start + k)]) - 48
+        if k >= 4 and k % 3 == 1:
+            if digit + 48 != (45 if k < 10 else 84 if k == 10 else 58 if k < 19 else 90):
+                return -1
+        elif 0 <= digit <= 9:
+            order = order * 10 + digit
+        else:
+            return -1
+    return order
+
+
+@helper
+def _is_one_short_line(data: Bytes, start: int, end: int) -> bool:
+    for at in range(start, end, WIDTH):
+        if ~mask_from(data, at, 0x20) & mask_first(end - at):
+            return False
+    return end - start <= MAX_TITLE_BYTES
+
+
+@helper
+def _read_page(data: Bytes, at: int, end: int, page: Ints) -> int:
+    """Fill in `page` from the content of a page element, which starts at `at`, and return the element's end."""
+    depth, newest_order, revision = 1, 0, 0
+    field = -1
+    while True:
+        content = at
+        at = _skip_text(data, at, end, _LESS)
+        if at < 0:
+            return at
+        if starts_with(data, at, "</"):
+            if depth == 1:
+                if at + 7 > end or not starts_with(data, at, "</page>"):
+                    return _failure(at, end)
+                return at + 7 if page[TITLE] else NOT_PLAIN
+            depth -= 1
+            name, length = page[_STACK + 2 * depth], page[_STACK + 2 * depth + 1]
+            if at + length + 3 > end:
+                return NEEDS_MORE
+            if not same_span(data, at + 2, data, name, length) or not starts_with(data, at + 2 + length, ">"):
+                return NOT_PLAIN
+            if field >= 0 and field != REDIRECT:
+                page[field], page[field + 1] = content, at
+            at += length + 3
+        else:
+            name = at + 1
+            length = _skip_name(data, name, end) - name
+            if not length or field >= 0 or depth == _MAX_DEPTH:
+                return _failure(at, end)
+            at, title, title_end = _skip_attributes(data, name + length, end)
+            if at < 0:
+                return at
+            if depth == 1 and length == 8 and starts_with(data, name, "revision"):
+                revision = name - 1
+                for column in range(_TEXT, _STACK):
+                    page[column] = 0
+            field = _field_of(data, name, length, depth, revision > 0)
+            if field >= 0:
+                if page[field] or (depth == 1 and page[REVISIONS]):
+                    return NOT_PLAIN
+                page[field], page[field + 1] = (title, title_end) if field == REDIRECT else (at, at)
+            if not starts_with(data, at - 2, "/>"):
+                page[_STACK + 2 * depth], page[_STACK + 2 * depth + 1] = name, length
+                depth += 1
+                continue
+        # An element has ended.
+        if 0 <= field <= REDIRECT and not _is_one_short_line(data, page[field], page[field + 1]):
+            return NOT_PLAIN
+        field = -1
+        if depth == 1 and revision:
+            order = _timestamp_order(data, page[_TIMESTAMP], page[_TIMESTAMP + 1])
+            if order < 0:
+                return NOT_PLAIN
+            if order >= newest_order:
+                newest_order, page[NEWEST], page[NEWEST + 1] = order, revision, at
+                for k in range(4):
+                    page[TEXT + k] = page[_TEXT + k]
+            page[REVISIONS], page[REVISIONS + 1] = page[REVISIONS] or revision, at
+            revision = 0
+
+
+@kernel
+def index_pages(data: Bytes, at: int, end: int, limit: int, table: Ints) -> tuple[int, int, int]:
+    """Fill rows of `table` with the plain pages from `at` on that start before `limit`.
+
+    Returns their count, the start of the first thing not taken, and why it was not. Invariant: lxml would
+    read the same fields from the same bytes. After NEEDS_MORE, the next row describes the unfinished page.
+    """
+    for count in range(len(table)):
+        page = table[count]
+        for column in range(_TEXT):
+            page[column] = 0
+        while at < end and is_any(data[unsigned(at)], " \t\r\n"):
+            at += 1
+        if at + 6 > end:
+            return count, at, NEEDS_MORE
+        if not starts_with(data, at, "<page>"):
+            return count, at, NOT_PLAIN
+        if at >= limit:
+            return count, at, AT_LIMIT
+        page_end = _read_page(data, at + 6, end, page)
+        if page_end < 0:
+            return count, at, page_end
+        at = page_end
+    return len(table), at, TABLE_FULL

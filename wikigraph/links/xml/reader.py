@@ -1,0 +1,134 @@
+"""Reads the pages of one split: plain ones by kernel, and all else by lxml."""
+
+import re
+from collections.abc import Generator, Iterator
+
+import numpy as np
+
+from wikigraph.links.xml.page_kernels import (
+    AT_LIMIT,
+    COLUMNS,
+    NEEDS_MORE,
+    NEWEST,
+    NOT_PLAIN,
+    REVISIONS,
+    TITLE,
+    index_pages,
+)
+from wikigraph.links.xml.pages import Page, PlainPages
+from wikigraph.links.xml.splits import Split, SplitStream
+from wikigraph.links.xml.window import Window
+from wikigraph.links.xml.xml_reader import MAX_REVISION_BYTES, OVERSIZED, DumpProblem, XmlReader
+from wikigraph.native.arrays import Ints
+
+_PAGE_START = re.compile(rb"<page>")
+# Where a child of the root may end. Only the parser can tell whether it does.
+_POSSIBLE_END = re.compile(rb"</(?:[\w.-]{1,40}:)?(?:page|siteinfo|mediawiki)\s{0,40}>|-->")
+_LONGEST_END = 100
+_TABLE_ROWS = 2048
+
+
+class SplitReader:
+    """Call `find_first_page`, then read `pages`. Positions count XML bytes from the start of the split's range.
+
+    Afterwards `stop` is the position of the first page left to later splits, or None at the end of the
+    file; then `truncated` tells whether that came too early.
+    """
+
+    def __init__(self, split: Split, stream: SplitStream) -> None:
+        self.stop: int | None = None
+        self.truncated = self.closes_root = False
+        self.last_title: str | None = None
+        self._split, self._dump = split, split.dump
+        self._window = Window(stream)
+        self._xml: XmlReader | None = None
+        self._last_fed = b""
+
+    @property
+    def position(self) -> int:
+        return self._window.position
+
+    def find_first_page(self) -> int | None:
+        window, skip = self._window, self._split.skip
+        if skip is not None:
+            while window.offset + window.end < skip:
+                window.at = window.end
+                if not window.fill():
+                    return None
+            window.at = skip - window.offset
+            return skip
+        while window.at < window.limit and window.fill():
+            if match := window.search(_PAGE_START):
+                window.at = match.start()
+                return window.position if window.at < window.limit else None
+            window.at = max(window.at, window.end - len(_PAGE_START.pattern) + 1)
+        return None
+
+    def pages(self) -> Iterator[PlainPages | list[Page]]:
+        while True:
+            reason = (yield from self._plain_pages()) if self._dump.plain else NOT_PLAIN
+            if reason == AT_LIMIT:
+                self.stop = self.position
+                return
+            if not (yield from self._parsed_pages()):
+                assert self._xml
+                self.closes_root = self._xml.root_has_ended
+                looks_closed = self._last_fed.endswith(b"</mediawiki>")
+                self.truncated = not self._xml.is_complete(self._dump.bare, looks_closed) or self._window.was_cut
+                return
+
+    def _plain_pages(self) -> Generator[PlainPages, None, int]:
+        """Yield pages until the range ends or the kernel meets something else, and return which."""
+        window = self._window
+        table = np.empty((_TABLE_ROWS, COLUMNS), np.int64)
+        page_is_begun = False
+        while True:
+            limit = max(window.limit, window.at + 1) if page_is_begun else window.limit
+            count, window.at, reason = index_pages(window.data, window.at, window.end, limit, table)
+            if count:
+                pages = PlainPages(window.data, table[:count])
+                self.last_title, page_is_begun = pages.field(count - 1, TITLE), False
+                if self._xml and self._xml.document_ended:
+                    self._xml = None
+                yield pages
+            if reason in (AT_LIMIT, NOT_PLAIN):
+                return reason
+            if reason == NEEDS_MORE:
+                unfinished = window.end - max(window.at, int(table[count, REVISIONS + 1]))
+                if unfinished > MAX_REVISION_BYTES:
+                    raise DumpProblem(OVERSIZED)
+                page_is_begun |= self._drop_older_revisions(table[count])
+                if not window.fill(at_most=MAX_REVISION_BYTES - unfinished):
+                    return NOT_PLAIN
+
+    def _drop_older_revisions(self, page: Ints) -> bool:
+        """Of an unfinished page keep only the newest revision so far, so that its history needs no memory."""
+        first, last = page[REVISIONS : REVISIONS + 2].tolist()
+        start, end = page[NEWEST : NEWEST + 2].tolist()
+        self._window.drop(first, start)
+        self._window.drop(end, last)
+        return first > 0
+
+    def _parsed_pages(self) -> Generator[list[Page], None, bool]:
+        """Feed lxml until it is between two children of the root. Returns False if the input ends first."""
+        window = self._window
+        self._xml = xml = self._xml or XmlReader(self._dump.prolog, self._dump.forced_encoding)
+        while True:
+            if match := window.search(_POSSIBLE_END):
+                # The tag goes in alone, so that only its own event can say that we are between pages.
+                yield from self._feed(xml, match.start())
+                yield from self._feed(xml, match.end())
+                if xml.between_pages and self._dump.plain:
+                    return True
+                continue
+            yield from self._feed(xml, max(window.at, window.end - _LONGEST_END))
+            if not window.fill():
+                yield from self._feed(xml, window.end)
+                return False
+
+    def _feed(self, xml: XmlReader, end: int) -> Iterator[list[Page]]:
+        data = self._window.take(end)
+        self._last_fed = data.rstrip() or self._last_fed
+        if data and (pages := xml.feed(data)):
+            self.last_title = pages[-1].title
+            yield pages

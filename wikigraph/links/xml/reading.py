@@ -1,0 +1,120 @@
+"""Scans whole dumps on the engine, and hands on only the blocks that the audit has vouched for."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from minispark import RDD
+from wikigraph.engine.local import Engine
+from wikigraph.errors import InputError
+from wikigraph.io.paths import is_url
+from wikigraph.links.xml.audit import Audit, truncation_error
+from wikigraph.links.xml.header import Dump
+from wikigraph.links.xml.scan import Batch, Closing, Scanner, scan_split, without_block
+from wikigraph.links.xml.splits import Split, plan_splits, visibly_ends_early
+
+# A record's partition, and its place in that.
+Address = tuple[int, int]
+
+
+class DumpReading:
+    """One pass over some dumps. `counts` adds up those of the blocks handed on so far."""
+
+    def __init__(
+        self, engine: Engine, dumps: list[Dump], new_scanner: Callable[[Dump], Scanner], allow_truncated: bool
+    ) -> None:
+        self.counts: Counter[str] = Counter()
+        self._engine, self._dumps, self._allow_truncated = engine, dumps, allow_truncated
+        self._new_scanner = new_scanner
+        for dump in dumps:
+            if is_url(dump.source.name) if engine.is_local else dump.source.pipe:
+                where = "Apache Spark" if engine.is_local else "minispark, without --master"
+                raise InputError(f"{dump.source.name} can be read only by a job that runs on {where}.")
+            if not allow_truncated and visibly_ends_early(dump):
+                raise truncation_error(dump)
+
+    def streamed(self) -> Iterator[Any] | RDD:
+        """The blocks in the dumps' order, none of them kept; or on Spark an RDD, so that none passes the driver."""
+        if self._engine.is_local:
+            return (batch.block for _, _, batch in self._audited(self._dumps, keep=False))
+        return self._kept()[0].values().map(itemgetter(1))
+
+    def gathered(self, merge: Callable[[list[Any]], Any]) -> RDD:
+        """`(i, block)` pairs, pair i in partition i: the same rows, merged into blocks fit for a shuffle."""
+        keyed, groups, scans = self._kept()
+        blocks = keyed.groupByKey(groups).mapValues(partial(_merge_in_order, merge))
+        self._engine.cache(blocks).count()
+        for rdd in scans:
+            rdd.unpersist()
+        return blocks
+
+    def _kept(self) -> tuple[RDD, int, list[RDD]]:
+        """`(group, (order, block))` pairs in order, the number of groups, and the cached scans that hold them."""
+        places: dict[RDD, dict[Address, tuple[int, int]]] = {}
+        group = size = 0
+        for order, (rdd, address, batch) in enumerate(self._cached_batches()):
+            if size >= self._engine.block_bytes:
+                group, size = group + 1, 0
+            size += batch.size
+            places.setdefault(rdd, {})[address] = group, order
+        keyed = [rdd.mapPartitionsWithIndex(partial(_key_blocks, chosen)) for rdd, chosen in places.items()]
+        return self._engine.context.union(keyed), group + 1, list(places)
+
+    def _cached_batches(self) -> Iterator[tuple[RDD, Address, Batch]]:
+        for at_url, dumps in groupby(self._dumps, lambda dump: is_url(dump.source.name)):
+            if not at_url:
+                yield from self._audited(list(dumps), keep=True)
+                continue
+            from wikigraph.links.xml.distributed import scan_at_url
+
+            for dump in dumps:
+                for rdd, address, batch in scan_at_url(self._engine, dump, self._new_scanner, self._allow_truncated):
+                    self.counts += batch.counts
+                    yield rdd, address, batch
+
+    def _audited(self, dumps: list[Dump], keep: bool) -> Iterator[tuple[RDD, Address, Batch]]:
+        engine = self._engine
+        audits = {id(dump): Audit(dump, self._allow_truncated) for dump in dumps}
+        # A task costs Spark a thousand times what it costs minispark.
+        block_bytes = engine.block_bytes * (1 if engine.is_local else 8)
+        splits = [split for dump in dumps for split in plan_splits(dump, engine.workers, block_bytes)]
+        while splits:
+            rdd = engine.read(splits, partial(scan_split, self._new_scanner))
+            visible = engine.cache(rdd).map(without_block) if keep else rdd
+            records: Iterator[Any] = visible.toLocalIterator() if engine.is_local else iter(visible.collect())
+            planned, splits = splits, []
+            for partition, split in enumerate(planned):
+                audit, opening, place = audits[id(split.dump)], next(records), 1
+                if not audit.finished and (rest := audit.correction(split, opening)) is not None:
+                    splits = rest + [later for later in planned[partition:] if later.dump is not split.dump]
+                    break
+                while not isinstance(record := next(records), Closing):
+                    if not audit.finished:
+                        self.counts += record.counts
+                        self._report(split, record)
+                        yield rdd, (partition, place), record
+                    place += 1
+                if not audit.finished:
+                    audit.close(opening, record)
+
+    def _report(self, split: Split, batch: Batch) -> None:
+        sizes = [dump.source.size for dump in self._dumps]
+        before = next(k for k, dump in enumerate(self._dumps) if dump is split.dump)
+        done = sum(filter(None, sizes[:before])) + batch.stored_position
+        self._engine.report("reading", done, None if None in sizes else sum(filter(None, sizes)), "B")
+
+
+def _key_blocks(
+    chosen: dict[Address, tuple[int, int]], partition: int, records: Iterable[Any]
+) -> Iterator[tuple[int, tuple[int, Any]]]:
+    for place, record in enumerate(records):
+        if (partition, place) in chosen:
+            group, order = chosen[partition, place]
+            yield group, (order, record.block)
+
+
+def _merge_in_order(merge: Callable[[list[Any]], Any], blocks: Iterable[tuple[int, Any]]) -> Any:
+    return merge([block for _, block in sorted(blocks, key=itemgetter(0))])

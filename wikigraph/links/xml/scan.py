@@ -1,0 +1,126 @@
+"""The task that scans one split, and the records that it yields: an Opening, Batches, and a Closing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+from wikigraph.errors import InputError
+from wikigraph.io.bzip2.reader import BlockRange
+from wikigraph.io.paths import reading
+from wikigraph.links.xml.header import Dump
+from wikigraph.links.xml.pages import Page, PlainPages
+from wikigraph.links.xml.reader import SplitReader
+from wikigraph.links.xml.splits import Split, SplitStream
+from wikigraph.links.xml.xml_reader import DumpProblem
+
+_BATCH_BYTES = 3 << 20
+
+
+class Scanner(Protocol):
+    """Makes a block of rows of the pages that it is given. `size` is that of the rows so far, in bytes."""
+
+    @property
+    def size(self) -> int: ...
+
+    def add_plain(self, pages: PlainPages) -> None: ...
+
+    def add_parsed(self, page: Page) -> None: ...
+
+    def take(self) -> tuple[Any, Counter[str]]:
+        """The block so far, with its counts; and start a new one."""
+
+
+@dataclass
+class Opening:
+    """Where a split took its first page, and its first bzip2 block, to be."""
+
+    first_page: int | None
+    first_bit: int | None
+
+
+@dataclass
+class Batch:
+    block: Any
+    size: int
+    counts: Counter[str]
+    stored_position: int
+
+
+@dataclass
+class Closing:
+    """How a split ended. A problem is reported and not raised, since a split that began at a false start
+    meets false problems."""
+
+    owned: int | None = None
+    stop: int | None = None
+    blocks: BlockRange | None = field(default=None, repr=False)
+    truncated: bool = False
+    problem: InputError | str | None = None
+    position: int = 0
+    last_title: str | None = None
+    closes_root: bool = False
+
+
+Record = Opening | Batch | Closing
+
+
+def scan_split(new_scanner: Callable[[Dump], Scanner], split: Split) -> Iterator[Record]:
+    with reading(split.dump.source.name):
+        stream = SplitStream(split)
+    with closing(stream):
+        yield from scan_stream(new_scanner, split, stream)
+
+
+def without_block(record: Record) -> Record:
+    return replace(record, block=None) if isinstance(record, Batch) else record
+
+
+def scan_stream(new_scanner: Callable[[Dump], Scanner], split: Split, stream: Any) -> Iterator[Record]:
+    reader = SplitReader(split, stream)
+    opened = False
+    problem: InputError | str | None = None
+    try:
+        with reading(split.dump.source.name):
+            first_page = reader.find_first_page()
+            yield Opening(first_page, stream.blocks.first_bit if stream.blocks else None)
+            opened = True
+            if first_page is not None:
+                yield from _batches(reader, new_scanner(split.dump), stream)
+    except DumpProblem as error:
+        problem = str(error)
+    except InputError as error:
+        problem = error
+    if not opened:
+        yield Opening(None, stream.blocks.first_bit if stream.blocks else None)
+    yield Closing(
+        stream.owned,
+        reader.stop,
+        stream.blocks,
+        reader.truncated,
+        problem,
+        reader.position,
+        reader.last_title,
+        reader.closes_root,
+    )
+
+
+def _batches(reader: SplitReader, scanner: Scanner, stream: SplitStream) -> Iterator[Batch]:
+    def batch() -> Batch:
+        size = scanner.size
+        block, counts = scanner.take()
+        return Batch(block, size, counts, stream.stored_position)
+
+    reported = stream.stored_position
+    for pages in reader.pages():
+        if isinstance(pages, PlainPages):
+            scanner.add_plain(pages)
+        else:
+            for page in pages:
+                scanner.add_parsed(page)
+        # A history dump has few rows for its bytes, and its progress should show too.
+        if scanner.size >= _BATCH_BYTES or stream.stored_position - reported > 8 * _BATCH_BYTES:
+            reported = stream.stored_position
+            yield batch()
+    yield batch()

@@ -1,0 +1,106 @@
+"""The rows above the threshold, in order, each remembering which file it came from."""
+
+import itertools
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wikigraph.columns.ranks import RankRows
+from wikigraph.columns.sort import places_among, sorted_order
+from wikigraph.columns.strings import Strings
+from wikigraph.native.arrays import Flags
+from wikigraph.native.spans import hash_spans
+
+
+class Filtered(NamedTuple):
+    """Of `seen` rows whose ranks sum to `total`, the sort keys of those above the threshold."""
+
+    origin: str
+    keys: Strings
+    seen: int
+    total: float
+    problems: list[str]
+
+
+@dataclass
+class _Origin:
+    number: int
+    seen: int = 0
+    total: float = 0.0
+
+
+class Listing:
+    """Changes are collected by `withdraw` and `add`, and take effect in `settle`."""
+
+    def __init__(self) -> None:
+        self.rows = RankRows.concatenate([])
+        self._keys = Strings.of([])
+        self._owners = np.empty(0, np.int64)
+        numbers = itertools.count()
+        self._origins: defaultdict[str, _Origin] = defaultdict(lambda: _Origin(next(numbers)))
+        self._added: list[tuple[int, Strings]] = []
+
+    @property
+    def seen(self) -> int:
+        return sum(origin.seen for origin in self._origins.values())
+
+    @property
+    def total(self) -> float:
+        return sum(origin.total for origin in self._origins.values())
+
+    def withdraw(self, name: str) -> None:
+        self._origins.pop(name, None)
+
+    def add(self, filtered: Filtered) -> None:
+        origin = self._origins[filtered.origin]
+        origin.seen += filtered.seen
+        origin.total += filtered.total
+        if len(filtered.keys):
+            self._added.append((origin.number, filtered.keys))
+
+    def settle(self) -> tuple[RankRows, RankRows] | None:
+        """Returns the rows whose titles came and went, or None if the list is as it was."""
+        present = {origin.number for origin in self._origins.values()}
+        added, self._added = [(number, keys) for number, keys in self._added if number in present], []
+        stays = np.isin(self._owners, list(present))
+        if not added and stays.all():
+            return None
+        new = Strings.concatenate([keys for _, keys in added])
+        order = sorted_order(new, len(new))
+        owners = np.repeat([number for number, _ in added], [len(keys) for _, keys in added]).astype(np.int64)[order]
+        before, kept, new = self._keys, self._keys.take(stays), new.take(order)
+        # Only the new rows are sorted; they are merged into those that stay.
+        places = places_among(kept, new).astype(np.int64)
+        merged = np.insert(np.arange(len(kept)), places, np.arange(len(kept), len(kept) + len(new)))
+        self._keys = Strings.concatenate([kept, new]).take(merged) if len(kept) else new
+        self._owners = np.concatenate([self._owners[stays], owners])[merged]
+        if before.joined() == self._keys.joined():
+            return None
+        gone, self.rows = self.rows.take(~stays), RankRows.from_keys("rank", self._keys)
+        come = self.rows.take(merged >= len(kept)) if len(kept) else self.rows
+        if not len(come) or not len(gone):
+            return come, gone
+        return come.take(~_among(come.titles, gone.titles)), gone.take(~_among(gone.titles, come.titles))
+
+    def repeated_title(self) -> str | None:
+        """A title that is listed more than once, if there is one."""
+        titles = self.rows.titles
+        hashes = np.empty(len(titles), np.uint32)
+        hash_spans(*titles.spans(), hashes)
+        ordered = np.sort(hashes.astype(np.uint64) << 32 | np.arange(len(titles), dtype=np.uint64))
+        seen = set()
+        for place in np.flatnonzero(ordered[1:] >> 32 == ordered[:-1] >> 32):
+            earlier, later = (titles.text(int(row) & 0xFFFFFFFF) for row in ordered[place : place + 2])
+            seen.add(earlier)
+            if later in seen:
+                return later
+        return None
+
+
+def _among(titles: Strings, others: Strings) -> Flags:
+    import pyarrow.compute as pc
+
+    found = pc.is_in(titles.to_arrow(), others.to_arrow()).cast("uint8")
+    return np.frombuffer(found.buffers()[1], np.bool_, len(titles))

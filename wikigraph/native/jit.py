@@ -1,0 +1,109 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+import inspect
+import logging
+import re
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from numba.core import config, types
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserWideCacheLocator
+from numba.core.registry import CPUDispatcher
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without Numba's runtime there is no reference counting in the loops, and a cached kernel loads faster.
+_OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_IMPORT = re.compile(r"^from (wikigraph\S*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def kernel(function: F) -> F:
+    """A compiled function that Python calls. It is cached on disk."""
+    dispatcher = _Dispatcher(function, targetoptions=dict(_OPTIONS))
+    dispatcher._cache = _Cache(function)
+    return cast(F, dispatcher)
+
+
+def helper(function: F) -> F:
+    """A compiled function for kernels only, inlined into each."""
+    options = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+    return cast(F, _Dispatcher(function, targetoptions=options))
+
+
+def long_helper(function: F) -> F:
+    """A helper that is called and not inlined, as each copy of it would take seconds to compile."""
+    return cast(F, _Dispatcher(function, targetoptions={**_OPTIONS, "no_cpython_wrapper": True}))
+
+
+class _Dispatcher(CPUDispatcher):
+    def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+        # Numba would compile a helper once more for each constant that is passed to it.
+        named = {name: types.unliteral(kind) for name, kind in kws.items()}
+        return super().get_call_template(tuple(map(types.unliteral, args)), named)
+
+
+class _ShippedLocator(UserWideCacheLocator):
+    """Spark gives each job's executors the code in a new archive. Key its cache on the content, not the path."""
+
+    def __init__(self, function: Any, file: str) -> None:
+        super().__init__(function, file)
+        self._digest = _sources_digest(function.__module__)
+
+    def get_cache_path(self) -> str:
+        parent = config.CACHE_DIR or Path(super().get_cache_path()).parent
+        return str(Path(parent, f"wikigraph-{self._digest}"))
+
+    def get_source_stamp(self) -> str:
+        return self._digest
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> Any:
+        return cls(function, file) if not Path(file).exists() else None
+
+
+class _CacheImpl(CompileResultCacheImpl):
+    _locator_classes = (_ShippedLocator, *CompileResultCacheImpl._locator_classes)
+
+
+class _Cache(FunctionCache):
+    _impl_class = _CacheImpl
+
+    def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
+        # Numba's own key misses an edit to a helper in another file, and whether bounds are checked.
+        return *super()._index_key(sig, codegen), _sources_digest(self._py_func.__module__), bool(config.BOUNDSCHECK)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # The base class first imports all that the compiler can do, which takes longer than a small job.
+        with self._guard_against_spurious_io_errors():
+            if (compiled := self._load_overload(sig, target_context)) is not None:
+                return compiled
+        _announce_compiling()
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)
+        except OSError as error:
+            logging.getLogger(__name__).warning("cannot cache a compiled kernel: %s", error)
+
+
+@cache
+def _sources_digest(module: str) -> str:
+    """A digest of a module and of all in this project that it imports, however indirectly."""
+    digest, modules = hashlib.sha256(), [module]
+    for name in modules:
+        source = inspect.getsource(sys.modules[name])
+        digest.update(source.encode())
+        for parent, names in _IMPORT.findall(source):
+            candidates = [parent, *(f"{parent}.{word}" for word in re.findall(r"\w+", names))]
+            modules += [each for each in candidates if each in sys.modules and each not in modules]
+    return digest.hexdigest()[:24]
+
+
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger(__name__).info("compiling kernels for this machine; later runs reuse them")

@@ -1,1 +1,0 @@
-"""PageRank over a loaded graph, and blocks of ranked titles."""
