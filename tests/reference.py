@@ -8,6 +8,8 @@ from unittest.mock import patch
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 
+from hypothesis import strategies as st
+
 from minispark import SparkContext
 
 
@@ -98,3 +100,11 @@ def small_blocks(block_bytes, workers=2, **options):
 
 def pages_of(plain):
     return [plain.page(row) for row in range(len(plain.table))]
+
+
+def pieces(*choices, most=40):
+    return st.lists(st.sampled_from(choices), max_size=most).map(b"".join)
+
+
+def as_list(strings):
+    return [strings[k : k + 1].joined().tobytes() for k in range(len(strings))]

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any, Literal
 
 from minispark import RDD
 from minispark.formats.files import PathLike, Paths
+from wikigraph.columns.blocks import Block, PrintedLinks
 from wikigraph.columns.distinct import distinct
 from wikigraph.columns.sort import sort
-from wikigraph.columns.strings import Strings
 from wikigraph.engine.local import Engine, ProgressCallback, open_engine
 from wikigraph.engine.result import Result
 from wikigraph.errors import UsageError
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 _COLUMNS = {"source": "string", "target": "string"}
 # Blocks of rows, streamed or on the engine, and counts that are whole once those are read.
-_Links = tuple[Iterable[Strings] | RDD, Counter[str]]
+_Links = tuple[Iterable[Block] | RDD, Counter[str]]
 
 
 @dataclass(frozen=True)
@@ -106,27 +107,39 @@ class LinkGraph:
         blocks, counts = links(engine, dumps)
         if isinstance(blocks, Iterable):
             return Result(_COLUMNS, blocks, self.limit), counts
-        return Result(_COLUMNS, sort(engine, blocks, self.limit) if self.sort else blocks, self.limit), counts
+        return Result(_COLUMNS, self._sorted(engine, blocks) if self.sort else blocks, self.limit), counts
 
     def _links(self, engine: Engine, dumps: list[Dump], new_scanner: Any = SimpleScanner) -> _Links:
         reading = DumpReading(engine, dumps, new_scanner, self.allow_truncated)
         if self.distinct or self.sort:
-            return self._unkeyed(reading.gathered(Strings.concatenate)), reading.counts
+            return self._unkeyed(reading.gathered(PrintedLinks.concatenate)), reading.counts
         return reading.streamed(), reading.counts
 
     def _unkeyed(self, blocks: RDD) -> RDD:
-        return (distinct(blocks) if self.distinct else blocks).values()
+        return (
+            distinct(blocks.mapValues(methodcaller("to_text"))).values().map(PrintedLinks)
+            if self.distinct
+            else blocks.values()
+        )
+
+    def _sorted(self, engine: Engine, blocks: RDD) -> RDD:
+        return sort(engine, blocks.map(methodcaller("to_text")), self.limit).map(PrintedLinks)
 
     def _mediawiki_links(self, engine: Engine, dumps: list[Dump]) -> _Links:
         from wikigraph.links.redirects import resolve
-        from wikigraph.links.rules.mediawiki.block import LinkBlock
+        from wikigraph.links.rules.mediawiki.block import PageLinks
         from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
         from wikigraph.links.rules.mediawiki.wiki import Wiki
 
         wiki = Wiki.of(common_site(dumps))
-        settings = Settings(wiki, wiki.selection(self.namespaces), self.redirects != "keep", self.red_links != "keep")
+        settings = Settings(
+            wiki,
+            wiki.selection(self.namespaces),
+            resolves=self.redirects != "keep",
+            drops_red_links=self.red_links != "keep",
+        )
         if not settings.needs_all_pages:
             return self._links(engine, dumps, partial(MediaWikiScanner, settings))
         reading = DumpReading(engine, dumps, partial(MediaWikiScanner, settings), self.allow_truncated)
-        rows, counts = resolve(engine, reading.gathered(LinkBlock.concatenate), settings)
+        rows, counts = resolve(engine, reading.gathered(PageLinks.concatenate), settings)
         return self._unkeyed(rows), counts + reading.counts

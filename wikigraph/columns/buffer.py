@@ -1,19 +1,32 @@
 """A growing run of strings that kernels and Python both append to."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wikigraph.columns.strings import Strings
 from wikigraph.native import PADDING
-from wikigraph.native.arrays import new_bytes
+from wikigraph.native.arrays import Bytes, Ints, new_bytes
+
+
+class Buffer(NamedTuple):
+    """A StringBuffer as kernels get it. They return the new count of strings."""
+
+    data: Bytes
+    offsets: Ints
 
 
 class StringBuffer:
-    """Kernels write to `data` and `offsets` and update `count`; when they run out of room, call `grow`."""
+    """Give a kernel `arrays` and `count`, and update `count` after it; when it runs out of room, call `grow`."""
 
     def __init__(self, size: int = 5 << 20) -> None:
         self.data = new_bytes(size)
         self.offsets = np.empty(size // 16, np.int64)
         self.offsets[0] = self.count = 0
+
+    @property
+    def arrays(self) -> Buffer:
+        return Buffer(self.data, self.offsets)
 
     @property
     def size(self) -> int:

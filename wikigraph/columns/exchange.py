@@ -9,11 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from wikigraph.columns.exchange_kernels import ABSENT, fill_requests, measure_requests, number_entries, rehash
+from wikigraph.columns.blocks import Links
+from wikigraph.columns.exchange_kernels import (
+    ABSENT,
+    HashTable,
+    fill_requests,
+    measure_requests,
+    number_entries,
+    read_slots,
+    rehash,
+)
 from wikigraph.columns.strings import Spans, Strings, offsets_of
 from wikigraph.errors import WikigraphError
 from wikigraph.native import PADDING
-from wikigraph.native.arrays import Bytes, Words, new_bytes
+from wikigraph.native.arrays import Bytes, Ids, Words, new_bytes
 
 # A sender is a block: its partition, and its place there. Senders sort in the order of the input.
 Sender = tuple[int, int]
@@ -32,18 +41,25 @@ class Request:
     def order(self) -> tuple[int, Sender]:
         return self.shard, self.sender
 
+    def own_slots(self) -> Ids:
+        """The slot of each of its strings."""
+        slots = np.empty(self.count, np.uint32)
+        read_slots(self.entries, slots)
+        return slots
 
-def scatter(spans: Spans, sender: Sender, shards: int, skip_repeated_sources: bool = False) -> Iterator[Request]:
-    """A request for each shard that has any of the strings. A string's slot is its number in `spans`."""
-    slots = len(spans.starts)
-    if slots >= ABSENT or len(spans.data) >= ABSENT:
+
+def scatter(strings: Spans | Links, sender: Sender, shards: int) -> Iterator[Request]:
+    """A request for each shard that has any of the strings. A string's slot is its row; a link's are two."""
+    first, second = (strings.source, strings.target) if isinstance(strings, Links) else (strings, strings.select([]))
+    slots = len(first.starts) + len(second.starts)
+    if max(slots, len(first.data), len(second.data)) >= ABSENT:
         raise WikigraphError("a single block of rows exceeds 4 GB")
     hashes = np.empty(slots, np.uint32)
     sizes, counts = np.zeros((2, shards), np.int64)
-    measure_requests(*spans, skip_repeated_sources, hashes, sizes, counts)
+    measure_requests(first, second, hashes, sizes, counts)
     bounds = offsets_of(sizes + PADDING)
     entries = np.empty(bounds[-1], np.uint8)
-    fill_requests(*spans, hashes, bounds[:-1].copy(), entries)
+    fill_requests(first, second, hashes, bounds[:-1].copy(), entries)
     starts = bounds.tolist()
     for shard, count in enumerate(counts.tolist()):
         if count:
@@ -63,34 +79,30 @@ class Dictionary:
 
     def __init__(self) -> None:
         self.size = 0
-        self._table = np.zeros(1 << 13, np.uint64)
-        self._offsets = np.zeros(len(self._table) // 2, np.int64)
-        self._pool = new_bytes(1 << 17)
+        self._table = HashTable(np.zeros(1 << 13, np.uint64), new_bytes(1 << 17), np.zeros(1 << 12, np.int64))
 
-    def number(self, request: Request, add: bool = True) -> Words:
+    def number(self, request: Request, *, add: bool = True) -> Words:
         """For each entry, its slot in the high half and its string's number, or ABSENT, in the low."""
         answers = np.empty(request.count, np.uint64)
         done = at = 0
         while True:
-            count, at, self.size = number_entries(
-                request.entries, at, answers[done:], add, self._table, self._pool, self._offsets, self.size
-            )
+            count, at, self.size = number_entries(request.entries, at, answers[done:], self._table, self.size, add)
             done += count
             if done == request.count:
                 return answers
             self._grow()
 
     def strings(self) -> Strings:
-        offsets = self._offsets[: self.size + 1].copy()
-        return Strings(self._pool[: offsets[-1] + PADDING].copy(), offsets)
+        offsets = self._table.offsets[: self.size + 1].copy()
+        return Strings(self._table.pool[: offsets[-1] + PADDING].copy(), offsets)
 
     def _grow(self) -> None:
-        if self.size + 1 < len(self._offsets):
-            self._pool = _doubled(self._pool)
+        slots, pool, offsets = self._table
+        if self.size + 1 < len(offsets):
+            self._table = HashTable(slots, _doubled(pool), offsets)
         else:  # The table stays at most half full.
-            old, self._table = self._table, np.zeros(2 * len(self._table), np.uint64)
-            rehash(old, self._table)
-            self._offsets = _doubled(self._offsets)
+            self._table = HashTable(np.zeros(2 * len(slots), np.uint64), pool, _doubled(offsets))
+            rehash(slots, self._table.slots)
 
 
 def slots_and_numbers(answers: Words) -> tuple[Any, Any]:

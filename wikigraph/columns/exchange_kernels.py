@@ -4,6 +4,9 @@ A request is a run of entries: a string's hash, its length and its slot at the s
 then its bytes. An answer is a uint64 with the slot in its high half.
 """
 
+from typing import NamedTuple
+
+from wikigraph.columns.strings import Spans
 from wikigraph.native import PADDING
 from wikigraph.native.arrays import Bytes, Ids, Ints, Words
 from wikigraph.native.jit import helper, kernel
@@ -19,50 +22,62 @@ _TABLE_AHEAD, _OFFSETS_AHEAD, _POOL_AHEAD = 24, 16, 8
 _REQUEST_BYTES_AHEAD = 1024
 
 
+class HashTable(NamedTuple):
+    """String n is `pool[offsets[n]:offsets[n + 1]]`, and each of the `slots` is 0, or a hash above n + 1."""
+
+    slots: Words
+    pool: Bytes
+    offsets: Ints
+
+
 @helper
 def _shard_of(code: int, shards: int) -> int:
     """From the hash's high bits; the tables use its low ones."""
     return code * shards >> 32
 
 
-@kernel
-def measure_requests(
-    data: Bytes, starts: Ints, ends: Ints, skip_repeated_sources: bool, hashes: Ids, sizes: Ints, counts: Ints
-) -> None:
-    """Hash the spans, and add up the bytes and entries that each shard will get.
+@helper
+def _measure(spans: Spans, row: int, sizes: Ints, counts: Ints) -> int:
+    length = spans.ends[row] - spans.starts[row]
+    code = min(hash_span(spans.data, spans.starts[row], length), _REPEAT - 1)
+    shard = unsigned(_shard_of(code, len(sizes)))
+    sizes[shard] += HEADER + length
+    counts[shard] += 1
+    return code
 
-    With `skip_repeated_sources` the spans are source, target, source and so on, and a source that equals
-    the one before it is left out.
+
+@kernel
+def measure_requests(first: Spans, second: Spans, hashes: Ids, sizes: Ints, counts: Ints) -> None:
+    """Hash the strings, and add up the bytes and entries that each shard will get.
+
+    If `second` is not empty, a row is a link and has two slots; a source that equals the one before is left out.
     """
-    for i in range(len(starts)):
-        start, length = starts[i], ends[i] - starts[i]
-        follows_source = skip_repeated_sources and i >= 2 and not i & 1
-        if (
-            follows_source
-            and ends[i - 2] - starts[i - 2] == length
-            and same_span(data, start, data, starts[i - 2], length)
-        ):
-            hashes[i] = _REPEAT
-            continue
-        code = hashes[i] = min(hash_span(data, start, length), _REPEAT - 1)
-        shard = unsigned(_shard_of(code, len(sizes)))
-        sizes[shard] += HEADER + length
-        counts[shard] += 1
+    data, starts, ends = first
+    width = 1 + (len(second.starts) > 0)
+    for row in range(len(starts)):
+        length = ends[row] - starts[row]
+        is_as_long = width == 2 and row > 0 and ends[row - 1] - starts[row - 1] == length
+        is_repeat = is_as_long and same_span(data, starts[row], data, starts[row - 1], length)
+        hashes[unsigned(width * row)] = _REPEAT if is_repeat else _measure(first, row, sizes, counts)
+        if width == 2:
+            hashes[unsigned(2 * row + 1)] = _measure(second, row, sizes, counts)
 
 
 @kernel
-def fill_requests(data: Bytes, starts: Ints, ends: Ints, hashes: Ids, cursors: Ints, out: Bytes) -> None:
-    """Append each span's entry at its shard's cursor. Requests must lie a padding apart."""
-    for i in range(len(starts)):
-        code = signed(hashes[i])
+def fill_requests(first: Spans, second: Spans, hashes: Ids, cursors: Ints, out: Bytes) -> None:
+    """Append each slot's entry at its shard's cursor. Requests must lie a padding apart."""
+    is_pair = len(second.starts) > 0
+    for slot in range(len(hashes)):
+        code = signed(hashes[slot])
         if code != _REPEAT:
-            shard, length = unsigned(_shard_of(code, len(cursors))), ends[i] - starts[i]
-            at = cursors[shard]
+            data, starts, ends = second if slot & is_pair else first
+            row, shard = unsigned(slot >> is_pair), unsigned(_shard_of(code, len(cursors)))
+            at, length = cursors[shard], ends[row] - starts[row]
             prefetch(out, at + 256)
             store32(out, at, code)
             store32(out, at + 4, length)
-            store32(out, at + 8, i)
-            cursors[shard] = copy_span(data, starts[i], length, out, at + HEADER)
+            store32(out, at + 8, slot)
+            cursors[shard] = copy_span(data, starts[row], length, out, at + HEADER)
 
 
 @helper
@@ -80,15 +95,15 @@ def _likely_number(table: Words, code: int) -> int:
 
 @kernel
 def number_entries(
-    request: Bytes, at: int, answers: Words, add: bool, table: Words, pool: Bytes, offsets: Ints, known: int
+    request: Bytes, at: int, answers: Words, strings: HashTable, known: int, add: bool
 ) -> tuple[int, int, int]:
     """Answer `len(answers)` entries from `at` with their strings' numbers.
 
-    A new string gets the next number if `add`, and else ABSENT. String n is `pool[offsets[n]:offsets[n + 1]]`,
-    and a slot of `table` is 0 or a hash above n + 1. Stops when one of the three needs to grow. Returns
-    the entries done, the next entry's place and the strings known. Invariant: two strings get one number
-    only if their bytes are equal.
+    A new string gets the next number if `add`, and else ABSENT. Stops when the table needs to grow. Returns the
+    entries done, the next entry's place and the strings known. Invariant: two strings get one number only if their
+    bytes are equal.
     """
+    table, pool, offsets = strings
     mask, count = len(table) - 1, len(answers)
     far = middle = near = at
     for i in range(-_TABLE_AHEAD, count):

@@ -12,7 +12,6 @@ import numpy as np
 
 from minispark import RDD
 from wikigraph.columns.exchange import Dictionary, Request, scatter, slots_and_numbers
-from wikigraph.columns.exchange_kernels import read_slots
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.native.arrays import Ids
 
@@ -43,9 +42,7 @@ def _send_entries(
 ) -> Iterator[tuple[int, tuple[Request, Strings]]]:
     sender, (keys, values) = keyed
     for request in scatter(keys, (sender, 0), count):
-        slots = np.empty(request.count, np.uint32)
-        read_slots(request.entries, slots)
-        yield request.shard, (request, values.take(slots))
+        yield request.shard, (request, values.take(request.own_slots()))
 
 
 def _build(index: int, received: Iterable[tuple[int, tuple[Request, Strings]]]) -> Iterator[tuple[int, Shard]]:

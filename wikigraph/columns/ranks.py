@@ -1,17 +1,15 @@
-"""A block of titles with their ranks: its text, its columns and its order."""
+"""A block of titles with their ranks, and the keys by which they are sorted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from wikigraph.columns.blocks import Block, Column
 from wikigraph.columns.sort import smallest
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.native.arrays import Floats, padded
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 COLUMNS = {"title": "string", "rank": "double"}
 Order = Literal["title", "rank"]
@@ -19,7 +17,7 @@ _SIGN = np.uint64(1 << 63)
 
 
 @dataclass(frozen=True, slots=True)
-class RankRows:
+class RankRows(Block):
     titles: Strings
     ranks: Floats
 
@@ -37,18 +35,8 @@ class RankRows:
     def pairs(self) -> list[tuple[str, float]]:
         return [(self.titles.text(k), rank) for k, rank in enumerate(self.ranks.tolist())]
 
-    def to_columns(self) -> "list[pa.Array]":
-        import pyarrow as pa
-
-        return [
-            self.titles.to_arrow(),
-            pa.Array.from_buffers(pa.float64(), len(self), [None, pa.py_buffer(self.ranks)]),
-        ]
-
-    def to_text(self) -> Strings:
-        """Ranks get the shortest digits that read back to the same double."""
-        digits = Strings.from_arrow(self.to_columns()[1].cast("large_string"))
-        return Strings.rows(self.titles.spans(), digits.spans())
+    def columns(self) -> Sequence[Column]:
+        return self.titles.spans(), self.ranks
 
     def highest(self, count: int) -> "RankRows":
         """The first `count` rows by rank descending, then by title."""

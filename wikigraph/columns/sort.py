@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.sort_kernels import FEW, leading_keys, locate_in_bounds, sort_ties
+from wikigraph.columns.sort_kernels import FEW, Sorting, leading_keys, locate_in_bounds, sort_ties
 from wikigraph.columns.strings import Strings, offsets_of
 from wikigraph.engine.local import Engine
 from wikigraph.native.arrays import Ids, Ints
@@ -38,7 +38,7 @@ def sorted_order(strings: Strings, count: int) -> Ints:
     keys = keys[order]
     if 0 < count < len(keys):
         keys = keys[: np.searchsorted(keys, keys[count - 1], "right")]
-    sort_ties(strings.data, strings.offsets, keys, order, np.empty((len(keys) // FEW, 3), np.int64))
+    sort_ties(Sorting(strings.data, strings.offsets, keys, order, np.empty((len(keys) // FEW, 3), np.int64)))
     return order[:count]
 
 

@@ -5,6 +5,8 @@ eight. Of two strings that agree up to that depth, the one with the smaller key 
 equal and count less than eight, so are the strings.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wikigraph.native.arrays import Bytes, Ids, Ints, Words
@@ -15,6 +17,20 @@ from wikigraph.native.spans import first_difference, leading_bytes
 FEW = 8
 _KEY_BYTES = 7
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Sorting(NamedTuple):
+    """Strings, and an `order` of them with the `keys` at their places.
+
+    A row of `pending` is the start, stop and depth of a run that is still to be sorted. Those are disjoint and longer
+    than FEW, so `len(keys) // FEW` rows are enough.
+    """
+
+    data: Bytes
+    offsets: Ints
+    keys: Words
+    order: Ints
+    pending: Ints
 
 
 @helper
@@ -54,17 +70,14 @@ def leading_keys(data: Bytes, offsets: Ints, keys: Words) -> None:
 
 
 @kernel
-def sort_ties(data: Bytes, offsets: Ints, keys: Words, order: Ints, pending: Ints) -> None:
-    """Finish an `order` that ascends by its leading `keys`, which are overwritten: a three-way quicksort on keys.
-
-    A row of `pending` is the start, stop and depth of a run that is still to be sorted. Those are disjoint and longer
-    than FEW, so `len(keys) // FEW` rows are enough.
-    """
+def sort_ties(work: Sorting) -> None:
+    """Finish an order that ascends by its leading keys, which are overwritten: a three-way quicksort on keys."""
+    _, _, keys, order, pending = work
     first = 0
     for last in range(len(keys)):
         if last + 1 < len(keys) and keys[last + 1] == keys[first]:
             continue
-        count = _look_deeper(data, offsets, keys, order, first, last + 1, 0, pending, 0)
+        count = _look_deeper(work, first, last + 1, 0, 0)
         while count:
             count -= 1
             start, stop, depth = pending[count, 0], pending[count, 1], pending[count, 2]
@@ -73,9 +86,9 @@ def sort_ties(data: Bytes, offsets: Ints, keys: Words, order: Ints, pending: Int
             pivot = keys[start + signed(pick)]
             equal = _move_ahead(keys, order, start, stop, pivot)
             above = _move_ahead(keys, order, equal, stop, pivot + unsigned(1))
-            count = _sort_or_defer(data, offsets, keys, order, above, stop, depth, pending, count)
-            count = _look_deeper(data, offsets, keys, order, equal, above, depth, pending, count)
-            count = _sort_or_defer(data, offsets, keys, order, start, equal, depth, pending, count)
+            count = _sort_or_defer(work, above, stop, depth, count)
+            count = _look_deeper(work, equal, above, depth, count)
+            count = _sort_or_defer(work, start, equal, depth, count)
         first = last + 1
 
 
@@ -92,23 +105,21 @@ def _move_ahead(keys: Words, order: Ints, start: int, stop: int, bound: int) -> 
 
 
 @helper
-def _look_deeper(
-    data: Bytes, offsets: Ints, keys: Words, order: Ints, start: int, stop: int, depth: int, pending: Ints, count: int
-) -> int:
+def _look_deeper(work: Sorting, start: int, stop: int, depth: int, count: int) -> int:
     """Go on to the next keys of a run whose keys are equal, unless its strings end. Returns the `pending` count."""
+    data, offsets, keys, order, _ = work
     if stop - start < 2 or signed(keys[start]) & 0xFF <= _KEY_BYTES:
         return count
     depth += _KEY_BYTES
     for i in range(start, stop):
         keys[i] = _key(data, offsets[order[i]] + depth, offsets[order[i] + 1])
-    return _sort_or_defer(data, offsets, keys, order, start, stop, depth, pending, count)
+    return _sort_or_defer(work, start, stop, depth, count)
 
 
 @helper
-def _sort_or_defer(
-    data: Bytes, offsets: Ints, keys: Words, order: Ints, start: int, stop: int, depth: int, pending: Ints, count: int
-) -> int:
+def _sort_or_defer(work: Sorting, start: int, stop: int, depth: int, count: int) -> int:
     """Sort a run of a few strings by insertion, or add a longer one to `pending`. Returns the count of those."""
+    data, offsets, keys, order, pending = work
     if stop - start > FEW:
         pending[count, 0], pending[count, 1], pending[count, 2] = start, stop, depth
         return count + 1

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from wikigraph.native import PADDING
-from wikigraph.native.arrays import Bytes, Ints, new_bytes, padded
-from wikigraph.native.spans import find_tabs, gather_spans, join_rows
+from wikigraph.native.arrays import Bytes, Ids, Ints, new_bytes, padded
+from wikigraph.native.jit import kernel
+from wikigraph.native.simd import unsigned
+from wikigraph.native.spans import NEWLINE, TAB, copy_span, find_byte, hash_span
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -32,10 +34,15 @@ class Spans(NamedTuple):
     def without_first_byte(self) -> "Spans":
         return Spans(self.data, self.starts + 1, self.ends)
 
+    def hashes(self) -> Ids:
+        hashes = np.empty(len(self.starts), np.uint32)
+        hash_spans(self, hashes)
+        return hashes
+
     def packed(self) -> "Strings":
         offsets = offsets_of(self.ends - self.starts)
         data = new_bytes(offsets[-1])
-        gather_spans(*self, data)
+        gather_spans(self, data)
         return Strings(data, offsets)
 
 
@@ -71,14 +78,14 @@ class Strings:
         return Strings(data, np.concatenate([bases[:1], *offsets]))
 
     @staticmethod
-    def rows(left: Spans, right: Spans) -> "Strings":
-        """`left<TAB>right<LF>` for each pair."""
+    def lines(left: Spans, right: Spans, *more: Spans) -> "Strings":
+        """A line for each row of the columns, with tabs between its fields."""
         count = len(left.starts)
         assert len(right.starts) == count
         size = (left.ends - left.starts).sum() + (right.ends - right.starts).sum() + 2 * count
         result = Strings(new_bytes(size), np.empty(count + 1, np.int64))
-        join_rows(*left, *right, result.data, result.offsets)
-        return result
+        join_fields(left, right, result.data, result.offsets)
+        return Strings.lines(Spans(result.data, result.offsets[:-1], result.offsets[1:] - 1), *more) if more else result
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -107,7 +114,7 @@ class Strings:
         return self.spans().select(which).packed()
 
     def fields(self) -> tuple[Spans, Spans]:
-        """The two fields of each `left<TAB>right<LF>` row."""
+        """The two fields of each `left<TAB>right<LF>` line."""
         tabs = np.empty(len(self), np.int64)
         find_tabs(self.data, self.offsets, tabs)
         return Spans(self.data, self.offsets[:-1], tabs), Spans(self.data, tabs + 1, self.offsets[1:] - 1)
@@ -125,3 +132,39 @@ def offsets_of(lengths: Any) -> Ints:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
+
+
+@kernel
+def hash_spans(spans: Spans, hashes: Ids) -> None:
+    data, starts, ends = spans
+    for i in range(len(starts)):
+        hashes[i] = hash_span(data, starts[i], ends[i] - starts[i])
+
+
+@kernel
+def gather_spans(spans: Spans, out: Bytes) -> None:
+    """Copy the spans to `out`, one after another."""
+    data, starts, ends = spans
+    at = 0
+    for i in range(len(starts)):
+        at = copy_span(data, starts[i], ends[i] - starts[i], out, at)
+
+
+@kernel
+def join_fields(left: Spans, right: Spans, out: Bytes, offsets: Ints) -> None:
+    """Write `left<TAB>right<LF>` for each pair of spans, and where each line starts and the last one ends."""
+    at = offsets[0] = 0
+    for i in range(len(left.starts)):
+        at = copy_span(left.data, left.starts[i], left.ends[i] - left.starts[i], out, at)
+        out[unsigned(at)] = TAB
+        at = copy_span(right.data, right.starts[i], right.ends[i] - right.starts[i], out, at + 1)
+        out[unsigned(at)] = NEWLINE
+        at += 1
+        offsets[i + 1] = at
+
+
+@kernel
+def find_tabs(data: Bytes, offsets: Ints, tabs: Ints) -> None:
+    """The place of each line's first tab."""
+    for i in range(len(tabs)):
+        tabs[i] = find_byte(data, offsets[i], offsets[i + 1], TAB)

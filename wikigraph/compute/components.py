@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from minispark.formats.files import PathLike
+from wikigraph.columns.blocks import Columns
 from wikigraph.columns.sort import sorted_order
 from wikigraph.columns.strings import Strings
 from wikigraph.compute.vertex.program import Pages, Values, VertexProgram
@@ -83,9 +84,9 @@ def _choose_names(received: Iterable[tuple[int, tuple[int, Names]]]) -> Iterator
     return ((partition, (asked, names.take(np.searchsorted(labels, asked)))) for partition, (asked, _) in proposals)
 
 
-def _rows(partitions: Partitions, shared: Any, group: tuple[int, tuple[Any, Iterable[Names]]]) -> Strings:
+def _rows(partitions: Partitions, shared: Any, group: tuple[int, tuple[Any, Iterable[Names]]]) -> Columns:
     partition, ((titles,), replies) = group
     labels, names = _joined(replies)
     order = np.argsort(labels)
     chosen = order[np.searchsorted(labels[order], shared.value[partitions.span(partition)])]
-    return Strings.rows(titles.spans(), names.spans().select(chosen))
+    return Columns((titles.spans(), names.spans().select(chosen)))

@@ -46,7 +46,7 @@ class Engine:
         """A partition for each split."""
         return self.context.readSplits(splits, read)
 
-    def read_lines(self, splits: "Sequence[TableSplit]", block_bytes: int) -> RDD:
+    def read_rows(self, splits: "Sequence[TableSplit]", block_bytes: int) -> RDD:
         """The blocks of Lines of a table, in order."""
         return self.read(splits, methodcaller("read", block_bytes))
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 from minispark import RDD
+from wikigraph.columns.blocks import Block
 from wikigraph.columns.strings import Strings
 
 if TYPE_CHECKING:
@@ -14,13 +16,10 @@ if TYPE_CHECKING:
 
 @dataclass
 class Result:
-    """`blocks` is an RDD or an iterator, in the order of the rows. `rows` counts those handed out so far.
-
-    A block is Strings of `left<TAB>right<LF>` rows, or has the methods `to_text` and `to_columns`.
-    """
+    """`columns` has the names and Arrow types of the `blocks`' columns. `rows` counts those handed out so far."""
 
     columns: dict[str, str]
-    blocks: RDD | Iterable[Any]
+    blocks: RDD | Iterable[Block]
     limit: int | None = None
     rows: int = 0
 
@@ -30,7 +29,7 @@ class Result:
         return pa.schema(self.columns.items())
 
     def texts(self) -> Iterator[Strings]:
-        return self._converted(to_text)
+        return self._converted(methodcaller("to_text"))
 
     def tables(self) -> "Iterator[pa.Table]":
         return self._converted(partial(_to_table, self.schema()))
@@ -53,16 +52,8 @@ class Result:
             yield block
 
 
-def to_text(block: Any) -> Strings:
-    return block if isinstance(block, Strings) else block.to_text()
-
-
-def _to_table(schema: "pa.Schema", block: Any) -> "pa.Table":
+def _to_table(schema: "pa.Schema", block: Block) -> "pa.Table":
     import pyarrow as pa
 
-    columns = (
-        [field.packed().to_arrow() for field in block.fields()] if isinstance(block, Strings) else block.to_columns()
-    )
-    return pa.Table.from_arrays(
-        [column.cast(field.type) for column, field in zip(columns, schema, strict=True)], schema=schema
-    )
+    columns = [column.cast(field.type) for column, field in zip(block.to_arrow(), schema, strict=True)]
+    return pa.Table.from_arrays(columns, schema=schema)

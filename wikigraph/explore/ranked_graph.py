@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from wikigraph.columns.exchange import Dictionary, Request, scatter, slots_and_numbers
-from wikigraph.columns.exchange_kernels import ABSENT, read_slots
+from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.engine.local import Engine
 from wikigraph.errors import InputError
 from wikigraph.graph.graph import Graph, InLinks, open_graph
@@ -18,8 +18,7 @@ from wikigraph.graph.partitions import SHARDS, Partitions
 from wikigraph.native.arrays import Floats, Ids, Ints
 from wikigraph.tables.inputs import TableInput, TableSplit, find_files, plan_splits
 from wikigraph.tables.layout import TextOptions
-from wikigraph.tables.lines import Lines
-from wikigraph.tables.ranks import parse_ranks
+from wikigraph.tables.rows import Rows
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +51,7 @@ def plan_ranks(engine: Engine, ranks_input: TableInput, text: TextOptions) -> li
 
 
 def join_ranks(engine: Engine, graph: Graph, splits: list[TableSplit]) -> RankedGraph:
-    parsed = engine.read_lines(splits, engine.block_bytes).flatMap(partial(_send_ranks, len(graph.partitions)))
+    parsed = engine.read_rows(splits, engine.block_bytes).flatMap(partial(_send_ranks, len(graph.partitions)))
     by_partition = graph.titles.cogroup(parsed, len(graph.partitions)).map(partial(_align, graph.partitions)).collect()
     for problem in sorted(problem for _, _, problems in by_partition for problem in problems):
         log.warning("%s; skipped", problem)
@@ -72,13 +71,11 @@ def _in_degrees(links: InLinks) -> Ints:
     return np.diff(links.offsets)
 
 
-def _send_ranks(partition_count: int, lines: Lines) -> Iterator[tuple[int, tuple[Request, Floats] | str]]:
-    titles, ranks, problems = parse_ranks(lines)
+def _send_ranks(partition_count: int, rows: Rows) -> Iterator[tuple[int, tuple[Request, Floats] | str]]:
+    titles, ranks, problems = rows.ranks()
     yield from ((0, problem) for problem in problems)
     for request in scatter(titles, (0, 0), SHARDS):
-        slots = np.empty(request.count, np.uint32)
-        read_slots(request.entries, slots)
-        yield request.shard * partition_count // SHARDS, (request, ranks[slots])
+        yield request.shard * partition_count // SHARDS, (request, ranks[request.own_slots()])
 
 
 def _align(partitions: Partitions, group: tuple[int, tuple[Any, Iterable[Any]]]) -> tuple[Floats, int, list[str]]:

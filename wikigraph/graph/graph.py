@@ -62,7 +62,7 @@ def _load(engine: Engine, splits: list[TableSplit], keep_repeats: bool) -> Graph
         None if None in sizes else sum(filter(None, sizes)), engine.block_bytes, engine.workers
     )
     engine.report("loading", 0, 2, "step")
-    lines = engine.read_lines(splits, engine.block_bytes)
+    lines = engine.read_rows(splits, engine.block_bytes)
     requests = lines.mapPartitionsWithIndex(partial(numbering.send_titles, count)).partitionBy(count)
     numbered = engine.cache(requests.mapPartitionsWithIndex(partial(numbering.number_partition, count), True))
     titles = engine.cache(numbered.mapValues(attrgetter("titles")))

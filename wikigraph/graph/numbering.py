@@ -9,11 +9,10 @@ import numpy as np
 from wikigraph.columns.exchange import Dictionary, Request, Sender, by_shard, scatter
 from wikigraph.columns.exchange_kernels import ABSENT, place_answers
 from wikigraph.columns.strings import Strings
-from wikigraph.errors import InputError
 from wikigraph.graph.edge_kernels import route_edges
 from wikigraph.graph.partitions import SHARDS, Partitions
 from wikigraph.native.arrays import Words
-from wikigraph.tables.lines import Lines
+from wikigraph.tables.rows import Rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,18 +31,9 @@ class NumberedBand:
     replies: list[tuple[Sender, Reply]]
 
 
-def send_titles(partition_count: int, split: int, blocks: Iterable[Lines]) -> Iterator[tuple[int, Request]]:
-    for place, lines in enumerate(blocks):
-        for position in lines.bad_utf8():
-            raise InputError(f"{lines.describe(position)} is not UTF-8. Give its encoding, as in --encoding cp1252.")
-        fields, bad_lines, _ = lines.split()
-        if len(bad_lines):
-            between = "a tab" if lines.dialect.separator == "\t" else repr(lines.dialect.separator)
-            raise InputError(
-                f"{lines.describe(bad_lines[0])} is not two titles with {between} between them. Mend or remove it."
-                + " For another layout, see --sep, --quoted and --header." * (lines.unit == "line")
-            )
-        for request in scatter(fields, (split, place), SHARDS, skip_repeated_sources=True):
+def send_titles(partition_count: int, split: int, blocks: Iterable[Rows]) -> Iterator[tuple[int, Request]]:
+    for place, rows in enumerate(blocks):
+        for request in scatter(rows.links(), (split, place), SHARDS):
             yield request.shard * partition_count // SHARDS, request
 
 

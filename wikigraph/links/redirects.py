@@ -11,11 +11,12 @@ from operator import attrgetter, itemgetter
 import numpy as np
 
 from minispark import RDD
+from wikigraph.columns.blocks import Links
 from wikigraph.columns.lookup import Shard, build_shards, look_up
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.local import Engine
 from wikigraph.links import LINKS
-from wikigraph.links.rules.mediawiki.block import NOWHERE, LinkBlock
+from wikigraph.links.rules.mediawiki.block import NOWHERE, PageLinks
 from wikigraph.links.rules.mediawiki.scanner import Settings
 from wikigraph.native.arrays import Bytes
 
@@ -28,12 +29,12 @@ _RED_LINK, _BROKEN_REDIRECT, _LOOP = "to a missing page", "to a broken redirect"
 
 
 def resolve(engine: Engine, blocks: RDD, settings: Settings) -> tuple[RDD, Counter[str]]:
-    """The rows of `(i, LinkBlock)` pairs as cached `(i, Strings)` pairs, and the counts of what became of links."""
+    """`(i, PageLinks)` pairs as cached `(i, Links)` pairs, and the counts of what became of links."""
     directory = engine.cache(build_shards(blocks.mapValues(partial(_entries, settings.resolves))))
     if settings.resolves:
         directory = _follow_chains(engine, directory)
     answers = look_up(directory, blocks.mapValues(attrgetter("targets")))
-    judged = engine.cache(blocks.join(answers).mapValues(partial(_rows, settings.drops_red_links)))
+    judged = engine.cache(blocks.join(answers).mapValues(partial(_links, settings.drops_red_links)))
     counts = sum(judged.values().map(itemgetter(1)).collect(), Counter[str]())
     blocks.unpersist()
     missing = counts[_RED_LINK] + counts[_BROKEN_REDIRECT]
@@ -46,7 +47,7 @@ def resolve(engine: Engine, blocks: RDD, settings: Settings) -> tuple[RDD, Count
     return judged.mapValues(itemgetter(0)), counts
 
 
-def _entries(resolves: bool, block: LinkBlock) -> tuple[Spans, Strings]:
+def _entries(resolves: bool, block: PageLinks) -> tuple[Spans, Strings]:
     targets = block.redirects()
     if not resolves:
         targets = Spans(targets.data, targets.starts, targets.starts)
@@ -102,7 +103,7 @@ def _with_states(states: Bytes, targets: Spans) -> Strings:
     return entries
 
 
-def _rows(drops_red_links: bool, joined: tuple[LinkBlock, Strings]) -> tuple[Strings, Counter[str]]:
+def _links(drops_red_links: bool, joined: tuple[PageLinks, Strings]) -> tuple[Links, Counter[str]]:
     block, answers = joined
     states, targets = _destinations(block.targets, answers)
     leads_nowhere = targets.first_bytes() == NOWHERE[0]
@@ -111,4 +112,4 @@ def _rows(drops_red_links: bool, joined: tuple[LinkBlock, Strings]) -> tuple[Str
         _BROKEN_REDIRECT: leads_nowhere | ((states == _BROKEN) & drops_red_links),
         _RED_LINK: (states == _ABSENT) & drops_red_links,
     }
-    return block.rows(targets, reasons)
+    return block.links(targets, reasons)

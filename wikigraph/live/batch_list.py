@@ -8,13 +8,13 @@ from wikigraph.columns.sort import sort
 from wikigraph.engine.local import Engine
 from wikigraph.engine.result import Result
 from wikigraph.io.destination import Destination
-from wikigraph.live.filtering import filter_lines, hint_at_scale
+from wikigraph.live.filtering import filter_ranks, hint_at_scale
 from wikigraph.tables.inputs import TableSplit
 
 
 def write_list(engine: Engine, splits: list[TableSplit], destination: Destination, threshold: float) -> int:
     """Write the rows above `threshold`, and return their number."""
-    filtered = engine.cache(engine.read_lines(splits, engine.block_bytes).map(partial(filter_lines, threshold, "")))
+    filtered = engine.cache(engine.read_rows(splits, engine.block_bytes).map(partial(filter_ranks, threshold, "")))
     keys = sort(engine, filtered.map(attrgetter("keys")))
     result = Result(COLUMNS, keys.map(partial(RankRows.from_keys, "rank")))
     engine.write(result, destination)

@@ -23,8 +23,7 @@ from wikigraph.io.paths import is_url
 from wikigraph.live.framing import FIRST_LINE, last_line, tcp_address
 from wikigraph.tables.inputs import TableSplit, find_files, plan_splits
 from wikigraph.tables.layout import TextOptions
-from wikigraph.tables.lines import Lines
-from wikigraph.tables.ranks import parse_ranks
+from wikigraph.tables.rows import Rows
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +55,7 @@ class Replay:
 
     def _batches(self, engine: Engine, splits: list[TableSplit]) -> Batches:
         def texts() -> Iterator[Strings]:
-            for rows, problems in engine.read_lines(splits, _BLOCK_BYTES).map(_as_rows).toLocalIterator():
+            for rows, problems in engine.read_rows(splits, _BLOCK_BYTES).map(_as_rows).toLocalIterator():
                 for problem in problems:
                     log.warning("%s; skipped", problem)
                 yield rows
@@ -68,8 +67,8 @@ class Replay:
             engine.report("sending", number + 1, None, "batch")
 
 
-def _as_rows(lines: Lines) -> tuple[Strings, list[str]]:
-    titles, ranks, problems = parse_ranks(lines)
+def _as_rows(rows: Rows) -> tuple[Strings, list[str]]:
+    titles, ranks, problems = rows.ranks()
     return RankRows(titles.packed(), ranks).to_text(), problems
 
 

@@ -16,7 +16,7 @@ from wikigraph.native.arrays import padded
 from wikigraph.tables.inputs import HEAD_BYTES, PARQUET_MAGIC, TableSplit, plan_file_splits
 from wikigraph.tables.layout import Layout, TextOptions, find_layout, is_plain_text
 from wikigraph.tables.lines import Lines
-from wikigraph.tables.ranks import parse_ranks
+from wikigraph.tables.rows import Rows
 
 log = logging.getLogger(__name__)
 
@@ -88,17 +88,17 @@ def _filter_chunk(threshold: float, text: tuple[Chunk, Layout]) -> Iterator[Filt
     data = chunk.data if chunk.offset else chunk.data[layout.top_bytes :]
     data += b"\n" * (not data.endswith(b"\n"))
     lines_before = chunk.lines_before if chunk.offset else layout.top_lines
-    yield filter_lines(
+    yield filter_ranks(
         threshold, chunk.origin, Lines(chunk.origin, padded(data), len(data), lambda: lines_before, layout.dialect)
     )
 
 
 def _filter_split(threshold: float, origin: str, block_bytes: int, split: TableSplit) -> Iterator[Filtered]:
-    return (filter_lines(threshold, origin, lines) for lines in split.read(block_bytes))
+    return (filter_ranks(threshold, origin, lines) for lines in split.read(block_bytes))
 
 
-def filter_lines(threshold: float, origin: str, lines: Lines) -> Filtered:
-    titles, ranks, problems = parse_ranks(lines)
+def filter_ranks(threshold: float, origin: str, rows: Rows) -> Filtered:
+    titles, ranks, problems = rows.ranks()
     above = np.flatnonzero(ranks > threshold)  # Never true of NaN.
     keys = RankRows(titles.select(above).packed(), ranks[above]).to_keys("rank")
     return Filtered(origin, keys, len(ranks), float(ranks.sum(where=np.isfinite(ranks))), problems)

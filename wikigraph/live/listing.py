@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wikigraph.columns.blocks import as_numpy
 from wikigraph.columns.ranks import RankRows
 from wikigraph.columns.sort import places_among, sorted_order
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Flags
-from wikigraph.native.spans import hash_spans
 
 
 class Filtered(NamedTuple):
@@ -87,8 +87,7 @@ class Listing:
     def repeated_title(self) -> str | None:
         """A title that is listed more than once, if there is one."""
         titles = self.rows.titles
-        hashes = np.empty(len(titles), np.uint32)
-        hash_spans(*titles.spans(), hashes)
+        hashes = titles.spans().hashes()
         ordered = np.sort(hashes.astype(np.uint64) << 32 | np.arange(len(titles), dtype=np.uint64))
         seen = set()
         for place in np.flatnonzero(ordered[1:] >> 32 == ordered[:-1] >> 32):
@@ -102,5 +101,4 @@ class Listing:
 def _among(titles: Strings, others: Strings) -> Flags:
     import pyarrow.compute as pc
 
-    found = pc.is_in(titles.to_arrow(), others.to_arrow()).cast("uint8")
-    return np.frombuffer(found.buffers()[1], np.bool_, len(titles))
+    return as_numpy(pc.is_in(titles.to_arrow(), others.to_arrow()), np.bool_)

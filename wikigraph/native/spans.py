@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wikigraph.native.arrays import Bytes, Ids, Ints
-from wikigraph.native.jit import helper, kernel
+from wikigraph.native.arrays import Bytes
+from wikigraph.native.jit import helper
 from wikigraph.native.simd import (
     WIDTH,
     copy_vector,
@@ -97,46 +97,3 @@ def hash_span(data: Bytes, start: int, length: int) -> int:
             return signed(state >> unsigned(32))
         start += 32
         length -= 32
-
-
-@kernel
-def hash_spans(data: Bytes, starts: Ints, ends: Ints, hashes: Ids) -> None:
-    for i in range(len(starts)):
-        hashes[i] = hash_span(data, starts[i], ends[i] - starts[i])
-
-
-@kernel
-def gather_spans(data: Bytes, starts: Ints, ends: Ints, out: Bytes) -> None:
-    """Copy the spans to `out`, one after another."""
-    at = 0
-    for i in range(len(starts)):
-        at = copy_span(data, starts[i], ends[i] - starts[i], out, at)
-
-
-@kernel
-def join_rows(
-    left: Bytes,
-    left_starts: Ints,
-    left_ends: Ints,
-    right: Bytes,
-    right_starts: Ints,
-    right_ends: Ints,
-    out: Bytes,
-    offsets: Ints,
-) -> None:
-    """Write `left<TAB>right<LF>` for each pair of spans, and where each row starts and the last one ends."""
-    at = offsets[0] = 0
-    for i in range(len(left_starts)):
-        at = copy_span(left, left_starts[i], left_ends[i] - left_starts[i], out, at)
-        out[unsigned(at)] = TAB
-        at = copy_span(right, right_starts[i], right_ends[i] - right_starts[i], out, at + 1)
-        out[unsigned(at)] = NEWLINE
-        at += 1
-        offsets[i + 1] = at
-
-
-@kernel
-def find_tabs(data: Bytes, offsets: Ints, tabs: Ints) -> None:
-    """The place of each row's first tab."""
-    for i in range(len(tabs)):
-        tabs[i] = find_byte(data, offsets[i], offsets[i + 1], TAB)

@@ -1,20 +1,15 @@
-"""Reads a table that is in Parquet or in memory, by turning its rows into lines."""
+"""Reads a table that is in Parquet or in memory."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikigraph.columns.strings import Strings
 from wikigraph.errors import InputError
-from wikigraph.io.paths import reading
 from wikigraph.io.source import Source
+from wikigraph.tables.arrow_rows import ArrowRows, reading_arrow
 from wikigraph.tables.layout import header_columns
-from wikigraph.tables.line_kernels import count_lines
-from wikigraph.tables.lines import Lines
 
 _ROW_BYTES = 50
 _IN_MEMORY = "the table"
@@ -28,12 +23,12 @@ class ParquetSplit:
     rows_before: int
     size: int
 
-    def read(self, block_bytes: int) -> Iterator[Lines]:
-        with _reading_arrow(self.source.name), pq.ParquetFile(self.source.path) as file:
+    def read(self, block_bytes: int) -> Iterator[ArrowRows]:
+        with reading_arrow(self.source.name), pq.ParquetFile(self.source.path) as file:
             batches = file.iter_batches(
                 block_bytes // _ROW_BYTES + 1, [self.row_group], self.columns, use_threads=False
             )
-            yield from _as_lines(self.source.name, (batch.select(self.columns) for batch in batches), self.rows_before)
+            yield from as_rows(self.source.name, (batch.select(self.columns) for batch in batches), self.rows_before)
 
 
 @dataclass(frozen=True)
@@ -42,15 +37,14 @@ class BatchSplit:
     rows_before: int
     size: int
 
-    def read(self, block_bytes: int) -> Iterator[Lines]:
-        with _reading_arrow(_IN_MEMORY):
-            yield from _as_lines(_IN_MEMORY, [self.batch], self.rows_before)
+    def read(self, block_bytes: int) -> Iterator[ArrowRows]:
+        yield ArrowRows(_IN_MEMORY, self.batch, self.rows_before)
 
 
 def plan_parquet_splits(source: Source, kind: str) -> list[ParquetSplit]:
     if source.pipe or source.compression:
         raise InputError(f"{source.name} is Parquet, which is read only from a plain file. Save or unpack it first.")
-    with _reading_arrow(source.name), pq.ParquetFile(source.path) as file:
+    with reading_arrow(source.name), pq.ParquetFile(source.path) as file:
         columns = choose_columns(source.name, file.schema_arrow.names, kind)
         splits, rows_before = [], 0
         for group in range(file.num_row_groups):
@@ -79,22 +73,7 @@ def choose_columns(name: str, names: list[str], kind: str) -> list[str]:
     return [names[place] for place in places]
 
 
-def _as_lines(name: str, batches: Iterable[pa.RecordBatch], rows_before: int) -> Iterator[Lines]:
+def as_rows(name: str, batches: Iterable[pa.RecordBatch], rows_before: int = 0) -> Iterator[ArrowRows]:
     for batch in batches:
-        texts = (column.cast(pa.large_string()) for column in batch.columns)
-        fields = [Strings.from_arrow(text.fill_null("") if text.null_count else text) for text in texts]
-        rows = Strings.rows(fields[0].spans(), fields[1].spans())
-        if count_lines(rows.data, rows.size) != len(rows):
-            row = next(k for k in range(len(rows)) if rows.text(k).count("\n") > 1)
-            raise InputError(f"{name}, row {rows_before + row + 1}: a title holds a line break, which no output can.")
-        yield Lines(name, rows.data, rows.size, partial(int, rows_before), unit="row")
-        rows_before += len(rows)
-
-
-@contextmanager
-def _reading_arrow(name: str) -> Iterator[None]:
-    with reading(name):
-        try:
-            yield
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
-            raise InputError(f"{name} cannot be read as two columns of titles or numbers ({error}).") from error
+        yield ArrowRows(name, batch, rows_before)
+        rows_before += len(batch)

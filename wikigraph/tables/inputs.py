@@ -10,7 +10,7 @@ from wikigraph.errors import InputError, UsageError
 from wikigraph.io.paths import as_list, files_in, is_directory, is_url
 from wikigraph.io.source import Source
 from wikigraph.tables.layout import Layout, TextOptions, find_layout
-from wikigraph.tables.lines import Lines
+from wikigraph.tables.rows import Rows
 from wikigraph.tables.text_splits import MAX_LINE_BYTES, line_too_long, plan_text_splits
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class TableSplit(Protocol):
     @property
     def size(self) -> int | None: ...
 
-    def read(self, block_bytes: int) -> Iterator[Lines]: ...
+    def read(self, block_bytes: int) -> Iterator[Rows]: ...
 
 
 def is_table(given: Any) -> bool:

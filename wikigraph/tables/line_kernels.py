@@ -1,5 +1,6 @@
 """Splits lines of tab-separated text into their two fields."""
 
+from wikigraph.columns.strings import Spans
 from wikigraph.native.arrays import Bytes, Ints
 from wikigraph.native.jit import helper, kernel
 from wikigraph.native.simd import ONE, WIDTH, count_set, first_set, is_any, mask_any, mask_first, unsigned
@@ -21,14 +22,15 @@ def _is_blank(data: Bytes, start: int, end: int) -> bool:
 
 
 @kernel
-def split_rows(data: Bytes, size: int, starts: Ints, ends: Ints, bad_lines: Ints) -> tuple[int, int]:
-    """Write the spans of each good row's fields, two entries a row, and where each bad line starts.
+def split_rows(size: int, left: Spans, right: Spans, bad_lines: Ints) -> tuple[int, int]:
+    """Write the spans of each good row's two fields, which lie in the same text, and where each bad line starts.
 
     A good row has two fields that are not empty, and after them only tabs and its line end. Blank lines
     are neither good nor bad. Returns the two counts; bad lines past the end of `bad_lines` are only
-    counted. The text must end with a newline, and `starts` and `ends` must have two places for each.
+    counted. The text must end with a newline, and the spans must have a place for each.
     """
-    fields = bad = line = 0
+    data = left.data
+    rows = bad = line = 0
     tab = second_tab = -1
     for base in range(0, size, WIDTH):
         newlines = mask_any(data, base, "\n")
@@ -48,13 +50,13 @@ def split_rows(data: Bytes, size: int, starts: Ints, ends: Ints, bad_lines: Ints
                 end -= 1
             if data[unsigned(line)] > 0x20 or not _is_blank(data, line, at):
                 if line < tab < end - 1 and (second_tab < 0 or _is_blank(data, second_tab, at)):
-                    starts[unsigned(fields)], ends[unsigned(fields)] = line, tab
-                    starts[unsigned(fields + 1)], ends[unsigned(fields + 1)] = tab + 1, end
-                    fields += 2
+                    left.starts[unsigned(rows)], left.ends[unsigned(rows)] = line, tab
+                    right.starts[unsigned(rows)], right.ends[unsigned(rows)] = tab + 1, end
+                    rows += 1
                 else:
                     if bad < len(bad_lines):
                         bad_lines[bad] = line
                     bad += 1
             line = at + 1
             tab = second_tab = -1
-    return fields >> 1, bad
+    return rows, bad

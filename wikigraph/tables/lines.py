@@ -1,17 +1,19 @@
-"""A block of whole lines of a table, and its fields."""
+"""Rows that are whole lines of text."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from wikigraph.columns.blocks import Links
 from wikigraph.columns.strings import Spans
+from wikigraph.errors import InputError
 from wikigraph.native.arrays import Bytes, Ints, padded
 from wikigraph.native.utf8 import find_bad_utf8
 from wikigraph.tables.dialect import Dialect
 from wikigraph.tables.line_kernels import count_lines, split_rows
+from wikigraph.tables.rows import PROBLEMS_NAMED, ParsedRanks, parse_numbers, rank_problems
 
-_BAD_LINES_NAMED = 10
 _SHOWN_CHARACTERS = 80
 
 
@@ -24,7 +26,6 @@ class Lines:
     size: int
     lines_before: Callable[[], int]
     dialect: Dialect = Dialect()  # noqa: RUF009 (it is frozen)
-    unit: str = "line"
 
     def __post_init__(self) -> None:
         self._tabbed, self._tabbed_size = self.data, self.size
@@ -32,12 +33,37 @@ class Lines:
             text = self.dialect.as_tabs(self.data[: self.size].tobytes())
             self._tabbed, self._tabbed_size = padded(text), len(text)
 
-    def split(self) -> tuple[Spans, Ints, int]:
-        """The good rows' fields, two spans a row; where the first few bad lines start; and how many are bad."""
-        starts, ends = np.empty((2, 2 * count_lines(self._tabbed, self._tabbed_size)), np.int64)
-        bad_lines = np.empty(_BAD_LINES_NAMED, np.int64)
-        rows, bad = split_rows(self._tabbed, self._tabbed_size, starts, ends, bad_lines)
-        return Spans(self._tabbed, starts[: 2 * rows], ends[: 2 * rows]), bad_lines[:bad], bad
+    def links(self) -> Links:
+        for position in self.bad_utf8():
+            raise InputError(f"{self.describe(position)} is not UTF-8. Give its encoding, as in --encoding cp1252.")
+        source, target, bad_lines, _ = self.split()
+        for position in bad_lines:
+            between = "a tab" if self.dialect.separator == "\t" else repr(self.dialect.separator)
+            raise InputError(
+                f"{self.describe(position)} is not two titles with {between} between them. Mend or remove it. "
+                "For another layout, see --sep, --quoted and --header."
+            )
+        return Links(source, target)
+
+    def ranks(self) -> ParsedRanks:
+        titles, digits, bad_lines, bad_count = self.split()
+        ranks, is_good = parse_numbers(digits.packed().to_arrow(), decimal_comma=self.dialect.separator == ";")
+        undecodable = np.fromiter(self.bad_utf8(), np.int64)
+        if len(undecodable) and len(ranks):
+            rows = np.maximum(np.searchsorted(titles.starts, undecodable, "right") - 1, 0)
+            is_good[rows[undecodable <= titles.ends[rows]]] = False
+        places = np.sort(np.concatenate([bad_lines, titles.starts[~is_good]]))[:PROBLEMS_NAMED]
+        if problems := rank_problems(list(map(self.describe, places)), bad_count + int((~is_good).sum())):
+            titles, ranks = titles.select(is_good), ranks[is_good]
+        return ParsedRanks(titles, ranks, problems)
+
+    def split(self) -> tuple[Spans, Spans, Ints, int]:
+        """The good rows' two fields, where the first few bad lines start, and how many are bad."""
+        bounds = np.empty((2, 2, count_lines(self._tabbed, self._tabbed_size)), np.int64)
+        left, right = (Spans(self._tabbed, *each) for each in bounds)
+        bad_lines = np.empty(PROBLEMS_NAMED, np.int64)
+        rows, bad = split_rows(self._tabbed_size, left, right, bad_lines)
+        return left.select(slice(rows)), right.select(slice(rows)), bad_lines[:bad], bad
 
     def bad_utf8(self) -> Iterator[int]:
         """A place in each line that is not UTF-8."""
@@ -55,4 +81,4 @@ class Lines:
         start = ends[index - 1] + 1 if index else 0
         text = self.data[start : ends[index]][: 4 * _SHOWN_CHARACTERS].tobytes().decode("utf-8", "replace").rstrip("\r")
         shown = text[:_SHOWN_CHARACTERS] + "..." * (len(text) > _SHOWN_CHARACTERS)
-        return f"{self.name}, {self.unit} {self.lines_before() + index + 1}: {shown!r}"
+        return f"{self.name}, line {self.lines_before() + index + 1}: {shown!r}"

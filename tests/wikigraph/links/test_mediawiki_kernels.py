@@ -14,7 +14,10 @@ from wikigraph.native.arrays import padded
 
 NAMESPACES = [Namespace(6, "Αρχείο", None), Namespace(4, "Wikipedia", None), Namespace(12, "Help", "case-sensitive")]
 WIKI = Wiki.of(Site(base="https://en.wikipedia.org/wiki/Main_Page", namespaces=NAMESPACES))
-SETTINGS = [Settings(WIKI, None, False, True), Settings(WIKI, frozenset({0, 14}), True, True)]
+SETTINGS = [
+    Settings(WIKI, None, resolves=False, drops_red_links=True),
+    Settings(WIKI, frozenset({0, 14}), resolves=True, drops_red_links=True),
+]
 
 
 def joined(choices, most):

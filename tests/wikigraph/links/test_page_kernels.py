@@ -73,7 +73,7 @@ def test_the_kernels_take_every_plain_page_and_agree_with_lxml(text):
     for page in reference.pages_of(plain):
         slow.add_parsed(page)
     (fast_rows, fast_counts), (slow_rows, slow_counts) = fast.take(), slow.take()
-    assert (fast_rows.joined(), fast_counts) == (slow_rows.joined(), slow_counts)
+    assert (fast_rows.lines.joined(), fast_counts) == (slow_rows.lines.joined(), slow_counts)
 
 
 @given(pages(()), st.floats(0, 1))

@@ -192,3 +192,15 @@ def test_rank_files(tmp_path, text, encoding):
     (tmp_path / "ranks.csv").write_bytes((text if encoding == "utf-8" else text.lstrip("\ufeff")).encode(encoding))
     for source in (tmp_path, tmp_path / "ranks.csv"):
         assert rows_of(RankList(source).to_table()) == [("a, b", 1e7), ("d", 0.75)]
+
+
+def test_a_tab_in_a_typed_title_invents_no_link():
+    with pytest.raises(InputError, match=r"row 1: \('a\\tb', None\)"):
+        PageRank(pa.table({"source": ["a\tb"], "target": pa.array([None], pa.string())})).to_table()
+
+
+def test_typed_ranks_with_gaps(caplog):
+    for kind in (pa.float64(), pa.float32(), pa.string()):
+        ranks = pa.array([0.7, None, None, 2.0]).cast(kind)
+        assert rows_of(RankList(pa.table({"title": ["a", "b", None, None], "rank": ranks})).to_table()) == [("a", 0.7)]
+    assert [f"row {k}" in caplog.text for k in range(1, 5)] == [False, True, False, True]

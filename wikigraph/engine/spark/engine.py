@@ -23,14 +23,14 @@ class SparkEngine(Engine):
     def read(self, splits: Sequence[Any], read: Callable[[Any], Iterable[Any]]) -> RDD:
         return self.context.parallelize(splits, max(1, len(splits))).flatMap(read)
 
-    def read_lines(self, splits: "Sequence[TableSplit]", block_bytes: int) -> RDD:
+    def read_rows(self, splits: "Sequence[TableSplit]", block_bytes: int) -> RDD:
         rdds = []
         for at_url, group in groupby(splits, lambda split: isinstance(split, HadoopTable)):
             run: list[Any] = list(group)
             rdds += (
                 [table.lines(self.context, block_bytes) for table in run]
                 if at_url
-                else [Engine.read_lines(self, run, block_bytes)]
+                else [Engine.read_rows(self, run, block_bytes)]
             )
         return self.context.union(rdds) if len(rdds) > 1 else rdds[0] if rdds else self.read([], iter)
 

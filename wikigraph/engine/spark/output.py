@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import accumulate
+from operator import methodcaller
 from typing import Any
 
 from minispark import RDD
 from minispark.formats.commit import SUCCESS, is_part
 from wikigraph.columns.strings import Strings
-from wikigraph.engine.result import Result, to_text
+from wikigraph.engine.result import Result
 from wikigraph.engine.spark.hadoop import HadoopPath
 from wikigraph.errors import UsageError
 from wikigraph.io.destination import Destination, Form
@@ -30,7 +31,7 @@ def write(result: Result, destination: Destination, finished: bool) -> None:
     suffix = os.path.splitext(destination.name)[1].lower() if destination.form is Form.TEXT else ""
     if suffix == ".zst":
         raise UsageError("Spark's Hadoop layer writes .gz and .bz2, but not .zst; give another ending")
-    target, texts = hadoop_path(destination), result.blocks.map(to_text)
+    target, texts = hadoop_path(destination), result.blocks.map(methodcaller("to_text"))
     staged = (target if destination.form is Form.PARTS else target.parent) / f".staged-{os.urandom(8).hex()}"
     is_new_directory = destination.form is Form.PARTS and not target.exists()
     texts.cache()

@@ -5,7 +5,7 @@ import numpy as np
 from wikigraph.io.bzip2 import DAMAGED, MAX_BLOCK, header, inverse
 from wikigraph.io.bzip2.checksum import crc32, crc_tables
 from wikigraph.io.bzip2.runs import MAX_EXPANDED, expand_runs
-from wikigraph.io.bzip2.symbols import COLUMN_SLACK, INPUT_SLACK, read_symbols
+from wikigraph.io.bzip2.symbols import COLUMN_SLACK, INPUT_SLACK, LastColumn, read_symbols
 from wikigraph.native import PADDING
 from wikigraph.native.arrays import Bytes, new_bytes
 
@@ -19,15 +19,17 @@ class BlockDecoder:
 
     def __init__(self) -> None:
         order = new_bytes(512)
-        self._order = order[-order.ctypes.data % 64 :]  # Aligned, as it is stored and loaded for every symbol.
-        self._selectors = new_bytes(header.MAX_SELECTORS)
-        self._fast = np.empty((header.MAX_CODES, 1 << header.FAST_BITS), np.uint32)
-        self._slow = np.empty((header.MAX_CODES, header.SLOW_COLUMNS), np.int64)
+        self._codes = header.Codes(
+            used=order[-order.ctypes.data % 64 :],  # Aligned, as it is stored and loaded for every symbol.
+            selectors=new_bytes(header.MAX_SELECTORS),
+            fast=np.empty((header.MAX_CODES, 1 << header.FAST_BITS), np.uint32),
+            slow=np.empty((header.MAX_CODES, header.SLOW_COLUMNS), np.int64),
+        )
         self._column = new_bytes(MAX_BLOCK + COLUMN_SLACK)
         self._links = np.empty(1 << 20, np.uint32)  # NumPy asks for huge pages from this size on.
-        self._lanes = new_bytes(inverse.LANES * inverse.LANE_BYTES)
-        self._rows, self._walking = np.empty((2, inverse.LANES), np.int64)
-        self._pieces = np.empty((inverse.MAX_PIECES, 3), np.int64)
+        rows, walking = np.empty((2, inverse.LANES), np.int64)
+        pieces = np.empty((inverse.MAX_PIECES, 3), np.int64)
+        self._lanes = inverse.Lanes(rows, walking, new_bytes(inverse.LANES * inverse.LANE_BYTES), pieces)
         self._out = new_bytes(MAX_EXPANDED)
 
     def decode(self, data: Bytes, bit: int, end_bit: int, checksum: int) -> tuple[int, Bytes]:
@@ -36,19 +38,17 @@ class BlockDecoder:
         Returns the bit after the block, or an error, and the block's bytes, valid until the next call.
         """
         column, nothing = self._column, self._out[:0]
-        tables = self._fast, self._slow
-        bit, origin, symbols, selectors = header.read_header(data, bit, end_bit, self._order, self._selectors, *tables)
+        bit, origin, symbols, selectors = header.read_header(data, bit, end_bit, self._codes)
         if bit < 0:
             return bit, nothing
         counts = np.zeros(256, np.uint32)
-        bit, size = read_symbols(
-            data, bit, end_bit, self._selectors[:selectors], *tables, symbols, self._order, column, counts
-        )
+        codes = self._codes._replace(selectors=self._codes.selectors[:selectors])
+        bit, size = read_symbols(data, bit, end_bit, codes, symbols, LastColumn(column, counts))
         if bit < 0 or origin >= size:
             return bit if bit < 0 else DAMAGED, nothing
         inverse.link_rows(column, size, counts, self._links)
-        inverse.follow_pieces(self._links, size, origin, self._rows, self._walking, self._lanes, self._pieces)
-        inverse.join_pieces(self._lanes, self._pieces, size, origin, column)
+        inverse.follow_pieces(self._links, size, origin, self._lanes)
+        inverse.join_pieces(self._lanes.passed, self._lanes.pieces, size, origin, column)
         size = expand_runs(column, size, self._out)
         if size < 0 or crc32(self._out, size, crc_tables()) != checksum:
             return DAMAGED, nothing

@@ -3,6 +3,8 @@
 Each function reads a bounded number of bits between two tests of `end_bit`, far fewer than the padding.
 """
 
+from typing import NamedTuple
+
 from wikigraph.io.bzip2 import DAMAGED, MAX_BLOCK, OUT_OF_INPUT, RANDOMISED
 from wikigraph.io.bzip2.bits import peek
 from wikigraph.native.arrays import Bytes, Ids, Ints
@@ -15,6 +17,15 @@ FAST_BITS = 10
 # a word to get its place among the symbols; then the symbols in the order of their words, and their lengths.
 LIMITS, BASES, SYMBOLS, _LENGTHS = 0, MAX_LENGTH + 1, 2 * (MAX_LENGTH + 1), 2 * (MAX_LENGTH + 1) + MAX_SYMBOLS
 SLOW_COLUMNS = _LENGTHS + MAX_SYMBOLS
+
+
+class Codes(NamedTuple):
+    """The byte values that a block uses, which code each group of symbols takes, and a row of tables for each code."""
+
+    used: Bytes
+    selectors: Bytes
+    fast: Ids
+    slow: Ints
 
 
 @helper
@@ -90,14 +101,13 @@ def _build_code(symbols: int, fast: Ids, slow: Ints) -> None:
 
 
 @kernel
-def read_header(
-    data: Bytes, bit: int, end_bit: int, used: Bytes, selectors: Bytes, fast: Ids, slow: Ints
-) -> tuple[int, int, int, int]:
+def read_header(data: Bytes, bit: int, end_bit: int, tables: Codes) -> tuple[int, int, int, int]:
     """Read the header that follows a block's magic and checksum at `bit`.
 
     Returns the first bit of the symbols or an error; the row at which the text starts; and the numbers of
     symbols and of selectors.
     """
+    used, selectors, fast, slow = tables
     randomised, origin = peek(data, bit, 1), peek(data, bit + 1, 24)
     bit, used_count = _read_used_bytes(data, bit + 25, used)
     codes, selector_count = peek(data, bit, 3), peek(data, bit + 3, 15)

@@ -4,6 +4,8 @@ Following it is a chain of dependent loads that each miss the cache. So the chai
 STRIDE-th row, LANES pieces are followed at once, and the pieces are put in order afterwards.
 """
 
+from typing import NamedTuple
+
 from wikigraph.io.bzip2 import MAX_BLOCK
 from wikigraph.native.arrays import Bytes, Ids, Ints
 from wikigraph.native.jit import kernel
@@ -18,6 +20,15 @@ MAX_PIECES = MAX_BLOCK // _STRIDE + 1
 LANE_BYTES = (MAX_BLOCK // 4096 + 2) * 4096 + 192
 # The columns of `pieces`.
 _START, _END, _NEXT = range(3)
+
+
+class Lanes(NamedTuple):
+    """Each lane's row and the piece that it is walking, the bytes that all have passed, and the pieces."""
+
+    rows: Ints
+    walking: Ints
+    passed: Bytes
+    pieces: Ints
 
 
 @kernel
@@ -37,12 +48,13 @@ def link_rows(column: Bytes, size: int, counts: Ids, links: Ids) -> None:
 
 
 @kernel
-def follow_pieces(links: Ids, size: int, origin: int, rows: Ints, walking: Ints, lanes: Bytes, pieces: Ints) -> None:
+def follow_pieces(links: Ids, size: int, origin: int, work: Lanes) -> None:
     """Follow the links from each row that is `origin` modulo the stride, up to the next such row.
 
-    A piece's bytes go to a span of `lanes`, noted in `pieces` with the piece that comes next. As the links
+    A piece's bytes go to a span of its lane, noted with the piece that comes next. As the links
     are a permutation, each piece ends and no two overlap: a lane gets at most `size` bytes.
     """
+    rows, walking, lanes, pieces = work
     phase = origin & _STRIDE - 1
     count = size - phase + _STRIDE - 1 >> _STRIDE_BITS
     started = active = min(LANES, count)

@@ -1,8 +1,10 @@
 """From Huffman code words to the last column of the Burrows-Wheeler matrix."""
 
+from typing import NamedTuple
+
 from wikigraph.io.bzip2 import DAMAGED, MAX_BLOCK, OUT_OF_INPUT
 from wikigraph.io.bzip2.bits import peek
-from wikigraph.io.bzip2.header import BASES, FAST_BITS, LIMITS, MAX_LENGTH, SYMBOLS
+from wikigraph.io.bzip2.header import BASES, FAST_BITS, LIMITS, MAX_LENGTH, SYMBOLS, Codes
 from wikigraph.native.arrays import Bytes, Ids, Ints
 from wikigraph.native.jit import helper, kernel
 from wikigraph.native.simd import WIDTH, fill_vector, shift_in, signed, unsigned
@@ -12,6 +14,13 @@ GROUP = 50
 INPUT_SLACK = GROUP * MAX_LENGTH // 8 + 16
 # Likewise, the column can grow this far past MAX_BLOCK.
 COLUMN_SLACK = GROUP * WIDTH
+
+
+class LastColumn(NamedTuple):
+    """Its bytes, and how often each value occurs in them."""
+
+    column: Bytes
+    counts: Ids
 
 
 @helper
@@ -36,23 +45,13 @@ def _move_to_front(order: Bytes, place: int) -> int:
 
 
 @kernel
-def read_symbols(
-    data: Bytes,
-    bit: int,
-    end_bit: int,
-    selectors: Bytes,
-    fast: Ids,
-    slow: Ints,
-    symbols: int,
-    order: Bytes,
-    column: Bytes,
-    counts: Ids,
-) -> tuple[int, int]:
-    """Decode words, runs and move-to-front into `column`, and count each byte value in it.
+def read_symbols(data: Bytes, bit: int, end_bit: int, codes: Codes, symbols: int, out: LastColumn) -> tuple[int, int]:
+    """Decode words, runs and move-to-front, in which the used bytes change their order.
 
-    `order` starts as the used bytes. Returns the bit after the block or an error, and the column's length.
-    Invariant: the length is at most MAX_BLOCK and is the sum of `counts`.
+    Returns the bit after the block or an error, and the column's length. Invariant: the length is at most
+    MAX_BLOCK and is the sum of the counts.
     """
+    (order, selectors, fast, slow), (column, counts) = codes, out
     size, weight, byte = 0, 1, signed(order[0])
     for group in range(len(selectors)):
         if bit > end_bit:

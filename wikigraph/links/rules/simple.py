@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import regex
 
+from wikigraph.columns.blocks import PrintedLinks
 from wikigraph.columns.buffer import StringBuffer
-from wikigraph.columns.strings import Strings
 from wikigraph.links import LINKS, PAGES
 from wikigraph.links.rules import simple_kernels as fast
 from wikigraph.links.rules.lowercase import case_table
@@ -49,7 +49,7 @@ def judged_links(page: Page) -> Iterator[tuple[str, str, int]]:
 
 
 class SimpleScanner:
-    """Makes `source<TAB>target<LF>` rows."""
+    """Makes PrintedLinks."""
 
     def __init__(self, _: Dump) -> None:
         self._rows = StringBuffer()
@@ -66,14 +66,7 @@ class SimpleScanner:
         tallies = np.empty((len(pages.table), len(_VERDICTS)), np.int64)
         while True:
             count, rows.count = fast.simple_links(
-                pages.data,
-                pages.table[done:],
-                case_table(),
-                self._title,
-                rows.data,
-                rows.offsets,
-                rows.count,
-                tallies[done:],
+                pages.from_row(done), case_table(), self._title, rows.arrays, rows.count, tallies[done:]
             )
             done += count
             if done == len(pages.table):
@@ -88,7 +81,7 @@ class SimpleScanner:
         self._pages += 1
         self._tally += np.bincount(np.array([verdict for _, _, verdict in links], int), minlength=len(_VERDICTS))
 
-    def take(self) -> tuple[Strings, Counter[str]]:
+    def take(self) -> tuple[PrintedLinks, Counter[str]]:
         counts = Counter({PAGES: self._pages} | {name: int(self._tally[v]) for v, name in _VERDICTS.items()})
         self._pages = self._tally[:] = 0
-        return self._rows.take(), counts
+        return PrintedLinks(self._rows.take()), counts

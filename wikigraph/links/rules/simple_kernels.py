@@ -1,7 +1,9 @@
-"""The simple link rules on plain pages. `wikigraph.links.rules.simple` states them; this must agree with it."""
+"""The simple link rules on plain pages. `simple` states them; this must agree with it."""
 
+from wikigraph.columns.buffer import Buffer
 from wikigraph.links.rules.lowercase import copy_lowered
 from wikigraph.links.xml.page_kernels import TEXT, TITLE
+from wikigraph.links.xml.pages import PlainPages
 from wikigraph.native.arrays import Bytes, Ids, Ints
 from wikigraph.native.jit import helper, kernel
 from wikigraph.native.simd import (
@@ -54,13 +56,14 @@ def _verdict(target: Bytes, start: int, end: int) -> int:
 
 @kernel
 def simple_links(
-    data: Bytes, pages: Ints, case: Ids, title: Bytes, out: Bytes, offsets: Ints, rows: int, tallies: Ints
+    plain: PlainPages, case: Ids, title: Bytes, lines: Buffer, rows: int, tallies: Ints
 ) -> tuple[int, int]:
-    """Append `source<TAB>target<LF>` rows to the `rows` that `out` and `offsets` hold, and tally each page's links.
+    """Append `source<TAB>target<LF>` to the `rows` that `lines` holds, and tally each page's links.
 
     Returns the number of pages done, fewer than all if space ran out, and the new number of rows.
     Invariant: a link is the text between a `]]` and the last `[[` before it, with no other `]]` between.
     """
+    (data, pages), (out, offsets) = plain, lines
     for done in range(len(pages)):
         page, tally, first_row = pages[done], tallies[done], rows
         title_length = _write_title(data, page[TITLE], page[TITLE + 1], case, title, 0) + 1

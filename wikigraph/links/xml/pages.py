@@ -33,6 +33,9 @@ class PlainPages(NamedTuple):
     data: Bytes
     table: Ints
 
+    def from_row(self, row: int) -> "PlainPages":
+        return PlainPages(self.data, self.table[row:])
+
     def field(self, row: int, column: int) -> str | None:
         start, end = self.table[row, column : column + 2].tolist()
         text = self.data[start:end].tobytes().decode()

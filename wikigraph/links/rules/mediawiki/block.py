@@ -1,4 +1,4 @@
-"""A block of pages with their links, and the rows that it comes to."""
+"""A block of pages with their links, before redirects and red links are dealt with."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wikigraph.columns.blocks import Links
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.links import LINKS
 from wikigraph.links.rules.mediawiki.kernels import rows as fast
@@ -18,7 +19,7 @@ NOWHERE = b"!"
 
 
 @dataclass(frozen=True, slots=True)
-class LinkBlock:
+class PageLinks:
     """Each title here has one byte before it, the mark of whether its namespace is wanted.
 
     `heads` has two strings a page: its title, and the target if it is a redirect. The `targets` are those of
@@ -30,8 +31,8 @@ class LinkBlock:
     targets: Strings
 
     @staticmethod
-    def concatenate(blocks: Sequence["LinkBlock"]) -> "LinkBlock":
-        return LinkBlock(
+    def concatenate(blocks: Sequence["PageLinks"]) -> "PageLinks":
+        return PageLinks(
             Strings.concatenate([block.heads for block in blocks]),
             np.concatenate([np.empty(0, np.int64), *(block.link_counts for block in blocks)]),
             Strings.concatenate([block.targets for block in blocks]),
@@ -43,8 +44,8 @@ class LinkBlock:
     def redirects(self) -> Spans:
         return self.heads.spans().select(slice(1, None, 2))
 
-    def rows(self, targets: Spans, reasons: dict[str, Flags]) -> tuple[Strings, Counter[str]]:
-        """The rows when the links lead to `targets`, less those that have one of the `reasons` to be dropped."""
+    def links(self, targets: Spans, reasons: dict[str, Flags]) -> tuple[Links, Counter[str]]:
+        """The links, if they lead to `targets`, less those that have one of the `reasons` to be dropped."""
         counts: Counter[str] = Counter()
         stays = np.ones(len(self.targets), np.bool_)
         for reason, applies in {OTHER_NAMESPACE: targets.first_bytes() == UNWANTED, **reasons}.items():
@@ -54,8 +55,8 @@ class LinkBlock:
         owners = np.searchsorted(np.cumsum(self.link_counts), np.flatnonzero(stays), "right")
         table = np.full(2 << int(self.link_counts.max(initial=0)).bit_length(), -1, np.int64)
         verdicts = np.empty(len(owners), np.uint8)
-        fast.judge_links(*titles, *targets, owners, table, verdicts)
+        fast.judge_links(titles, targets, owners, table, verdicts)
         for verdict, name in {fast.KEPT: LINKS, fast.TO_ITSELF: TO_ITSELF, fast.REPEATED: "repeated"}.items():
             counts[name] = int(np.count_nonzero(verdicts == verdict))
         kept = verdicts == fast.KEPT
-        return Strings.rows(titles.select(owners[kept]), targets.select(kept)), counts
+        return Links(titles.select(owners[kept]), targets.select(kept).packed().spans()), counts

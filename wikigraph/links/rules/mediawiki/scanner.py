@@ -1,4 +1,4 @@
-"""Makes LinkBlocks of pages: by kernel, and by the rules in Python for what the kernel hands back."""
+"""Makes PageLinkss of pages: by kernel, and by the rules in Python for what the kernel hands back."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,11 +11,11 @@ from wikigraph.columns.buffer import StringBuffer
 from wikigraph.columns.strings import Strings, offsets_of
 from wikigraph.links import PAGES
 from wikigraph.links.rules.mediawiki import rules
-from wikigraph.links.rules.mediawiki.block import NOWHERE, TO_ITSELF, LinkBlock
+from wikigraph.links.rules.mediawiki.block import NOWHERE, TO_ITSELF, PageLinks
 from wikigraph.links.rules.mediawiki.brackets import HIDDEN, scope_ends
 from wikigraph.links.rules.mediawiki.kernels import LINES, NO_ROOM, UNSURE
 from wikigraph.links.rules.mediawiki.kernels import links as fast
-from wikigraph.links.rules.mediawiki.kernels.titles import HARD
+from wikigraph.links.rules.mediawiki.kernels.titles import HARD, Workspace
 from wikigraph.links.rules.mediawiki.tables import kernel_tables
 from wikigraph.links.rules.mediawiki.titles import Dropped, Title
 from wikigraph.links.rules.mediawiki.wiki import Wiki
@@ -37,7 +37,7 @@ _NESTING = 1024
 class Settings:
     """What all scanners of a run share. `wanted` is None for every namespace."""
 
-    def __init__(self, wiki: Wiki, wanted: frozenset[int] | None, resolves: bool, drops_red_links: bool) -> None:
+    def __init__(self, wiki: Wiki, wanted: frozenset[int] | None, *, resolves: bool, drops_red_links: bool) -> None:
         self.wiki, self.wanted, self.resolves, self.drops_red_links = wiki, wanted, resolves, drops_red_links
         self.tables = kernel_tables(wiki, wanted)
 
@@ -52,17 +52,15 @@ class Settings:
 
 
 class MediaWikiScanner:
-    """Its blocks are LinkBlocks, or rows at once if no link depends on another page."""
+    """Its blocks are PageLinkss, or Links at once if no link depends on another page."""
 
     def __init__(self, settings: Settings, _: Dump) -> None:
         self._settings, self._wiki = settings, settings.wiki
-        self._wanted = np.array(sorted(settings.wanted or ()), np.int64)
         self._heads, self._items = StringBuffer(1 << 18), StringBuffer()
         self._item_ends: list[Ints] = []
         self._tally = np.zeros(HARD, np.int64)
-        self._raw = self._text = new_bytes(0)
-        self._stack, self._lined = np.empty((2, _NESTING, 3), np.int64)
-        self._scratch = np.empty((3, 2 * MAX_TITLE_BYTES), np.uint8)
+        stack, lined = np.empty((2, _NESTING, 3), np.int64)
+        self._work = Workspace(new_bytes(0), new_bytes(0), stack, lined, np.empty((3, 2 * MAX_TITLE_BYTES), np.uint8))
 
     @property
     def size(self) -> int:
@@ -71,34 +69,22 @@ class MediaWikiScanner:
     def add_plain(self, pages: PlainPages) -> None:
         table, heads, items = pages.table, self._heads, self._items
         longest = MAX_TITLE_BYTES + int((table[:, TEXT + 1] - table[:, TEXT]).max(initial=0))
-        if longest > len(self._raw) // 2:
-            self._raw, self._text = new_bytes(2 * longest), new_bytes(2 * longest)
-        item_ends, tallies = np.empty(len(table), np.int64), np.empty((len(table), HARD), np.int64)
+        if longest > len(self._work.raw) // 2:
+            self._work = self._work._replace(raw=new_bytes(2 * longest), text=new_bytes(2 * longest))
+        item_ends, settings = np.empty(len(table), np.int64), self._settings
         start = 0
         while start < len(table):
+            found = fast.Found(heads.arrays, items.arrays, item_ends, np.empty_like(self._tally), self._tally)
             done, items.count, problem = fast.read_pages(
-                pages.data,
-                table[start:],
-                self._settings.tables,
-                self._wanted,
-                not self._settings.resolves,
-                self._raw,
-                self._text,
-                self._stack,
-                self._lined,
-                self._scratch,
-                heads.data,
-                heads.offsets,
-                heads.count,
-                items.data,
-                items.offsets,
-                items.count,
-                item_ends,
-                tallies,
+                pages.from_row(start),
+                settings.tables,
+                self._work,
+                found,
+                (heads.count, items.count),
+                not settings.resolves,
             )
             heads.count += 2 * done
             self._item_ends.append(item_ends[:done].copy())
-            self._tally += tallies[:done].sum(axis=0)
             start += done
             if problem == NO_ROOM:
                 heads.grow()
@@ -128,14 +114,14 @@ class MediaWikiScanner:
         self._item_ends, self._tally[:] = [], 0
         if self._settings.needs_all_pages:
             return block, counts
-        rows, more = block.rows(block.targets.spans(), {})
-        return rows, counts + more
+        links, more = block.links(block.targets.spans(), {})
+        return links, counts + more
 
-    def _finish_items(self, heads: Strings, ends: Ints, items: Strings) -> LinkBlock:
+    def _finish_items(self, heads: Strings, ends: Ints, items: Strings) -> PageLinks:
         """Put in place of each piece of wikitext the targets that the rules find in it."""
         pieces = np.flatnonzero(items.spans().first_bytes() > fast.UNWANTED)
         if not len(pieces):
-            return LinkBlock(heads, np.diff(ends), items)
+            return PageLinks(heads, np.diff(ends), items)
         pages = np.searchsorted(ends, pieces, "right") - 1
         found = [
             self._targets(self._links_in(items.text(piece), heads.text(2 * page)[1:]))
@@ -147,7 +133,7 @@ class MediaWikiScanner:
         # Not by np.repeat over all items, which would hold the GIL.
         places = np.repeat(pieces - np.arange(len(pieces)), counts[pieces])
         order = np.insert(np.delete(np.arange(len(items)), pieces), places, len(items) + np.arange(len(extra)))
-        return LinkBlock(heads, np.diff(offsets_of(counts)[ends]), Strings.concatenate([items, extra]).take(order))
+        return PageLinks(heads, np.diff(offsets_of(counts)[ends]), Strings.concatenate([items, extra]).take(order))
 
     def _links_in(self, item: str, source: str) -> Iterator[rules.Link]:
         kind, text = ord(item[0]), item[1:].replace(chr(LINES), HIDDEN)

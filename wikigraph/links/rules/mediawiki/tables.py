@@ -14,7 +14,6 @@ from wikigraph.links.rules.mediawiki.rules import SCHEMES, SCHEMES_WITH_SLASHES
 from wikigraph.links.rules.mediawiki.titles import DIRECTION_MARKS, MAX_NAME_BYTES, ODD_SPACES
 from wikigraph.links.rules.mediawiki.wiki import FILE, MAIN, MEDIA, SPECIAL, Wiki, interwiki_prefixes
 from wikigraph.native.arrays import Bytes, Ids
-from wikigraph.native.spans import hash_spans
 
 _TAG_KINDS = {
     fast_markup.WITH_WIKITEXT: markup.WITH_WIKITEXT,
@@ -52,14 +51,15 @@ def kernel_tables(wiki: Wiki, wanted: frozenset[int] | None) -> fast.Tables:
     capitals = _capitals().copy()
     for letter in "iß":
         capitals[ord(letter)] = ord(wiki.capital(letter))
-    return fast.Tables(_slots(spellings[: len(keys)]), prefixes, spellings.data, capitals, case_table(), _tags())
+    selection = np.array(sorted(wanted or ()), np.int64)
+    return fast.Tables(
+        _slots(spellings[: len(keys)]), prefixes, spellings.data, capitals, case_table(), _tags(), selection
+    )
 
 
 def _slots(keys: Strings) -> Ids:
-    hashes = np.empty(len(keys), np.uint32)
-    hash_spans(*keys.spans(), hashes)
     slots = np.zeros(4 << len(keys).bit_length(), np.uint32)
-    for row, slot in enumerate(hashes.tolist()):
+    for row, slot in enumerate(keys.spans().hashes().tolist()):
         while slots[slot % len(slots)]:
             slot += 1
         slots[slot % len(slots)] = row

@@ -1,4 +1,4 @@
-"""The common cases of MediaWiki's link rules. `wikigraph.links.rules.mediawiki` states them; these must agree with it.
+"""The common cases of MediaWiki's link rules. The modules beside this folder state them; these must agree with it.
 
 What a kernel is not sure of it hands back: a target, a tag with lines, a picture's parameters, or a whole page.
 """

@@ -1,5 +1,8 @@
 """A page's links, as items: each a title behind its mark, or a piece of wikitext for Python behind its kind."""
 
+from typing import NamedTuple
+
+from wikigraph.columns.buffer import Buffer
 from wikigraph.links.rules.mediawiki.kernels import CLOSE, LINES, NO_ROOM, OPEN, UNSURE
 from wikigraph.links.rules.mediawiki.kernels.markup import mark_templates, strip, unescape
 from wikigraph.links.rules.mediawiki.kernels.pictures import find_link_parameter, may_have_link_parameter
@@ -9,12 +12,15 @@ from wikigraph.links.rules.mediawiki.kernels.titles import (
     INVALID,
     NUMBER,
     TITLE,
+    Span,
     Tables,
+    Workspace,
     find_prefix,
     write_title,
 )
 from wikigraph.links.xml.page_kernels import MAX_TITLE_BYTES, MODEL, NAMESPACE, REDIRECT, TEXT
 from wikigraph.links.xml.page_kernels import TITLE as PAGE_TITLE
+from wikigraph.links.xml.pages import PlainPages
 from wikigraph.native import PADDING
 from wikigraph.native.arrays import Bytes, Ints
 from wikigraph.native.jit import helper, kernel
@@ -47,8 +53,19 @@ _PIPE, _COLON, _BRACKET = map(ord, "|:]")
 _REDIRECT_WORD, _LOWER_CASE = int.from_bytes(b"redirect", "little"), 0x2020202020202020
 
 
+class Found(NamedTuple):
+    """Where the results go. `tally` counts the verdicts on one page's targets, and `total` on those of whole pages."""
+
+    heads: Buffer
+    items: Buffer
+    item_ends: Ints
+    tally: Ints
+    total: Ints
+
+
 @helper
-def _add_item(kind: int, text: Bytes, start: int, end: int, out: Bytes, offsets: Ints, count: int) -> int:
+def _add_item(kind: int, span: Span, items: Buffer, count: int) -> int:
+    (text, start, end), (out, offsets) = span, items
     at = offsets[count]
     if count + 2 > len(offsets) or at + end - start + PADDING >= len(out):
         return NO_ROOM
@@ -69,46 +86,29 @@ def _target_end(text: Bytes, at: int) -> int:
 
 @helper
 def _add_picture(
-    text: Bytes,
-    start: int,
-    end: int,
-    value: tuple[int, int],
-    tables: Tables,
-    scratch: Bytes,
-    out: Bytes,
-    offsets: Ints,
-    count: int,
-    tally: Ints,
+    picture: Span, value: tuple[int, int], tables: Tables, scratch: Bytes, found: Found, count: int
 ) -> int:
     """Append the title in the `value` of a picture's `link=`, for which there must be room, or else the picture."""
+    (out, offsets), tally = found.items, found.tally
     if not value[0]:
         return count
     if value[0] != UNSURE:
-        verdict, offsets[count + 1] = write_title(text, value[0], value[1], False, tables, scratch, out, offsets[count])
+        verdict, offsets[count + 1] = write_title(
+            (picture[0], value[0], value[1]), tables, scratch, out, offsets[count], is_link=False
+        )
         if verdict != HARD:
             tally[unsigned(verdict)] += 1
             return count + (verdict == TITLE)
-    return _add_item(PICTURE_ITEM, text, start, end, out, offsets, count)
+    return _add_item(PICTURE_ITEM, picture, found.items, count)
 
 
 @helper
-def _find_links(
-    text: Bytes,
-    size: int,
-    raw: Bytes,
-    lined: Ints,
-    tables: Tables,
-    stack: Ints,
-    scratch: Bytes,
-    out: Bytes,
-    offsets: Ints,
-    count: int,
-    tally: Ints,
-) -> int:
+def _find_links(work: Workspace, size: int, tables: Tables, found: Found, count: int) -> int:
     """Append the items of preprocessed text, and return the new count.
 
     `inner` is the start after a scope's last unclosed `[[`, and `outer` that after the one before; 0 if none.
     """
+    (raw, text, stack, lined, scratch), (out, offsets), tally = work, found.items, found.tally
     depth = inner = outer = taken = lined_count = 0
     for base in range(0, size, WIDTH):
         tokens = (mask_text(text, base, "[[") | mask_text(text, base, "]]")) & mask_first(max(size - 1 - base, 0))
@@ -126,7 +126,7 @@ def _find_links(
                 depth -= 1
                 inner, outer = stack[depth, 0], stack[depth, 1]
             elif byte == LINES:
-                count = _add_item(LINES_ITEM, raw, lined[lined_count, 0], lined[lined_count, 1], out, offsets, count)
+                count = _add_item(LINES_ITEM, (raw, lined[lined_count, 0], lined[lined_count, 1]), found.items, count)
                 lined_count += 1
             elif byte != _BRACKET:
                 outer = start
@@ -141,10 +141,10 @@ def _find_links(
                 verdict = INVALID
                 if end > start and (has_label or end == at):
                     verdict, offsets[count + 1] = write_title(
-                        text, start, end, True, tables, scratch, out, offsets[count]
+                        (text, start, end), tables, scratch, out, offsets[count], is_link=True
                     )
                 if inner and verdict == HARD:
-                    count = _add_item(TARGET_ITEM, text, start, end, out, offsets, count)
+                    count = _add_item(TARGET_ITEM, (text, start, end), found.items, count)
                 elif inner:
                     count += verdict == TITLE
                     tally[unsigned(verdict)] += 1
@@ -153,16 +153,16 @@ def _find_links(
                         return UNSURE
                     if may_have_link_parameter(text, end, at):
                         value = find_link_parameter(text, end, at) if verdict == FILE else (UNSURE, 0)
-                        count = _add_picture(text, start, at, value, tables, scratch, out, offsets, count, tally)
+                        count = _add_picture((text, start, at), value, tables, scratch, found, count)
                 inner, outer, taken = 0, outer if inner else 0, at + 2
     return count
 
 
 @helper
-def _is_wanted(data: Bytes, page: Ints, wanted: Ints, tables: Tables, scratch: Bytes) -> int:
-    """The mark for a page's title, or UNSURE. No numbers in `wanted` means all."""
+def _is_wanted(data: Bytes, page: Ints, tables: Tables, scratch: Bytes) -> int:
+    """The mark for a page's title, or UNSURE."""
     start, end = page[NAMESPACE], page[NAMESPACE + 1]
-    number = 0
+    number, wanted = 0, tables.wanted
     if not start:
         title, title_end = page[PAGE_TITLE], page[PAGE_TITLE + 1]
         colon = find_byte(data, title, title_end, _COLON)
@@ -206,37 +206,23 @@ def _says_redirect(text: Bytes) -> bool:
 
 @kernel
 def read_pages(
-    data: Bytes,
-    pages: Ints,
-    tables: Tables,
-    wanted: Ints,
-    reads_redirects: bool,
-    raw: Bytes,
-    text: Bytes,
-    stack: Ints,
-    lined: Ints,
-    scratch: Bytes,
-    heads: Bytes,
-    head_offsets: Ints,
-    head_count: int,
-    out: Bytes,
-    offsets: Ints,
-    count: int,
-    item_ends: Ints,
-    tallies: Ints,
+    plain: PlainPages, tables: Tables, work: Workspace, found: Found, counts: tuple[int, int], reads_redirects: bool
 ) -> tuple[int, int, int]:
     """For each page append two heads, its marked title and its redirect's or nothing, and then its items.
 
-    `raw` and `text` must each hold any page's text or redirect. Returns the pages done, the new count of
-    items, and UNSURE or NO_ROOM if it stopped at a page.
+    `counts` are those of the heads and items so far. Returns the pages done, the new count of items, and UNSURE or
+    NO_ROOM if it stopped at a page.
     """
+    (data, pages), (heads, head_offsets), (head_count, count) = plain, found.heads, counts
+    (raw, text, stack, _, scratch), tally = work, found.tally
     for done in range(len(pages)):
-        page, tally, head = pages[done], tallies[done], head_count + 2 * done
+        head = head_count + 2 * done
+        page = pages[done]
         for column in range(len(tally)):
             tally[column] = 0
         if head + 3 > len(head_offsets) or head_offsets[head] + 2 * _ITEM_ROOM > len(heads):
             return done, count, NO_ROOM
-        mark = _is_wanted(data, page, wanted, tables, scratch)
+        mark = _is_wanted(data, page, tables, scratch)
         title, title_end = trimmed(data, page[PAGE_TITLE], page[PAGE_TITLE + 1])
         model = page[MODEL + 1] - page[MODEL]
         if mark < 0 or title == title_end or title_end - title != page[PAGE_TITLE + 1] - page[PAGE_TITLE]:
@@ -264,17 +250,23 @@ def read_pages(
                 if is_named
                 else copy_span(raw, start, end - start, text, 0)
             )
-            verdict, head_offsets[head + 2] = write_title(text, 0, length, False, tables, scratch, heads, head_end)
+            verdict, head_offsets[head + 2] = write_title(
+                (text, signed(0), length), tables, scratch, heads, head_end, is_link=False
+            )
             if verdict != TITLE:
                 return done, count, UNSURE
             if reads_redirects and mark == WANTED:
-                new_count = _add_item(heads[head_end], heads, head_end + 1, head_offsets[head + 2], out, offsets, count)
+                new_count = _add_item(
+                    heads[head_end], (heads, head_end + 1, head_offsets[head + 2]), found.items, count
+                )
         if mark == WANTED and new_count >= 0 and (reads_redirects or not may_redirect):
-            size = strip(raw, body, size, tables, scratch, text, stack, lined)
+            size = strip(work, body, size, tables)
             if size < 0 or not mark_templates(text, size, stack):
                 return done, count, UNSURE
-            new_count = _find_links(text, size, raw, lined, tables, stack, scratch, out, offsets, new_count, tally)
+            new_count = _find_links(work, size, tables, found, new_count)
         if new_count < 0:
             return done, count, new_count
-        count = item_ends[done] = new_count
+        count = found.item_ends[done] = new_count
+        for column in range(len(tally)):
+            found.total[column] += tally[column]
     return len(pages), count, 0

@@ -2,7 +2,7 @@
 
 from wikigraph.links.rules.mediawiki.kernels import CLOSE, HIDDEN, LINES, OPEN, UNSURE
 from wikigraph.links.rules.mediawiki.kernels.pictures import CAPTION, push_captions
-from wikigraph.links.rules.mediawiki.kernels.titles import Tables
+from wikigraph.links.rules.mediawiki.kernels.titles import Tables, Workspace
 from wikigraph.native.arrays import Bytes, Ints
 from wikigraph.native.jit import helper
 from wikigraph.native.simd import (
@@ -97,13 +97,13 @@ def _skip_comment(text: Bytes, at: int, end: int) -> int:
 
 
 @helper
-def strip(text: Bytes, at: int, end: int, tables: Tables, scratch: Bytes, out: Bytes, stack: Ints, lined: Ints) -> int:
-    """Deal with comments and tags, and return the length in `out`, never more than that of the text.
+def strip(work: Workspace, at: int, end: int, tables: Tables) -> int:
+    """Deal with comments and tags, from `raw` to `text`, and return the new length, never more than the old.
 
     The span of each tag with lines that is left to Python goes to a row of `lined`. A row of `stack` keeps an
     enclosing scope's end, the place at which it goes on, and the tags known never to close in it.
     """
-    tags = tables.tags
+    (text, out, stack, lined, _), tags = work, tables.tags
     written = depth = lined_count = never_closed = 0
     no_more_brackets = 1 << len(tags)
     while True:
@@ -141,7 +141,7 @@ def strip(text: Bytes, at: int, end: int, tables: Tables, scratch: Bytes, out: B
                 return UNSURE
             kind, top = signed(tags[row, 0]), depth + 1
             if kind == GALLERY:  # It becomes an empty scope, with those of its captions after it.
-                top = push_captions(text, start, content, content_end, tables, scratch, stack, top)
+                top = push_captions(work, start, content, content_end, tables, top)
                 kind, content = WITH_LINES if top == UNSURE else WITH_WIKITEXT, content_end
             out[unsigned(written)] = (HIDDEN, OPEN, LINES)[kind]
             written += 1

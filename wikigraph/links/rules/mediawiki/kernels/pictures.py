@@ -1,8 +1,8 @@
 """The plain cases of a picture's `link=` and of galleries."""
 
 from wikigraph.links.rules.mediawiki.kernels import UNSURE
-from wikigraph.links.rules.mediawiki.kernels.titles import HARD, SPECIAL, TITLE, Tables, write_title
-from wikigraph.native.arrays import Bytes, Ints
+from wikigraph.links.rules.mediawiki.kernels.titles import HARD, SPECIAL, TITLE, Tables, Workspace, write_title
+from wikigraph.native.arrays import Bytes
 from wikigraph.native.jit import helper
 from wikigraph.native.simd import WIDTH, mask_any, mask_first, starts_with
 from wikigraph.native.spans import NEWLINE, find_byte, trimmed
@@ -43,13 +43,12 @@ def find_link_parameter(text: Bytes, start: int, end: int) -> tuple[int, int]:
 
 
 @helper
-def push_captions(
-    text: Bytes, tag: int, content: int, end: int, tables: Tables, scratch: Bytes, stack: Ints, depth: int
-) -> int:
+def push_captions(work: Workspace, tag: int, content: int, end: int, tables: Tables, depth: int) -> int:
     """Push the caption of each line that names a file, so that the first is on top, and return the new depth.
 
-    The opening tag is `text[tag:content]`. Returns UNSURE if the gallery can have a link anywhere else.
+    The opening tag is `raw[tag:content]`. Returns UNSURE if the gallery can have a link anywhere else.
     """
+    text, _, stack, _, scratch = work
     if find_byte(text, tag, content, _BRACKET) < content or may_have_link_parameter(text, content, end):
         return UNSURE
     top = depth
@@ -57,7 +56,7 @@ def push_captions(
         line_end = find_byte(text, content, end, NEWLINE)
         pipe = find_byte(text, content, line_end, _PIPE)
         if pipe + 1 < line_end:
-            verdict, _ = write_title(text, content, pipe, False, tables, scratch, scratch[2], 0)
+            verdict, _ = write_title((text, content, pipe), tables, scratch, scratch[2], 0, is_link=False)
             if verdict == HARD or top == len(stack):
                 return UNSURE
             if verdict == TITLE or verdict == SPECIAL:  # noqa: SIM109

@@ -1,5 +1,6 @@
 """From pages and the final targets of their links to rows."""
 
+from wikigraph.columns.strings import Spans
 from wikigraph.native.arrays import Bytes, Ints
 from wikigraph.native.jit import kernel
 from wikigraph.native.simd import unsigned
@@ -9,22 +10,13 @@ KEPT, TO_ITSELF, REPEATED = range(3)
 
 
 @kernel
-def judge_links(
-    titles: Bytes,
-    title_starts: Ints,
-    title_ends: Ints,
-    targets: Bytes,
-    starts: Ints,
-    ends: Ints,
-    owners: Ints,
-    table: Ints,
-    verdicts: Bytes,
-) -> None:
+def judge_links(pages: Spans, links: Spans, owners: Ints, table: Ints, verdicts: Bytes) -> None:
     """Say of each link whether it is its page's first to its target, a repeat, or to the page itself.
 
     `owners`, the links' pages, must ascend. `table` must be filled with -1, and its size be a power of two
     above any page's number of links: a slot that holds an earlier page's link counts as free.
     """
+    (titles, title_starts, title_ends), (targets, starts, ends) = pages, links
     first = 0
     for link in range(len(owners)):
         page, start, length = owners[link], starts[link], ends[link] - starts[link]

@@ -29,12 +29,15 @@ _MAX_NAME_BYTES = 255
 _COLON, _HASH, _SPACE = map(ord, ":# ")
 
 
+Span = tuple[Bytes, int, int]
+
+
 class Tables(NamedTuple):
     """A wiki, for kernels.
 
     `slots` is an open-addressing table of the rows of `prefixes`, whose keys and names lie in `spellings`.
     `capitals` has each BMP character's capital: 0 if that is not one character, and 1 for a character that
-    Python must deal with wherever it stands.
+    Python must deal with wherever it stands. `wanted` has the numbers of the namespaces to read; none means all.
     """
 
     slots: Ids
@@ -43,6 +46,18 @@ class Tables(NamedTuple):
     capitals: Ids
     case: Ids
     tags: Bytes
+    wanted: Ints
+
+
+class Workspace(NamedTuple):
+    """A page's `raw` text, the same preprocessed, a `stack` of scopes, the spans of its tags with lines, and three
+    rows of `scratch` for a title each. `raw` and `text` must each hold any page's text or redirect."""
+
+    raw: Bytes
+    text: Bytes
+    stack: Ints
+    lined: Ints
+    scratch: Bytes
 
 
 @helper
@@ -104,14 +119,13 @@ def _may_be_dots(name: Bytes, at: int, end: int) -> bool:
 
 
 @long_helper
-def write_title(
-    text: Bytes, start: int, end: int, is_link: bool, tables: Tables, scratch: Bytes, out: Bytes, at: int
-) -> tuple[int, int]:
-    """What the target in a span comes to. For TITLE, writes its mark and title at `at`, and returns their end.
+def write_title(target: Span, tables: Tables, scratch: Bytes, out: Bytes, at: int, is_link: bool) -> tuple[int, int]:
+    """What a target comes to. For TITLE, writes its mark and title at `at`, and returns their end.
 
     A target that `is_link` is a picture, and no link, if it names a file and has no colon before it. The first
     two rows of `scratch` are overwritten.
     """
+    text, start, end = target
     if not _is_simple(text, start, end, tables.capitals):
         return HARD, at
     is_forced = starts_with(text, start, ":") and start < end

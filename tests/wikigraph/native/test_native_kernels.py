@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numba.core import config
+
+from tests.reference import pieces
+from wikigraph.native import jit
+from wikigraph.native.arrays import padded
+from wikigraph.native.utf8 import find_bad_utf8
+from wikigraph.tables.line_kernels import count_lines
+
+
+@given(
+    st.integers(0, 70),
+    pieces(
+        b"a",
+        *(bytes([b]) for b in b"\x80\x8f\x90\x9f\xa0\xbf\xc0\xc2\xe0\xed\xef\xf0\xf4\xf5"),
+        "é€😀".encode(),
+        most=6,
+    ),
+)
+def test_bad_utf8_is_found_where_python_finds_it(lead, rest):
+    data = b"x" * lead + rest + b"\n"
+    found = find_bad_utf8(padded(data), len(data))
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        assert error.start <= found <= error.start + 3
+    else:
+        assert found == -1
+
+
+@pytest.mark.skipif(not config.BOUNDSCHECK, reason="runs with NUMBA_BOUNDSCHECK=1")
+def test_vector_loads_are_checked_too():
+    with pytest.raises(IndexError):
+        count_lines(np.zeros(63, np.uint8), 10)
+
+
+def test_the_cache_key_covers_every_kernel_source(monkeypatch):
+    def key():
+        return count_lines._cache._index_key((), count_lines.targetctx.codegen())
+
+    before = key()
+    monkeypatch.setattr(jit, "_sources_digest", lambda _: "after an edit to a helper")
+    assert key() != before
+
+
+def test_the_digest_follows_imports_through_other_modules(monkeypatch):
+    def digest(edited):
+        monkeypatch.setattr(jit.inspect, "getsource", lambda module: source(module) + "#" * (module.__name__ == edited))
+        return jit._sources_digest.__wrapped__("wikigraph.columns.exchange_kernels")
+
+    source = jit.inspect.getsource
+    assert digest("wikigraph.native.simd") != digest(None) == digest("wikigraph.tables.line_kernels")

@@ -1,0 +1,89 @@
+"""A block is some rows, held as columns. Readers make blocks; only writers turn them into text."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from wikigraph.columns.strings import Spans, Strings
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Column = Spans | np.ndarray[Any, Any]
+
+
+class Block(ABC):
+    @abstractmethod
+    def columns(self) -> Sequence[Column]:
+        """Two or more, of one length: strings, or an array of numbers."""
+
+    def to_arrow(self) -> "list[pa.Array]":
+        return list(map(_as_arrow, self.columns()))
+
+    def to_text(self) -> Strings:
+        """A tab-separated line for each row. Numbers get the shortest digits that read back the same."""
+        return Strings.lines(*map(_as_strings, self.columns()))
+
+
+@dataclass(frozen=True, slots=True)
+class Columns(Block):
+    """Any columns at all."""
+
+    values: tuple[Column, ...]
+
+    def columns(self) -> Sequence[Column]:
+        return self.values
+
+
+@dataclass(frozen=True, slots=True)
+class Links(Block):
+    """`more` has any further columns, by name."""
+
+    source: Spans
+    target: Spans
+    more: dict[str, Column] = field(default_factory=dict)
+
+    def columns(self) -> Sequence[Column]:
+        return self.source, self.target, *self.more.values()
+
+
+@dataclass(frozen=True, slots=True)
+class PrintedLinks(Block):
+    """The fast path: links that are the lines of the output already.
+
+    The scan by the simple rules prints each link where it finds it, which spares the job a pass over all titles.
+    Such lines are also the keys by which links are sorted and told apart.
+    """
+
+    lines: Strings
+
+    @staticmethod
+    def concatenate(blocks: Sequence[Block]) -> "PrintedLinks":
+        return PrintedLinks(Strings.concatenate([block.to_text() for block in blocks]))
+
+    def columns(self) -> Sequence[Column]:
+        return self.lines.fields()
+
+    def to_text(self) -> Strings:
+        return self.lines
+
+
+def as_numpy(array: "pa.Array", dtype: type) -> Any:
+    """A copy of an array without nulls. Arrow's own conversion imports pandas, if that is installed."""
+    array = array.cast("uint8") if dtype is np.bool_ else array
+    return np.frombuffer(array.buffers()[1] or b"", dtype)[array.offset : array.offset + len(array)].copy()
+
+
+def _as_arrow(column: Column) -> "pa.Array":
+    import pyarrow as pa
+
+    if isinstance(column, Spans):
+        return column.packed().to_arrow()
+    return pa.Array.from_buffers(pa.from_numpy_dtype(column.dtype), len(column), [None, pa.py_buffer(column)])
+
+
+def _as_strings(column: Column) -> Spans:
+    return column if isinstance(column, Spans) else Strings.from_arrow(_as_arrow(column).cast("large_string")).spans()
