@@ -9,7 +9,7 @@ import argparse
 from jobs.cli import classic, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
-from minispark.formats.files import FileSplit
+from minispark.formats.splits import FileSplit
 from minispark.formats.text import raw_lines
 
 
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    with engines.open_context(args) as sc:
+    with engines.minispark_context(args) as sc:
         classic.write(classic.lines(sc, args.files, lambda path: raw_lines(FileSplit(path))).toLocalIterator())
 
 

@@ -13,27 +13,23 @@ import argparse
 from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
-from wikigraph import UsageError
+from wikigraph.options import ReplayOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ranks", metavar="RANKS", help="a file or a directory of parts")
     parser.add_argument("output", metavar="DEST", help="a directory, or tcp://HOST:PORT to listen on")
-    parser.add_argument(
-        "--rows", type=arguments.positive_count, default=1000, metavar="N", help="a batch's rows (default: 1000)"
-    )
-    parser.add_argument("--interval", type=float, default=0.1, metavar="SECONDS", help="between batches (default: 0.1)")
+    arguments.add_options(parser, ReplayOptions, "batches")
     arguments.add_text_options(parser)
     engines.add_arguments(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.live.emitting import Replay
+    from wikigraph.live.emitting import emit
 
-    if not 0 <= args.interval <= 1e6:
-        raise UsageError(f"the interval must be from 0 to a million seconds, not {args.interval}")
-    with engines.open_context(args) as context:
-        rows = arguments.build(Replay, args).emit(args.output, context, console.progress)
+    options = arguments.build(ReplayOptions, args)
+    with engines.open_engine(args, console) as engine:
+        rows = emit(engines.find_table(engine, args, "ranks"), args.output, options)
     console.summary(f"sent {counted(rows, 'row')} to {args.output} in {console.lap()}")
 
 

@@ -9,18 +9,17 @@ examples:
 import argparse
 import math
 
-import wikigraph
 from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
+from wikigraph.options import RankOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("graph", metavar="GRAPH", help="a file or a directory of parts")
     parser.add_argument("ranks", metavar="RANKS", help="what pagerank wrote for it")
     parser.add_argument("title", metavar="TITLE")
-    parser.add_argument("--damping", type=float, default=0.85, metavar="D", help="that of the ranks (default: 0.85)")
-    parser.add_argument("--weighted", action="store_true", help="if the ranks were made with that flag")
+    arguments.add_options(parser, RankOptions, "how the ranks were made", "damping", "weighted")
     parser.add_argument("--top", type=arguments.count, default=10, metavar="N", help="givers to show (default: 10)")
     arguments.add_text_options(parser)
     engines.add_arguments(parser)
@@ -28,13 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     from wikigraph.explore.explain import explain
-    from wikigraph.explore.ranked_graph import open_ranked
+    from wikigraph.explore.ranked_graph import read_ranked
 
-    text = arguments.build(wikigraph.TextOptions, args)
     with engines.open_engine(args, console) as engine:
-        page = explain(
-            open_ranked(engine, args.graph, args.ranks, text, args.weighted), args.title, args.damping, args.top
-        )
+        graph, ranks = (engines.find_table(engine, args, kind) for kind in ("graph", "ranks"))
+        page = explain(read_ranked(graph, ranks, weighted=args.weighted), args.title, args.damping, args.top)
     standing = (
         "no rank" if math.isnan(page.rank) else f"rank {page.rank:.6g}, place {page.place:,} of {page.ranked_pages:,}"
     )

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     word = os.fsencode(args.word)
-    with engines.open_context(args) as sc:
+    with engines.minispark_context(args) as sc:
         matches = classic.lines(sc, args.files).filter(lambda line: word in line)
         if args.count:
             print(f"found {matches.count()} matches")

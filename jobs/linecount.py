@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    with engines.open_context(args) as sc:
+    with engines.minispark_context(args) as sc:
         print(f"total number of lines: {classic.lines(sc, args.files).count()}")
 
 

@@ -21,33 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "dumps", nargs="+", metavar="DUMP", help="a file, plain or compressed; a directory of parts; or -"
     )
     arguments.add_output(parser, "graph.tsv")
-    parser.add_argument("--sort", action="store_true", help="order by source, then target, by code point")
-    parser.add_argument("--limit", type=arguments.count, metavar="N", help="keep the first N rows of the result")
-    add_link_options(parser)
+    arguments.add_options(parser, wikigraph.LinkGraph, "links")
     engines.add_arguments(parser)
 
 
-def add_link_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("links")
-    group.add_argument(
-        "--rules",
-        choices=["simple", "mediawiki"],
-        default="simple",
-        help="simple (default): every [[...]], in lower case; mediawiki: the true links under their true titles",
-    )
-    group.add_argument(
-        "--namespaces", metavar="LIST", help="mediawiki: of both ends, as in 0,Category; or all (default: 0)"
-    )
-    group.add_argument("--redirects", choices=["resolve", "keep"], help="mediawiki (default: resolve)")
-    group.add_argument(
-        "--red-links", choices=["drop", "keep"], help="mediawiki: targets that the dump lacks (default: drop)"
-    )
-    group.add_argument("--distinct", action="store_true", help="keep only the first of each row")
-    group.add_argument("--allow-truncated", action="store_true", help="keep the whole pages of a dump that ends early")
-
-
 def run(args: argparse.Namespace, console: Console) -> None:
-    links = arguments.build(wikigraph.LinkGraph, args)
+    links = arguments.build(wikigraph.LinkGraph, args, dumps=args.dumps)
     console.writing_to(args.output)
     with engines.open_context(args) as context:
         summarise(links.write(args.output, context, progress=console.progress), args.output, console)

@@ -19,7 +19,7 @@ from itertools import islice
 from jobs.cli import arguments, classic
 from jobs.cli.console import Console
 from jobs.cli.running import main
-from minispark.formats.files import codec
+from minispark.fs import codec
 from minispark.mapreduce import MAX_SPLITS, map_reduce
 from wikigraph import InputError, UsageError
 

@@ -24,11 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     from wikigraph.explore.path import shortest_path
-    from wikigraph.graph.graph import open_graph
+    from wikigraph.graph.builder import read_graph
 
-    text = arguments.build(wikigraph.TextOptions, args)
     with engines.open_engine(args, console) as engine:
-        chain = shortest_path(engine, open_graph(engine, args.graph, text), args.origin, args.goal)
+        chain = shortest_path(engine, read_graph(engines.find_table(engine, args, "graph")), args.origin, args.goal)
     if chain is None:
         raise wikigraph.WikigraphError(f"no chain of links leads from {args.origin!r} to {args.goal!r}")
     console.end_progress()

@@ -6,34 +6,27 @@ examples:
 
 import argparse
 
-import wikigraph
-from jobs import watch
 from jobs.cli import arguments, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
+from wikigraph.options import ListOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("graph", metavar="GRAPH", help="a file or a directory of parts")
     parser.add_argument("ranks", metavar="RANKS", help="what pagerank wrote for it")
     parser.add_argument("-o", "--output", default="report.html", metavar="FILE", help="or - (default: %(default)s)")
-    watch.add_threshold(parser)
+    arguments.add_options(parser, ListOptions, "the list")
     arguments.add_text_options(parser)
     engines.add_arguments(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    if args.output != "-" and not args.output.lower().endswith((".html", ".htm")):
-        raise wikigraph.UsageError(f"the report is one HTML file, so end {args.output} in .html")
-    from wikigraph.explore.ranked_graph import open_ranked
     from wikigraph.explore.report import write_report
-    from wikigraph.io.destination import Destination, Form
 
-    text = arguments.build(wikigraph.TextOptions, args)
-    destination = Destination(args.output, Form.STREAM if args.output == "-" else Form.TEXT)
     with engines.open_engine(args, console) as engine:
-        destination.refuse_inputs([args.graph, args.ranks])
-        write_report(open_ranked(engine, args.graph, args.ranks, text), destination, args.threshold)
+        graph, ranks = (engines.find_table(engine, args, kind) for kind in ("graph", "ranks"))
+        write_report(graph, ranks, args.output, args.threshold)
     console.summary(f"wrote {args.output} in {console.lap()}")
 
 

@@ -20,11 +20,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
+    from wikigraph.engine.local import LocalEngine
     from wikigraph.io.source import Source
     from wikigraph.links.xml.schema import infer_schema
     from wikigraph.links.xml.schema_types import tree
 
-    struct = infer_schema(Source.at(args.dump), args.row_tag, console.progress)
+    struct = infer_schema(Source.at(args.dump, LocalEngine.file_system(args.dump)), args.row_tag, console.progress)
     console.end_progress()
     if struct is None:
         log.warning("%s has no <%s> element; see --row-tag", args.dump, args.row_tag)

@@ -16,7 +16,7 @@ from typing import Any
 from jobs.cli import arguments, classic, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
-from minispark.formats.files import find_files
+from minispark.fs import find_files
 from wikigraph import InputError, UsageError
 
 
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if len(files) < 2:
         raise UsageError("a join needs at least two files")
     half, read = len(files) // 2, partial(_rows, args.key, args.value)
-    with engines.open_context(args) as sc:
+    with engines.minispark_context(args) as sc:
         joined = sc.readSplits(files[:half], read).join(sc.readSplits(files[half:], read))
         for key, ((_, left), (_, right)) in joined.sortBy(lambda pair: pair[1]).toLocalIterator():
             print(f"{key}\t{left + right}")

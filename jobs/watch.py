@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", default="important.tsv", metavar="FILE", help="the list (default: %(default)s)"
     )
-    add_threshold(parser)
+    arguments.add_options(parser, wikigraph.RankList, "the list")
     parser.add_argument("--once", action="store_true", help="take what is there and exit; SOURCE may then be a file")
     parser.add_argument(
         "--until-done",
@@ -37,41 +37,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     engines.add_arguments(parser)
 
 
-def add_threshold(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--threshold", type=float, default=0.5, metavar="RANK", help="the rank to exceed (default: 0.5)"
-    )
-
-
 def run(args: argparse.Namespace, console: Console) -> None:
+    from wikigraph.engine.protocols import StreamingEngine
+
     if args.once and args.until_done:
         raise wikigraph.UsageError("--once does not wait and --until-done does; give one of them")
-    if engines.is_on_spark(args):
-        _run_on_spark(args, console)
-        return
-    ranks = arguments.build(wikigraph.RankList, args)
+    ranks = arguments.build(
+        wikigraph.RankList, args, ranks=args.ranks, text=arguments.build(wikigraph.TextOptions, args)
+    )
     view = ListView(console, args.threshold)
-    with engines.open_context(args) as context:
+    with engines.open_engine(args, console) as engine:
+        if isinstance(engine, StreamingEngine):
+            for count in engine.append_above(
+                args.ranks, args.output, args.threshold, once=args.once, until_done=args.until_done
+            ):
+                view.show_count(count)
+            return
         if args.once:
-            last = ranks.write(args.output, context)
+            last = ranks.write(args.output, engine.context)
             if args.output not in ("-", "/dev/stdout"):
                 view.show(last)
         else:
-            last = ranks.watch(args.output, context, until_done=args.until_done, poll=args.poll, on_change=view.show)
+            last = ranks.watch(
+                args.output, engine.context, until_done=args.until_done, poll=args.poll, on_change=view.show
+            )
     console.summary(
         f"{last.listed:,} of {counted(last.seen, 'page')} above {args.threshold:g}, listed in {args.output}"
     )
-
-
-def _run_on_spark(args: argparse.Namespace, console: Console) -> None:
-    def show(count: int) -> None:
-        if not console.quiet:
-            print(f"{counted(count, 'page')} above {args.threshold:g}", flush=True)
-
-    with engines.open_context(args) as context:
-        from wikigraph.engine.spark.streaming import watch_on_spark
-
-        watch_on_spark(context, args.ranks, args.output, args.threshold, args.once, args.until_done, show)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from operator import add
 from jobs.cli import arguments, classic, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
-from minispark.formats.files import find_files
+from minispark.fs import find_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     files = find_files(args.files)
     # Splitting text holds the GIL, so it pays to start processes for all but a little of it.
     executor = "processes" if sum(map(os.path.getsize, files)) > 5 << 20 else "local"
-    with engines.open_context(args, executor) as sc:
+    with engines.minispark_context(args, executor) as sc:
         if all(map(classic.is_utf8, files)):
             lines = sc.textFile(files)
         else:

@@ -2,10 +2,11 @@
 
 from minispark.conf import SparkConf
 from minispark.context import SparkContext
+from minispark.engine.shared import Accumulator, AccumulatorParam, Broadcast
 from minispark.errors import PermanentError
 from minispark.rdd import RDD
-from minispark.shared import Accumulator, AccumulatorParam, Broadcast
 from minispark.storage.level import StorageLevel
+from minispark.storage.scratch import ScratchError
 
 __all__ = [
     "RDD",
@@ -13,6 +14,7 @@ __all__ = [
     "AccumulatorParam",
     "Broadcast",
     "PermanentError",
+    "ScratchError",
     "SparkConf",
     "SparkContext",
     "StorageLevel",

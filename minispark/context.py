@@ -14,14 +14,15 @@ from minispark.conf import SparkConf
 from minispark.engine.driver import Driver
 from minispark.engine.lineage import Kind, Node
 from minispark.engine.runtime import Executor, Runtime, ThreadExecutor
+from minispark.engine.shared import Accumulator, AccumulatorParam, Broadcast
 from minispark.engine.task import Workspace
 from minispark.formats import pickles, records, sequence_file, text
-from minispark.formats.files import FileSplit, PathLike, Paths, find_files, split_files
+from minispark.formats.splits import FileSplit, split_files
+from minispark.fs import PathLike, Paths, find_files
 from minispark.metrics import Metrics, StageMetrics
 from minispark.operators import dependencies
 from minispark.rdd import RDD
 from minispark.resources import parse_size, usable_cores, usable_memory
-from minispark.shared import Accumulator, AccumulatorParam, Broadcast
 from minispark.storage.budget import Budget
 from minispark.storage.scratch import Scratch
 
@@ -149,7 +150,7 @@ class SparkContext:
 
     def wholeTextFiles(self, path: Paths, minPartitions: int | None = None, use_unicode: bool = True) -> RDD:
         """`(absolute path, content)` pairs."""
-        files = find_files(path)
+        files = _files(path)
         count = min(len(files), minPartitions or self.defaultParallelism)
         return self._source(
             "wholeTextFiles", _slices(files, count), partial(records.whole_files, use_unicode=use_unicode)
@@ -178,7 +179,7 @@ class SparkContext:
 
     def pickleFile(self, name: Paths, minPartitions: int | None = None) -> RDD:
         """What `saveAsPickleFile` wrote, a partition a file. Unpickling runs code: read only files that you trust."""
-        return self._source("pickleFile", find_files(name), pickles.read)
+        return self._source("pickleFile", _files(name), pickles.read)
 
     def readSplits(self, splits: Iterable[T], read: Callable[[T], Iterable[Any]]) -> RDD:
         """An input format of your own: a partition for each split, holding `read(split)`. Not in PySpark."""
@@ -206,12 +207,18 @@ class SparkContext:
         return list(self._metrics.stages)
 
     def _splits(self, paths: Paths, at_least: int | None, multiple_of: int = 1) -> list[FileSplit]:
-        return split_files(find_files(paths), at_least or self.defaultParallelism, multiple_of)
+        return split_files(_files(paths), at_least or self.defaultParallelism, multiple_of)
 
     def _source(
         self, name: str, splits: Sequence[Any], read: Callable[[Any], Iterable[Any]], kind: Kind = Kind.READ
     ) -> RDD:
         return RDD(self, Node(name, kind, splits, read))
+
+
+def _files(paths: Paths) -> list[str]:
+    if isinstance(paths, str | os.PathLike):
+        paths = [paths] if os.path.exists(paths) else os.fspath(paths).split(",")
+    return list(map(os.path.abspath, find_files(paths)))
 
 
 def _slices(items: Sequence[T], count: int) -> list[Sequence[T]]:

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from minispark.errors import PermanentError
-from minispark.formats.commit import staged_file
-from minispark.formats.files import FileSplit, PathLike
+from minispark.formats.splits import FileSplit
 from minispark.formats.text import raw_lines
+from minispark.fs import Commit, PathLike
 
 __all__ = ["MapReduceError", "MapReduceResult", "map_reduce"]
 
@@ -95,7 +95,7 @@ def _work(connection: Connection, payload: bytes) -> None:
     try:
         for function, splits, output in pickle.loads(payload):
             connection.recv()
-            with staged_file(output) as staged, open(staged, "wb") as file:
+            with Commit() as commit, open(commit.file(output), "wb") as file:
                 file.writelines(function(line for split in splits for line in raw_lines(split)))
             connection.send(None)
     except Exception:

@@ -16,7 +16,7 @@ from minispark.engine.capture import capture
 from minispark.engine.driver import Driver
 from minispark.engine.lineage import Kind, Node, describe
 from minispark.formats import pickles
-from minispark.formats.files import PathLike
+from minispark.fs import PathLike
 from minispark.operators import Function, Hash, Merge, Records, dependencies, identity, ordering, sampling, saving
 from minispark.operators.pipe import piped
 from minispark.operators.spilling import cogroup, combine, combine_partly, group, never_borrowing, owned, sort

@@ -8,11 +8,12 @@ import pytest
     "name",
     [
         "minispark.context",
+        "minispark.fs.commit",
         "wikigraph",
         "wikigraph.api.linkgraph",
         "wikigraph.api.pagerank",
         "wikigraph.api.ranklist",
-        "wikigraph.compute.vertex.program",
+        "wikigraph.api.vertex_program",
     ],
 )
 def test_the_examples_in_docstrings(name):

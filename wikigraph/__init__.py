@@ -13,16 +13,19 @@ import importlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wikigraph.api.linkgraph import LinkGraph
+from wikigraph.api.pagerank import PageRank
+from wikigraph.api.ranklist import RankList
 from wikigraph.errors import InputError, OutputError, TruncatedInputError, UsageError, WikigraphError
+from wikigraph.options import TextOptions
+from wikigraph.progress import Progress
 
 if TYPE_CHECKING:
-    from wikigraph.api.linkgraph import LinkGraph, LinkSummary
-    from wikigraph.api.pagerank import PageRank
-    from wikigraph.api.ranklist import ListChange, RankList
+    from wikigraph.api.vertex_program import VertexProgram
     from wikigraph.compute.ranking import RankSummary
-    from wikigraph.compute.vertex.program import Pages, VertexProgram
-    from wikigraph.engine.local import Progress
-    from wikigraph.tables.layout import TextOptions
+    from wikigraph.compute.vertex.program import Pages
+    from wikigraph.links.extraction import LinkSummary
+    from wikigraph.live.listing import ListChange
 
 __all__ = [
     "InputError",
@@ -45,13 +48,11 @@ __all__ = [
 
 # These load on first use, since Numba and Arrow take most of a second to import.
 _MODULES = {
-    "api.linkgraph": ("LinkGraph", "LinkSummary"),
-    "api.pagerank": ("PageRank",),
-    "compute.ranking": ("RankSummary",),
-    "api.ranklist": ("ListChange", "RankList"),
-    "engine.local": ("Progress",),
-    "tables.layout": ("TextOptions",),
-    "compute.vertex.program": ("Pages", "VertexProgram"),
+    "LinkSummary": "links.extraction",
+    "ListChange": "live.listing",
+    "Pages": "compute.vertex.program",
+    "RankSummary": "compute.ranking",
+    "VertexProgram": "api.vertex_program",
 }
 
 
@@ -63,9 +64,8 @@ def sample_dump() -> Path:
 
 
 def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(importlib.import_module(f"wikigraph.{module}"), name)
+    if name in _MODULES:
+        return getattr(importlib.import_module(f"wikigraph.{_MODULES[name]}"), name)
     raise AttributeError(f"module 'wikigraph' has no attribute {name!r}")
 
 

@@ -1,4 +1,7 @@
-"""The errors that wikigraph reports. Each message names the file, the place and the way out."""
+"""The errors that wikigraph reports. Each message names the file, the place and the way out.
+
+A message names a parameter as `limit=`, or with a value as `rules="mediawiki"`. The command line shows these as flags.
+"""
 
 from minispark import PermanentError
 
@@ -21,3 +24,7 @@ class OutputError(WikigraphError):
 
 class UsageError(WikigraphError, ValueError):
     """Options that make no sense, alone or together."""
+
+
+class SparkError(WikigraphError):
+    """Apache Spark failed in a way that is not known here. All that it said is in the error's cause."""

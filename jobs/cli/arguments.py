@@ -1,12 +1,61 @@
-"""Arguments that several jobs take, and the library's objects made of them."""
+"""Flags: those made of the library's options, and a few that several jobs share."""
 
 import argparse
-from dataclasses import fields
+import re
 from typing import Any, TypeVar
 
-import wikigraph
+from wikigraph import LinkGraph, PageRank
+from wikigraph.options import Option, Options, TextOptions, declared
 
 T = TypeVar("T")
+
+_FLAGS = {"from_titles": "from", "context": "master", "write": "once"}
+_DECLARING = LinkGraph, PageRank, *Options.__subclasses__()
+_PARAMETER = re.compile(r"""`([a-z_]+)(?:\(\)|="?([\w.+-]*)"?)`""")
+
+
+def as_flags(message: str) -> str:
+    """The library's words, with each parameter that they name as the flag for it."""
+
+    known = {*_FLAGS, "master", *(name for each in _DECLARING for name in declared(each))}
+
+    def flag(match: re.Match[str]) -> str:
+        if match[1] not in known:  # It is part of a title, say.
+            return match[0]
+        name, value = _flag(match[1]), match[2] or "True"
+        return name if value == "True" else f"--no-{name[2:]}" if value == "False" else f"{name} {value}"
+
+    return _PARAMETER.sub(flag, message)
+
+
+def add_options(parser: argparse.ArgumentParser, options: type, title: str, *names: str) -> None:
+    """Add a flag for each of a class's options, or for those that are named."""
+    group = parser.add_argument_group(title)
+    for name, option in declared(options).items():
+        if name in names or not names:
+            group.add_argument(_flag(name), dest=name, help=as_flags(option.describe()), **_parsing(option))
+
+
+def build(options: type[T], args: argparse.Namespace, **more: Any) -> T:
+    """An instance with the values of the flags that `add_options` made of its class."""
+    return options(**{name: getattr(args, name) for name in declared(options)}, **more)
+
+
+def _flag(name: str) -> str:
+    return "--" + _FLAGS.get(name, name).replace("_", "-")
+
+
+def _parsing(option: Option) -> dict[str, Any]:
+    if option.kind is bool:
+        return {"action": argparse.BooleanOptionalAction if option.default is None else "store_true"}
+    if option.kind is list:
+        return {"action": "append", "default": [], "metavar": option.metavar}
+    parse = _character if option.metavar == "CHAR" else count if option.kind is int else option.kind
+    return {"type": parse, "default": option.default, "metavar": option.metavar, "choices": option.choices or None}
+
+
+def _character(text: str) -> str:
+    return text.replace(r"\t", "\t")
 
 
 def count(text: str) -> int:
@@ -34,25 +83,4 @@ def add_output(parser: argparse.ArgumentParser, default: str) -> None:
 
 
 def add_text_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("reading text files")
-    group.add_argument(
-        "--header",
-        action=argparse.BooleanOptionalAction,
-        help="whether the first row names the columns (default: if it has the usual names)",
-    )
-    group.add_argument(
-        "--sep",
-        type=lambda text: text.replace(r"\t", "\t"),
-        metavar="CHAR",
-        help="the separator (default: tab; in a file without tabs, detected)",
-    )
-    group.add_argument("--quoted", action="store_true", help="undo CSV quoting in a tab-separated file")
-    group.add_argument("--encoding", metavar="NAME", help="such as cp1252 (default: UTF-8 or UTF-16)")
-
-
-def build(kind: type[T], args: argparse.Namespace, **given: Any) -> T:
-    """One of the library's dataclasses, each field from `given` or else from the flag of its name."""
-    names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
-    if "text" in names and "text" not in given:
-        given["text"] = build(wikigraph.TextOptions, args)
-    return kind(**{name: getattr(args, name) for name in names if hasattr(args, name)} | given)
+    add_options(parser, TextOptions, "reading text files")

@@ -9,7 +9,8 @@ from typing import Any
 
 from jobs.cli import engines
 from minispark import RDD, SparkContext
-from minispark.formats.files import find_files, open_file
+from minispark.fs import find_files
+from minispark.fs.codecs import open_file
 from wikigraph.io.text import AsUtf8, encoding_of
 
 

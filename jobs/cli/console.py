@@ -4,10 +4,10 @@ import logging
 import re
 import sys
 import time
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
-if TYPE_CHECKING:
-    from wikigraph import Progress
+from jobs.cli.arguments import as_flags
+from wikigraph import Progress
 
 _LOGGERS = ("wikigraph", "minispark")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -51,7 +51,7 @@ class Console(logging.Handler):
         if output in ("/dev/tty", "/dev/stderr") or (output in ("-", "/dev/stdout") and sys.stdout.isatty()):
             self.shows_progress = False
 
-    def progress(self, progress: "Progress") -> None:
+    def progress(self, progress: Progress) -> None:
         if not self.shows_progress:
             return
         if self._bar is None or self._bar.desc != progress.step:
@@ -84,11 +84,11 @@ class Console(logging.Handler):
 
     def error(self, message: str) -> None:
         self.end_progress()
-        self._print(f"error: {message}")
+        self._print(f"error: {as_flags(message)}")
 
     def emit(self, record: logging.LogRecord) -> None:
         # A watcher reads a small file anew at each change, and need not repeat what it said of it.
-        message = "warning: " * (record.levelno >= logging.WARNING) + record.getMessage()
+        message = "warning: " * (record.levelno >= logging.WARNING) + as_flags(record.getMessage())
         if message not in self._said:
             if len(self._said) == _REMEMBERED:
                 self._said.clear()

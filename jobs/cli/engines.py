@@ -8,13 +8,15 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any
 
 import wikigraph
-from jobs.cli.arguments import positive_count
+from jobs.cli.arguments import build, positive_count
 from jobs.cli.console import Console
 from minispark import SparkContext
+from minispark.fs import Commit
 from minispark.resources import parse_size, usable_cores
 
 if TYPE_CHECKING:
-    from wikigraph.engine.local import Engine
+    from wikigraph.engine.protocols import Engine
+    from wikigraph.tables.inputs import Table
 
 _MEMORY_PER_WORKER = 16 << 20
 
@@ -63,11 +65,6 @@ def setting(text: str) -> tuple[str, str]:
     return key, value
 
 
-def is_on_spark(args: argparse.Namespace) -> bool:
-    """With --master, or under spark-submit."""
-    return hasattr(args, "master") and bool(args.master or os.environ.get("PYSPARK_GATEWAY_PORT"))
-
-
 def _spark_context(args: argparse.Namespace) -> AbstractContextManager[Any]:
     from wikigraph.engine.spark.session import spark_context
 
@@ -84,11 +81,7 @@ def _spark_context(args: argparse.Namespace) -> AbstractContextManager[Any]:
     return spark_context(args.master, settings | dict(args.conf))
 
 
-def open_context(args: argparse.Namespace, executor: str = "local") -> AbstractContextManager[Any]:
-    if is_on_spark(args):
-        return _spark_context(args)
-    if getattr(args, "conf", None):
-        raise wikigraph.UsageError("--conf passes settings to Apache Spark, so it needs --master")
+def minispark_context(args: argparse.Namespace, executor: str = "local") -> SparkContext:
     if args.metrics:
         for name in ("dumps", "graph", "ranks", "files", "output"):
             paths = getattr(args, name, [])
@@ -101,8 +94,31 @@ def open_context(args: argparse.Namespace, executor: str = "local") -> AbstractC
 
 
 @contextmanager
-def open_engine(args: argparse.Namespace, console: Console) -> Iterator["Engine"]:
-    from wikigraph.engine.local import open_engine as on
+def open_context(args: argparse.Namespace, default_metrics: str | None = None) -> Iterator[Any]:
+    """Apache Spark's with --master or under spark-submit, and else minispark's."""
+    if args.master or os.environ.get("PYSPARK_GATEWAY_PORT"):
+        with _spark_context(args) as context:
+            yield context
+        return
+    if args.conf:
+        raise wikigraph.UsageError("--conf passes settings to Apache Spark, so it needs --master")
+    with Commit() as commit:  # A run that fails leaves the log of the results that are there.
+        if default_metrics and not args.metrics and "://" not in default_metrics:
+            args.metrics = commit.file(default_metrics)
+        with minispark_context(args) as context:
+            yield context
 
-    with open_context(args) as context, on(context, console.progress) as engine:
+
+@contextmanager
+def open_engine(args: argparse.Namespace, console: Console, default_metrics: str | None = None) -> Iterator["Engine"]:
+    from wikigraph.engine import choice
+
+    with open_context(args, default_metrics) as context, choice.open_engine(context, console.progress) as engine:
         yield engine
+
+
+def find_table(engine: "Engine", args: argparse.Namespace, kind: str) -> "Table":
+    """The input that the argument `graph` or `ranks` names."""
+    from wikigraph.tables.inputs import Table
+
+    return Table.find(engine, getattr(args, kind), kind, build(wikigraph.TextOptions, args))

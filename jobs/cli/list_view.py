@@ -24,6 +24,10 @@ class ListView:
             sys.stdout.write(self._panel(change) if sys.stdout.isatty() else self._lines(change))
             sys.stdout.flush()
 
+    def show_count(self, listed: int) -> None:
+        if not self._console.quiet:
+            print(f"{counted(listed, 'page')} above {self._threshold:g}", flush=True)
+
     def _count(self, change: "ListChange") -> str:
         moved = f"+{change.came_count:,} -{change.went_count:,}"
         return f"{counted(change.listed, 'page')} above {self._threshold:g} ({moved})"

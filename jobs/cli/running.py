@@ -16,9 +16,8 @@ from types import ModuleType
 from typing import NoReturn
 
 from jobs.cli.console import Console
-from minispark import PermanentError
-from minispark.storage.scratch import ScratchError
-from wikigraph.errors import UsageError
+from minispark import PermanentError, ScratchError
+from wikigraph.errors import SparkError, UsageError
 
 
 def main(job: ModuleType | None = None, arguments: list[str] | None = None, name: str | None = None) -> NoReturn:
@@ -84,6 +83,8 @@ def _parser(job: ModuleType, name: str) -> argparse.ArgumentParser:
 
 
 def _describe(error: Exception) -> str:
+    if isinstance(error, SparkError):
+        return f"{error} (--debug shows all that it said)"
     if isinstance(error, PermanentError):
         return str(error)
     if isinstance(error, ScratchError):

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from minispark.engine.job import Job, Stage
 from minispark.engine.lineage import Node, walk
 from minispark.engine.plan import plan
+from minispark.engine.shared import merge_accumulated
 from minispark.engine.task import Outcome, Task
 from minispark.errors import BlockLostError, PermanentError
 from minispark.metrics import Metrics, TaskMetrics
-from minispark.shared import merge_accumulated
 from minispark.storage.scratch import ScratchError
 from minispark.storage.store import DatasetId, Store
 

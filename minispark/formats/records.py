@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from minispark.errors import FormatError
-from minispark.formats.files import FileSplit, open_file
+from minispark.formats.splits import FileSplit
+from minispark.fs.codecs import open_file
 
 MAX_RECORD_BYTES = 1 << 30
 _READ_BYTES = 1 << 18

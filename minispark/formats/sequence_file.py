@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 from minispark.errors import FormatError
-from minispark.formats.files import FileSplit
+from minispark.formats.splits import FileSplit
 
 _SYNC = b"\xff\xff\xff\xff"
 

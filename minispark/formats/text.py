@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from minispark.formats.files import FileSplit, open_file
+from minispark.formats.splits import FileSplit
+from minispark.fs.codecs import open_file
 
 _BATCH_BYTES = 1 << 18
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"

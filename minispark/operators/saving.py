@@ -9,8 +9,7 @@ from typing import BinaryIO
 from minispark.engine.driver import Driver
 from minispark.engine.lineage import Kind, Node
 from minispark.formats import pickles
-from minispark.formats.commit import staged_parts
-from minispark.formats.files import PathLike, codec
+from minispark.fs import Commit, PathLike, codec
 from minispark.operators import Records
 from minispark.operators.dependencies import one_to_one
 
@@ -21,7 +20,8 @@ Writer = Callable[[Records, BinaryIO], None]
 def save(driver: Driver, node: Node, path: PathLike, write: Writer, suffix: str = "") -> list[str]:
     """Write a part for each partition, and return their paths."""
     directory = Path(os.fspath(path).removeprefix("file://")).absolute()
-    with staged_parts(directory) as staged:
+    with Commit() as commit:
+        (staged := Path(commit.parts(directory, suffix))).mkdir()
         writing = one_to_one("save", (node,), partial(_write_part, staged, write, suffix), Kind.MAP, keeps_keys=False)
         return [str(directory / name) for name in driver.run(writing, iter)]
 

@@ -31,8 +31,8 @@ class StorageLevel:
         return f"{places}{'Deserialized' if self.deserialized else 'Serialized'} {self.replication}x Replicated"
 
 
-StorageLevel.NONE = StorageLevel(False, False)
-StorageLevel.DISK_ONLY = StorageLevel(True, False)
-StorageLevel.MEMORY_ONLY = StorageLevel(False, True)
-StorageLevel.MEMORY_AND_DISK = StorageLevel(True, True)
-StorageLevel.MEMORY_AND_DISK_DESER = StorageLevel(True, True, deserialized=True)
+StorageLevel.NONE = StorageLevel(useDisk=False, useMemory=False)
+StorageLevel.DISK_ONLY = StorageLevel(useDisk=True, useMemory=False)
+StorageLevel.MEMORY_ONLY = StorageLevel(useDisk=False, useMemory=True)
+StorageLevel.MEMORY_AND_DISK = StorageLevel(useDisk=True, useMemory=True)
+StorageLevel.MEMORY_AND_DISK_DESER = StorageLevel(useDisk=True, useMemory=True, deserialized=True)

@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from minispark.context import SparkContext
-from minispark.formats.commit import SUCCESS
-from minispark.formats.files import PathLike, is_data_file
+from minispark.fs import SUCCESS, PathLike, is_data_file
 from minispark.streaming.batch import Batch, Chunk, Stream, StreamError
 from minispark.streaming.followed_file import FollowedFile, Stamp
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+from minispark.fs import find_files
 from tests.reference import dump, links, page, read_ranks, rows_of
 from tools.local_cluster import LocalCluster
 from wikigraph import InputError, LinkGraph, PageRank, TruncatedInputError, sample_dump
@@ -77,22 +78,20 @@ class TestThroughTheLibrary:
     @pytest.fixture
     def files(self, cluster, context):
         """Puts and gets files on HDFS."""
-        from wikigraph.engine.spark.hadoop import HadoopPath
+        from wikigraph.engine.spark.hadoop import HadoopFileSystem, hadoop
+
+        hdfs = HadoopFileSystem()
 
         class Files:
             def put(self, name, data, block_bytes=128 * MEGABYTE):
-                path = HadoopPath(f"{cluster.hdfs}/{name}")
-                stream = path._files.create(path._path, True, 4096, 2, block_bytes)
+                files, path = hadoop(url := f"{cluster.hdfs}/{name}")
+                stream = files.create(path, True, 4096, 2, block_bytes)
                 stream.write(data)
                 stream.close()
-                return path.url
+                return url
 
             def get(self, name):
-                path = HadoopPath(f"{cluster.hdfs}/{name}")
-                parts = (
-                    [path / n for n in sorted(path.file_names()) if n.startswith("part")] if path.is_dir() else [path]
-                )
-                return [part.open().readall() for part in parts]
+                return [hdfs.open(part).readall() for part in find_files([f"{cluster.hdfs}/{name}"], hdfs)]
 
         return Files()
 
@@ -137,6 +136,11 @@ class TestThroughTheLibrary:
         PageRank(files.put("odd.tsv", text), iterations=2).write(f"{cluster.hdfs}/odd.parquet", context)
         expected = PageRank(tmp_path / "g.tsv", iterations=2).to_table()
         assert rows_of(pq.read_table(io.BytesIO(*files.get("odd.parquet")))) == rows_of(expected)
+        PageRank(files.put("g.tsv", b"a\tb\n"), checkpoint=f"{cluster.hdfs}/rounds", iterations=1).to_table(context)
+        assert files.get("rounds/pagerank.npz")[0].startswith(b"PK")
+        LinkGraph(sample_dump()).write(f"{cluster.hdfs}/g.parquet", context)
+        ranks = PageRank(f"{cluster.hdfs}/g.parquet", iterations=1).to_table(context)
+        assert ranks == PageRank(LinkGraph(sample_dump()).to_table(), iterations=1).to_table()
         with pytest.raises(InputError, match="line 2: 'c'"):
             PageRank(files.put("bad.tsv", b"a\tb\nc\n")).to_table(context)
 

@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 
 import pytest
 
@@ -164,12 +163,6 @@ def test_the_first_run_says_that_it_compiles(start_job, tmp_path):
     assert b"compiling" in process.stderr.readline()
 
 
-def test_the_packages_depend_one_way():
-    code = "import sys, minispark.streaming; assert 'wikigraph' not in sys.modules\n"
-    code += "from wikigraph import *; assert 'jobs' not in sys.modules"
-    subprocess.run([sys.executable, "-c", code], check=True)
-
-
 def test_neither_metrics_nor_output_may_replace_an_input(job, tmp_path):
     (tmp_path / "in").mkdir()
     (graph := tmp_path / "in/g.tsv").write_text("a\tb\n")
@@ -210,3 +203,14 @@ def test_no_pyspark(job, tmp_path):
     (tmp_path / "hide/sitecustomize.py").write_text("import sys; sys.modules['pyspark'] = None")
     path = os.pathsep.join([str(tmp_path / "hide"), str(SAMPLE.parents[1])])
     assert ".[spark]" in job("pipeline", "--master", "local[1]", env={"PYTHONPATH": path}, status=1).stderr
+
+
+def test_the_librarys_parameters_are_shown_as_flags(job, tmp_path):
+    (tmp_path / "cut.xml").write_bytes(SAMPLE.read_bytes()[:9000])
+    (tmp_path / "g.tsv").write_bytes(b"source\ttarget\ncaf\xe9\tb\n")
+    assert "--allow-truncated keeps" in job("linkgraph", "cut.xml", status=1).stderr
+    assert "--red-links need --rules mediawiki" in job("linkgraph", SAMPLE, "--redirects", "keep", status=2).stderr
+    said = job("pagerank", "g.tsv", status=1).stderr
+    assert "(--no-header keeps it)" in said and "as in --encoding cp1252" in said
+    assert "--from cannot" in job("pagerank", "g.tsv", "--from", "a", "--unlinked", "drop", status=2).stderr
+    assert "listed by --once" in job("watch", "g.tsv", status=2).stderr

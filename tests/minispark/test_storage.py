@@ -4,9 +4,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from minispark import SparkContext, resources
+from minispark import ScratchError, SparkContext, resources
 from minispark.storage.budget import Budget
-from minispark.storage.scratch import ScratchError
 from minispark.storage.sizes import footprint
 
 

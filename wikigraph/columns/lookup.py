@@ -27,14 +27,18 @@ class Shard:
 def build_shards(entries: RDD) -> RDD:
     """Shards from blocks of `(Spans of keys, Strings of values)`. Of two values for one key, the first holds."""
     count = entries.getNumPartitions()
-    return entries.flatMap(partial(_send_entries, count)).partitionBy(count).mapPartitionsWithIndex(_build, True)
+    return (
+        entries.flatMap(partial(_send_entries, count))
+        .partitionBy(count)
+        .mapPartitionsWithIndex(_build, preservesPartitioning=True)
+    )
 
 
 def look_up(shards: RDD, keys: RDD) -> RDD:
     """For each block of Strings in `keys`, the Strings of their values; an empty one where a key is absent."""
     count = shards.getNumPartitions()
     replies = shards.cogroup(keys.flatMap(partial(_send_keys, count)), count).values().flatMap(_answer)
-    return replies.partitionBy(count).mapPartitionsWithIndex(_collect, True)
+    return replies.partitionBy(count).mapPartitionsWithIndex(_collect, preservesPartitioning=True)
 
 
 def _send_entries(

@@ -9,18 +9,16 @@ import numpy as np
 from minispark import RDD
 from wikigraph.columns.sort_kernels import FEW, Sorting, leading_keys, locate_in_bounds, sort_ties
 from wikigraph.columns.strings import Strings, offsets_of
-from wikigraph.engine.local import Engine
 from wikigraph.native.arrays import Ids, Ints
 
 _SAMPLES_PER_BLOCK = 64
 _SAMPLE_BYTES = 200
 
 
-def sort(engine: Engine, blocks: RDD, limit: int | None = None) -> RDD:
-    """An RDD of Strings in order. With a `limit`, only the first so many are sure to be there."""
-    blocks = engine.cache(blocks if limit is None else blocks.map(partial(smallest, limit)))
-    samples = sorted(blocks.flatMap(partial(_sample, engine.block_bytes // _SAMPLES_PER_BLOCK + 1)).collect())
-    count = max(min(engine.workers, len(samples) // 4), len(samples) // _SAMPLES_PER_BLOCK + 1)
+def sort_ranges(blocks: RDD, workers: int, block_bytes: int) -> RDD:
+    """An RDD of Strings in order. `blocks` are read twice, so they should be cached."""
+    samples = sorted(blocks.flatMap(partial(_sample, block_bytes // _SAMPLES_PER_BLOCK + 1)).collect())
+    count = max(min(workers, len(samples) // 4), len(samples) // _SAMPLES_PER_BLOCK + 1)
     bounds = Strings.of(samples[k * len(samples) // count] for k in range(1, count))
     return blocks.flatMap(partial(_send, bounds)).partitionBy(count).mapPartitions(_sort_range)
 

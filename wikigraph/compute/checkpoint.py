@@ -9,49 +9,48 @@ its small state; the other arrays go by page id.
 """
 
 import hashlib
+import io
 import json
 import os
 import zipfile
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from minispark.formats.commit import staged_file
-from minispark.formats.files import PathLike
+from minispark.fs import Commit, PathLike
 from wikigraph.columns.strings import Strings
-from wikigraph.errors import InputError, UsageError
-from wikigraph.graph.graph import Graph, InLinks
+from wikigraph.engine.protocols import Engine
+from wikigraph.errors import InputError
+from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.partitions import Partitions
 from wikigraph.io.output import writing
-from wikigraph.io.paths import is_url, reading
+from wikigraph.io.paths import reading
 
 FORMAT = 1
 
 
 class Checkpoint:
-    def __init__(self, directory: PathLike, name: str, graph: Graph, settings: dict[str, Any]) -> None:
-        if is_url(os.fspath(directory)):
-            raise UsageError("the driver writes the checkpoint, so it needs a directory on the driver's machine")
-        self.path, self._settings = Path(directory, f"{name}.npz"), settings
-        digests = graph.titles.join(graph.links).flatMap(partial(_shard_digests, graph.partitions)).collect()
+    def __init__(self, engine: Engine, directory: PathLike, name: str, graph: Graph, settings: dict[str, Any]) -> None:
+        self.path, self._settings = f"{os.fspath(directory).rstrip('/') or '.'}/{name}.npz", settings
+        self._files = engine.file_system(self.path)
+        digests = graph.titles.join(graph.backlinks).flatMap(partial(_shard_digests, graph.partitions)).collect()
         self._graph = hashlib.sha256(b"".join(digests)).hexdigest()
 
     def save(self, state: dict[str, Any], arrays: dict[str, Any]) -> None:
         meta = json.dumps({"format": FORMAT, "graph": self._graph, "settings": self._settings} | state)
-        with writing(str(self.path)), staged_file(self.path) as staged, open(staged, "wb") as file:
+        with writing(self.path), Commit(self._files) as commit, self._files.create(commit.file(self.path)) as file:
             np.savez(file, meta=np.array(meta), **arrays)
 
     def load(self) -> dict[str, Any] | None:
         """The state and the arrays in one dictionary; None if nothing is saved."""
-        if not self.path.exists():
+        if not self._files.status(self.path):
             return None
-        with reading(str(self.path)):
+        with reading(self.path):
             try:
-                with open(self.path, "rb") as file, np.load(file) as saved:
+                with self._files.open(self.path) as file, np.load(io.BytesIO(file.read())) as saved:
                     meta = json.loads(str(saved["meta"]))
                     self._check(meta)
                     return meta | dict(saved)
@@ -59,7 +58,7 @@ class Checkpoint:
                 raise self.unfit(f"is damaged ({error})") from error
 
     def unfit(self, problem: str) -> InputError:
-        return InputError(f"the checkpoint {self.path} {problem}. Remove it, or give --checkpoint another directory.")
+        return InputError(f"the checkpoint {self.path} {problem}. Remove it, or give `checkpoint=` another directory.")
 
     def _check(self, meta: dict[str, Any]) -> None:
         if meta["format"] > FORMAT:
@@ -71,7 +70,7 @@ class Checkpoint:
             raise self.unfit(f"was made with other flags ({', '.join(other)})")
 
 
-def _shard_digests(partitions: Partitions, joined: tuple[int, tuple[Strings, InLinks]]) -> Iterator[bytes]:
+def _shard_digests(partitions: Partitions, joined: tuple[int, tuple[Strings, Backlinks]]) -> Iterator[bytes]:
     """Shard by shard, so that the number of partitions does not matter."""
     partition, (titles, links) = joined
     for start, stop in pairwise(partitions.shard_bounds(partition)):

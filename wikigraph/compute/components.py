@@ -6,23 +6,27 @@ from typing import Any
 
 import numpy as np
 
-from minispark.formats.files import PathLike
+from minispark.fs import PathLike
 from wikigraph.columns.blocks import Columns
 from wikigraph.columns.sort import sorted_order
 from wikigraph.columns.strings import Strings
-from wikigraph.compute.vertex.program import Pages, Values, VertexProgram
+from wikigraph.compute.vertex.program import Pages, Program, Values
 from wikigraph.compute.vertex.steps import run_steps
-from wikigraph.engine.local import Engine
+from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Result
+from wikigraph.graph.builder import read_graph
 from wikigraph.graph.graph import Graph
 from wikigraph.graph.partitions import Partitions
+from wikigraph.io.destination import Destination
+from wikigraph.io.output import write
 from wikigraph.native.arrays import Ids, Ints
+from wikigraph.tables.inputs import Table
 
 # Some components' labels, ascending, and a title for each.
 Names = tuple[Ids, Strings]
 
 
-class Labels(VertexProgram):
+class Labels(Program):
     """Each page ends with the lowest id in its component.
 
     A page passes a lower label to its current root and not just to itself, and then all pages jump to their
@@ -42,6 +46,15 @@ class Labels(VertexProgram):
         np.minimum.at(values, values[pages], gathered)
         while not np.array_equal(roots := values[values], values):
             values[:] = roots
+
+
+def write_components(table: Table, output: PathLike, checkpoint: PathLike | None) -> Ints:
+    """Returns the components' sizes."""
+    destination = Destination.at(table.engine, output)
+    destination.refuse_inputs(table.engine, table.names)
+    result, sizes = components(table.engine, read_graph(table), checkpoint)
+    write(table.engine, result, destination)
+    return sizes
 
 
 def components(engine: Engine, graph: Graph, checkpoint: PathLike | None = None) -> tuple[Result, Ints]:

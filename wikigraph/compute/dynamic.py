@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from minispark.formats.files import PathLike
 from wikigraph.compute.pagerank import Model, Round
-from wikigraph.compute.vertex.program import Pages, Values, VertexProgram
+from wikigraph.compute.vertex.program import Pages, Program, Values
 from wikigraph.compute.vertex.steps import run_steps
-from wikigraph.engine.local import Engine
+from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Graph
 from wikigraph.graph.partitions import Partitions
 from wikigraph.native.arrays import Flags, Floats, Ids, Ints
+from wikigraph.options import RankOptions
 
 _RANK, _SHARE, _ANNOUNCED = range(3)
 # Below this, a change is rounding.
 _FINEST = 4 * np.finfo(np.float64).eps
 
 
-class DynamicPageRank(VertexProgram):
+class DynamicPageRank(Program):
     """A page activates its neighbours once its rank has moved by a part `threshold` since it last did.
 
     At the end each page is within twice that of what its neighbours last saw. So the L1 error, over the sum of
@@ -31,7 +31,7 @@ class DynamicPageRank(VertexProgram):
 
     def __init__(self, model: Model, tolerance: float, most_rounds: int) -> None:
         self.damping, self.drop_unlinked = model.damping, model.drop_unlinked
-        self.threshold = max(tolerance * model.floor / 2, float(_FINEST))
+        self.threshold = max(tolerance * model.teleport / 2, float(_FINEST))
         self.max_steps = most_rounds * self.phases
         self._model = model
 
@@ -59,14 +59,14 @@ class DynamicPageRank(VertexProgram):
         return ranks * (self._is_teleport.sum() / ranks.sum()) if self._model.spread_dangling and len(ranks) else ranks
 
 
-def solve(
-    engine: Engine, graph: Graph, model: Model, tolerance: float, most_rounds: int, checkpoint: PathLike | None
-) -> tuple[Round, int]:
+def solve(engine: Engine, graph: Graph, model: Model, options: RankOptions, most_rounds: int) -> tuple[Round, int]:
     """The final ranks, in the form of a round, and how often a link was followed."""
-    program = DynamicPageRank(model, tolerance, most_rounds)
-    values, steps, visits = run_steps(engine, graph, program, checkpoint)
+    program = DynamicPageRank(model, options.tolerance or 0, most_rounds)
+    values, steps, visits = run_steps(engine, graph, program, options.checkpoint)
     ranks = program.ranks(values)
-    by_partition = graph.degrees.map(partial(_partition_ranks, graph.partitions, engine.context.broadcast(ranks)), True)
+    by_partition = graph.links.map(
+        partial(_partition_ranks, graph.partitions, engine.context.broadcast(ranks)), preservesPartitioning=True
+    )
     return Round(steps, by_partition, float(ranks.sum()), 0.0, None), int(visits.sum())
 
 

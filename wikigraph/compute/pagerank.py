@@ -1,7 +1,11 @@
-"""The rounds of PageRank, as joins on the engine.
+"""The rounds of PageRank. In Spark's textbook example, with a record for each page, a round is
 
-Every page needs the share of any page that links to it, so a round's shares are gathered into one array and
-broadcast. A round's ranks then depend on the links and that broadcast alone: the lineage never grows.
+    contribs = links.join(ranks).flatMap(lambda page: [(to, rank / len(targets)) for to in targets])
+    ranks = contribs.reduceByKey(add).mapValues(lambda total: 0.15 + 0.85 * total)
+
+`rounds` does the same with a record for each partition of pages, and one change. All links of a page carry the same
+contribution, so that is not copied for each link and shuffled: it is broadcast once, and each page adds up those of
+its backlinks. A round's ranks then depend on the links and that broadcast alone, so the lineage never grows.
 """
 
 import math
@@ -15,8 +19,8 @@ import numpy as np
 
 from minispark import RDD
 from wikigraph.compute.pagerank_kernels import pull_sums
-from wikigraph.engine.local import Engine
-from wikigraph.graph.graph import Graph, InLinks
+from wikigraph.engine.protocols import Engine
+from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.partitions import Partitions
 from wikigraph.native.arrays import Flags, Floats, Ids
 
@@ -25,7 +29,7 @@ from wikigraph.native.arrays import Flags, Floats, Ids
 class Model:
     """The variant of PageRank. With `drop_unlinked`, a rank of 0 stands for no rank.
 
-    `teleport_set` are the pages that start at 1 and get the floor and any spread rank; if there are none, all do.
+    The pages of the `teleport_set` start at 1, and get the 0.15 and any spread rank. If it is empty, all do.
     """
 
     damping: float
@@ -34,7 +38,7 @@ class Model:
     teleport_set: tuple[int, ...] = ()
 
     @property
-    def floor(self) -> float:
+    def teleport(self) -> float:
         """1 - damping in decimal, so that 0.85 leaves exactly 0.15."""
         return float(1 - Decimal(repr(float(self.damping))))
 
@@ -44,98 +48,110 @@ class Model:
         return is_teleport
 
     def ranks(self, received: Floats, is_teleport: Flags | bool) -> Floats:
-        ranks = self.floor * is_teleport + self.damping * received
+        ranks = self.teleport * is_teleport + self.damping * received
         return ranks * (received > 0) if self.drop_unlinked else ranks
 
 
-class Inflow(NamedTuple):
-    """All that a round's ranks follow from: a broadcast of the pages' shares, and what a home gets of dangling rank."""
+class Contributions(NamedTuple):
+    """A broadcast of what each page gives along a link, and what one of the teleport set gets of dangling rank."""
 
     shares: Any
     spread: float
 
 
 class Round(NamedTuple):
-    """`ranks` has a `(partition, Floats)` pair a partition, and like the `inflow` lasts until the next round is made.
-    `change` is the L1 distance from the ranks before, over their `total`."""
+    """`ranks` has a `(partition, Floats)` pair a partition, and like the `contribs` that it follows from, lasts until
+    the next round is made. `change` is the L1 distance from the ranks before, over their `total`."""
 
     number: int
     ranks: RDD
     total: float
     change: float
-    inflow: Inflow | None
-
-
-class _Outflow(NamedTuple):
-    """What each link of a partition's pages carries, and sums by shard."""
-
-    shares: Floats
-    totals: list[float]
-    dangling: list[float]
+    contribs: Contributions | None
 
 
 def rounds(
-    engine: Engine, graph: Graph, model: Model, number: int = 0, inflow: Inflow | None = None
+    engine: Engine, graph: Graph, model: Model, number: int = 0, given: Contributions | None = None
 ) -> Iterator[Round]:
-    """One round after another without end: from round 0, the start, or from a later one whose inflow is given.
-
-    The first has no ranks before it, so its change reads 0.
-    """
-
-    def pulled(inflow: Inflow) -> RDD:
-        return engine.cache(graph.links.map(partial(_pull, graph.partitions, model, inflow), True))
-
-    started = graph.degrees.map(partial(_start, graph.partitions, model), True)
-    ranks = previous = pulled(inflow) if inflow else engine.cache(started)
-    previous_inflow: Inflow | None = None
+    """One round after another without end: from round 0, the start, or from a later one's `given` contributions."""
+    links, partitions = graph.links, graph.partitions
+    start = links.map(partial(_start, partitions, model), preservesPartitioning=True)
+    ranks = previous = engine.cache(_reduce_and_damp(graph, model, given) if given else start)
+    spent = None
     while True:
-        outflows = ranks.join(graph.degrees).map(partial(_outflow, graph.partitions), True)
-        changes = ranks.join(previous).map(partial(_change, graph.partitions), True)
-        by_partition = [value for _, value in sorted(outflows.join(changes).collect(), key=lambda keyed: keyed[0])]
-        total = math.fsum(x for outflow, _ in by_partition for x in outflow.totals)
-        dangling = math.fsum(x for outflow, _ in by_partition for x in outflow.dangling)
-        moved = math.fsum(x for _, change in by_partition for x in change)
-        if previous is not ranks:
-            previous.unpersist()
-        if previous_inflow:  # Now, so that no more than three arrays of shares are ever held.
-            previous_inflow.shares.destroy()
-        yield Round(number, ranks, total, moved / total if total else math.inf if moved else 0.0, inflow)
-        shares = engine.context.broadcast(np.concatenate([outflow.shares for outflow, _ in by_partition]))
-        del by_partition
-        spread = (
-            dangling / (len(model.teleport_set) or graph.partitions.pages)
-            if model.spread_dangling and dangling
-            else 0.0
-        )
-        previous_inflow, inflow = inflow, Inflow(shares, spread)
-        previous, ranks = ranks, pulled(inflow)
+        contribs = links.join(ranks).map(partial(_divide, partitions), preservesPartitioning=True)
+        changes = ranks.join(previous).map(partial(_distance, partitions), preservesPartitioning=True)
+        collected = _Collected.of(contribs.join(changes))
+        _free(previous if previous is not ranks else None, spent)
+        yield Round(number, ranks, collected.total, collected.change, given)
+
+        spent, given = given, collected.broadcast(engine, model)
+        previous, ranks = ranks, engine.cache(_reduce_and_damp(graph, model, given))
         number += 1
 
 
+def _reduce_and_damp(graph: Graph, model: Model, contribs: Contributions) -> RDD:
+    totals = graph.backlinks.mapValues(partial(_add_up, contribs.shares))  # The textbook's reduceByKey(add).
+    return totals.map(partial(_damp, graph.partitions, model, contribs.spread), preservesPartitioning=True)
+
+
 def _start(partitions: Partitions, model: Model, keyed: tuple[int, Ids]) -> tuple[int, Floats]:
-    partition, degrees = keyed
-    return partition, (
-        (degrees > 0) if model.drop_unlinked else model.teleports_among(partitions.span(partition))
-    ).astype(np.float64)
+    partition, links = keyed
+    starts_at_one = (links > 0) if model.drop_unlinked else model.teleports_among(partitions.span(partition))
+    return partition, starts_at_one.astype(np.float64)
 
 
-def _outflow(partitions: Partitions, joined: tuple[int, tuple[Floats, Ids]]) -> tuple[int, _Outflow]:
-    partition, (ranks, degrees) = joined
-    shares = ranks / np.maximum(degrees, 1)  # Nothing reads the share of a page without links.
-    return partition, _Outflow(
-        shares, partitions.shard_sums(partition, ranks), partitions.shard_sums(partition, ranks * (degrees == 0))
-    )
+def _divide(partitions: Partitions, joined: tuple[int, tuple[Ids, Floats]]) -> tuple[int, tuple[Any, ...]]:
+    """Each page's contribution; and by shard, the sums of all ranks and of those that no link takes."""
+    partition, (links, ranks) = joined
+    sums = (partitions.shard_sums(partition, each) for each in (ranks, ranks * (links == 0)))
+    return partition, (ranks / np.maximum(links, 1), *sums)
 
 
-def _change(partitions: Partitions, joined: tuple[int, tuple[Floats, Floats]]) -> tuple[int, list[float]]:
+def _add_up(shares: Any, backlinks: Backlinks) -> Floats:
+    totals = np.empty(len(backlinks.offsets) - 1)
+    pull_sums(backlinks.offsets, backlinks.sources, shares.value, totals)
+    return totals
+
+
+def _damp(partitions: Partitions, model: Model, spread: float, keyed: tuple[int, Floats]) -> tuple[int, Floats]:
+    partition, totals = keyed
+    is_teleport = model.teleports_among(partitions.span(partition)) if model.teleport_set else True
+    totals += spread * is_teleport
+    return partition, model.ranks(totals, is_teleport)
+
+
+def _distance(partitions: Partitions, joined: tuple[int, tuple[Floats, Floats]]) -> tuple[int, list[float]]:
     partition, (ranks, previous) = joined
     return partition, partitions.shard_sums(partition, np.abs(ranks - previous))
 
 
-def _pull(partitions: Partitions, model: Model, inflow: Inflow, keyed: tuple[int, InLinks]) -> tuple[int, Floats]:
-    partition, links = keyed
-    received = np.empty(len(links.offsets) - 1)
-    pull_sums(links.offsets, links.sources, inflow.shares.value, received)
-    is_teleport = model.teleports_among(partitions.span(partition)) if model.teleport_set else True
-    received += inflow.spread * is_teleport
-    return partition, model.ranks(received, is_teleport)
+@dataclass
+class _Collected:
+    """What a round's one job brings to the driver."""
+
+    shares: list[Floats]
+    total: float
+    dangling: float
+    change: float
+
+    @staticmethod
+    def of(joined: RDD) -> "_Collected":
+        by_partition = [(*divided, moved) for _, (divided, moved) in sorted(joined.collect(), key=lambda pair: pair[0])]
+        shares, *sums = zip(*by_partition, strict=True)
+        total, dangling, moved = (math.fsum(x for shards in each for x in shards) for each in sums)
+        return _Collected(list(shares), total, dangling, moved / total if total else math.inf if moved else 0.0)
+
+    def broadcast(self, engine: Engine, model: Model) -> Contributions:
+        shares, self.shares = np.concatenate(self.shares), []
+        is_spread = model.spread_dangling and self.dangling
+        spread = self.dangling / (len(model.teleport_set) or len(shares)) if is_spread else 0.0
+        return Contributions(engine.context.broadcast(shares), spread)
+
+
+def _free(ranks: RDD | None, contribs: Contributions | None) -> None:
+    """Drop a round's data as soon as the next is made, so that at most three arrays of contributions are held."""
+    if ranks:
+        ranks.unpersist()
+    if contribs:
+        contribs.shares.destroy()

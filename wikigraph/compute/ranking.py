@@ -1,32 +1,29 @@
-"""One run of a PageRank: loading, stopping, resuming, and the rows that come of it."""
+"""One run of PageRank on a graph: stopping, resuming, and the rows that come of it."""
 
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from operator import methodcaller
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.ranks import COLUMNS, RankRows
-from wikigraph.columns.sort import sort
+from minispark.fs import Commit
+from wikigraph.columns.ranks import COLUMNS, Order, RankRows
 from wikigraph.columns.strings import Strings
+from wikigraph.compute import dynamic
 from wikigraph.compute.checkpoint import Checkpoint
-from wikigraph.compute.pagerank import Inflow, Model, Round, rounds
-from wikigraph.engine.local import Engine
-from wikigraph.engine.result import Result
+from wikigraph.compute.pagerank import Contributions, Model, rounds
+from wikigraph.engine.result import Form, Result
 from wikigraph.errors import UsageError, WikigraphError
-from wikigraph.graph.graph import Graph, open_graph
+from wikigraph.graph.builder import read_graph
 from wikigraph.graph.titles import find_page
-from wikigraph.io.destination import Destination, Form
-from wikigraph.io.paths import as_list
+from wikigraph.io.destination import Destination
+from wikigraph.io.output import committing, stage
 from wikigraph.native.arrays import Floats
-from wikigraph.tables.inputs import find_files
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-    from wikigraph.api.pagerank import PageRank
+from wikigraph.options import PublishOptions, RankOptions
+from wikigraph.tables.inputs import Table
 
 log = logging.getLogger(__name__)
 
@@ -47,110 +44,119 @@ class RankSummary:
 
 
 class Ranking:
-    def __init__(self, options: "PageRank", engine: Engine) -> None:
-        self._options, self._engine = options, engine
-        self._files = find_files(options.graph)
+    """After `solve` or `stage`, `graph` is the loaded graph, and `rows` and `ranks` give the last round's ranks."""
+
+    def __init__(self, table: Table, options: RankOptions, sort: Order | None = None, limit: int | None = None) -> None:
+        self._table, self._engine, self._options, self._sort, self._limit = table, table.engine, options, sort, limit
         default = _ROUNDS if options.tolerance is None else _ROUNDS_WITH_TOLERANCE
         self._most_rounds = default if options.iterations is None else options.iterations
+        self._changes: list[float] = []
 
-    @cached_property
-    def graph(self) -> Graph:
-        """Loaded at first use, and cached for as long as the engine lives."""
+    def solve(self, on_round: Callable[[int], None] = lambda _: None) -> Result:
+        """`on_round` gets the number of each round but the last, from 0 when the graph is loaded."""
         options = self._options
-        return open_graph(self._engine, options.graph, options.text, options.weighted, self._files)
-
-    def table(self) -> "pa.Table":
-        last, _, _ = self._solve()
-        return self._result(self._rows(last)).table()
-
-    def write(self, destination: Destination, top: int, every_round: bool) -> RankSummary:
-        destination.refuse_inputs(self._files and self._files + as_list(self._options.graph))
-        if every_round and self._options.dynamic:
-            raise UsageError("--dynamic has no rounds to publish; leave out --every-round")
-        if every_round and destination.form is Form.STREAM:
-            raise UsageError("--every-round replaces its output again and again, so it needs a directory or a file")
-        graph, engine = self.graph, self._engine
-
-        def publish(current: Round) -> None:
-            if every_round and current.number:
-                engine.write(self._result(self._rows(current)), destination, finished=False)
-
-        if every_round:
-            engine.clear(destination)
-        last, changes, visits = self._solve(publish)
-        rows = self._rows(last)
-        highest = RankRows.concatenate(rows.map(methodcaller("highest", top)).collect() if top else []).highest(top)
-        result = self._result(rows)
-        engine.write(result, destination)
-        return RankSummary(graph.partitions.pages, graph.link_count, result.rows, changes, highest.pairs(), visits)
-
-    def _solve(self, between_rounds: Callable[[Round], None] = lambda _: None) -> tuple[Round, list[float], int]:
-        """The last round, the change that each round made, and how often a link was followed."""
-        options = self._options
+        self.graph = read_graph(self._table, keep_repeats=options.weighted)
         typed = [options.from_titles] if isinstance(options.from_titles, str) else options.from_titles
-        teleport_set = tuple(sorted({find_page(self.graph, title)[0] for title in typed}))
-        model = Model(options.damping, options.dangling == "spread", options.unlinked == "drop", teleport_set)
+        model = Model(
+            options.damping,
+            spread_dangling=options.dangling == "spread",
+            drop_unlinked=options.unlinked == "drop",
+            teleport_set=tuple(sorted({find_page(self.graph, title)[0] for title in typed})),
+        )
         if options.dynamic:
-            from wikigraph.compute.dynamic import solve
+            self._last, self._visits = dynamic.solve(self._engine, self.graph, model, options, self._most_rounds)
+        else:
+            on_round(0)
+            self._iterate(model, on_round)
+            self._visits = len(self._changes) * self.graph.link_count
+        return self._result()
 
-            tolerance = options.tolerance or 0
-            last, visits = solve(self._engine, self.graph, model, tolerance, self._most_rounds, options.checkpoint)
-            return last, [], visits
-        last, changes = self._iterate(model, between_rounds)
-        return last, changes, len(changes) * self.graph.link_count
+    def stage(self, destination: Destination, commit: Commit, publishing: PublishOptions) -> RankSummary:
+        """Solve, and write the ranks to appear with all else in `commit`."""
+        if publishing.every_round and self._options.dynamic:
+            raise UsageError("`dynamic=True` has no rounds to publish; leave out `every_round=True`")
+        if publishing.every_round and destination.form is Form.STREAM:
+            raise UsageError(
+                "`every_round=True` replaces its output again and again, so it needs a directory or a file"
+            )
+        result = self.solve(partial(self._publish, destination) if publishing.every_round else lambda _: None)
+        top = publishing.top
+        highest = RankRows.concatenate(self.rows().map(methodcaller("highest", top)).collect() if top else []).highest(
+            top
+        )
+        stage(self._engine, result, destination, commit)
+        pages, links = self.graph.partitions.pages, self.graph.link_count
+        return RankSummary(pages, links, result.rows, self._changes, highest.pairs(), self._visits)
 
-    def _iterate(self, model: Model, between_rounds: Callable[[Round], None]) -> tuple[Round, list[float]]:
+    def rows(self) -> RDD:
+        """Blocks of RankRows."""
+        joined = self.graph.titles.join(self._last.ranks).values()
+        return joined.map(partial(_rank_rows, self._divisor(), drop_unranked=self._options.unlinked == "drop"))
+
+    def ranks(self) -> Floats:
+        """By page id. A page without a rank has NaN."""
+        ranks = np.concatenate(self._last.ranks.values().collect()) / self._divisor()
+        return np.where(ranks > 0, ranks, np.nan) if self._options.unlinked == "drop" else ranks
+
+    def _publish(self, destination: Destination, number: int) -> None:
+        with committing(destination) as commit:
+            if number:
+                stage(self._engine, self._result(), destination, commit, finished=False)
+            elif destination.form is Form.PARTS:
+                commit.remove_parts(destination.name)
+
+    def _iterate(self, model: Model, on_round: Callable[[int], None]) -> None:
         tolerance, checkpoint = self._options.tolerance, self._checkpoint(model)
-        changes, inflow = self._resume(checkpoint)
-        for current in rounds(self._engine, self.graph, model, len(changes), inflow):
+        changes, given = self._resume(checkpoint)
+        self._changes = changes
+        for current in rounds(self._engine, self.graph, model, len(changes), given):
+            self._last = current
             self._engine.report("ranking", current.number, self._most_rounds if tolerance is None else None, "round")
             if current.number > len(changes):
                 changes.append(current.change)
-                if checkpoint and (inflow := current.inflow):
-                    checkpoint.save({"changes": changes, "spread": inflow.spread}, {"shares": inflow.shares.value})
+                if checkpoint and (contribs := current.contribs):
+                    checkpoint.save({"changes": changes, "spread": contribs.spread}, {"shares": contribs.shares.value})
             if self._is_last(changes):
                 break
-            between_rounds(current)
+            if current.number:
+                on_round(current.number)
         if tolerance is not None and changes[-1] >= tolerance:
             raise WikigraphError(
                 f"the ranks did not converge in {len(changes)} rounds: the last changed them by {changes[-1]:.3g}, "
-                f"and the tolerance is {tolerance:g}. Allow more --iterations, or a larger --tolerance."
+                f"and the tolerance is {tolerance:g}. Allow more `iterations=`, or a larger `tolerance=`."
             )
-        return current, changes
 
     def _checkpoint(self, model: Model) -> Checkpoint | None:
         if self._options.checkpoint is None:
             return None
         settings = {name: getattr(self._options, name) for name in ("damping", "dangling", "unlinked", "weighted")}
         settings["from"] = list(model.teleport_set) or None
-        return Checkpoint(self._options.checkpoint, "pagerank", self.graph, settings)
+        return Checkpoint(self._engine, self._options.checkpoint, "pagerank", self.graph, settings)
 
-    def _resume(self, checkpoint: Checkpoint | None) -> tuple[list[float], Inflow | None]:
+    def _resume(self, checkpoint: Checkpoint | None) -> tuple[list[float], Contributions | None]:
         if not checkpoint or not (saved := checkpoint.load()):
             return [], None
         changes = saved["changes"]
         if any(self._is_last(changes[:count]) for count in range(len(changes))):
             raise checkpoint.unfit(f"is of round {len(changes)}, past where these flags stop")
         log.info("resuming after round %d, from %s", len(changes), checkpoint.path)
-        return changes, Inflow(self._engine.context.broadcast(saved["shares"]), saved["spread"])
+        return changes, Contributions(self._engine.context.broadcast(saved["shares"]), saved["spread"])
 
     def _is_last(self, changes: list[float]) -> bool:
         return len(changes) == self._most_rounds or (bool(changes) and changes[-1] < (self._options.tolerance or 0))
 
-    def _rows(self, last: Round) -> RDD:
-        divisor = last.total if self._options.normalize and last.total else 1.0
-        joined = self.graph.titles.join(last.ranks).values()
-        return joined.map(partial(_rank_rows, divisor, self._options.unlinked == "drop"))
+    def _divisor(self) -> float:
+        return self._last.total if self._options.normalize and self._last.total else 1.0
 
-    def _result(self, rows: RDD) -> Result:
-        limit = self._options.limit
-        if order := self._options.sort or (None if limit is None else "rank"):
-            keys = sort(self._engine, rows.map(methodcaller("to_keys", order)), limit)
+    def _result(self) -> Result:
+        rows = self.rows()
+        if order := self._sort or (None if self._limit is None else "rank"):
+            keys = self._engine.sort(rows.map(methodcaller("to_keys", order)), self._limit)
             rows = keys.map(partial(RankRows.from_keys, order))
-        return Result(COLUMNS, rows, limit)
+        return Result(COLUMNS, rows, self._limit)
 
 
-def _rank_rows(divisor: float, drop_unranked: bool, joined: tuple[Strings, Floats]) -> RankRows:
+def _rank_rows(divisor: float, joined: tuple[Strings, Floats], *, drop_unranked: bool) -> RankRows:
     titles, ranks = joined
     rows = RankRows(titles, ranks / divisor)
     return rows.take(ranks > 0) if drop_unranked else rows

@@ -1,81 +1,48 @@
-"""One run of a job on a context. What differs on Apache Spark is in a subclass, in `wikigraph.engine.spark`."""
+"""The Engine for a SparkContext of minispark."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from operator import methodcaller
-from typing import TYPE_CHECKING, Any, NamedTuple
+from contextlib import ExitStack
+from typing import Any
 
 from minispark import RDD, SparkContext
-from wikigraph.engine.result import Result
-from wikigraph.io import output
-from wikigraph.io.destination import Destination
-
-if TYPE_CHECKING:
-    from wikigraph.tables.inputs import TableSplit
+from minispark.fs import FileSystem, LocalFileSystem
+from wikigraph.columns.blocks import Block
+from wikigraph.engine import writers
+from wikigraph.engine.protocols import Engine, is_url
+from wikigraph.engine.result import Form, Result
+from wikigraph.errors import InputError
+from wikigraph.progress import ProgressCallback
 
 _MIN_BLOCK_BYTES, _MAX_BLOCK_BYTES = 1 << 20, 32 << 20
 # A task holds several copies of its block, and tasks get 40% of the memory.
 _MEMORY_PER_BLOCK_BYTE = 12
 
 
-class Progress(NamedTuple):
-    """`done` of `total` units of a step, such as bytes of "reading". A total may be unknown."""
+class LocalEngine(Engine):
+    def __init__(self, context: SparkContext, cleanup: ExitStack, progress: ProgressCallback | None) -> None:
+        self.context, self.workers, self.progress = context, context.defaultParallelism, progress
+        share = context.memory // (_MEMORY_PER_BLOCK_BYTE * self.workers)
+        self.block_bytes = self.split_bytes = max(_MIN_BLOCK_BYTES, min(_MAX_BLOCK_BYTES, share))
+        self._cleanup = cleanup
 
-    step: str
-    done: int
-    total: int | None
-    unit: str
-
-
-ProgressCallback = Callable[[Progress], None]
-
-
-class Engine:
-    """`block_bytes` is about how much one task should work on. No result depends on it."""
-
-    is_local = True
-
-    def __init__(self, context: Any, cleanup: ExitStack, progress: ProgressCallback | None = None) -> None:
-        self.context = context
-        self.workers: int = context.defaultParallelism
-        share = context.memory // (_MEMORY_PER_BLOCK_BYTE * self.workers) if self.is_local else _MAX_BLOCK_BYTES
-        self.block_bytes = max(_MIN_BLOCK_BYTES, min(_MAX_BLOCK_BYTES, share))
-        self._cleanup, self._progress = cleanup, progress
+    @staticmethod
+    def file_system(name: str) -> FileSystem:
+        if is_url(name):
+            raise InputError(f"{name} can be reached only through Apache Spark. Run the job there, with `context=`.")
+        return LocalFileSystem()
 
     def read(self, splits: Sequence[Any], read: Callable[[Any], Iterable[Any]]) -> RDD:
-        """A partition for each split."""
         return self.context.readSplits(splits, read)
 
-    def read_rows(self, splits: "Sequence[TableSplit]", block_bytes: int) -> RDD:
-        """The blocks of Lines of a table, in order."""
-        return self.read(splits, methodcaller("read", block_bytes))
-
     def cache(self, rdd: RDD) -> RDD:
-        """Keep an RDD, in memory or on disk, until it is unpersisted or the run ends."""
         self._cleanup.callback(rdd.unpersist)
         return rdd.cache()
 
-    def write(self, result: Result, destination: Destination, finished: bool = True) -> None:
-        output.write(result, destination, finished)
+    def in_order(self, rdd: RDD) -> Iterator[Any]:
+        return rdd.toLocalIterator()
 
-    def clear(self, destination: Destination) -> None:
-        output.clear(destination)
+    def stream_or_cache(self, stream: Callable[[], Iterator[Block]], cache: Callable[[], RDD]) -> Iterator[Block]:
+        return stream()  # The driver writes, so no block need be kept.
 
-    def report(self, step: str, done: int, total: int | None, unit: str) -> None:
-        if self._progress:
-            self._progress(Progress(step, done, total, unit))
-
-
-@contextmanager
-def open_engine(context: Any = None, progress: ProgressCallback | None = None) -> Iterator[Engine]:
-    """A run on `context`, or on a default minispark context that ends with it."""
-    with ExitStack() as cleanup:
-        if context is None or isinstance(context, SparkContext):
-            yield Engine(context or cleanup.enter_context(SparkContext()), cleanup, progress)
-            return
-        from wikigraph.engine.spark.engine import SparkEngine
-        from wikigraph.engine.spark.session import explained, ship_code
-
-        cleanup.enter_context(explained())
-        ship_code(context)
-        yield SparkEngine(context, cleanup, progress)
+    def write(self, result: Result, path: str, form: Form) -> None:
+        writers.write(result, LocalFileSystem(), path, form)

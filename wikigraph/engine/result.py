@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import partial
 from operator import methodcaller
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,13 @@ from wikigraph.columns.strings import Strings
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+
+class Form(Enum):
+    STREAM = auto()
+    TEXT = auto()
+    PARQUET = auto()
+    PARTS = auto()
 
 
 @dataclass
@@ -32,7 +40,7 @@ class Result:
         return self._converted(methodcaller("to_text"))
 
     def tables(self) -> "Iterator[pa.Table]":
-        return self._converted(partial(_to_table, self.schema()))
+        return self._converted(partial(to_table, self.schema()))
 
     def table(self) -> "pa.Table":
         import pyarrow as pa
@@ -52,7 +60,7 @@ class Result:
             yield block
 
 
-def _to_table(schema: "pa.Schema", block: Block) -> "pa.Table":
+def to_table(schema: "pa.Schema", block: Block) -> "pa.Table":
     import pyarrow as pa
 
     columns = [column.cast(field.type) for column, field in zip(block.to_arrow(), schema, strict=True)]

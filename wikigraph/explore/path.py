@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wikigraph.compute.vertex.program import Pages, Values, VertexProgram
+from wikigraph.compute.vertex.program import Pages, Program, Values
 from wikigraph.compute.vertex.steps import run_steps
-from wikigraph.engine.local import Engine
+from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Graph
 from wikigraph.graph.titles import find_page, titles_of
 from wikigraph.native.arrays import Flags, Ids, Ints
@@ -12,7 +12,7 @@ from wikigraph.native.arrays import Flags, Ids, Ints
 _UNREACHED = np.iinfo(np.int64).max
 
 
-class Search(VertexProgram):
+class Search(Program):
     """A page's value is the page from which it was first reached: of several, the one with the lowest id."""
 
     combine, identity = np.minimum, _UNREACHED

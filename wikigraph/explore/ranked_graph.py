@@ -11,13 +11,12 @@ import numpy as np
 
 from wikigraph.columns.exchange import Dictionary, Request, scatter, slots_and_numbers
 from wikigraph.columns.exchange_kernels import ABSENT
-from wikigraph.engine.local import Engine
 from wikigraph.errors import InputError
-from wikigraph.graph.graph import Graph, InLinks, open_graph
+from wikigraph.graph.builder import read_graph
+from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.partitions import SHARDS, Partitions
 from wikigraph.native.arrays import Floats, Ids, Ints
-from wikigraph.tables.inputs import TableInput, TableSplit, find_files, plan_splits
-from wikigraph.tables.layout import TextOptions
+from wikigraph.tables.inputs import Table, read_rows
 from wikigraph.tables.rows import Rows
 
 log = logging.getLogger(__name__)
@@ -32,26 +31,23 @@ class RankedGraph:
     in_degrees: Ints
     out_degrees: Ids
 
+    @staticmethod
+    def of(graph: Graph, ranks: Floats) -> "RankedGraph":
+        in_degrees = np.concatenate(graph.backlinks.values().map(_in_degrees).collect())
+        return RankedGraph(graph, ranks, in_degrees, graph.out_degrees())
+
     def sources_of(self, pages: Ints, among: Ints | None = None) -> dict[int, Ids]:
         """The pages that link to each of a few `pages`: all of them, or those `among` some others."""
         return dict(
-            self.graph.links.flatMap(partial(_sources_in_partition, self.graph.partitions, pages, among)).collect()
+            self.graph.backlinks.flatMap(partial(_sources_in_partition, self.graph.partitions, pages, among)).collect()
         )
 
 
-def open_ranked(
-    engine: Engine, graph_input: TableInput, ranks_input: TableInput, text: TextOptions, weighted: bool = False
-) -> RankedGraph:
-    splits = plan_ranks(engine, ranks_input, text)  # First, as a wrong path should not cost a graph's loading.
-    return join_ranks(engine, open_graph(engine, graph_input, text, weighted), splits)
-
-
-def plan_ranks(engine: Engine, ranks_input: TableInput, text: TextOptions) -> list[TableSplit]:
-    return plan_splits(ranks_input, find_files(ranks_input), "ranks", text, engine.block_bytes)
-
-
-def join_ranks(engine: Engine, graph: Graph, splits: list[TableSplit]) -> RankedGraph:
-    parsed = engine.read_rows(splits, engine.block_bytes).flatMap(partial(_send_ranks, len(graph.partitions)))
+def read_ranked(graph_table: Table, ranks_table: Table, *, weighted: bool = False) -> RankedGraph:
+    engine = graph_table.engine
+    splits = ranks_table.splits(engine.block_bytes)  # First, as a wrong file should not cost a graph's loading.
+    graph = read_graph(graph_table, keep_repeats=weighted)
+    parsed = read_rows(engine, splits, engine.block_bytes).flatMap(partial(_send_ranks, len(graph.partitions)))
     by_partition = graph.titles.cogroup(parsed, len(graph.partitions)).map(partial(_align, graph.partitions)).collect()
     for problem in sorted(problem for _, _, problems in by_partition for problem in problems):
         log.warning("%s; skipped", problem)
@@ -63,11 +59,10 @@ def join_ranks(engine: Engine, graph: Graph, splits: list[TableSplit]) -> Ranked
         raise InputError("no title of the graph has a rank. Give the graph first, and then the ranks made from it.")
     if strangers:
         log.warning("%s ranked titles are not in the graph, and are left out; are these its ranks?", f"{strangers:,}")
-    in_degrees = np.concatenate(graph.links.values().map(_in_degrees).collect())
-    return RankedGraph(graph, ranks, in_degrees, graph.out_degrees())
+    return RankedGraph.of(graph, ranks)
 
 
-def _in_degrees(links: InLinks) -> Ints:
+def _in_degrees(links: Backlinks) -> Ints:
     return np.diff(links.offsets)
 
 
@@ -98,7 +93,7 @@ def _align(partitions: Partitions, group: tuple[int, tuple[Any, Iterable[Any]]])
 
 
 def _sources_in_partition(
-    partitions: Partitions, pages: Ints, among: Ints | None, keyed: tuple[int, InLinks]
+    partitions: Partitions, pages: Ints, among: Ints | None, keyed: tuple[int, Backlinks]
 ) -> Iterator[tuple[int, Ids]]:
     span, links = partitions.span(keyed[0]), keyed[1]
     for page in pages[(pages >= span.start) & (pages < span.stop)].tolist():

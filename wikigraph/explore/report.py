@@ -1,18 +1,19 @@
 """One self-contained HTML page about a ranked graph."""
 
-from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
 import jinja2
 import numpy as np
 
+from wikigraph.engine.result import Form
+from wikigraph.errors import UsageError
 from wikigraph.explore import charts
-from wikigraph.explore.ranked_graph import RankedGraph
+from wikigraph.explore.ranked_graph import RankedGraph, read_ranked
 from wikigraph.graph.titles import titles_of
 from wikigraph.io.destination import Destination
-from wikigraph.io.output import open_text, writing
-from wikigraph.io.paths import is_url
+from wikigraph.io.output import committing, open_file
+from wikigraph.tables.inputs import Table
 
 # A row takes at most 1.5 kB, if its title is all quote marks, so the page stays under 2 MB.
 _TABLE_ROWS, _TITLE_CHARACTERS = 1000, 255
@@ -62,20 +63,14 @@ def render(ranked: RankedGraph, threshold: float, changes: list[float]) -> str:
     )
 
 
-def write_report(
-    ranked: RankedGraph, destination: Destination, threshold: float, changes: Sequence[float] = ()
-) -> None:
-    html = render(ranked, threshold, list(changes))
-    if is_url(destination.name):
-        from wikigraph.engine.spark.hadoop import HadoopPath
-
-        target = HadoopPath(destination.name)
-        with (staged := target.parent / ".report.tmp").open("wb") as stream:
-            stream.write(html.encode())
-        staged.replace(target)
-    else:
-        with writing(destination.name), open_text(destination) as file:
-            file.write(html.encode())
+def write_report(graph: Table, ranks: Table, output: str, threshold: float) -> None:
+    if output != "-" and not output.lower().endswith((".html", ".htm")):
+        raise UsageError(f"the report is one HTML file, so end {output} in .html")
+    destination = Destination.at(graph.engine, output, Form.TEXT)
+    destination.refuse_inputs(graph.engine, graph.names + ranks.names)
+    html = render(read_ranked(graph, ranks), threshold, [])
+    with committing(destination) as commit, open_file(destination, commit) as file:
+        file.write(html.encode())
 
 
 def _shortened(title: str) -> str:

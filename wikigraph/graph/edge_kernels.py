@@ -1,4 +1,6 @@
-"""Turns pairs of page ids into lists of in-links. An edge is a uint64: its target above its source."""
+"""Turns pairs of page ids into lists of backlinks. An edge is a uint64: its target above its source."""
+
+from typing import NamedTuple
 
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.native.arrays import Ids, Ints, Words
@@ -8,9 +10,18 @@ from wikigraph.native.simd import signed, unsigned
 _LOW = 0xFFFFFFFF
 
 
+class Ranges(NamedTuple):
+    """Partition b has the ids from `bounds[b]`. `hints[page >> shift]` is a page's partition, or a little less."""
+
+    bounds: Ints
+    hints: Ids
+    shift: int
+
+
 @helper
-def _partition_of(page: int, bounds: Ints, hints: Ids, shift: int) -> int:
-    """The partition b with `bounds[b] <= page < bounds[b + 1]`. `hints[page >> shift]` is b or a little less."""
+def _partition_of(page: int, ranges: Ranges) -> int:
+    """The partition b with `bounds[b] <= page < bounds[b + 1]`."""
+    bounds, hints, shift = ranges
     partition = signed(hints[unsigned(page >> shift)])
     while page >= bounds[unsigned(partition + 1)]:
         partition += 1
@@ -18,14 +29,14 @@ def _partition_of(page: int, bounds: Ints, hints: Ids, shift: int) -> int:
 
 
 @kernel
-def count_by_partition(pages: Ids, first: int, step: int, bounds: Ints, hints: Ids, shift: int, counts: Ints) -> None:
+def count_by_partition(pages: Ids, first: int, step: int, ranges: Ranges, counts: Ints) -> None:
     """Count `pages[first::step]` by partition."""
     for i in range(first, len(pages), step):
-        counts[unsigned(_partition_of(signed(pages[unsigned(i)]), bounds, hints, shift))] += 1
+        counts[unsigned(_partition_of(signed(pages[unsigned(i)]), ranges))] += 1
 
 
 @kernel
-def route_edges(ids: Ids, bounds: Ints, hints: Ids, shift: int, cursors: Ints, edges: Words) -> None:
+def route_edges(ids: Ids, ranges: Ranges, cursors: Ints, edges: Words) -> None:
     """Append each row's edge at the cursor of its target's partition.
 
     `ids` holds source, target, source and so on; an ABSENT source repeats the one before.
@@ -34,23 +45,23 @@ def route_edges(ids: Ids, bounds: Ints, hints: Ids, shift: int, cursors: Ints, e
     for i in range(0, len(ids), 2):
         given, target = signed(ids[unsigned(i)]), signed(ids[unsigned(i + 1)])
         source = source if given == ABSENT else given
-        partition = unsigned(_partition_of(target, bounds, hints, shift))
+        partition = unsigned(_partition_of(target, ranges))
         edges[unsigned(cursors[partition])] = target << 32 | source
         cursors[partition] += 1
 
 
 @kernel
-def route_pages(pages: Ids, bounds: Ints, hints: Ids, shift: int, cursors: Ints, out: Ids) -> None:
+def route_pages(pages: Ids, ranges: Ranges, cursors: Ints, out: Ids) -> None:
     """Append each page at the cursor of its partition."""
     for i in range(len(pages)):
-        partition = unsigned(_partition_of(signed(pages[i]), bounds, hints, shift))
+        partition = unsigned(_partition_of(signed(pages[i]), ranges))
         out[unsigned(cursors[partition])] = pages[i]
         cursors[partition] += 1
 
 
 @kernel
 def compress_edges(edges: Words, first_page: int, keep_repeats: bool, offsets: Ints, sources: Ids) -> int:
-    """Turn sorted edges into in-link lists, and return their total length.
+    """Turn sorted edges into lists of backlinks, and return their total length.
 
     Invariant: `sources[offsets[v]:offsets[v + 1]]` are the pages that link to `first_page + v`, ascending.
     `offsets` must come filled with zeros.

@@ -1,8 +1,8 @@
 """How page ids are laid out.
 
 Titles fall into SHARDS shards by hash. A page's id counts through the shards in turn, and within a shard goes
-by first appearance. That alone fixes every id and the order of every sum. A partition is a run of whole shards
-and is one partition, so their number can suit the machine without changing a byte of any result.
+by first appearance. That alone fixes every id and the order of every sum. A partition is a run of whole
+shards, so their number can suit the machine without changing a byte of any result.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,17 +15,18 @@ import numpy as np
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import offsets_of
 from wikigraph.errors import WikigraphError
-from wikigraph.graph.edge_kernels import count_by_partition
+from wikigraph.graph.edge_kernels import Ranges, count_by_partition
 from wikigraph.native.arrays import Floats, Ids, Ints
 
 SHARDS = 64
 _HINT_BITS = 12
 
 
-def choose_partition_count(input_bytes: int | None, block_bytes: int, workers: int) -> int:
+def choose_partition_count(split_sizes: list[int | None], block_bytes: int, workers: int) -> int:
     """A power of two from 4 to SHARDS that keeps every worker busy and every partition near a block's size."""
-    if input_bytes is None:
+    if None in split_sizes:
         return SHARDS
+    input_bytes = sum(filter(None, split_sizes))
     wanted = max(4, input_bytes // (2 * block_bytes), 2 * workers if input_bytes > block_bytes else 0)
     return min(SHARDS, 1 << (wanted - 1).bit_length())
 
@@ -69,10 +70,10 @@ class Partitions:
         """Group by partition with a routing kernel that goes by the last of every `stride` pages."""
         shift = max(0, self.pages.bit_length() - _HINT_BITS)
         hints = np.searchsorted(self.starts, np.arange(0, self.pages, 1 << shift), "right") - 1
-        lookup = self.starts, hints.astype(np.uint32), shift
+        ranges = Ranges(self.starts, hints.astype(np.uint32), shift)
         counts = np.zeros(len(self), np.int64)
-        count_by_partition(pages, stride - 1, stride, *lookup, counts)
+        count_by_partition(pages, stride - 1, stride, ranges, counts)
         bounds = offsets_of(counts)
         routed = np.empty(bounds[-1], dtype)
-        kernel(pages, *lookup, bounds[:-1].copy(), routed)
+        kernel(pages, ranges, bounds[:-1].copy(), routed)
         return ((partition, routed[a:b]) for partition, (a, b) in enumerate(pairwise(bounds.tolist())) if a < b)

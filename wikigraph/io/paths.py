@@ -1,20 +1,16 @@
-"""Names of files and directories, local or at a URL, and the errors of reading what they name."""
+"""Names of files and directories, and the errors of reading what they name."""
 
 import lzma
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from minispark.formats.files import PathLike, Paths
+from minispark.fs import PathLike, Paths, find_files
+from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
-
-
-def is_url(name: str) -> bool:
-    """Whether only Spark's Hadoop layer can reach it."""
-    return bool(re.match(r"(?!(?:https?|file|tcp):)[a-z][a-z0-9+.-]+:/", name))
 
 
 def local_name(path: PathLike) -> str:
@@ -25,24 +21,17 @@ def as_list(paths: Paths) -> list[str]:
     return [local_name(paths)] if isinstance(paths, str | os.PathLike) else list(map(local_name, paths))
 
 
-def is_directory(name: str) -> bool:
-    if is_url(name):
-        from wikigraph.engine.spark.hadoop import HadoopPath
+def find_inputs(engine: Engine, names: list[str], choose: Callable[[str, list[str]], list[str]]) -> list[str]:
+    """The files that are named. `choose` gets a directory and its files' names, and says which of those to read."""
 
-        return HadoopPath(name).is_dir()
-    return os.path.isdir(name)
+    def in_order(directory: str, files: list[str]) -> list[str]:
+        return choose(directory, sorted(files, key=_natural_order))
 
-
-def files_in(directory: str) -> dict[str, str]:
-    """The path of each file in a directory, by name, in natural order."""
-    if is_url(directory):
-        from wikigraph.engine.spark.hadoop import HadoopPath
-
-        paths = {name: f"{directory.rstrip('/')}/{name}" for name in HadoopPath(directory).file_names()}
-    else:
-        with reading(directory):
-            paths = {entry.name: entry.path for entry in os.scandir(directory) if entry.is_file()}
-    return {name: paths[name] for name in sorted(paths, key=_natural_order)}
+    found = []
+    for name in names:
+        with reading(name):
+            found += [name] if name == "-" else find_files([name], engine.file_system(name), in_order)
+    return found
 
 
 def _natural_order(name: str) -> list[Any]:
@@ -56,7 +45,7 @@ def reading(name: str) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:
-        if "://" in name:
+        if name.startswith(("http://", "https://", "tcp://")):
             raise InputError(f"{name} is a URL. Download it first, or pipe it in and give - as the input.") from error
         raise InputError(f"{name} does not exist. Check the path.") from error
     except UnicodeError as error:

@@ -3,14 +3,14 @@
 import io
 import os
 import re
-import stat
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
-from minispark.formats.files import PathLike, codec
+from minispark.fs import FileSystem, codec
+from wikigraph.engine.protocols import DistributedFileSystem
 from wikigraph.errors import InputError
-from wikigraph.io.paths import is_url, local_name, reading
+from wikigraph.io.paths import reading
 
 _CODECS = {
     ".gz": rb"\x1f\x8b",
@@ -30,38 +30,43 @@ class Source:
     """`compression` is a suffix such as `.gz`, told from the content. A pipe has no `size`."""
 
     name: str
+    files: FileSystem
     path: str
     size: int | None
     compression: str = ""
     pipe: "_Pipe | None" = None
 
     @classmethod
-    def at(cls, path: PathLike) -> "Source":
-        name = local_name(path)
-        if is_url(name):
-            from wikigraph.engine.spark.hadoop import HadoopSource
-
-            return HadoopSource.at_url(name)
-        size = pipe = None
+    def at(cls, name: str, files: FileSystem) -> "Source":
         with reading(name):
             if name == "-":
-                name, pipe = "standard input", _Pipe(sys.stdin.buffer)
-            elif stat.S_ISREG((status := os.stat(name)).st_mode):
-                size = status.st_size
+                source = cls("standard input", files, name, None, pipe=_Pipe(sys.stdin.buffer))
+            elif (status := files.status(name)) and status.size is not None:
+                source = cls(name, files, files.resolve(name), status.size)
             else:
-                pipe = _Pipe(open(name, "rb"))  # noqa: SIM115 (read to its end by a task)
-            with cls(name, name, size, "", pipe).open_raw(peek=True) as file:
-                start = read_up_to(file, 16)
-        return cls(name, os.path.abspath(name), size, compression_of(start), pipe)
+                source = cls(name, files, name, None, pipe=_Pipe(files.open(name)))
+            with source.open_raw(peek=True) as file:
+                source = replace(source, compression=compression_of(read_up_to(file, 16)))
+        suffix = os.path.splitext(name)[1]
+        if source.distributed and source.compression != (suffix if suffix in (".gz", ".bz2", ".zst") else ""):
+            raise InputError(
+                f"{name}: Spark unpacks gzip, bzip2 and zstd, and goes by the name's ending. Rename or repack it."
+            )
+        return source
 
-    def open_raw(self, peek: bool = False) -> BinaryIO:
+    @property
+    def distributed(self) -> DistributedFileSystem | None:
+        """Its file system, if only that can read it in the tasks. The driver can still look at its head and tail."""
+        return self.files if isinstance(self.files, DistributedFileSystem) else None
+
+    def open_raw(self, *, peek: bool = False) -> BinaryIO:
         """The bytes as stored. A pipe can be opened again only after openings that `peek`."""
-        return self.pipe.open(self.name, peek) if self.pipe else open(self.path, "rb", buffering=0)
+        return self.pipe.open(self.name, peek) if self.pipe else self.files.open(self.path)
 
     def decoded(self, raw: BinaryIO) -> BinaryIO:
         """The content of `raw`. Reading it raises EOFError if compressed data ends early."""
         if self.compression == ".bz2":
-            from wikigraph.io.bzip2.reader import Bzip2Reader
+            from wikigraph.io.bzip2.reader import Bzip2Reader  # Its kernels take a while to import.
 
             return Bzip2Reader(self.name, raw)  # type: ignore[return-value]
         module = codec(self.compression)

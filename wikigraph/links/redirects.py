@@ -14,7 +14,7 @@ from minispark import RDD
 from wikigraph.columns.blocks import Links
 from wikigraph.columns.lookup import Shard, build_shards, look_up
 from wikigraph.columns.strings import Spans, Strings
-from wikigraph.engine.local import Engine
+from wikigraph.engine.protocols import Engine
 from wikigraph.links import LINKS
 from wikigraph.links.rules.mediawiki.block import NOWHERE, PageLinks
 from wikigraph.links.rules.mediawiki.scanner import Settings
@@ -41,7 +41,7 @@ def resolve(engine: Engine, blocks: RDD, settings: Settings) -> tuple[RDD, Count
     if settings.drops_red_links and missing > counts[LINKS] + counts["repeated"]:
         log.warning(
             "most targets (%s links) are not in the dump, so it looks partial. Give all its parts, or keep these "
-            "links with --red-links keep",
+            'links with `red_links="keep"`',
             f"{missing:,}",
         )
     return judged.mapValues(itemgetter(0)), counts

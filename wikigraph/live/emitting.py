@@ -7,22 +7,22 @@ import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from minispark.formats.commit import SUCCESS
+from minispark.fs import SUCCESS
 from wikigraph.columns.ranks import RankRows
 from wikigraph.columns.strings import Strings
-from wikigraph.engine.local import Engine, ProgressCallback, open_engine
+from wikigraph.engine.protocols import Engine
+from wikigraph.engine.result import Form
+from wikigraph.engine.writers import in_batches, part_name
 from wikigraph.errors import OutputError, UsageError
-from wikigraph.io.destination import Destination, Form
-from wikigraph.io.output import in_batches, part_name, writing
-from wikigraph.io.paths import is_url
+from wikigraph.io.destination import Destination
+from wikigraph.io.output import committing
 from wikigraph.live.framing import FIRST_LINE, last_line, tcp_address
-from wikigraph.tables.inputs import TableSplit, find_files, plan_splits
-from wikigraph.tables.layout import TextOptions
+from wikigraph.options import ReplayOptions
+from wikigraph.tables.inputs import Table, read_rows
 from wikigraph.tables.rows import Rows
 
 log = logging.getLogger(__name__)
@@ -34,37 +34,30 @@ _GOODBYE_SECONDS = 1.0
 Batches = Iterator[tuple[int, Iterator[Strings]]]
 
 
-@dataclass(frozen=True)
-class Replay:
-    ranks: str
-    rows: int
-    interval: float
-    text: TextOptions
+def emit(table: Table, output: str, options: ReplayOptions) -> int:
+    """Returns the number of rows sent."""
+    batches = partial(_batches, table.engine, table.splits(_BLOCK_BYTES), options)
+    if address := tcp_address(output):
+        return _serve(address, batches)
+    directory = Destination.at(table.engine, output, Form.PARTS)
+    if directory.form is Form.STREAM or output.startswith(("http:", "https:")) or os.path.isfile(output):
+        raise UsageError(f"{output} is neither a directory nor tcp://HOST:PORT")
+    directory.refuse_inputs(table.engine, table.names)
+    return _publish(directory, batches())
 
-    def emit(self, destination: str, context: Any, progress: ProgressCallback | None = None) -> int:
-        """Returns the number of rows sent."""
-        files, address = find_files(self.ranks), tcp_address(destination)
-        directory = Destination(destination, Form.PARTS)
-        if not address:
-            if ("://" in destination and not is_url(destination)) or destination == "-" or os.path.isfile(destination):
-                raise UsageError(f"{destination} is neither a directory nor tcp://HOST:PORT")
-            directory.refuse_inputs([self.ranks, *files])
-        with open_engine(context, progress) as engine:
-            batches = partial(self._batches, engine, plan_splits(self.ranks, files, "ranks", self.text, _BLOCK_BYTES))
-            return _serve(address, batches) if address else _publish(engine, directory, batches())
 
-    def _batches(self, engine: Engine, splits: list[TableSplit]) -> Batches:
-        def texts() -> Iterator[Strings]:
-            for rows, problems in engine.read_rows(splits, _BLOCK_BYTES).map(_as_rows).toLocalIterator():
-                for problem in problems:
-                    log.warning("%s; skipped", problem)
-                yield rows
+def _batches(engine: Engine, splits: list[Any], options: ReplayOptions) -> Batches:
+    def texts() -> Iterator[Strings]:
+        for rows, problems in read_rows(engine, splits, _BLOCK_BYTES).map(_as_rows).toLocalIterator():
+            for problem in problems:
+                log.warning("%s; skipped", problem)
+            yield rows
 
-        for number, pieces in in_batches(texts(), self.rows):
-            if number:
-                time.sleep(self.interval)
-            yield number, pieces
-            engine.report("sending", number + 1, None, "batch")
+    for number, pieces in in_batches(texts(), options.rows):
+        if number:
+            time.sleep(options.interval)
+        yield number, pieces
+        engine.report("sending", number + 1, None, "batch")
 
 
 def _as_rows(rows: Rows) -> tuple[Strings, list[str]]:
@@ -72,26 +65,18 @@ def _as_rows(rows: Rows) -> tuple[Strings, list[str]]:
     return RankRows(titles.packed(), ranks).to_text(), problems
 
 
-def _publish(engine: Engine, directory: Destination, batches: Batches) -> int:
+def _publish(directory: Destination, batches: Batches) -> int:
     first = list(islice(batches, 1))  # An input that cannot be read must not cost the old parts.
-    folder: Any = directory.path
-    if is_url(directory.name):
-        from wikigraph.engine.spark.hadoop import HadoopPath
-
-        folder = HadoopPath(directory.name)
-    engine.clear(directory)
-    rows, hidden = 0, folder / ".emitting.tmp"
-    with writing(directory.name):
-        try:
-            for number, pieces in chain(first, batches):
-                with hidden.open("wb") as file:
-                    for piece in pieces:
-                        file.write(piece.joined().tobytes())
-                        rows += len(piece)
-                hidden.replace(folder / part_name(number))
-        finally:
-            hidden.unlink(missing_ok=True)
-        (folder / SUCCESS).touch()
+    rows, files = 0, directory.files
+    with committing(directory) as commit:
+        commit.remove_parts(directory.name)
+        for number, pieces in chain(first, batches):
+            with files.create(commit.file(f"{directory.name}/{part_name(number)}")) as file:
+                for piece in pieces:
+                    file.write(piece.joined())
+                    rows += len(piece)
+            commit.publish()
+        files.create(commit.file(f"{directory.name}/{SUCCESS}")).close()
     return rows
 
 

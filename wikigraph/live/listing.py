@@ -1,6 +1,7 @@
-"""The rows above the threshold, in order, each remembering which file it came from."""
+"""The rank list: the rows above a threshold, in order, each remembering which file it came from."""
 
 import itertools
+import logging
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,10 +9,29 @@ from typing import NamedTuple
 import numpy as np
 
 from wikigraph.columns.blocks import as_numpy
-from wikigraph.columns.ranks import RankRows
+from wikigraph.columns.ranks import COLUMNS, RankRows
 from wikigraph.columns.sort import places_among, sorted_order
-from wikigraph.columns.strings import Strings
-from wikigraph.native.arrays import Flags
+from wikigraph.columns.strings import Spans, Strings
+from wikigraph.engine.result import Result
+from wikigraph.native.arrays import Flags, Floats
+
+log = logging.getLogger(__name__)
+
+_ROWS_NAMED = 200
+
+
+@dataclass(frozen=True)
+class ListChange:
+    """The list now has `listed` of the `seen` rows. `came` and `went` name at most the 200 highest of the
+    `came_count` titles that entered it and the `went_count` that left, and `top` as many of its first rows."""
+
+    listed: int
+    seen: int
+    came_count: int
+    went_count: int
+    came: list[tuple[str, float]]
+    went: list[tuple[str, float]]
+    top: list[tuple[str, float]]
 
 
 class Filtered(NamedTuple):
@@ -22,6 +42,12 @@ class Filtered(NamedTuple):
     seen: int
     total: float
     problems: list[str]
+
+    @staticmethod
+    def of(threshold: float, origin: str, titles: Spans, ranks: Floats, problems: list[str]) -> "Filtered":
+        above = np.flatnonzero(ranks > threshold)  # Never true of NaN.
+        keys = RankRows(titles.select(above).packed(), ranks[above]).to_keys("rank")
+        return Filtered(origin, keys, len(ranks), float(ranks.sum(where=np.isfinite(ranks))), problems)
 
 
 @dataclass
@@ -60,7 +86,35 @@ class Listing:
         if len(filtered.keys):
             self._added.append((origin.number, filtered.keys))
 
-    def settle(self) -> tuple[RankRows, RankRows] | None:
+    def settle(self) -> bool:
+        """Whether the list has changed. `change` then tells how."""
+        moved = self._merge()
+        if moved and (title := self._repeated_title()) is not None:
+            log.warning("%r is listed more than once: two files or rows have it", title)
+        self.change = self._describe(*moved) if moved else self.unchanged()
+        return bool(moved)
+
+    def unchanged(self) -> ListChange:
+        return self._describe(RankRows.concatenate([]), RankRows.concatenate([]))
+
+    def result(self) -> Result:
+        return Result(COLUMNS, [self.rows])
+
+    def hint_at_scale(self) -> None:
+        """Say why the list is empty, if the ranks' sum tells."""
+        if not len(self.rows) and self.seen > 1 and abs(self.total - 1) < 1e-3:
+            log.warning(
+                "the list is empty: these ranks sum to 1, as with `normalize=True`. On that scale the average page "
+                "has %.3g, so try `threshold=%.3g`",
+                1 / self.seen,
+                0.5 / self.seen,
+            )
+
+    def _describe(self, came: RankRows, went: RankRows) -> ListChange:
+        named = (rows.take(slice(_ROWS_NAMED)).pairs() for rows in (came, went, self.rows))
+        return ListChange(len(self.rows), self.seen, len(came), len(went), *named)
+
+    def _merge(self) -> tuple[RankRows, RankRows] | None:
         """Returns the rows whose titles came and went, or None if the list is as it was."""
         present = {origin.number for origin in self._origins.values()}
         added, self._added = [(number, keys) for number, keys in self._added if number in present], []
@@ -84,7 +138,7 @@ class Listing:
             return come, gone
         return come.take(~_among(come.titles, gone.titles)), gone.take(~_among(gone.titles, come.titles))
 
-    def repeated_title(self) -> str | None:
+    def _repeated_title(self) -> str | None:
         """A title that is listed more than once, if there is one."""
         titles = self.rows.titles
         hashes = titles.spans().hashes()

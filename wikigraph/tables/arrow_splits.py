@@ -54,8 +54,8 @@ def plan_parquet_splits(source: Source, kind: str) -> list[ParquetSplit]:
     return splits
 
 
-def plan_table_splits(table: pa.Table, kind: str, block_bytes: int) -> list[BatchSplit]:
-    splits, rows_before = [], 0
+def plan_table_splits(given: object, kind: str, block_bytes: int) -> list[BatchSplit]:
+    table, splits, rows_before = pa.table(given), [], 0
     chosen = table.select(choose_columns(_IN_MEMORY, table.column_names, kind))
     for batch in chosen.to_batches(block_bytes // _ROW_BYTES + 1):
         # A copy, because a slice would take its whole table along to a worker.

@@ -1,44 +1,48 @@
-"""A graph or rank file at a URL, as an RDD of Lines."""
+"""A table in a distributed file system, which cuts it."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from minispark import RDD
-from wikigraph.engine.spark.reading import BYTE_ORDER_MARK, parquet_pieces, text_pieces
+from wikigraph.engine.protocols import DistributedFileSystem
 from wikigraph.errors import InputError
 from wikigraph.io.source import Source
 from wikigraph.native.arrays import padded
-from wikigraph.tables.arrow_splits import choose_columns
 from wikigraph.tables.layout import Layout
 from wikigraph.tables.lines import Lines
 
 
 @dataclass(frozen=True)
-class HadoopTable:
-    """A whole file, which Spark cuts. Parquet has no `layout`."""
+class DistributedTable:
+    """A whole file. Parquet has no `layout`."""
 
     source: Source
+    files: DistributedFileSystem
     layout: Layout | None
     kind: str
 
     @property
-    def size(self) -> int | None:
+    def size(self) -> int:
         return (self.source.size or 0) * (4 if self.source.compression or not self.layout else 1)
 
-    def read(self, block_bytes: int) -> Iterator[Lines]:
-        raise InputError(f"{self.source.name} can be read only by a job that runs on Apache Spark.")
-
-    def lines(self, context: Any, block_bytes: int) -> RDD:
-        name = self.source.name
+    def rows(self, block_bytes: int) -> RDD:
+        name, path = self.source.name, self.source.path
         if self.layout is None:
-            pieces = parquet_pieces(context, self.source, partial(choose_columns, name, kind=self.kind), block_bytes)
-        elif self.layout.encoding:
+            from wikigraph.tables.arrow_splits import as_rows, choose_columns  # Parquet is slow to import.
+
+            batches = self.files.parquet_batches(path, partial(choose_columns, name, kind=self.kind))
+            return batches.mapPartitionsWithIndex(lambda split, batches: as_rows(_place(name, split), batches))
+        if self.layout.encoding:
             raise InputError(f"{name}: at a URL, a table must be UTF-8 with LF or CRLF. Save it so.")
-        else:
-            pieces = text_pieces(context, self.source, "\n", block_bytes)
-        return pieces.mapPartitionsWithIndex(partial(_as_lines, name, self.layout or Layout()))
+        pieces = self.files.text_pieces(path, "\n", block_bytes)
+        return pieces.mapPartitionsWithIndex(partial(_as_lines, name, self.layout))
+
+
+def _place(name: str, split: int) -> str:
+    """A task cannot know how many lines the splits before it have."""
+    return f"{name}, split {split}" if split else name
 
 
 def _as_lines(name: str, layout: Layout, split: int, pieces: Iterable[bytes]) -> Iterator[Lines]:
@@ -46,11 +50,9 @@ def _as_lines(name: str, layout: Layout, split: int, pieces: Iterable[bytes]) ->
     for piece in pieces:
         text = piece[1:] + b"\n"
         if not split and not lines_before:
-            text = text.removeprefix(BYTE_ORDER_MARK)
+            text = text.removeprefix(BOM_UTF8)
         if not split and lines_before < layout.top_lines:
             *top, text = text.split(b"\n", layout.top_lines - lines_before)
             lines_before += len(top)
-        # A task cannot know how many lines the splits before it have.
-        where = f"{name}, split {split}" if split else name
-        yield Lines(where, padded(text), len(text), partial(int, lines_before), layout.dialect)
+        yield Lines(_place(name, split), padded(text), len(text), partial(int, lines_before), layout.dialect)
         lines_before += text.count(b"\n")

@@ -2,14 +2,20 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from minispark.formats.commit import SUCCESS, is_part
-from minispark.formats.files import Paths, is_data_file
+from minispark import RDD
+from minispark.fs import SUCCESS, Paths, is_data_file, is_part
+from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError
-from wikigraph.io.paths import as_list, files_in, is_directory, is_url
+from wikigraph.io.paths import as_list, find_inputs
 from wikigraph.io.source import Source
-from wikigraph.tables.layout import Layout, TextOptions, find_layout
+from wikigraph.options import TextOptions
+from wikigraph.tables.distributed import DistributedTable
+from wikigraph.tables.layout import Layout, find_layout
 from wikigraph.tables.rows import Rows
 from wikigraph.tables.text_splits import MAX_LINE_BYTES, line_too_long, plan_text_splits
 
@@ -35,31 +41,54 @@ def is_table(given: Any) -> bool:
     return hasattr(given, "__arrow_c_stream__")
 
 
-def find_files(given: TableInput) -> list[str]:
-    if is_table(given):
-        return []
-    if not (names := as_list(given)):
-        raise UsageError("no input was given")
-    return [file for name in names for file in (_files_in(name) if is_directory(name) else [name])]
+@dataclass(frozen=True)
+class Table:
+    """A graph or ranks, not yet read. `names` are all that an output must not replace."""
+
+    engine: Engine
+    given: TableInput
+    kind: str
+    options: TextOptions
+    files: list[str]
+
+    @staticmethod
+    def find(engine: Engine, given: TableInput, kind: str, options: TextOptions) -> "Table":
+        if not is_table(given) and not as_list(given):
+            raise UsageError("no input was given")
+        files = [] if is_table(given) else find_inputs(engine, as_list(given), _files_to_read)
+        return Table(engine, given, kind, options, files)
+
+    @property
+    def names(self) -> list[str]:
+        return self.files and self.files + as_list(self.given)
+
+    def splits(self, step: int) -> list[TableSplit | DistributedTable]:
+        """Splits of about `step` bytes."""
+        if is_table(self.given):
+            from wikigraph.tables.arrow_splits import plan_table_splits  # Parquet is slow to import.
+
+            return list(plan_table_splits(self.given, self.kind, step))
+        sources = (Source.at(file, self.engine.file_system(file)) for file in self.files)
+        return [split for source in sources for split in _file_splits(source, self.kind, self.options, step)]
 
 
-def plan_splits(given: TableInput, files: list[str], kind: str, options: TextOptions, step: int) -> list[TableSplit]:
-    """Splits of about `step` bytes for a table in memory, or for the `files` found for `given`."""
-    if is_table(given):
-        import pyarrow as pa
+def read_rows(engine: Engine, splits: list[TableSplit | DistributedTable], block_bytes: int) -> RDD:
+    """The blocks of Rows, in order."""
+    rdds = []
+    for distributed, group in groupby(splits, lambda split: isinstance(split, DistributedTable)):
+        run: list[Any] = list(group)
+        rdds += (
+            [each.rows(block_bytes) for each in run]
+            if distributed
+            else [engine.read(run, methodcaller("read", block_bytes))]
+        )
+    return engine.context.union(rdds) if len(rdds) > 1 else rdds[0] if rdds else engine.read([], iter)
 
-        from wikigraph.tables.arrow_splits import plan_table_splits
 
-        return list(plan_table_splits(pa.table(given), kind, step))
-    return [split for file in files for split in plan_file_splits(Source.at(file), kind, options, step)]
-
-
-def plan_file_splits(source: Source, kind: str, options: TextOptions, step: int) -> list[TableSplit]:
-    layout = layout_of(source, kind, options)
-    if is_url(source.name):
-        from wikigraph.tables.distributed import HadoopTable
-
-        return [HadoopTable(source, layout, kind)]
+def _file_splits(source: Source, kind: str, options: TextOptions, step: int) -> list[TableSplit | DistributedTable]:
+    layout = _layout_of(source, kind, options)
+    if source.distributed:
+        return [DistributedTable(source, source.distributed, layout, kind)]
     if layout is None:
         from wikigraph.tables.arrow_splits import plan_parquet_splits
 
@@ -67,7 +96,7 @@ def plan_file_splits(source: Source, kind: str, options: TextOptions, step: int)
     return list(plan_text_splits(source, layout, step))
 
 
-def layout_of(source: Source, kind: str, options: TextOptions) -> Layout | None:
+def _layout_of(source: Source, kind: str, options: TextOptions) -> Layout | None:
     """A text file's layout; None for Parquet."""
     size = HEAD_BYTES
     while size <= MAX_LINE_BYTES:
@@ -80,8 +109,7 @@ def layout_of(source: Source, kind: str, options: TextOptions) -> Layout | None:
     raise line_too_long(source.name)
 
 
-def _files_in(directory: str) -> list[str]:
-    names = files_in(directory)
+def _files_to_read(directory: str, names: list[str]) -> list[str]:
     files = list(filter(is_data_file, names))
     if parts := list(filter(is_part, files)):
         if SUCCESS not in names:
@@ -90,4 +118,4 @@ def _files_in(directory: str) -> list[str]:
             log.warning("%s: only the part-* files are read, and not %s", directory, ", ".join(others[:5]))
     elif not files and SUCCESS not in names:
         raise InputError(f"{directory} holds no file to read. Check the path.")
-    return [names[name] for name in parts or files]
+    return parts or files

@@ -8,8 +8,9 @@ import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from wikigraph.errors import InputError, UsageError
+from wikigraph.errors import InputError
 from wikigraph.io.text import encoding_of, new_decoder
+from wikigraph.options import TextOptions
 from wikigraph.tables.dialect import Dialect
 
 log = logging.getLogger(__name__)
@@ -33,32 +34,6 @@ HEADERS = {
 _SPARK_PART = re.compile(r"part-.*[-.]c\d+\.csv(\.\w+)?")
 _MAX_CAPTION_LINES = 5
 _SAMPLE_LINES = 50
-
-
-@dataclass(frozen=True)
-class TextOptions:
-    """How to read a graph or rank file where the file does not make it plain.
-
-    Args:
-        header: whether the first row names the columns. By default it does if it has names such as
-            `source` and `target`.
-        sep: the character between fields. By default a tab, or in a file without tabs what `csv.Sniffer` finds.
-        quoted: undo CSV quoting in a tab-separated file.
-        encoding: the text's encoding. By default UTF-8, or UTF-16 in a file that starts as that.
-    """
-
-    header: bool | None = None
-    sep: str | None = None
-    quoted: bool = False
-    encoding: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.sep is not None and (len(self.sep) != 1 or self.sep in '"\r\n'):
-            raise UsageError(f"the separator must be one character, and no quote or line end; {self.sep!r} is not")
-        try:
-            b"a".decode(self.encoding or "utf-8", "ignore")
-        except LookupError as error:
-            raise UsageError(f"there is no text encoding named {self.encoding!r}") from error
 
 
 @dataclass(frozen=True)
@@ -101,7 +76,7 @@ def find_layout(name: str, head: bytes, is_whole: bool, kind: str, options: Text
         place, dialect = found
         top += place + 1
         if options.header is None:
-            log.warning("%s: line %d is taken for a header, and skipped (--no-header keeps it)", name, top)
+            log.warning("%s: line %d is taken for a header, and skipped (`header=False` keeps it)", name, top)
         if dialect.width > 2:
             log.warning("%s: only columns %d and %d are read", name, *(column + 1 for column in dialect.columns))
     top_bytes = len("".join([mark, *lines[:top]]).encode("utf-8", "surrogateescape"))
@@ -147,10 +122,10 @@ def _sniff(name: str, sample: list[str]) -> str:
                 return ";"  # The commas are decimal ones.
             if len(fitting) > 1:
                 raise InputError(
-                    f"{name} has no tabs, and its rows fit {fitting[0]!r} and {fitting[1]!r} alike. Give --sep."
+                    f"{name} has no tabs, and its rows fit {fitting[0]!r} and {fitting[1]!r} alike. Give `sep=`."
                 )
             if fitting == [" "]:
-                log.warning("%s has no tabs, so a space is taken for its separator (see --sep)", name)
+                log.warning("%s has no tabs, so a space is taken for its separator (see `sep=`)", name)
             if fitting:
                 return fitting[0]
     return "\t"

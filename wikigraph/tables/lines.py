@@ -35,13 +35,13 @@ class Lines:
 
     def links(self) -> Links:
         for position in self.bad_utf8():
-            raise InputError(f"{self.describe(position)} is not UTF-8. Give its encoding, as in --encoding cp1252.")
+            raise InputError(f'{self.describe(position)} is not UTF-8. Give its encoding, as in `encoding="cp1252"`.')
         source, target, bad_lines, _ = self.split()
         for position in bad_lines:
             between = "a tab" if self.dialect.separator == "\t" else repr(self.dialect.separator)
             raise InputError(
                 f"{self.describe(position)} is not two titles with {between} between them. Mend or remove it. "
-                "For another layout, see --sep, --quoted and --header."
+                "For another layout, see `sep=`, `quoted=` and `header=`."
             )
         return Links(source, target)
 

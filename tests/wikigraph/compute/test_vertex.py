@@ -16,10 +16,11 @@ from wikigraph import InputError, LinkGraph, PageRank, TextOptions, VertexProgra
 from wikigraph.compute.components import Labels, components
 from wikigraph.compute.vertex import edges
 from wikigraph.compute.vertex.steps import run_steps
-from wikigraph.engine.local import open_engine
+from wikigraph.engine.choice import open_engine
 from wikigraph.explore.path import shortest_path
-from wikigraph.graph.graph import open_graph
+from wikigraph.graph.builder import read_graph
 from wikigraph.graph.titles import find_page
+from wikigraph.tables.inputs import Table
 
 TITLES = st.sampled_from("abcdefghijé")
 ROWS = st.lists(st.tuples(TITLES, TITLES), min_size=1, max_size=14, unique=True)
@@ -30,6 +31,10 @@ def table(rows):
     return pa.table(list(map(pa.array, zip(*rows, strict=True))), ["source", "target"])
 
 
+def graph_of(engine, given):
+    return read_graph(Table.find(engine, given, "graph", TextOptions()))
+
+
 def ranks_of(rows, context=None, **options):
     return dict(rows_of(PageRank(table(rows), **options).to_table(context)))
 
@@ -38,7 +43,7 @@ def check_against_igraph(igraph, rows, pairs, **options):
     theirs = igraph.Graph.TupleList(rows, directed=True)
     names = theirs.vs["name"]
     with open_engine() as engine:
-        graph = open_graph(engine, table(rows), TextOptions())
+        graph = graph_of(engine, table(rows))
         expected = {names[v]: min(names[w] for w in group) for group in theirs.components("weak") for v in group}
         assert dict(rows_of(components(engine, graph)[0].table())) == expected
         for origin, goal in pairs:
@@ -124,9 +129,7 @@ class InDegree(VertexProgram):
 def test_a_stars_links_are_shared_evenly_by_the_partitions():
     leaves = 8 * edges.HUB_EDGES
     with open_engine() as engine:
-        graph = open_graph(
-            engine, pa.table([np.arange(1, leaves + 1), np.zeros(leaves, int)], ["a", "b"]), TextOptions()
-        )
+        graph = graph_of(engine, pa.table([np.arange(1, leaves + 1), np.zeros(leaves, int)], ["a", "b"]))
         finished = run_steps(engine, graph, InDegree())
     assert (finished.values.max(), finished.values.sum()) == (leaves, leaves)
     assert finished.visits.sum() == leaves
@@ -135,7 +138,7 @@ def test_a_stars_links_are_shared_evenly_by_the_partitions():
 
 def test_a_long_chain_is_one_component_after_few_steps():
     with open_engine() as engine:
-        graph = open_graph(engine, table([(f"p{k}", f"p{k + 1}") for k in range(20_000)]), TextOptions())
+        graph = graph_of(engine, table([(f"p{k}", f"p{k + 1}") for k in range(20_000)]))
         finished = run_steps(engine, graph, Labels())
     assert not finished.values.any()
     assert finished.steps < 40
@@ -159,15 +162,13 @@ def test_on_spark(spark):
     answers = []
     for context in (None, spark):
         with open_engine(context) as engine:
-            answers.append(
-                components(engine, open_graph(engine, table([("b", "a"), ("c", "d")]), TextOptions()))[0].table()
-            )
+            answers.append(components(engine, graph_of(engine, table([("b", "a"), ("c", "d")])))[0].table())
     assert answers[0] == answers[1]
 
 
 def test_typed_titles():
     with open_engine() as engine:
-        graph = open_graph(engine, table([("Red_Planet", "AIDS"), ("Aids", "Οδός"), ("a b", "a_b")]), TextOptions())
+        graph = graph_of(engine, table([("Red_Planet", "AIDS"), ("Aids", "Οδός"), ("a b", "a_b")]))
         meant = {"red planet": "Red_Planet", "AIDS": "AIDS", "aids": "Aids", "ΟΔΌΣ": "Οδός", "A B": "a b", "A_B": "a_b"}
         for typed, title in meant.items():
             assert find_page(graph, typed)[1] == title

@@ -8,10 +8,10 @@ import threading
 import pyarrow.parquet as pq
 import pytest
 
-from minispark.formats.files import codec
+from minispark.fs import codec
 from tests.reference import dump, page, rows_of, small_blocks
 from wikigraph import InputError, LinkGraph, PageRank, UsageError
-from wikigraph.io import output
+from wikigraph.engine import writers
 
 ROWS = [(f"p{k}", f'"t{k}"') for k in range(25)]
 TEXT = "".join(f"{a}\t{b}\n" for a, b in ROWS).encode()
@@ -55,8 +55,8 @@ def test_parquet_files(graph, tmp_path):
 
 @pytest.mark.parametrize("name", ["g.tsv.gz", "g.tsv.zst", "g.parquet", "parts"])
 def test_files_do_not_depend_on_blocks(graph, tmp_path, monkeypatch, name):
-    monkeypatch.setattr(output, "ROWS_PER_PART", 10)
-    monkeypatch.setattr(output, "ROWS_PER_GROUP", 10)
+    monkeypatch.setattr(writers, "ROWS_PER_PART", 10)
+    monkeypatch.setattr(writers, "ROWS_PER_GROUP", 10)
     graph.write(tmp_path / "a" / name)
     with small_blocks(900, workers=3) as context:
         graph.write(tmp_path / "b" / name, context)
@@ -64,7 +64,7 @@ def test_files_do_not_depend_on_blocks(graph, tmp_path, monkeypatch, name):
 
 
 def test_a_directory_gets_new_parts_and_keeps_all_else(graph, tmp_path, monkeypatch):
-    monkeypatch.setattr(output, "ROWS_PER_PART", 20)
+    monkeypatch.setattr(writers, "ROWS_PER_PART", 20)
     (out := tmp_path / "out.v2").mkdir()
     for name in ("part-00000.tsv", "part-00007.tsv", ".part-00007.tsv.crc", "part-notes.txt", "part-00000.tsv.bak"):
         (out / name).write_bytes(b"old")
@@ -86,10 +86,10 @@ def test_a_failure_leaves_all_as_it_was(graph, tmp_path, name):
 
 
 def test_what_a_killed_job_staged_is_removed_by_the_next(graph, tmp_path):
-    code = "import os, pathlib, sys; from minispark.formats.commit import staged_file\n"
-    code += "with staged_file(pathlib.Path(sys.argv[1])) as path: path.write_text('half'); os._exit(9)"
+    code = "import os, pathlib, sys; from minispark.fs import Commit\n"
+    code += "with Commit() as commit: pathlib.Path(commit.file(sys.argv[1])).write_text('half'); os._exit(9)"
     subprocess.run([sys.executable, "-c", code, tmp_path / "g.tsv"], check=False)
-    assert len(snapshot(tmp_path)) == 2
+    assert len(os.listdir(tmp_path)) == 2
     graph.write(tmp_path / "g.tsv")
     assert sorted(snapshot(tmp_path)) == ["g.tsv", "in.xml"]
 

@@ -11,7 +11,7 @@ import tracemalloc
 import pytest
 
 from minispark import SparkContext
-from minispark.formats.files import codec
+from minispark.fs import codec
 from tests.reference import dump, links, page, rows_of, small_blocks
 from wikigraph import InputError, LinkGraph, TruncatedInputError
 from wikigraph.links.rules.simple import SimpleScanner
@@ -204,7 +204,7 @@ TRUNCATED = {
 @pytest.mark.parametrize("sort", [False, True])
 def test_a_dump_that_ends_early(read, caplog, how, sort):
     with small_blocks(900) as context:
-        with pytest.raises(TruncatedInputError, match=r"dump\.xml ends early.*--allow-truncated"):
+        with pytest.raises(TruncatedInputError, match=r"dump\.xml ends early.*`allow_truncated=True`"):
             read(TRUNCATED[how], context, sort=sort)
         assert sorted(read(TRUNCATED[how], context, sort=sort, allow_truncated=True)) == sorted(links(XML)[:60])
     assert "ends early" in caplog.text

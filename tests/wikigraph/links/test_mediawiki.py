@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from jobs.cli.arguments import as_flags
 from tests.reference import dump, page, pages_of, read_rows, rows_of, small_blocks
 from wikigraph import InputError, LinkGraph, UsageError
 from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner
@@ -138,7 +139,7 @@ def test_what_is_dropped_is_counted_by_reason(tmp_path, caplog):
         "not a valid title": 1,
     }
     assert "looks partial" in caplog.text
-    assert "--red-links keep" in caplog.text
+    assert "--red-links keep" in as_flags(caplog.text)
 
 
 def test_a_long_chain_across_parts(tmp_path, caplog):
@@ -216,7 +217,7 @@ def test_megabytes_of_unclosed_markup_are_read(read, junk, oddity):
 
 
 def test_wrong_usage_and_two_wikis(read, tmp_path):
-    with pytest.raises(UsageError, match="--rules mediawiki"):
+    with pytest.raises(UsageError, match='`rules="mediawiki"`'):
         LinkGraph("dump.xml", redirects="keep")
     with pytest.raises(UsageError, match=r"no namespace 'Catgory'.*14 Category"):
         read(page("A", ""), namespaces="0,Catgory")

@@ -15,6 +15,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+from jobs.cli.arguments import as_flags
 from tests.reference import read_rows, rows_of
 from wikigraph import InputError, RankList
 
@@ -180,7 +181,7 @@ def test_odd_rows_and_files(tmp_path, caplog):
 
 def test_normalised_ranks_get_a_hint(caplog):
     assert len(RankList(pa.table({"title": list("abcd"), "rank": [0.25] * 4})).to_table()) == 0
-    assert "--normalize" in caplog.text and "--threshold 0.125" in caplog.text
+    assert "--normalize" in as_flags(caplog.text) and "--threshold 0.125" in as_flags(caplog.text)
 
 
 def test_a_missing_directory_or_an_unreadable_part_is_an_error_if_nothing_more_will_come(tmp_path):

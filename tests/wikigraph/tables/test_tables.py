@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from minispark.formats.files import codec
+from minispark.fs import codec
 from tests import reference
 from tests.reference import rows_of, small_blocks
 from wikigraph import InputError, PageRank, RankList, TextOptions
@@ -123,10 +123,10 @@ def test_a_bad_row_is_named_by_its_line(rank, bad, pack):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (TSV.encode() + b"caf\xe9\tb\n", "line 6.*not UTF-8.*--encoding"),
+        (TSV.encode() + b"caf\xe9\tb\n", "line 6.*not UTF-8.*`encoding="),
         (b"a,b\nc,d\ne,f,g\n", "line 3: 'e,f,g'"),
         (b'a,b\n"c,d\n', "line 2"),
-        (b"Paris;Paris, Texas\nParis;Rome, Italy\n", "alike. Give --sep"),
+        (b"Paris;Paris, Texas\nParis;Rome, Italy\n", "alike. Give `sep=`"),
         (b"word\n", "line 1: 'word'"),
         (b"<mediawiki>\n", "run linkgraph"),
         (gzip.compress(TSV.encode())[:-9], "ends early"),

@@ -9,9 +9,10 @@ import numpy as np
 
 from minispark import RDD
 from wikigraph.columns.strings import offsets_of
-from wikigraph.engine.local import Engine
+from wikigraph.engine.protocols import Engine
+from wikigraph.graph.builder import sort_into_lists
 from wikigraph.graph.edge_kernels import gather_lists, route_edges
-from wikigraph.graph.graph import Graph, InLinks, collect_links
+from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.partitions import Partitions
 from wikigraph.native.arrays import Ids, Ints
 
@@ -42,24 +43,18 @@ class Lists:
 
 def in_lists(engine: Engine, graph: Graph) -> RDD:
     """The Lists of each page's in-links. All but the hubs' are the blocks that PageRank uses, not copies."""
-    return _cut(engine, graph.partitions, graph.links)
+    return _cut(engine, graph.partitions, graph.backlinks)
 
 
-def out_lists(engine: Engine, graph: Graph, to_sinks: bool) -> RDD:
+def out_lists(engine: Engine, graph: Graph, *, to_sinks: bool) -> RDD:
     """The Lists of each page's out-links, with or without those to pages that link nowhere."""
     partitions = graph.partitions
-    edges = (
-        graph.links.join(graph.degrees)
-        .flatMap(partial(_send_reversed, partitions, to_sinks))
-        .partitionBy(len(partitions))
-    )
-    return _cut(
-        engine, partitions, engine.cache(edges.mapPartitionsWithIndex(partial(collect_links, partitions, True), True))
-    )
+    edges = graph.backlinks.join(graph.links).flatMap(partial(_send_reversed, partitions, to_sinks))
+    return _cut(engine, partitions, engine.cache(sort_into_lists(edges, partitions, keep_repeats=True)))
 
 
 def _send_reversed(
-    partitions: Partitions, to_sinks: bool, joined: tuple[int, tuple[InLinks, Ids]]
+    partitions: Partitions, to_sinks: bool, joined: tuple[int, tuple[Backlinks, Ids]]
 ) -> Iterator[tuple[int, Any]]:
     partition, (links, degrees) = joined
     span, counts = partitions.span(partition), np.diff(links.offsets)
@@ -74,7 +69,7 @@ def _cut(engine: Engine, partitions: Partitions, links: RDD) -> RDD:
     return engine.cache(links.cogroup(pieces, len(partitions)).flatMap(partial(_partition_lists, partitions)))
 
 
-def _hub_pieces(partitions: Partitions, keyed: tuple[int, InLinks]) -> Iterator[tuple[int, Lists]]:
+def _hub_pieces(partitions: Partitions, keyed: tuple[int, Backlinks]) -> Iterator[tuple[int, Lists]]:
     """A hub keeps its first piece, and the others are dealt round the partitions."""
     partition, links = keyed
     for hub in np.flatnonzero(np.diff(links.offsets) > HUB_EDGES).tolist():

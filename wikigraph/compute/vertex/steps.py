@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minispark import RDD
-from minispark.formats.files import PathLike
+from minispark.fs import PathLike
 from wikigraph.compute.checkpoint import Checkpoint
 from wikigraph.compute.vertex.edges import Lists, in_lists, out_lists
-from wikigraph.compute.vertex.program import Pages, Values, VertexProgram
-from wikigraph.engine.local import Engine
+from wikigraph.compute.vertex.program import Pages, Program, Values
+from wikigraph.engine.protocols import Engine
 from wikigraph.errors import WikigraphError
 from wikigraph.graph.graph import Graph
 from wikigraph.native.arrays import Ints
@@ -26,14 +26,16 @@ class Finished(NamedTuple):
     visits: Ints
 
 
-def run_steps(engine: Engine, graph: Graph, program: VertexProgram, directory: PathLike | None = None) -> Finished:
+def run_steps(engine: Engine, graph: Graph, program: Program, directory: PathLike | None = None) -> Finished:
     pages = Pages(graph)
     values = np.array(program.start(pages))
     if values.shape[-1:] != (len(pages),):
         raise ValueError(f"start must give a value for each of the {len(pages)} pages, not an array of {values.shape}")
     deferred = (pages.out_degrees == 0) & (program.defers_sinks and not program.both_ways)
     active, step = program.first_active(values) & ~deferred, 0
-    checkpoint = None if directory is None else Checkpoint(directory, "program", graph, _settings(program, values))
+    checkpoint = (
+        None if directory is None else Checkpoint(engine, directory, "program", graph, _settings(program, values))
+    )
     if checkpoint and (saved := checkpoint.load()):
         step, values, active = saved["step"], saved["values"], saved["active"]
 
@@ -60,7 +62,7 @@ def run_steps(engine: Engine, graph: Graph, program: VertexProgram, directory: P
     return Finished(values, step, work.visits)
 
 
-def _settings(program: VertexProgram, start: Values) -> dict[str, Any]:
+def _settings(program: Program, start: Values) -> dict[str, Any]:
     """What tells one run from another: the class, its simple attributes and the first values."""
     simple = {name: value for name, value in vars(program).items() if isinstance(value, str | int | float)}
     simple.pop("max_steps", None)
@@ -68,7 +70,7 @@ def _settings(program: VertexProgram, start: Values) -> dict[str, Any]:
 
 
 class _Work:
-    def __init__(self, engine: Engine, program: VertexProgram, partitions: int) -> None:
+    def __init__(self, engine: Engine, program: Program, partitions: int) -> None:
         self._context, self._program = engine.context, program
         self.visits = np.zeros(partitions, np.int64)
 
@@ -105,7 +107,7 @@ def _run_task(task: Any, shared: Any, partition: int, blocks: Iterable[Lists]) -
             yield partition, len(neighbours), task(lists.piece, owners, starts, neighbours, *more)
 
 
-def _gather(piece: int, owners: Ints, starts: Ints, neighbours: Any, program: VertexProgram, values: Values) -> Any:
+def _gather(piece: int, owners: Ints, starts: Ints, neighbours: Any, program: Program, values: Values) -> Any:
     return piece, owners, program.combine.reduceat(program.gather(values, neighbours), starts)
 
 

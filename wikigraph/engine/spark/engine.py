@@ -1,49 +1,58 @@
 """The Engine for a SparkContext of Apache Spark."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
-from typing import TYPE_CHECKING, Any
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from typing import Any
 
 from pyspark import StorageLevel
 
 from minispark import RDD
-from wikigraph.engine.local import Engine
-from wikigraph.engine.result import Result
-from wikigraph.engine.spark import output
-from wikigraph.io.destination import Destination, Form
-from wikigraph.tables.distributed import HadoopTable
-
-if TYPE_CHECKING:
-    from wikigraph.tables.inputs import TableSplit
+from minispark.fs import FileSystem, LocalFileSystem
+from wikigraph.columns.blocks import Block
+from wikigraph.engine import writers
+from wikigraph.engine.protocols import Engine, is_url
+from wikigraph.engine.result import Form, Result
+from wikigraph.engine.spark import streaming, writing
+from wikigraph.engine.spark.hadoop import HadoopFileSystem
+from wikigraph.engine.spark.session import explained, ship_code
+from wikigraph.errors import UsageError
+from wikigraph.progress import ProgressCallback
 
 
 class SparkEngine(Engine):
-    is_local = False
+    """It is also a StreamingEngine."""
+
+    block_bytes = 32 << 20
+    split_bytes = 8 * block_bytes  # A task costs Spark a thousand times what it costs minispark.
+    append_above = staticmethod(streaming.append_above)
+
+    def __init__(self, context: Any, cleanup: ExitStack, progress: ProgressCallback | None) -> None:
+        self.context, self.workers, self.progress = context, context.defaultParallelism, progress
+        self._cleanup = cleanup
+        cleanup.enter_context(explained())
+        ship_code(context)
+
+    def file_system(self, name: str) -> FileSystem:
+        if name == "-" or (os.path.exists(name) and not os.path.isfile(name) and not os.path.isdir(name)):
+            raise UsageError("Spark's tasks cannot read standard input or a pipe; give a file")
+        return HadoopFileSystem() if is_url(name) else LocalFileSystem()
 
     def read(self, splits: Sequence[Any], read: Callable[[Any], Iterable[Any]]) -> RDD:
         return self.context.parallelize(splits, max(1, len(splits))).flatMap(read)
-
-    def read_rows(self, splits: "Sequence[TableSplit]", block_bytes: int) -> RDD:
-        rdds = []
-        for at_url, group in groupby(splits, lambda split: isinstance(split, HadoopTable)):
-            run: list[Any] = list(group)
-            rdds += (
-                [table.lines(self.context, block_bytes) for table in run]
-                if at_url
-                else [Engine.read_rows(self, run, block_bytes)]
-            )
-        return self.context.union(rdds) if len(rdds) > 1 else rdds[0] if rdds else self.read([], iter)
 
     def cache(self, rdd: RDD) -> RDD:
         self._cleanup.callback(rdd.unpersist)
         return rdd.persist(StorageLevel.MEMORY_AND_DISK)
 
-    def write(self, result: Result, destination: Destination, finished: bool = True) -> None:
-        if destination.form is Form.STREAM or isinstance(result.blocks, Iterable):
-            super().write(result, destination, finished)
-        else:
-            output.write(result, destination, finished)
+    def in_order(self, rdd: RDD) -> Iterator[Any]:
+        return iter(rdd.collect())  # Spark's toLocalIterator would run one task at a time.
 
-    def clear(self, destination: Destination) -> None:
-        if destination.form is Form.PARTS:
-            output.remove_parts(output.hadoop_path(destination))
+    def stream_or_cache(self, stream: Callable[[], Iterator[Block]], cache: Callable[[], RDD]) -> RDD:
+        return cache()  # The tasks write, so no block passes the driver.
+
+    def write(self, result: Result, path: str, form: Form) -> None:
+        if isinstance(result.blocks, Iterable):
+            writers.write(result, self.file_system(path), path, form)
+        else:
+            writing.write(result, result.blocks, self.file_system(path), path, form)

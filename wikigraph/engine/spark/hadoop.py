@@ -1,107 +1,90 @@
-"""Files at URLs, through the Hadoop layer of the running Spark driver. Only the driver may use this."""
+"""The FileSystem for URLs: the Hadoop layer of the running Spark driver. Only the driver may use it."""
 
 import errno
 import io
-import os
-import sys
-from contextlib import closing
-from dataclasses import dataclass, replace
-from typing import Any, BinaryIO
+from collections.abc import Callable
+from typing import Any, BinaryIO, cast
 
-from wikigraph.errors import InputError
-from wikigraph.io.source import Source, compression_of, read_up_to
+from pyspark import SparkContext
 
-
-class HadoopPath:
-    """Its methods are named after those of `pathlib.Path`."""
-
-    def __init__(self, url: str) -> None:
-        context = getattr(getattr(sys.modules.get("pyspark"), "SparkContext", None), "_active_spark_context", None)
-        if context is None:
-            raise InputError(
-                f"{url} can be reached only through Apache Spark. Add --master, as in --master 'local[*]'."
-            )
-        self.url = url.rstrip("/") if url.count("/") > 3 else url
-        self._path = context._jvm.org.apache.hadoop.fs.Path(url)
-        self._files = self._path.getFileSystem(context._jsc.hadoopConfiguration())
-        if url.startswith("file:"):
-            self._files = self._files.getRawFileSystem()  # Which keeps no .crc files.
-
-    def __truediv__(self, name: str) -> "HadoopPath":
-        return HadoopPath(f"{self.url}/{name}")
-
-    @property
-    def parent(self) -> "HadoopPath":
-        return HadoopPath(self._path.getParent().toString())
-
-    @property
-    def qualified(self) -> str:
-        return self._files.makeQualified(self._path).toString()
-
-    def exists(self) -> bool:
-        return self._files.exists(self._path)
-
-    def is_dir(self) -> bool:
-        return self._files.isDirectory(self._path)
-
-    def size(self) -> int:
-        return self._files.getFileStatus(self._path).getLen()
-
-    def block_size(self) -> int:
-        return self._files.getFileStatus(self._path).getBlockSize()
-
-    def file_names(self) -> list[str]:
-        return [status.getPath().getName() for status in self._files.listStatus(self._path) if status.isFile()]
-
-    def mkdir(self) -> None:
-        self._files.mkdirs(self._path)
-
-    def replace(self, target: "HadoopPath") -> None:
-        """Rename. Hadoop's plain rename does not overwrite, so the target is absent for a moment."""
-        target.unlink()
-        if not self._files.rename(self._path, target._path):
-            raise OSError(errno.EIO, f"{self.url} could not be renamed", target.url)
-
-    def open(self, mode: str = "rb") -> Any:
-        """To write, a Java stream in a `with` block, whose `write` takes bytes."""
-        return _Reader(self._files.open(self._path)) if mode == "rb" else closing(self._files.create(self._path, True))
-
-    def touch(self) -> None:
-        self._files.create(self._path, True).close()
-
-    def unlink(self, missing_ok: bool = True) -> None:
-        """Remove a file, or a directory with all in it."""
-        self._files.delete(self._path, True)
+from minispark import RDD
+from minispark.fs import FileStatus, FileSystem
+from wikigraph.engine.spark import reading
 
 
-@dataclass(frozen=True)
-class HadoopSource(Source):
-    """The driver looks at its head and tail; Spark's tasks read the rest."""
+class HadoopFileSystem(FileSystem):
+    """It is also a DistributedFileSystem."""
 
-    @staticmethod
-    def at_url(url: str) -> "HadoopSource":
-        path = HadoopPath(url)
-        if not path.exists():
-            raise InputError(f"{url} does not exist. Check the path.")
-        with path.open() as file:
-            source = HadoopSource(url, path.qualified, path.size())
-            source = replace(source, compression=compression_of(read_up_to(file, 16)))
-        suffix = os.path.splitext(url)[1]
-        if source.compression != (suffix if suffix in (".gz", ".bz2", ".zst") else ""):
-            raise InputError(
-                f"{url}: Spark unpacks gzip, bzip2 and zstd, and goes by the name's ending. Rename or repack it."
-            )
-        return source
+    def status(self, path: str) -> FileStatus | None:
+        files, at = hadoop(path)
+        if not files.exists(at):
+            return None
+        found = files.getFileStatus(at)
+        return FileStatus(self.resolve(path), found.getLen() if found.isFile() else None, found.isDirectory())
 
-    def open_raw(self, peek: bool = False) -> BinaryIO:
-        return HadoopPath(self.path).open()
+    def resolve(self, path: str) -> str:
+        files, at = hadoop(path)
+        return files.makeQualified(at).toString()
+
+    def glob(self, pattern: str) -> list[str]:
+        files, at = hadoop(pattern)
+        return [found.getPath().toString() for found in files.globStatus(at) or ()]
+
+    def entries(self, directory: str) -> dict[str, bool]:
+        files, at = hadoop(directory)
+        return {found.getPath().getName(): found.isFile() for found in files.listStatus(at)}
+
+    def open(self, path: str) -> BinaryIO:
+        files, at = hadoop(path)
+        return cast(BinaryIO, _Stream(files.open(at)))
+
+    def create(self, path: str) -> BinaryIO:
+        files, at = hadoop(path)
+        return cast(BinaryIO, _Stream(files.create(at)))
+
+    def make_directory(self, path: str) -> None:
+        files, at = hadoop(path)
+        files.mkdirs(at)
+
+    def replace(self, source: str, target: str) -> None:
+        """Hadoop's plain rename does not overwrite, so the target is absent for a moment."""
+        self.remove(target)
+        files, at = hadoop(source)
+        if not files.rename(at, hadoop(target)[1]):
+            raise OSError(errno.EIO, f"{source} could not be renamed", target)
+
+    def remove(self, path: str) -> None:
+        files, at = hadoop(path)
+        files.delete(at)
+
+    def text_pieces(self, path: str, delimiter: str, piece_bytes: int) -> RDD:
+        return reading.text_pieces(self._reader(path), path, delimiter, piece_bytes)
+
+    def parquet_batches(self, path: str, choose: Callable[[list[str]], list[str]]) -> RDD:
+        return reading.parquet_batches(self._reader(path), path, choose)
+
+    def _reader(self, path: str) -> Any:
+        files, at = hadoop(path)
+        return reading.by_blocks(SparkContext._active_spark_context, files.getFileStatus(at).getBlockSize())
 
 
-class _Reader(io.RawIOBase):
+def hadoop(url: str) -> tuple[Any, Any]:
+    """Hadoop's own FileSystem and Path for a URL."""
+    context = SparkContext._active_spark_context
+    path = context._jvm.org.apache.hadoop.fs.Path(f"{url}/")  # Without the slash, a bare host has no path.
+    return path.getFileSystem(context._jsc.hadoopConfiguration()), path
+
+
+class _Stream(io.RawIOBase):
+    """A Java stream, for reading or for writing."""
+
     def __init__(self, stream: Any) -> None:
         self._stream = stream
 
     def readable(self) -> bool:
+        return True
+
+    def writable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
@@ -109,9 +92,18 @@ class _Reader(io.RawIOBase):
         memoryview(buffer)[: len(data)] = data
         return len(data)
 
+    def write(self, data: Any) -> int:
+        view = memoryview(data).cast("B")
+        for start in range(0, len(view), 1 << 20):
+            self._stream.write(view[start : start + (1 << 20)].tobytes())
+        return len(view)
+
     def seek(self, offset: int, whence: int = 0) -> int:
         self._stream.seek(offset)
         return offset
+
+    def tell(self) -> int:
+        return self._stream.getPos()
 
     def close(self) -> None:
         if not self.closed:

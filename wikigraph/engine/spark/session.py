@@ -15,7 +15,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from wikigraph import errors
-from wikigraph.errors import UsageError, WikigraphError
+from wikigraph.errors import SparkError, UsageError, WikigraphError
 
 _ARCHIVE = "wikigraph-code.zip"
 _DEFAULTS = {
@@ -32,7 +32,7 @@ def spark_context(master: str | None, settings: dict[str, str]) -> Iterator[Any]
     """A running context. Under spark-submit `master` may be None."""
     if not find_spec("pyspark"):
         raise WikigraphError(
-            '--master needs Apache Spark. In a clone: uv sync --extra spark, or pip install ".[spark]"'
+            '`master=` needs Apache Spark. In a clone: uv sync --extra spark, or pip install ".[spark]"'
         )
     if not shutil.which("java", path=os.path.join(home, "bin") if (home := os.environ.get("JAVA_HOME")) else None):
         raise WikigraphError("Apache Spark needs Java 17 or later. Install it, and put it on PATH or set JAVA_HOME.")
@@ -92,10 +92,10 @@ def _cause(text: str) -> WikigraphError:
         return WikigraphError("Spark's JVM did not start. It needs Java 17 or later; its own message is above.")
     if re.search(r"No FileSystem for scheme|Class \S+FileSystem not found", text):
         return WikigraphError(
-            "Spark has no connector for that kind of URL. Add one with --conf spark.jars.packages=..."
+            "Spark has no connector for that kind of URL. Add one with the setting spark.jars.packages."
         )
     causes = re.findall(r"[\w.]+(?:Exception|Error): (.+)", text) or [text.strip().partition("\n")[0]]
-    return WikigraphError(f"Spark failed: {causes[0][:400]} (--debug shows all that it said)")
+    return SparkError(f"Spark failed: {causes[0][:400]}")
 
 
 def _check_master(master: str) -> None:

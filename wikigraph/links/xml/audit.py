@@ -16,7 +16,7 @@ _PAST_THE_END = 1 << 62
 def truncation_error(dump: Dump, place: str = "") -> TruncatedInputError:
     return TruncatedInputError(
         f"{dump.source.name} ends early{place}. If it is still downloading, wait; otherwise fetch it again. "
-        "--allow-truncated keeps its whole pages."
+        "`allow_truncated=True` keeps its whole pages."
     )
 
 

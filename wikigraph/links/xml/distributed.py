@@ -1,6 +1,7 @@
-"""Scans a dump at a URL. Spark cuts it before each `<page>`, and the scanners are the usual ones."""
+"""Scans a dump in a distributed file system, which cuts it before each `<page>`."""
 
 import io
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -8,8 +9,7 @@ from itertools import chain
 from typing import Any
 
 from minispark import RDD
-from wikigraph.engine.local import Engine
-from wikigraph.engine.spark.reading import BYTE_ORDER_MARK, text_pieces
+from wikigraph.engine.protocols import Engine
 from wikigraph.io.text import AsUtf8
 from wikigraph.links.xml.audit import Audit
 from wikigraph.links.xml.header import Dump
@@ -19,21 +19,19 @@ from wikigraph.links.xml.splits import Split
 _DELIMITER = b"<page>"
 
 
-def scan_at_url(
-    engine: Engine, dump: Dump, new_scanner: Callable[[Dump], Scanner], allow_truncated: bool
+def scan_distributed(
+    engine: Engine, dump: Dump, new_scanner: Callable[[Dump], Scanner], audit: Audit
 ) -> Iterator[tuple[RDD, tuple[int, int], Batch]]:
     """Each batch, without its block, with the cached RDD that holds it and its partition and place there."""
-    pieces = text_pieces(engine.context, dump.source, _DELIMITER.decode(), engine.block_bytes // 8)
-    scan = partial(
-        _scan_partition, dump, new_scanner, BYTE_ORDER_MARK * dump.source.head(3).startswith(BYTE_ORDER_MARK)
-    )
+    assert dump.source.distributed
+    pieces = dump.source.distributed.text_pieces(dump.source.path, _DELIMITER.decode(), engine.block_bytes // 8)
+    scan = partial(_scan_partition, dump, new_scanner, BOM_UTF8 * dump.source.head(3).startswith(BOM_UTF8))
     for candidate in [pieces] * (dump.plain and dump.encoding == "utf-8") + [pieces.coalesce(1)]:
         rdd = engine.cache(candidate.mapPartitionsWithIndex(scan))
         partitions = [(k, records) for k, records in enumerate(rdd.map(without_block).glom().collect()) if records]
         # If a split that is not the last ends inside something, it was cut in a comment or in CDATA.
         if not any(records[-1].truncated for _, records in partitions[:-1]):
             break
-    audit = Audit(dump, allow_truncated)
     for partition, (opening, *batches, closing) in partitions:
         if partition == partitions[-1][0]:
             closing.truncated |= not (closing.closes_root or dump.bare)
@@ -47,7 +45,7 @@ def _scan_partition(
     pieces = iter(pieces)
     for first in pieces:
         if not partition:  # Hadoop may have taken off the byte-order mark.
-            first = mark + first.removeprefix(_DELIMITER).removeprefix(BYTE_ORDER_MARK)
+            first = mark + first.removeprefix(_DELIMITER).removeprefix(BOM_UTF8)
         split = Split(replace(dump, bare=dump.bare or dump.plain), skip=0 if partition else dump.body_start)
         yield from scan_stream(new_scanner, split, _PieceStream(chain([first], pieces), dump.encoding))
 

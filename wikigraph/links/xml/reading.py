@@ -8,10 +8,9 @@ from operator import itemgetter
 from typing import Any
 
 from minispark import RDD
-from wikigraph.engine.local import Engine
-from wikigraph.errors import InputError
-from wikigraph.io.paths import is_url
+from wikigraph.engine.protocols import Engine
 from wikigraph.links.xml.audit import Audit, truncation_error
+from wikigraph.links.xml.distributed import scan_distributed
 from wikigraph.links.xml.header import Dump
 from wikigraph.links.xml.scan import Batch, Closing, Scanner, scan_split, without_block
 from wikigraph.links.xml.splits import Split, plan_splits, visibly_ends_early
@@ -24,23 +23,21 @@ class DumpReading:
     """One pass over some dumps. `counts` adds up those of the blocks handed on so far."""
 
     def __init__(
-        self, engine: Engine, dumps: list[Dump], new_scanner: Callable[[Dump], Scanner], allow_truncated: bool
+        self, engine: Engine, dumps: list[Dump], new_scanner: Callable[[Dump], Scanner], *, allow_truncated: bool
     ) -> None:
         self.counts: Counter[str] = Counter()
         self._engine, self._dumps, self._allow_truncated = engine, dumps, allow_truncated
         self._new_scanner = new_scanner
         for dump in dumps:
-            if is_url(dump.source.name) if engine.is_local else dump.source.pipe:
-                where = "Apache Spark" if engine.is_local else "minispark, without --master"
-                raise InputError(f"{dump.source.name} can be read only by a job that runs on {where}.")
             if not allow_truncated and visibly_ends_early(dump):
                 raise truncation_error(dump)
 
     def streamed(self) -> Iterator[Any] | RDD:
-        """The blocks in the dumps' order, none of them kept; or on Spark an RDD, so that none passes the driver."""
-        if self._engine.is_local:
-            return (batch.block for _, _, batch in self._audited(self._dumps, keep=False))
-        return self._kept()[0].values().map(itemgetter(1))
+        """The blocks in the dumps' order, for an output."""
+        return self._engine.stream_or_cache(
+            lambda: (batch.block for _, _, batch in self._audited(self._dumps, keep=False)),
+            lambda: self._kept()[0].values().map(itemgetter(1)),
+        )
 
     def gathered(self, merge: Callable[[list[Any]], Any]) -> RDD:
         """`(i, block)` pairs, pair i in partition i: the same rows, merged into blocks fit for a shuffle."""
@@ -64,27 +61,24 @@ class DumpReading:
         return self._engine.context.union(keyed), group + 1, list(places)
 
     def _cached_batches(self) -> Iterator[tuple[RDD, Address, Batch]]:
-        for at_url, dumps in groupby(self._dumps, lambda dump: is_url(dump.source.name)):
-            if not at_url:
+        for distributed, dumps in groupby(self._dumps, lambda dump: bool(dump.source.distributed)):
+            if not distributed:
                 yield from self._audited(list(dumps), keep=True)
                 continue
-            from wikigraph.links.xml.distributed import scan_at_url
-
             for dump in dumps:
-                for rdd, address, batch in scan_at_url(self._engine, dump, self._new_scanner, self._allow_truncated):
+                audit = Audit(dump, self._allow_truncated)
+                for rdd, address, batch in scan_distributed(self._engine, dump, self._new_scanner, audit):
                     self.counts += batch.counts
                     yield rdd, address, batch
 
-    def _audited(self, dumps: list[Dump], keep: bool) -> Iterator[tuple[RDD, Address, Batch]]:
+    def _audited(self, dumps: list[Dump], *, keep: bool) -> Iterator[tuple[RDD, Address, Batch]]:
         engine = self._engine
         audits = {id(dump): Audit(dump, self._allow_truncated) for dump in dumps}
-        # A task costs Spark a thousand times what it costs minispark.
-        block_bytes = engine.block_bytes * (1 if engine.is_local else 8)
-        splits = [split for dump in dumps for split in plan_splits(dump, engine.workers, block_bytes)]
+        splits = [split for dump in dumps for split in plan_splits(dump, engine.workers, engine.split_bytes)]
         while splits:
             rdd = engine.read(splits, partial(scan_split, self._new_scanner))
             visible = engine.cache(rdd).map(without_block) if keep else rdd
-            records: Iterator[Any] = visible.toLocalIterator() if engine.is_local else iter(visible.collect())
+            records = engine.in_order(visible)
             planned, splits = splits, []
             for partition, split in enumerate(planned):
                 audit, opening, place = audits[id(split.dump)], next(records), 1

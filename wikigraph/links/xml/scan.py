@@ -95,14 +95,14 @@ def scan_stream(new_scanner: Callable[[Dump], Scanner], split: Split, stream: An
     if not opened:
         yield Opening(None, stream.blocks.first_bit if stream.blocks else None)
     yield Closing(
-        stream.owned,
-        reader.stop,
-        stream.blocks,
-        reader.truncated,
-        problem,
-        reader.position,
-        reader.last_title,
-        reader.closes_root,
+        owned=stream.owned,
+        stop=reader.stop,
+        blocks=stream.blocks,
+        truncated=reader.truncated,
+        problem=problem,
+        position=reader.position,
+        last_title=reader.last_title,
+        closes_root=reader.closes_root,
     )
 
 

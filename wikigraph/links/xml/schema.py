@@ -5,7 +5,6 @@ from typing import Any
 
 from lxml import etree
 
-from wikigraph.engine.local import Progress, ProgressCallback
 from wikigraph.errors import InputError, TruncatedInputError
 from wikigraph.io.paths import reading
 from wikigraph.io.source import Source, read_up_to
@@ -13,6 +12,7 @@ from wikigraph.io.text import AsUtf8, encoding_of, new_decoder
 from wikigraph.links.xml.header import BEFORE_ROOT, refuse_other_kinds
 from wikigraph.links.xml.schema_types import VALUE, Type, add_field, merge, type_of
 from wikigraph.links.xml.xml_reader import SAFE_PARSING
+from wikigraph.progress import Progress, ProgressCallback
 
 _READ_BYTES = 1 << 20
 _TEXT_KEPT = 1 << 12  # Longer text is a string, whatever follows.

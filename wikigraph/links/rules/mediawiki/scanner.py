@@ -19,10 +19,11 @@ from wikigraph.links.rules.mediawiki.kernels.titles import HARD, Workspace
 from wikigraph.links.rules.mediawiki.tables import kernel_tables
 from wikigraph.links.rules.mediawiki.titles import Dropped, Title
 from wikigraph.links.rules.mediawiki.wiki import Wiki
-from wikigraph.links.xml.header import Dump
+from wikigraph.links.xml.header import Dump, Site
 from wikigraph.links.xml.page_kernels import MAX_TITLE_BYTES, TEXT
 from wikigraph.links.xml.pages import Page, PlainPages
 from wikigraph.native.arrays import Ints, new_bytes
+from wikigraph.options import LinkOptions
 
 _REASONS = {
     Dropped.INVALID: "not a valid title",
@@ -40,6 +41,11 @@ class Settings:
     def __init__(self, wiki: Wiki, wanted: frozenset[int] | None, *, resolves: bool, drops_red_links: bool) -> None:
         self.wiki, self.wanted, self.resolves, self.drops_red_links = wiki, wanted, resolves, drops_red_links
         self.tables = kernel_tables(wiki, wanted)
+
+    @staticmethod
+    def of(site: Site, options: LinkOptions) -> "Settings":
+        wiki, resolves, drops = Wiki.of(site), options.redirects != "keep", options.red_links != "keep"
+        return Settings(wiki, wiki.selection(options.namespaces), resolves=resolves, drops_red_links=drops)
 
     @property
     def needs_all_pages(self) -> bool:

@@ -1,0 +1,54 @@
+"""Which files a path names."""
+
+import errno
+import os
+import re
+from collections.abc import Callable, Iterable
+
+from minispark.fs.system import FileSystem, LocalFileSystem
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+# Given a directory and the sorted names of its files, says which to read, and in what order.
+Choice = Callable[[str, list[str]], Iterable[str]]
+
+SUCCESS = "_SUCCESS"
+_PART = re.compile(r"part-\d{5,}(-[0-9a-f-]{36})?([-.]c\d+)?(\.(tsv|csv|txt|snappy|parquet|gz|bz2|zst|xz))*")
+
+
+def find_files(paths: Iterable[PathLike], files: FileSystem | None = None, choose: Choice | None = None) -> list[str]:
+    """The files that some files, directories and globs name. By default they are on this machine, and of those in a
+    directory or a glob, names that start with `.` or `_` are left out, as in Hadoop."""
+    files, found = files or LocalFileSystem(), []
+    for path in paths:
+        name = os.fspath(path).removeprefix("file://")
+        matches = [name] if files.status(name) else sorted(filter(_is_visible, files.glob(name)))
+        if not matches:
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), name)
+        for match in matches:
+            if files.is_directory(match):
+                names = sorted(name for name, is_file in files.entries(match).items() if is_file)
+                found += [
+                    join(match, name) for name in (choose(match, names) if choose else filter(_is_visible, names))
+                ]
+            else:
+                found.append(match)
+    return found
+
+
+def join(directory: str, name: str) -> str:
+    return f"{directory}/{name}" if "://" in directory and directory[-1] != "/" else os.path.join(directory, name)
+
+
+def is_part(name: str) -> bool:
+    """Whether a file is named as this engine or Spark names the parts of a result."""
+    return bool(_PART.fullmatch(name))
+
+
+def is_data_file(name: str) -> bool:
+    """Whether a file in a directory of results holds some of them, and is not hidden, half-written or a log."""
+    return _is_visible(name) and not name.endswith((".tmp", ".crc", ".log", "._COPYING_"))
+
+
+def _is_visible(path: str) -> bool:
+    return not os.path.basename(path).startswith((".", "_"))

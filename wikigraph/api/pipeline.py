@@ -1,0 +1,75 @@
+"""The three steps and the report in one run, whose results appear together."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from minispark.fs import Paths
+from wikigraph.columns.ranks import RankRows
+from wikigraph.compute.ranking import Ranking, RankSummary
+from wikigraph.engine.protocols import Engine
+from wikigraph.engine.result import Form
+from wikigraph.errors import UsageError
+from wikigraph.explore.ranked_graph import RankedGraph
+from wikigraph.explore.report import render
+from wikigraph.graph.builder import read_graph
+from wikigraph.io.destination import Destination
+from wikigraph.io.output import committing, open_file, stage
+from wikigraph.io.paths import local_name
+from wikigraph.links.extraction import Extraction, LinkSummary
+from wikigraph.links.xml.parts import find_parts
+from wikigraph.live.listing import Filtered, Listing
+from wikigraph.options import LinkOptions, PublishOptions, RankOptions, TextOptions
+from wikigraph.tables.inputs import Table
+
+GRAPH, RANKS, LIST, REPORT = "graph.tsv", "ranks/", "important.tsv", "report.html"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pipeline:
+    dumps: Paths
+    directory: str
+    links: LinkOptions
+    ranks: RankOptions
+    publishing: PublishOptions
+    threshold: float
+
+    def __post_init__(self) -> None:
+        if self.directory == "-" or (os.path.exists(self.directory) and not os.path.isdir(self.directory)):
+            raise UsageError(f"the pipeline writes several files, so {self.directory} must be a directory")
+
+    def path(self, name: str) -> str:
+        return f"{local_name(self.directory).rstrip('/')}/{name}"
+
+    def run(
+        self, engine: Engine, on_links: Callable[[LinkSummary], None], on_ranks: Callable[[RankSummary], None]
+    ) -> int:
+        """Returns the length of the list."""
+        graph, ranks, listed = (Destination.at(engine, self.path(name)) for name in (GRAPH, RANKS, LIST))
+        graph.refuse_inputs(engine, parts := find_parts(engine, self.dumps))
+        with committing(Destination.at(engine, self.directory, Form.PARTS)) as commit:
+            links = Extraction(engine, parts, self.links)
+            staged = stage(engine, links.result, graph, commit)
+            on_links(links.summary())
+
+            table = Table.find(engine, staged, "graph", TextOptions(header=False, sep="\t"))
+            ranking = Ranking(table, self.ranks)
+            on_ranks(summary := ranking.stage(ranks, commit, self.publishing))
+
+            listing = Listing()
+            for filtered in ranking.rows().map(partial(_filter, self.threshold)).collect():
+                listing.add(filtered)
+            listing.settle()
+            listing.hint_at_scale()
+            stage(engine, listing.result(), listed, commit)
+
+            # The report counts distinct links. Repeats make no difference to the pages' ids.
+            ranked = RankedGraph.of(read_graph(table) if self.ranks.weighted else ranking.graph, ranking.ranks())
+            with open_file(Destination.at(engine, self.path(REPORT), Form.TEXT), commit) as file:
+                file.write(render(ranked, self.threshold, summary.changes).encode())
+        return listing.change.listed
+
+
+def _filter(threshold: float, rows: RankRows) -> Filtered:
+    return Filtered.of(threshold, "", rows.titles.spans(), rows.ranks, [])

@@ -1,0 +1,59 @@
+"""Graph algorithms of the user's own."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from minispark.fs import PathLike
+from wikigraph.compute.vertex.program import Program
+from wikigraph.compute.vertex.steps import run_steps
+from wikigraph.engine.choice import open_engine
+from wikigraph.graph.builder import read_graph
+from wikigraph.options import TextOptions
+from wikigraph.tables.inputs import Table, TableInput
+
+
+class VertexProgram(Program):
+    """A computation in which a page's value follows from those of the pages that link to it.
+
+    In each step the active pages gather from their in-links and apply the result, and the pages that `scatter`
+    picks activate those that they link to. It ends when no page is active. Every gather of a step sees the
+    values as the step before left them. Keep all state in the values: only they are checkpointed.
+
+    Attributes:
+        combine: an associative ufunc that joins what is gathered, and `identity` its neutral value, whose type
+            is that of the gathered array.
+        both_ways: links count in both directions.
+        phases: a step takes only the active pages whose number is its own modulo this, so that more of them
+            see fresh values.
+        defers_sinks: pages without links, which no other page depends on, are updated once, at the end.
+        max_steps: to need more is an error.
+
+    >>> import pyarrow as pa, wikigraph
+    >>> class Hops(wikigraph.VertexProgram):
+    ...     combine, identity = np.minimum, np.inf
+    ...     def start(self, pages):
+    ...         return np.where(np.arange(len(pages)) == pages.find("a"), 0, np.inf)
+    ...     def gather(self, values, neighbours):
+    ...         return values[neighbours] + 1
+    ...     def apply(self, values, pages, gathered):
+    ...         values[pages] = np.minimum(values[pages], gathered)
+    >>> Hops().run(pa.table({"source": ["a", "b"], "target": ["b", "c"]})).sort_by("title")["value"].to_pylist()
+    [0.0, 1.0, 2.0]
+    """
+
+    def run(
+        self,
+        graph: TableInput,
+        context: Any = None,
+        *,
+        checkpoint: PathLike | None = None,
+        text: TextOptions | None = None,
+    ) -> pa.Table:
+        """The rows `title, value` at the end; of several rows of values, the first. The arguments are PageRank's."""
+        with open_engine(context) as engine:
+            loaded = read_graph(Table.find(engine, graph, "graph", text or TextOptions()))
+            values = run_steps(engine, loaded, self, checkpoint).values
+            titles = pa.chunked_array([block.to_arrow() for block in loaded.titles.values().collect()])
+        return pa.table({"title": titles.cast(pa.string()), "value": np.atleast_2d(values)[0]})

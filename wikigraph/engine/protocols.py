@@ -1,0 +1,80 @@
+"""All that a job may ask of what runs it. `minispark.fs.FileSystem` is the like for files."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, Protocol, runtime_checkable
+
+from minispark import RDD
+from minispark.fs import FileSystem
+from wikigraph.columns.blocks import Block
+from wikigraph.columns.sort import smallest, sort_ranges
+from wikigraph.engine.result import Form, Result
+from wikigraph.progress import Progress, ProgressCallback
+
+
+def is_url(name: str) -> bool:
+    """Whether only Hadoop can reach it. The engines alone ask this."""
+    return bool(re.match(r"(?!(?:https?|file|tcp):)[a-z][a-z0-9+.-]+:/", name))
+
+
+class Engine(Protocol):
+    """One run on a `context`, which has PySpark's RDD API.
+
+    A task should work on about `block_bytes` in memory, and scan about `split_bytes` of a file. No result depends
+    on either.
+    """
+
+    context: Any
+    workers: int
+    block_bytes: int
+    split_bytes: int
+    progress: ProgressCallback | None
+
+    def file_system(self, name: str) -> FileSystem:
+        """The one that has this file. Raises if the engine cannot use it."""
+
+    def read(self, splits: Sequence[Any], read: Callable[[Any], Iterable[Any]]) -> RDD:
+        """A partition for each split."""
+
+    def cache(self, rdd: RDD) -> RDD:
+        """Keep an RDD, in memory or on disk, until it is unpersisted or the run ends."""
+
+    def in_order(self, rdd: RDD) -> Iterator[Any]:
+        """Records that are small, each as early as the engine can give it."""
+
+    def stream_or_cache(self, stream: Callable[[], Iterator[Block]], cache: Callable[[], RDD]) -> Iterator[Block] | RDD:
+        """Blocks on their way from a scan to an output, made in the way that suits this engine's `write`."""
+
+    def write(self, result: Result, path: str, form: Form) -> None:
+        """Compute a result into a new file or directory."""
+
+    def sort(self, blocks: RDD, limit: int | None = None) -> RDD:
+        """An RDD of Strings in order. With a `limit`, only the first so many are sure to be there."""
+        blocks = self.cache(blocks if limit is None else blocks.map(partial(smallest, limit)))
+        return sort_ranges(blocks, self.workers, self.block_bytes)
+
+    def report(self, step: str, done: int, total: int | None, unit: str) -> None:
+        if self.progress:
+            self.progress(Progress(step, done, total, unit))
+
+
+@runtime_checkable
+class DistributedFileSystem(Protocol):
+    """A file system whose files a task cannot open. It cuts them itself, and reads each block where that lies."""
+
+    def text_pieces(self, path: str, delimiter: str, piece_bytes: int) -> RDD:
+        """The unpacked bytes, cut only at `delimiter`. Each record has a delimiter put before it, the first too."""
+
+    def parquet_batches(self, path: str, choose: Callable[[list[str]], list[str]]) -> RDD:
+        """Arrow batches of the columns that `choose` picks by their names."""
+
+
+@runtime_checkable
+class StreamingEngine(Protocol):
+    """An engine with a streaming system of its own, which the `watch` command then uses."""
+
+    def append_above(
+        self, source: str, output: str, threshold: float, *, once: bool, until_done: bool
+    ) -> Iterator[int]:
+        """Append the rows above the threshold to parts in the directory `output`, and yield each new count."""

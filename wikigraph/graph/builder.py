@@ -1,0 +1,146 @@
+"""Builds a Graph from blocks of links, in four passes. Each is one shuffle, and its tasks' functions follow it."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter, methodcaller
+
+import numpy as np
+
+from minispark import RDD
+from wikigraph.columns.blocks import Links
+from wikigraph.columns.exchange import Dictionary, Request, Sender, by_shard, scatter
+from wikigraph.columns.exchange_kernels import ABSENT, place_answers
+from wikigraph.columns.strings import Strings
+from wikigraph.engine.protocols import Engine
+from wikigraph.graph.edge_kernels import compress_edges, count_pages, route_edges, route_pages
+from wikigraph.graph.graph import Backlinks, Graph
+from wikigraph.graph.partitions import SHARDS, Partitions, choose_partition_count
+from wikigraph.native.arrays import Ids, Words
+from wikigraph.tables.inputs import Table, read_rows
+
+log = logging.getLogger(__name__)
+
+
+def read_graph(table: Table, *, keep_repeats: bool = False) -> Graph:
+    engine, splits = table.engine, table.splits(table.engine.block_bytes)
+    count = choose_partition_count([split.size for split in splits], engine.block_bytes, engine.workers)
+    rows = read_rows(engine, splits, engine.block_bytes).map(methodcaller("links"))
+    return build_graph(engine, rows, count, keep_repeats=keep_repeats)
+
+
+def build_graph(engine: Engine, rows: RDD, count: int, *, keep_repeats: bool) -> Graph:
+    """`rows` are blocks of Links, and `count` is the number of partitions."""
+    engine.report("loading", 0, 2, "step")
+    numbered = engine.cache(number_titles(rows, count))
+    titles = engine.cache(numbered.mapValues(attrgetter("titles")))
+    partitions = Partitions.of(numbered.values().flatMap(attrgetter("shard_sizes")).collect(), count)
+    engine.report("loading", 1, 2, "step")
+
+    edges = pair_up_ids(numbered, partitions, rows.getNumPartitions())
+    backlinks = engine.cache(sort_into_lists(edges, partitions, keep_repeats=keep_repeats))
+    links = engine.cache(count_links(backlinks, partitions))
+    # The join has the titles cached too, before what they come from is dropped.
+    link_count = sum(titles.join(links).values().map(lambda joined: int(joined[1].sum())).collect())
+    numbered.unpersist()
+    engine.report("loading", 2, 2, "step")
+    if not partitions.pages:
+        log.warning("the graph is empty")
+    return Graph(partitions, titles, links, backlinks, link_count)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A shard's numbers for the titles of one block of links, which has `slots`, two for each link."""
+
+    shard: int
+    slots: int
+    answers: Words
+
+
+@dataclass(frozen=True, slots=True)
+class Numbered:
+    """The titles of a partition, and what its shards have to tell each block of links."""
+
+    titles: Strings
+    shard_sizes: list[int]
+    replies: list[tuple[Sender, Reply]]
+
+
+def number_titles(rows: RDD, count: int) -> RDD:
+    """Pass 1: send every title to its shard, which numbers the distinct ones. Gives `(partition, Numbered)` pairs."""
+    requests = rows.mapPartitionsWithIndex(partial(_send_titles, count)).partitionBy(count)
+    return requests.mapPartitionsWithIndex(partial(_number, count), preservesPartitioning=True)
+
+
+def _send_titles(count: int, split: int, blocks: Iterable[Links]) -> Iterator[tuple[int, Request]]:
+    for place, links in enumerate(blocks):
+        for request in scatter(links, (split, place), SHARDS):
+            yield request.shard * count // SHARDS, request
+
+
+def _number(count: int, partition: int, received: Iterable[tuple[int, Request]]) -> Iterator[tuple[int, Numbered]]:
+    requests = by_shard(received)
+    titles, replies = [], []
+    for shard in range(partition * SHARDS // count, (partition + 1) * SHARDS // count):
+        dictionary = Dictionary()
+        for request in requests.pop(shard, []):
+            replies.append((request.sender, Reply(shard, request.slots, dictionary.number(request))))
+        titles.append(dictionary.strings())
+    yield partition, Numbered(Strings.concatenate(titles), list(map(len, titles)), replies)
+
+
+def pair_up_ids(numbered: RDD, partitions: Partitions, splits: int) -> RDD:
+    """Pass 2: bring each block's replies together, which gives its links as ids, keyed by the target's partition."""
+    tasks = 1 << (max(splits, len(partitions)) - 1).bit_length()
+    replies = numbered.values().flatMap(partial(_send_replies, splits)).groupByKey(tasks)
+    return replies.values().flatMap(partial(_send_edges, partitions))
+
+
+def _send_replies(splits: int, numbered: Numbered) -> Iterator[tuple[int, Reply]]:
+    """Keyed by a number for each block. The factor is odd so that a stream's blocks reach every task."""
+    return ((place * (splits | 1) + split, reply) for (split, place), reply in numbered.replies)
+
+
+def _send_edges(partitions: Partitions, received: Iterable[Reply]) -> Iterator[tuple[int, Words]]:
+    replies = list(received)
+    ids = np.full(replies[0].slots, ABSENT, np.uint32)
+    for reply in replies:
+        place_answers(reply.answers, partitions.shard_starts[reply.shard], ids)
+    return partitions.route(route_edges, ids, 2, np.uint64)
+
+
+def sort_into_lists(edges: RDD, partitions: Partitions, *, keep_repeats: bool) -> RDD:
+    """Pass 3: sort each partition's edges by target, drop the repeats, and keep the sources as Backlinks."""
+    sort = partial(_sort_edges, partitions, keep_repeats=keep_repeats)
+    return edges.partitionBy(len(partitions)).mapPartitionsWithIndex(sort, preservesPartitioning=True)
+
+
+def _sort_edges(
+    partitions: Partitions, partition: int, received: Iterable[tuple[int, Words]], *, keep_repeats: bool
+) -> Iterator[tuple[int, Backlinks]]:
+    edges = np.concatenate([np.empty(0, np.uint64), *(piece for _, piece in received)])
+    edges.sort()
+    span = partitions.span(partition)
+    offsets, sources = np.zeros(span.stop - span.start + 1, np.int64), np.empty(len(edges), np.uint32)
+    kept = compress_edges(edges, span.start, keep_repeats, offsets, sources)
+    yield partition, Backlinks(offsets, sources[:kept])
+
+
+def count_links(backlinks: RDD, partitions: Partitions) -> RDD:
+    """Pass 4: send each link's source to its own partition, which counts how often each page comes."""
+    sources = backlinks.values().flatMap(partial(_send_sources, partitions)).partitionBy(len(partitions))
+    return sources.mapPartitionsWithIndex(partial(_count, partitions), preservesPartitioning=True)
+
+
+def _send_sources(partitions: Partitions, backlinks: Backlinks) -> Iterator[tuple[int, Ids]]:
+    return partitions.route(route_pages, backlinks.sources, 1, np.uint32)
+
+
+def _count(partitions: Partitions, partition: int, received: Iterable[tuple[int, Ids]]) -> Iterator[tuple[int, Ids]]:
+    span = partitions.span(partition)
+    counts = np.zeros(span.stop - span.start, np.uint32)
+    for _, pages in received:
+        count_pages(pages, span.start, counts)
+    yield partition, counts

@@ -1,0 +1,84 @@
+"""From the files of a dump to the rows of its links. Another kind of dump, or of rules, is added here."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from operator import methodcaller
+
+from minispark import RDD
+from wikigraph.columns.blocks import Block, PrintedLinks
+from wikigraph.columns.distinct import distinct
+from wikigraph.engine.protocols import Engine
+from wikigraph.engine.result import Result
+from wikigraph.io.source import Source
+from wikigraph.links import LINKS, PAGES
+from wikigraph.links.rules.simple import SimpleScanner
+from wikigraph.links.xml.header import Dump, common_site, open_dump
+from wikigraph.links.xml.reading import DumpReading
+from wikigraph.links.xml.scan import Scanner
+from wikigraph.options import LinkOptions
+
+_COLUMNS = {"source": "string", "target": "string"}
+_to_text = methodcaller("to_text")
+
+
+@dataclass(frozen=True)
+class LinkSummary:
+    """The `pages` read, the `links` that the rules keep, the `rows` written, and the links `ignored`, by reason."""
+
+    pages: int
+    links: int
+    rows: int
+    ignored: dict[str, int]
+
+
+class Extraction:
+    """`result` has the rows. Once those are read, `summary` tells what became of the links."""
+
+    def __init__(
+        self, engine: Engine, parts: list[str], options: LinkOptions, *, sort: bool = False, limit: int | None = None
+    ) -> None:
+        self._engine, self._options, self._sort, self._limit = engine, options, sort, limit
+        self._dumps = [open_dump(Source.at(part, engine.file_system(part))) for part in parts]
+        self._counts: list[Counter[str]] = []
+        blocks = self._mediawiki_links() if options.rules == "mediawiki" else self._scanned(SimpleScanner)
+        self.result = Result(_COLUMNS, blocks, limit)
+
+    def summary(self) -> LinkSummary:
+        counts = sum(self._counts, Counter[str]())
+        ignored = {reason: count for reason, count in counts.most_common() if reason not in (PAGES, LINKS)}
+        return LinkSummary(counts[PAGES], counts[LINKS], self.result.rows, ignored)
+
+    def _mediawiki_links(self) -> Iterable[Block] | RDD:
+        # These rules take a while to import.
+        from wikigraph.links.redirects import resolve
+        from wikigraph.links.rules.mediawiki.block import PageLinks
+        from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
+
+        settings = Settings.of(common_site(self._dumps), self._options)
+        new_scanner = partial(MediaWikiScanner, settings)
+        if not settings.needs_all_pages:
+            return self._scanned(new_scanner)
+        links, counts = resolve(self._engine, self._reading(new_scanner).gathered(PageLinks.concatenate), settings)
+        self._counts.insert(0, counts)
+        return self._arranged(links)
+
+    def _scanned(self, new_scanner: Callable[[Dump], Scanner]) -> Iterable[Block] | RDD:
+        """For rules under which no link depends on another page."""
+        reading = self._reading(new_scanner)
+        if self._options.distinct or self._sort:
+            return self._arranged(reading.gathered(PrintedLinks.concatenate))
+        return reading.streamed()
+
+    def _reading(self, new_scanner: Callable[[Dump], Scanner]) -> DumpReading:
+        reading = DumpReading(self._engine, self._dumps, new_scanner, allow_truncated=self._options.allow_truncated)
+        self._counts.append(reading.counts)
+        return reading
+
+    def _arranged(self, keyed: RDD) -> RDD:
+        """The blocks of `(i, block)` pairs, without repeats and sorted if that is asked for."""
+        blocks = (
+            distinct(keyed.mapValues(_to_text)).mapValues(PrintedLinks) if self._options.distinct else keyed
+        ).values()
+        return self._engine.sort(blocks.map(_to_text), self._limit).map(PrintedLinks) if self._sort else blocks

@@ -1,0 +1,200 @@
+"""Every option, declared once: its default, its meaning and its check.
+
+The library's classes inherit these fields, and the command line makes its flags of them.
+"""
+
+import inspect
+import math
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar
+
+from minispark.fs import PathLike
+from wikigraph.errors import UsageError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Option:
+    """`kind` is the type of a value on the command line, where `list` means that the flag can be repeated.
+    `valid` is a test of a value, and the words for what passes it."""
+
+    default: Any
+    help: str
+    kind: type = str
+    metavar: str | None = None
+    choices: tuple[str, ...] = ()
+    valid: tuple[Callable[[Any], bool], str] | None = None
+
+    def check(self, name: str, value: Any) -> None:
+        test, wanted = (
+            (self.choices.__contains__, " or ".join(self.choices)) if self.choices else self.valid or (None, "")
+        )
+        if test and value is not None and not test(value):
+            raise UsageError(f"`{name}=` must be {wanted}, not {value!r}")
+
+    def describe(self) -> str:
+        is_plain = self.default is None or self.kind in (bool, list)
+        return self.help if is_plain else f"{self.help} (default: {self.default})"
+
+
+def option(default: Any, help: str, kind: type = str, metavar: str | None = None, **more: Any) -> Any:
+    return field(
+        default=default, metadata={"option": Option(default=default, help=help, kind=kind, metavar=metavar, **more)}
+    )
+
+
+def switch(help: str) -> Any:
+    return option(default=False, help=help, kind=bool)
+
+
+def count(default: int | None, help: str, least: int = 0) -> Any:
+    return option(default, help, int, "N", valid=(lambda n: n % 1 == 0 and n >= least, f"a whole number from {least}"))
+
+
+def declared(options: Any) -> dict[str, Option]:
+    """The options of a class or an instance, by name."""
+    return {each.name: each.metadata["option"] for each in fields(options) if "option" in each.metadata}
+
+
+def documented(cls: type[T]) -> type[T]:
+    """Put the options' meanings in place of `{options}` in a class's docstring."""
+    entries = (f"{name}: {each.describe()}." for name, each in declared(cls).items())
+    text = "\n    ".join(textwrap.fill(entry, 100, subsequent_indent=8 * " ") for entry in entries)
+    cls.__doc__ = inspect.cleandoc(cls.__doc__ or "").replace("{options}", text)
+    return cls
+
+
+class Options:
+    def __post_init__(self) -> None:
+        for name, each in declared(self).items():
+            each.check(name, getattr(self, name))
+
+
+@documented
+@dataclass(frozen=True)
+class TextOptions(Options):
+    """How to read a graph or rank file where the file does not make it plain.
+
+    Args:
+        {options}
+    """
+
+    header: bool | None = option(
+        None, "whether the first row names the columns; by default, if it has the usual names", bool
+    )
+    sep: str | None = option(
+        None,
+        "the character between fields; by default a tab, or in a file without tabs the one that fits",
+        metavar="CHAR",
+        valid=(lambda sep: len(sep) == 1 and sep not in '"\r\n', "one character, and no quote or line end"),
+    )
+    quoted: bool = switch("undo CSV quoting in a tab-separated file")
+    encoding: str | None = option(
+        None, "such as cp1252; by default UTF-8, or UTF-16 in a file that starts so", metavar="NAME"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        try:
+            b"a".decode(self.encoding or "utf-8", "ignore")
+        except LookupError as error:
+            raise UsageError(f"there is no text encoding named {self.encoding!r}") from error
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinkOptions(Options):
+    rules: Literal["simple", "mediawiki"] = option(
+        "simple",
+        "simple takes every innermost pair of double brackets, in lower case; mediawiki takes the links that "
+        "MediaWiki sees, under their true titles, each once a page. The next three apply to it alone",
+        choices=("simple", "mediawiki"),
+    )
+    namespaces: int | str | Sequence[int | str] | None = option(
+        None, "those of both ends, by number or name, as in 0,Category; or all. By default 0", metavar="LIST"
+    )
+    redirects: Literal["resolve", "keep"] | None = option(
+        None,
+        "resolve, the default, leads a link to the end of the chain and leaves redirect pages out",
+        choices=("resolve", "keep"),
+    )
+    red_links: Literal["drop", "keep"] | None = option(
+        None, "drop, the default, leaves out links to titles that the dump lacks", choices=("drop", "keep")
+    )
+    distinct: bool = switch("keep only the first of each row")
+    allow_truncated: bool = switch("keep the whole pages of a dump that ends early, with a warning")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.rules != "mediawiki" and (self.namespaces, self.redirects, self.red_links) != (None, None, None):
+            raise UsageError('`namespaces=`, `redirects=` and `red_links=` need `rules="mediawiki"`')
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankOptions(Options):
+    iterations: int | None = count(
+        None, "rounds, by default 10. With `tolerance=`, the most, by default 1000; to reach that is an error"
+    )
+    damping: float = option(
+        0.85, "the part of a rank that travels along links", float, "D", valid=(lambda d: 0 <= d <= 1, "from 0 to 1")
+    )
+    tolerance: float | None = option(
+        None,
+        "run until a round's L1 change, over the sum of ranks, is below this",
+        float,
+        "T",
+        valid=(lambda t: 0 < t < math.inf, "above 0"),
+    )
+    dangling: Literal["drop", "spread"] = option(
+        "drop", "the rank of a page without links is lost, or shared evenly", choices=("drop", "spread")
+    )
+    unlinked: Literal["keep", "drop"] = option(
+        "keep",
+        "with drop, only sources start at 1, and a page that gets nothing has no rank, as in Spark's example",
+        choices=("keep", "drop"),
+    )
+    weighted: bool = switch("a repeated row counts each time")
+    normalize: bool = switch(
+        'scale the ranks to sum to 1. With `dangling="spread"`, that is the PageRank of igraph and NetworkX'
+    )
+    from_titles: str | Sequence[str] = option(
+        (), "personalise: only these pages start at 1, and get the 0.15 and any spread rank", list, "TITLE"
+    )
+    dynamic: bool = switch("with `tolerance=`, update only the pages whose input has changed")
+    checkpoint: PathLike | None = option(
+        None, "a directory in which each step is saved, and from which the same run resumes", metavar="DIR"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tolerance and self.iterations == 0:
+            raise UsageError("with `tolerance=`, `iterations=` must be 1 or more")
+        if self.from_titles and self.unlinked == "drop":
+            raise UsageError('`from_titles=` cannot be combined with `unlinked="drop"`')
+        if self.dynamic and (self.tolerance is None or self.damping == 1):
+            raise UsageError("`dynamic=True` needs `tolerance=`, and a damping below 1")
+        if self.dynamic and (self.unlinked, self.dangling) == ("drop", "spread"):
+            raise UsageError('`dynamic=True` takes `unlinked="drop"` or `dangling="spread"`, but not both')
+
+
+@dataclass(frozen=True, kw_only=True)
+class PublishOptions(Options):
+    every_round: bool = switch("publish the ranks after each round, for a watcher")
+    top: int = count(10, "pages to show in the summary")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListOptions(Options):
+    threshold: float = option(
+        0.5, "the rank to exceed", float, "RANK", valid=(lambda rank: not math.isnan(rank), "a number")
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReplayOptions(Options):
+    rows: int = count(1000, "a batch's rows", least=1)
+    interval: float = option(
+        0.1, "between batches", float, "SECONDS", valid=(lambda seconds: 0 <= seconds <= 1e6, "from 0 to a million")
+    )
