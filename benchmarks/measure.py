@@ -5,12 +5,14 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import psutil
+
+from benchmarks.answers import digest
 
 # The launcher is a small process of its own, since a child's peak memory starts at that of its parent.
 _LAUNCHER = """
@@ -37,6 +39,7 @@ class Contender:
     most_runs: int = 1000
     prints: bool = False
     env: dict = field(default_factory=dict)
+    directory: Path | None = None
 
 
 @dataclass
@@ -45,6 +48,15 @@ class Case:
 
     contenders: list
     expected: dict = field(default_factory=dict)
+
+    def against(self, checkout):
+        """Our jobs alone, each followed by the same command in another checkout, which must write the same bytes."""
+        contenders = []
+        for ours in self.contenders:
+            if any(str(word).startswith("jobs.") for word in ours.command):
+                ours = replace(ours, answers={f"bytes of {ours.name}": digest} if "{out}" in ours.command else {})
+                contenders += [ours, replace(ours, name=f"{ours.name} ({checkout.name})", directory=checkout)]
+        return Case(contenders)
 
 
 class Run(NamedTuple):
@@ -58,8 +70,9 @@ def run_case(case, directory, runs, warm_up):
     """The runs of each contender, by name. Exits if one fails or gives another answer."""
     results = {contender.name: [] for contender in case.contenders}
     answers = {}
-    if warm_up and case.contenders[0].most_runs > 1:
-        _run(case.contenders[0], directory)  # Compiles kernels, and brings the input into the page cache.
+    for contender in case.contenders if warm_up else ():
+        if contender.most_runs > 1 and contender.command[:2] == [sys.executable, "-m"]:
+            _run(contender, directory)  # Compiles kernels, and brings the input into the page cache.
     for turn in range(runs):
         for contender in case.contenders:
             if turn < contender.most_runs:
@@ -103,6 +116,7 @@ def _run(contender, directory):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
+        cwd=contender.directory,
         env=os.environ | {"TMPDIR": str(scratch)} | contender.env,
     )
     sampled, outputs = _Samples(psutil.Process(launcher.pid), scratch), None
