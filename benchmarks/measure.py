@@ -70,8 +70,8 @@ def run_case(case, directory, runs, warm_up):
     """The runs of each contender, by name. Exits if one fails or gives another answer."""
     results = {contender.name: [] for contender in case.contenders}
     answers = {}
-    for contender in case.contenders if warm_up else ():
-        if contender.most_runs > 1 and contender.command[:2] == [sys.executable, "-m"]:
+    for contender in {each.directory: each for each in reversed(case.contenders)}.values():
+        if warm_up and contender.most_runs > 1:
             _run(contender, directory)  # Compiles kernels, and brings the input into the page cache.
     for turn in range(runs):
         for contender in case.contenders:

@@ -11,6 +11,8 @@ from minispark import RDD
 from minispark.fs import FileStatus, FileSystem
 from wikigraph.engine.spark import reading
 
+_BYTES_A_CALL = 1 << 20
+
 
 class HadoopFileSystem(FileSystem):
     """It is also a DistributedFileSystem."""
@@ -36,11 +38,11 @@ class HadoopFileSystem(FileSystem):
 
     def open(self, path: str) -> BinaryIO:
         files, at = hadoop(path)
-        return cast(BinaryIO, _Stream(files.open(at)))
+        return cast(BinaryIO, _Reader(files.open(at)))
 
     def create(self, path: str) -> BinaryIO:
         files, at = hadoop(path)
-        return cast(BinaryIO, _Stream(files.create(at)))
+        return cast(BinaryIO, _Writer(files.create(at)))
 
     def make_directory(self, path: str) -> None:
         files, at = hadoop(path)
@@ -76,36 +78,35 @@ def hadoop(url: str) -> tuple[Any, Any]:
 
 
 class _Stream(io.RawIOBase):
-    """A Java stream, for reading or for writing."""
-
-    def __init__(self, stream: Any) -> None:
-        self._stream = stream
-
-    def readable(self) -> bool:
-        return True
-
-    def writable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._stream.readNBytes(min(len(buffer), 1 << 20))
-        memoryview(buffer)[: len(data)] = data
-        return len(data)
-
-    def write(self, data: Any) -> int:
-        view = memoryview(data).cast("B")
-        for start in range(0, len(view), 1 << 20):
-            self._stream.write(view[start : start + (1 << 20)].tobytes())
-        return len(view)
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        self._stream.seek(offset)
-        return offset
-
-    def tell(self) -> int:
-        return self._stream.getPos()
+    def __init__(self, java_stream: Any) -> None:
+        self._stream = java_stream
 
     def close(self) -> None:
         if not self.closed:
             self._stream.close()
         super().close()
+
+
+class _Reader(_Stream):
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.readNBytes(min(len(buffer), _BYTES_A_CALL))
+        memoryview(buffer)[: len(data)] = data
+        return len(data)
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        self._stream.seek(offset)
+        return offset
+
+
+class _Writer(_Stream):
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        view = memoryview(data).cast("B")
+        for start in range(0, len(view), _BYTES_A_CALL):
+            self._stream.write(view[start : start + _BYTES_A_CALL].tobytes())
+        return len(view)
