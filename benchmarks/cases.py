@@ -122,6 +122,26 @@ def large_ranks(inputs):
     )
 
 
+def bounds(inputs):
+    """Skewed input and many workers. Compare each peak with its --memory."""
+    tight = "--memory", "256M"
+    listed = inputs["10m-ranks/part-00000.tsv"].parent
+    commands = {
+        "bzip2, --workers 64 --memory 1G": linkgraph(inputs["1gb.xml.bz2"], "--workers", 64, "--memory", "1G"),
+        "pagerank, one row 60 M times": pagerank(inputs["one-row.tsv"], *tight),
+        "--sort, one link 60 M times": linkgraph(inputs["one-link.xml"], "--sort", *tight),
+        "--distinct, one link 60 M times": linkgraph(inputs["one-link.xml"], "--distinct", *tight),
+        "a title of 4,000 bytes with 400,000 links": linkgraph(inputs["long-title.xml"], *tight),
+        "watch, 10 M listed rows": job("watch", listed, "--once", "--threshold", 0, "-o", "{out}", *tight),
+    }
+    return Case([Contender(name, command, most_runs=1) for name, command in commands.items()])
+
+
+def dialects(inputs):
+    plain = Contender("two columns and a tab", pagerank(inputs["9m.tsv"]), ROWS)
+    return Case([plain, Contender("quoted CSV with a third column", pagerank(inputs["9m.csv"]), ROWS)])
+
+
 def full_links(inputs):
     dump, rows, tight = inputs["10gb.xml"], inputs["10gb-links.tsv"], ("--memory", "1G")
     sort = ["sort", "-S", "1G", "-o", "{out}", rows]
@@ -203,7 +223,7 @@ def cluster(inputs):
 
 
 CASES = [
-    sample, links, bzip2, languages, modern, ranks, large_ranks, gil,
+    sample, links, bzip2, languages, modern, ranks, large_ranks, bounds, dialects, gil,
     filtering, live, tasks, processes, wordcount, star, cluster,
 ]  # fmt: skip
 # These need 45 GB of disk more, so they run only when named.

@@ -20,6 +20,15 @@ MB, GB = 10**6, 10**9
 GRAPHS = {"9m.tsv": (450_000, 900_000), "93m.tsv": (4_500_000, 9_000_000), "400m.tsv": (19_400_000, 47_000_000)}
 
 
+def _page(title, text):
+    return b"<page><title>%s</title><revision><text>%s</text></revision></page>\n" % (title, text)
+
+
+def _repeat(data, times, path):
+    with open(path, "wb") as file:
+        file.writelines([data] * times)
+
+
 class Inputs:
     def __init__(self, dumps, directory):
         self.dumps, self.directory = Path(dumps), Path(directory)
@@ -39,6 +48,10 @@ class Inputs:
             "1gb-links.tsv": partial(self._repeat_links, "100mb-links.tsv", 10),
             "10gb-links.tsv": partial(self._repeat_links, "100mb-links.tsv", 100),
             **{name: partial(self._write_graph, name) for name in GRAPHS},
+            "9m.csv": partial(self._as_csv, "9m.tsv"),
+            "one-row.tsv": partial(_repeat, b"a\tb\n" * 1000, 60_000),
+            "one-link.xml": partial(_repeat, _page(b"A", b"[[B]]" * 1000), 60_000),
+            "long-title.xml": partial(_repeat, _page(b"x" * 4000, b"[[B]]" * 400_000), 1),
             "10m-ranks/part-00000.tsv": partial(self._ranks, 10_000_000),
         }
 
@@ -81,6 +94,11 @@ class Inputs:
     def _compress(self, name, path):
         with open(path, "wb") as file:
             subprocess.run(["lbzip2", "-c", self[name]], stdout=file, check=True)
+
+    def _as_csv(self, name, path):
+        with open(self[name], "rb") as rows, open(path, "wb") as file:
+            file.write(b"source,target,kind\n")
+            file.writelines(b'"%s",link\n' % row[:-1].replace(b"\t", b'","') for row in rows)
 
     def _links(self, name, path):
         peer = Path(__file__).parent / "peers/links_lxml.py"

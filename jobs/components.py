@@ -7,7 +7,7 @@ examples:
 import argparse
 
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted
+from jobs.cli.console import Console, counted, place
 from jobs.cli.running import main
 from wikigraph.options import RankOptions
 
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
         sizes = write_components(engines.find_table(engine, args, "graph"), args.output, args.checkpoint)
     console.summary(
         f"{counted(len(sizes), 'component')}, the largest of {counted(int(sizes.max(initial=0)), 'page')}; "
-        f"wrote {counted(int(sizes.sum()), 'row')} to {args.output} in {console.lap()}"
+        f"wrote {counted(int(sizes.sum()), 'row')} to {place(args.output)} in {console.lap()}"
     )
 
 

@@ -12,7 +12,7 @@ import argparse
 
 import wikigraph
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted
+from jobs.cli.console import Console, counted, place
 from jobs.cli.running import main
 
 
@@ -33,11 +33,13 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
 
 def summarise(summary: "wikigraph.LinkSummary", output: str, console: Console) -> None:
+    hint = ["for categories in other languages, and titles with a colon, use --rules mediawiki"]
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in summary.ignored.items())
     console.summary(
         f"{counted(summary.pages, 'page')}, {counted(summary.links, 'link')}; "
-        f"wrote {counted(summary.rows, 'row')} to {output} in {console.lap()}",
+        f"wrote {counted(summary.rows, 'row')} to {place(output)} in {console.lap()}",
         f"ignored {counted(sum(summary.ignored.values()), 'link')}" + f": {reasons}" * bool(reasons),
+        *hint * ("with ':'" in summary.ignored),
     )
 
 

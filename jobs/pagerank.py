@@ -13,7 +13,7 @@ import argparse
 
 import wikigraph
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted
+from jobs.cli.console import Console, counted, place
 from jobs.cli.list_view import ranking
 from jobs.cli.running import main
 from wikigraph.options import PublishOptions
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     )
     console.writing_to(args.output)
     with engines.open_context(args) as context:
-        top = 0 if args.quiet else args.top
+        top = 0 if args.quiet else args.top if args.limit is None else min(args.top, args.limit)
         summary = ranks.write(args.output, context, top=top, every_round=args.every_round, progress=console.progress)
         summarise(summary, args.output, console, dynamic=args.dynamic)
 
@@ -48,7 +48,7 @@ def summarise(summary: "wikigraph.RankSummary", output: str, console: Console, *
         work = f"{summary.visits / max(1, summary.links):.1f} passes' worth of links visited"
     console.summary(
         f"{counted(summary.pages, 'page')}, {counted(summary.links, 'link')}, {work}; "
-        f"wrote {counted(summary.rows, 'row')} to {output} in {console.lap()}",
+        f"wrote {counted(summary.rows, 'row')} to {place(output)} in {console.lap()}",
         *ranking(summary.top),
     )
 

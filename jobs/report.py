@@ -7,7 +7,7 @@ examples:
 import argparse
 
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console
+from jobs.cli.console import Console, place
 from jobs.cli.running import main
 from wikigraph.options import ListOptions
 
@@ -27,7 +27,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     with engines.open_engine(args, console) as engine:
         graph, ranks = (engines.find_table(engine, args, kind) for kind in ("graph", "ranks"))
         write_report(graph, ranks, args.output, args.threshold)
-    console.summary(f"wrote {args.output} in {console.lap()}")
+    console.summary(f"wrote {place(args.output)} in {console.lap()}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import argparse
 
 import wikigraph
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted
+from jobs.cli.console import Console, counted, place
 from jobs.cli.list_view import ListView
 from jobs.cli.running import main
 
@@ -48,6 +48,10 @@ def run(args: argparse.Namespace, console: Console) -> None:
     view = ListView(console, args.threshold)
     with engines.open_engine(args, console) as engine:
         if isinstance(engine, StreamingEngine):
+            if ranks.text != wikigraph.TextOptions():
+                raise wikigraph.UsageError(
+                    "with --master, watch reads only tab-separated UTF-8; leave out the text flags"
+                )
             for count in engine.append_above(
                 args.ranks, args.output, args.threshold, once=args.once, until_done=args.until_done
             ):
@@ -62,7 +66,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
                 args.output, engine.context, until_done=args.until_done, poll=args.poll, on_change=view.show
             )
     console.summary(
-        f"{last.listed:,} of {counted(last.seen, 'page')} above {args.threshold:g}, listed in {args.output}"
+        f"{last.listed:,} of {counted(last.seen, 'page')} above {args.threshold:g}, listed in {place(args.output)}"
     )
 
 

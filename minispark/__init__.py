@@ -2,6 +2,7 @@
 
 from minispark.conf import SparkConf
 from minispark.context import SparkContext
+from minispark.engine.files import SparkFiles
 from minispark.engine.shared import Accumulator, AccumulatorParam, Broadcast
 from minispark.errors import PermanentError
 from minispark.rdd import RDD
@@ -17,5 +18,6 @@ __all__ = [
     "ScratchError",
     "SparkConf",
     "SparkContext",
+    "SparkFiles",
     "StorageLevel",
 ]

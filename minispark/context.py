@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from types import TracebackType
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from minispark.conf import SparkConf
 from minispark.engine.driver import Driver
+from minispark.engine.files import add_file
 from minispark.engine.lineage import Kind, Node
 from minispark.engine.runtime import Executor, Runtime, ThreadExecutor
 from minispark.engine.shared import Accumulator, AccumulatorParam, Broadcast
@@ -19,6 +20,8 @@ from minispark.engine.task import Workspace
 from minispark.formats import pickles, records, sequence_file, text
 from minispark.formats.splits import FileSplit, split_files
 from minispark.fs import PathLike, Paths, find_files
+from minispark.fs.finding import local_path
+from minispark.lacking import lacking
 from minispark.metrics import Metrics, StageMetrics
 from minispark.operators import dependencies
 from minispark.rdd import RDD
@@ -38,22 +41,27 @@ class SparkContext:
     Args:
         master: `local[N]` for N threads. `local[*]`, the default, takes every core that the process may use.
             `processes[N]` runs tasks in N worker processes, for functions that hold the GIL.
-        appName: a name for the program; it has no effect.
+        appName: a name for the program. Like `sparkHome`, it has no effect.
+        pyFiles: what to give to `addPyFile`.
         memory: a bound on the data held in memory, in bytes or as in `"5G"`. Past it, data goes to scratch
             files. The default is half of what the machine or its container allows.
         scratch: where to put scratch files. The default is the system's temporary directory.
         metrics: a file to which a line is written for each finished task; if it ends in .json, a Chrome trace.
-        max_attempts: how often a task is tried before its exception fails the job.
+        max_attempts: how often a task is tried before its exception fails the job. `local[N,F]` sets it to F.
 
     >>> with SparkContext() as sc:
     ...     sorted(sc.parallelize("abca").map(lambda c: (c, 1)).reduceByKey(int.__add__).collect())
     [('a', 2), ('b', 1), ('c', 1)]
     """
 
+    version = "4.3.0"  # That of the PySpark whose API this follows.
+
     def __init__(
         self,
         master: str | None = None,
         appName: str | None = None,
+        sparkHome: str | None = None,
+        pyFiles: Iterable[PathLike] | None = None,
         *,
         conf: SparkConf | None = None,
         memory: int | str | None = None,
@@ -65,7 +73,12 @@ class SparkContext:
         self.master = master or settings.get("spark.master") or "local[*]"
         self.appName = appName or settings.get("spark.app.name")
         memory = settings.get("spark.driver.memory") if memory is None else memory
-        new_executor, workers = _parse_master(self.master)
+        new_executor, workers, attempts = _parse_master(self.master)
+        self._conf = (
+            SparkConf().setAll(settings.getAll()).setMaster(self.master).setAppName(self.appName or "minispark")
+        )
+        for path in pyFiles or ():
+            self.addPyFile(path)
         self.defaultParallelism = workers
         self.defaultMinPartitions = min(workers, 2)
         self.memory = usable_memory() // 2 if memory is None else parse_size(memory)
@@ -75,7 +88,7 @@ class SparkContext:
         budget = Budget(int(self.memory * _STORE_SHARE))
         workspace = Workspace(files, budget, (self.memory - budget.limit) // (2 * workers))
         executors = [new_executor(workspace) for _ in range(workers)]
-        self._driver = Driver(Runtime(executors, self.memory, max_attempts, self._metrics), files)
+        self._driver = Driver(Runtime(executors, self.memory, attempts or max_attempts, self._metrics), files)
         self._stop = weakref.finalize(self, _shut_down, self._driver.runtime, files, self._metrics)
         _contexts[id(self)] = self
 
@@ -104,6 +117,22 @@ class SparkContext:
         running = [context for context in _contexts.values() if context._stop.alive]
         return running[-1] if running else cls(conf=conf)
 
+    if not TYPE_CHECKING:  # A type checker would accept any name.
+
+        def __getattr__(self, name: str) -> Any:
+            raise lacking("SparkContext", name)
+
+    def getConf(self) -> SparkConf:
+        return SparkConf().setAll(self._conf.getAll())
+
+    def addFile(self, path: PathLike, recursive: bool = False) -> None:
+        """Let tasks find a file by `SparkFiles.get(its name)`."""
+        add_file(local_path(path), importable=False)
+
+    def addPyFile(self, path: PathLike) -> None:
+        """Let the driver and the tasks import a .py file, or what is in a .zip or .egg."""
+        add_file(local_path(path), importable=True)
+
     def setLogLevel(self, logLevel: str) -> None:
         """Set the level of the `minispark` logger, by Spark's name for it."""
         names = {"ALL": "DEBUG", "TRACE": "DEBUG", "OFF": "CRITICAL"}
@@ -111,7 +140,7 @@ class SparkContext:
 
     def setCheckpointDir(self, dirName: PathLike) -> None:
         """Where `RDD.checkpoint` writes. Its files stay after `stop`."""
-        self._checkpoint_dir = os.path.abspath(dirName)
+        self._checkpoint_dir = os.path.abspath(local_path(dirName))
 
     def getCheckpointDir(self) -> str | None:
         return self._checkpoint_dir
@@ -217,24 +246,25 @@ class SparkContext:
 
 def _files(paths: Paths) -> list[str]:
     if isinstance(paths, str | os.PathLike):
-        paths = [paths] if os.path.exists(paths) else os.fspath(paths).split(",")
-    return list(map(os.path.abspath, find_files(paths)))
+        paths = [paths] if os.path.exists(paths) else re.split(r",(?![^{]*\})", os.fspath(paths))
+    return list(map(os.path.abspath, find_files(map(local_path, paths))))
 
 
 def _slices(items: Sequence[T], count: int) -> list[Sequence[T]]:
     return [items[a:b] for a, b in pairwise(k * len(items) // max(1, count) for k in range(count + 1))]
 
 
-def _parse_master(master: str) -> tuple[Callable[[Workspace], Executor], int]:
-    match = re.fullmatch(r"(local|processes)(?:\[(\*|[1-9]\d*)\])?", master)
+def _parse_master(master: str) -> tuple[Callable[[Workspace], Executor], int, int]:
+    """The kind of worker, their number, and the attempts at a task if it names them."""
+    match = re.fullmatch(r"(local|processes)(?:\[(\*|[1-9]\d*)(?:, ?([1-9]\d*))?\])?", master)
     if not match:
         raise ValueError(f"minispark runs on one machine: its master is local[N] or processes[N], not {master!r}")
     workers = 1 if master == "local" else int(match[2]) if match[2] not in ("*", None) else usable_cores()
     if match[1] == "local":
-        return ThreadExecutor, workers
+        return ThreadExecutor, workers, int(match[3] or 0)
     from minispark.engine.processes import ProcessExecutor
 
-    return ProcessExecutor, workers
+    return ProcessExecutor, workers, int(match[3] or 0)
 
 
 def _shut_down(runtime: Runtime, scratch: Scratch, metrics: Metrics) -> None:

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import threading
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
@@ -22,6 +23,8 @@ from minispark.fs import Commit, PathLike
 __all__ = ["MapReduceError", "MapReduceResult", "map_reduce"]
 
 MAX_SPLITS = 256
+# A running worker takes three file descriptors, and macOS allows 256.
+_AT_ONCE = 32
 LineFunction = Callable[[Iterator[bytes]], Iterable[bytes]]
 
 
@@ -50,24 +53,33 @@ def map_reduce(
     pieces = [FileSplit(os.fspath(path), a, b) for a, b in pairwise(k * size // splits for k in range(splits + 1))]
     intermediate, result = [Path(directory, f"mr-{k}.itm") for k in range(splits)], Path(directory, "mr.rst")
     workers: dict[Any, multiprocessing.Process] = {}
+    pids: list[int] = []
     try:
-        for piece, output in zip(pieces, intermediate, strict=True):
-            jobs = [(mapper, [piece], output), (reducer, [FileSplit(str(each)) for each in intermediate], result)]
-            ours, theirs = multiprocessing.Pipe()
-            worker = multiprocessing.Process(target=_work, args=(theirs, cloudpickle.dumps(jobs[: 1 + (not workers)])))
-            worker.start()
-            theirs.close()
-            workers[ours] = worker
+        for start in range(0, splits, _AT_ONCE):
+            wave = {}
+            for piece, output in zip(pieces[start : start + _AT_ONCE], intermediate[start:], strict=False):
+                jobs = [(mapper, [piece], output), (reducer, [FileSplit(str(each)) for each in intermediate], result)]
+                ours, theirs = multiprocessing.Pipe()
+                worker = multiprocessing.Process(target=_work, args=(theirs, cloudpickle.dumps(jobs[: 1 + (not pids)])))
+                worker.start()
+                theirs.close()
+                workers[ours] = wave[ours] = worker
+                pids.append(worker.pid or 0)
+            _run_step(wave)
+            _end(workers, keep=1)
         _run_step(workers)
-        first = next(iter(workers))
-        _run_step({first: workers[first]})
     finally:
-        for connection, worker in workers.items():
-            worker.kill()
-            worker.join()
-            connection.close()
-    pids = [worker.pid or 0 for worker in workers.values()]
+        _end(workers, keep=0)
     return MapReduceResult(result, pids, pids[0], round((time.perf_counter() - started) * 1e6))
+
+
+def _end(workers: dict[Any, multiprocessing.Process], keep: int) -> None:
+    while len(workers) > keep:
+        connection, worker = workers.popitem()
+        worker.kill()
+        worker.join()
+        worker.close()
+        connection.close()
 
 
 def _run_step(workers: dict[Any, multiprocessing.Process]) -> None:
@@ -90,8 +102,15 @@ def _run_step(workers: dict[Any, multiprocessing.Process]) -> None:
         raise MapReduceError(f"worker {worker.pid} died with exit code {worker.exitcode}") from lost
 
 
+def _follow_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
 def _work(connection: Connection, payload: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    threading.Thread(target=_follow_parent, daemon=True).start()
     try:
         for function, splits, output in pickle.loads(payload):
             connection.recv()

@@ -6,17 +6,19 @@ import heapq
 import random
 import sys
 import warnings
+import weakref
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, count, islice, pairwise, product
 from operator import itemgetter
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from minispark.engine.capture import capture
 from minispark.engine.driver import Driver
 from minispark.engine.lineage import Kind, Node, describe
 from minispark.formats import pickles
 from minispark.fs import PathLike
+from minispark.lacking import lacking
 from minispark.operators import Function, Hash, Merge, Records, dependencies, identity, ordering, sampling, saving
 from minispark.operators.pipe import piped
 from minispark.operators.spilling import cogroup, combine, combine_partly, group, never_borrowing, owned, sort
@@ -430,6 +432,8 @@ class RDD:
     def persist(self, storageLevel: StorageLevel = StorageLevel.MEMORY_AND_DISK) -> Self:
         """Keep each partition once it is computed. What a level without disk cannot hold is recomputed."""
         capture(self._node)
+        if not self._node.level:  # Once no RDD leads to the node, nothing can read its partitions.
+            weakref.finalize(self._node, self._driver.runtime.drop_cached, self._node.cache_id).atexit = False
         self._node.level = storageLevel
         return self
 
@@ -495,6 +499,11 @@ class RDD:
     def __repr__(self) -> str:
         return f"RDD[{self._node.id}] at {self._node.name}"
 
+    if not TYPE_CHECKING:  # A type checker would accept any name.
+
+        def __getattr__(self, name: str) -> Any:
+            raise lacking("RDD", name)
+
     def __reduce__(self) -> Any:
         raise TypeError("an RDD cannot be used inside a task: collect or broadcast its records first")
 
@@ -510,9 +519,15 @@ class RDD:
         return self._derive(dependencies.one_to_one(name, self._nodes(others), f, Kind.JOIN, keeps_keys=keeps_keys))
 
     def _cogroup(self, name: str, others: Sequence["RDD"], partitions: int | None, emit: Callable[..., Any]) -> Self:
-        partitions = self._partitioner(partitions, others=others).numPartitions
-        aligned = [other.partitionBy(partitions) for other in others]
-        own = self.partitionBy(partitions)
+        shared = self.partitioner
+        if (
+            not shared
+            or partitions not in (None, shared.numPartitions)
+            or any(rdd.partitioner != shared for rdd in others)
+        ):
+            shared = self._partitioner(partitions, others=others)
+        aligned = [other.partitionBy(shared.numPartitions, shared.partitionFunc) for other in others]
+        own = self.partitionBy(shared.numPartitions, shared.partitionFunc)
         return own._zipped(name, aligned, lambda _, *sides: cogroup(sides, emit), keeps_keys=True)
 
     def _as_keys(self) -> Self:

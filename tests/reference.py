@@ -38,13 +38,28 @@ def _parsed(xml):
     return builder.close()
 
 
+def newest_revisions(xml):
+    """Each page's title and namespace, date and text. Dated <page> elements in a row with one title are one page."""
+    pages = []
+    for element in _parsed(xml).iterfind("page"):
+        revisions = [
+            (r.findtext("timestamp", "").strip(), r.findtext("text", "")) for r in element.iterfind("revision")
+        ]
+        newest = (
+            (element.findtext("title"), element.findtext("ns")),
+            *max(reversed(revisions), key=lambda r: r[0], default=("", "")),
+        )
+        if pages and pages[-1][0] == newest[0] and pages[-1][1] and newest[1]:
+            newest = max(newest, pages.pop(), key=lambda page: page[1])
+        pages.append(newest)
+    return pages
+
+
 def links(xml):
     """The simple rules, by way of expat."""
     rows = []
-    for element in _parsed(xml).iterfind("page"):
-        revisions = sorted(element.iterfind("revision"), key=lambda r: r.findtext("timestamp", "").strip())
-        text = revisions[-1].findtext("text", "") if revisions else ""
-        source = element.findtext("title").strip(" \t\r\n").lower()
+    for (title, _), _, text in newest_revisions(xml):
+        source = title.strip(" \t\r\n").lower()
         for link in re.findall(r"\[\[(?!\[)((?:(?!\[\[|\]\]).)*)\]\]", text, re.DOTALL):
             target = link.split("|")[0].strip(" \t\r\n").lower()
             is_allowed = ":" not in target or target.startswith("category:")

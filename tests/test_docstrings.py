@@ -9,6 +9,7 @@ import pytest
     [
         "minispark.context",
         "minispark.fs.commit",
+        "minispark.sql",
         "wikigraph",
         "wikigraph.api.linkgraph",
         "wikigraph.api.pagerank",

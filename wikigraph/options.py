@@ -96,8 +96,25 @@ class TextOptions(Options):
         None, "such as cp1252; by default UTF-8, or UTF-16 in a file that starts so", metavar="NAME"
     )
 
+    columns: str | Sequence[str | int] | None = option(
+        None,
+        "the two columns to read, by name or by number from 1; by default the first two, or those with the usual names",
+        metavar="A,B",
+    )
+    adjacency: bool = switch("each line is a page, and then all the pages that it links to")
+
+    def chosen_columns(self) -> list[str]:
+        given = self.columns.split(",") if isinstance(self.columns, str) else self.columns or ()
+        return [str(column).strip() for column in given]
+
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.columns is not None and (
+            len(set(self.chosen_columns()) - {"", "0"}) != 2 or len(self.chosen_columns()) != 2 or self.adjacency
+        ):
+            raise UsageError(
+                "`columns=` takes two columns, by name or by number from 1, and does not go with `adjacency=True`"
+            )
         try:
             b"a".decode(self.encoding or "utf-8", "ignore")
         except LookupError as error:
@@ -125,6 +142,7 @@ class LinkOptions(Options):
     )
     distinct: bool = switch("keep only the first of each row")
     allow_truncated: bool = switch("keep the whole pages of a dump that ends early, with a warning")
+    skip_damaged: bool = switch("leave out pages that break off or are not well-formed, and count them")
 
     def __post_init__(self) -> None:
         super().__post_init__()

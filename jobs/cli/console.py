@@ -1,22 +1,31 @@
 """Standard error: progress on a terminal, the closing summary, warnings and errors."""
 
 import logging
-import re
 import sys
 import time
-from typing import Any, Self
+from typing import Any, Self, TextIO
 
 from jobs.cli.arguments import as_flags
+from minispark.fs import is_closed_pipe
 from wikigraph import Progress
+from wikigraph.io.terminal import printable
 
 _LOGGERS = ("wikigraph", "minispark")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _REMEMBERED = 10_000
 
 
-def printable(text: str) -> str:
-    """Text that a terminal shows and does not obey."""
-    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
+def say(text: str, stream: TextIO) -> None:
+    """Write what is only commentary. If its reader has gone, as after `| head`, the job goes on without."""
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+
+
+def place(output: str) -> str:
+    return "standard output" if output == "-" else output
 
 
 def counted(count: int, noun: str) -> str:
@@ -98,7 +107,7 @@ class Console(logging.Handler):
     def _print(self, text: str) -> None:
         self.messages += 1
         if self._bar is None:
-            print(printable(text), file=sys.stderr, flush=True)
+            say(printable(text) + "\n", sys.stderr)
         else:
             self._bar.write(printable(text), file=sys.stderr)
 

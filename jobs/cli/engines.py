@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import wikigraph
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from wikigraph.engine.protocols import Engine
     from wikigraph.tables.inputs import Table
 
-_MEMORY_PER_WORKER = 16 << 20
+# The most that a task needs whatever its input: one that scans bzip2.
+_MEMORY_PER_WORKER = 40 << 20
 
 
 def size(text: str) -> int:
@@ -121,4 +123,7 @@ def find_table(engine: "Engine", args: argparse.Namespace, kind: str) -> "Table"
     """The input that the argument `graph` or `ranks` names."""
     from wikigraph.tables.inputs import Table
 
-    return Table.find(engine, getattr(args, kind), kind, build(wikigraph.TextOptions, args))
+    text = build(wikigraph.TextOptions, args)
+    if kind == "ranks" and "graph" in args:  # These two then describe the graph.
+        text = replace(text, columns=None, adjacency=False)
+    return Table.find(engine, getattr(args, kind), kind, text)

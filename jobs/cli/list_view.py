@@ -4,7 +4,8 @@ import shutil
 import sys
 from typing import TYPE_CHECKING
 
-from jobs.cli.console import Console, counted, printable
+from jobs.cli.console import Console, counted, say
+from wikigraph.io.terminal import printable
 
 if TYPE_CHECKING:
     from wikigraph import ListChange
@@ -21,12 +22,11 @@ class ListView:
 
     def show(self, change: "ListChange") -> None:
         if not self._console.quiet:
-            sys.stdout.write(self._panel(change) if sys.stdout.isatty() else self._lines(change))
-            sys.stdout.flush()
+            say(self._panel(change) if sys.stdout.isatty() else self._lines(change), sys.stdout)
 
     def show_count(self, listed: int) -> None:
         if not self._console.quiet:
-            print(f"{counted(listed, 'page')} above {self._threshold:g}", flush=True)
+            say(f"{counted(listed, 'page')} above {self._threshold:g}\n", sys.stdout)
 
     def _count(self, change: "ListChange") -> str:
         moved = f"+{change.came_count:,} -{change.went_count:,}"

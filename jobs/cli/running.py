@@ -17,6 +17,7 @@ from typing import NoReturn
 
 from jobs.cli.console import Console
 from minispark import PermanentError, ScratchError
+from minispark.fs import is_closed_pipe
 from wikigraph.errors import SparkError, UsageError
 
 
@@ -25,7 +26,9 @@ def main(job: ModuleType | None = None, arguments: list[str] | None = None, name
     job = job or sys.modules["__main__"]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # No job uses BLAS, whose threads spin at start-up.
     gc.set_threshold(100_000)  # Importing Numba makes so many objects that collections take a tenth of it.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(ending) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
     status = run(
@@ -49,8 +52,6 @@ def run(job: ModuleType, arguments: list[str], name: str) -> int:
         try:
             job.run(args, console)
             sys.stdout.flush()
-        except BrokenPipeError:
-            return 0
         except KeyboardInterrupt:
             return 130
         except SystemExit as exit_:
@@ -59,6 +60,8 @@ def run(job: ModuleType, arguments: list[str], name: str) -> int:
             console.error(f"{error}\n`{name} --help` shows the usage.")
             return 2
         except Exception as error:
+            if is_closed_pipe(error):
+                return 0
             if args.debug:
                 traceback.print_exc()
             console.error(_describe(error))

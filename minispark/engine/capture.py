@@ -5,7 +5,7 @@ bindings are copied; the objects stay shared.
 """
 
 import dis
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
@@ -19,6 +19,9 @@ def capture(last: Node) -> None:
 
 
 def _snapshot(value: Any, copies: dict[FunctionType, FunctionType]) -> Any:
+    if type(value) is partial:
+        function, *arguments = (_snapshot(each, copies) for each in (value.func, *value.args))
+        return partial(function, *arguments, **{name: _snapshot(each, copies) for name, each in value.keywords.items()})
     if not isinstance(value, FunctionType) or ("<" not in value.__qualname__ and value.__module__ != "__main__"):
         return value  # What can be imported is not pickled by value either.
     if value in copies:

@@ -13,11 +13,13 @@ import cloudpickle
 import loky
 import psutil
 
+from minispark.engine.files import added, adopt
 from minispark.engine.task import Outcome, RunningTask, Task, Workspace
 from minispark.errors import TaskCancelled, WorkerDiedError
 from minispark.storage.blocks import Block
 
 _CANCEL_CHECK_SECONDS = 0.1
+_FEEDER_SECONDS = 1
 
 
 class RemoteTraceback(Exception):
@@ -36,7 +38,7 @@ class ProcessExecutor:
             payload = cloudpickle.dumps((replace(task, deliver=None), self._workspace), protocol=5)
             # One hash seed for all workers, since keys of some types are placed by `hash`.
             self._pool = self._pool or loky.ProcessPoolExecutor(1, initializer=_prepare, env={"PYTHONHASHSEED": "0"})
-            future = self._pool.submit(_run, payload)
+            future = self._pool.submit(_run, payload, added())
             while not wait([future], _CANCEL_CHECK_SECONDS).done:
                 if task.cancelled:
                     self.close()
@@ -56,7 +58,10 @@ class ProcessExecutor:
 
     def close(self) -> None:
         if self._pool:
+            feeder = getattr(self._pool._call_queue, "_thread", None)
             self._pool.shutdown(kill_workers=True)
+            if feeder:  # loky leaves the thread that feeds its queue to end by itself, some time later.
+                feeder.join(_FEEDER_SECONDS)
         self._pool = None
 
 
@@ -71,7 +76,8 @@ def _prepare() -> None:
     threading.Thread(target=follow_driver, daemon=True).start()
 
 
-def _run(payload: bytes) -> bytes:
+def _run(payload: bytes, files: tuple[dict[str, str], list[str]]) -> bytes:
+    adopt(files)
     task, workspace = pickle.loads(payload)
     delivered: list[Block] = []
     task.deliver = delivered.append

@@ -55,6 +55,7 @@ class Broadcast(Generic[T]):
                 with self._scratch.appending(path) as file:
                     cloudpickle.dump(self.value, file, protocol=5)
                 self._path = path
+                weakref.finalize(self, remove_file, path)
             return _load_broadcast, (self._path,)
 
 

@@ -2,8 +2,9 @@
 
 from minispark.fs.codecs import codec
 from minispark.fs.commit import Commit
-from minispark.fs.finding import SUCCESS, PathLike, Paths, find_files, is_data_file, is_part
+from minispark.fs.finding import SUCCESS, PathLike, Paths, find_files, is_data_file, is_part, without_file_scheme
 from minispark.fs.system import FileStatus, FileSystem, LocalFileSystem
+from minispark.fs.windows import is_closed_pipe
 
 __all__ = [
     "SUCCESS",
@@ -15,6 +16,8 @@ __all__ = [
     "Paths",
     "codec",
     "find_files",
+    "is_closed_pipe",
     "is_data_file",
     "is_part",
+    "without_file_scheme",
 ]

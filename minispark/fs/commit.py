@@ -1,18 +1,28 @@
 """The output committer: files and directories of parts appear whole or not at all."""
 
+import errno
 import os
-import re
-import socket
-import zlib
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from minispark.fs.finding import SUCCESS, PathLike, is_part, join
+from minispark.fs.finding import REPLACING, SUCCESS, PathLike, is_part, join
 from minispark.fs.system import FileSystem, LocalFileSystem
+from minispark.owners import owned_name, owner_is_alive
 
-_STAGING = re.compile(r"\.staged-([0-9a-f]+)-(\d+)-[0-9a-f]+\b.*")
+_STAGING, _CLAIM = ".staged", ".claim"
+
+
+@dataclass
+class _Output:
+    """`suffix` is None for one file, and else that of the parts in a directory."""
+
+    staged: str
+    target: str
+    suffix: str | None = None
+    finished: bool = True
 
 
 class Commit:
@@ -31,7 +41,8 @@ class Commit:
         self._files = files or LocalFileSystem()
         self._staging: dict[str, str] = {}
         self._created: list[str] = []
-        self._renames: list[Callable[[], None]] = []
+        self._claimed: set[str] = set()
+        self._outputs: list[_Output] = []
 
     def __enter__(self) -> Self:
         return self
@@ -51,46 +62,89 @@ class Commit:
     def file(self, path: PathLike) -> str:
         """Where to write what becomes `path`: a file of that name in a hidden directory."""
         target = self._files.resolve(os.fspath(path))
-        staged = join(self._staging_in(os.path.dirname(target)), os.path.basename(path))
-        self._renames.append(partial(self._rename, staged, target))
-        return staged
+        self._outputs.append(_Output(join(self._staging_in(os.path.dirname(target)), os.path.basename(path)), target))
+        return self._outputs[-1].staged
 
     def parts(self, directory: PathLike, suffix: str = "", *, finished: bool = True) -> str:
         """A directory to make, and to write parts to. Numbered anew, and with `suffix`, they replace the parts in
         `directory`, whose other files stay. `_SUCCESS` is absent meanwhile, and comes last if `finished`."""
-        target = self._files.resolve(os.fspath(directory))
-        staged = join(self._staging_in(target), "parts")
-        self._renames.append(partial(self._swap_parts, staged, target, suffix, finished=finished))
-        return staged
+        target = self.claim(directory)
+        self._outputs.append(_Output(join(self._staging_in(target), "parts"), target, suffix, finished))
+        return self._outputs[-1].staged
 
-    def publish(self) -> None:
-        """Give its name now to all that has been written so far."""
-        while self._renames:
-            self._renames.pop(0)()
+    def claim(self, directory: PathLike) -> str:
+        """Be the one job that writes to a directory, until the block ends; or raise if another on this machine is."""
+        directory = self._files.resolve(os.fspath(directory))
+        if directory in self._claimed:
+            return directory
+        self._claimed.add(directory)
+        own = self._staging_in(directory)
+        self._files.create(join(own, _CLAIM)).close()
+        for name in self._files.entries(directory):
+            staging = join(directory, name)
+            if staging != own and owner_is_alive(name, _STAGING) and self._files.status(join(staging, _CLAIM)):
+                raise OSError(errno.EBUSY, f"another job is writing to it (in {name})", directory)
+        return directory
+
+    def publish(self, staged: str | None = None) -> None:
+        """Give its name now to all that has been written so far, or to one `staged` path."""
+        chosen = [output for output in self._outputs if staged in (None, output.staged)]
+        self._outputs = [output for output in self._outputs if output not in chosen]
+        moves = [self._moves(output) for output in chosen]
+        for source, _ in (move for each in moves for move in each):
+            self._files.sync(source)
+        directories = [output for output in chosen if output.suffix is not None]
+        steps: list[Callable[[], None]] = [partial(self._remove, each.target, SUCCESS) for each in directories]
+        steps += [partial(self._rename, *move) for each in moves for move in each]
+        steps += [partial(self._finish, *pair) for pair in zip(chosen, moves, strict=True)]
+        for output in directories:
+            self._mark(output.target)
+        _run_to_the_end(steps)
+        for directory in self._created:
+            self._files.sync(os.path.dirname(directory))
         self._created.clear()
 
     def remove_parts(self, directory: PathLike, keep: Collection[str] = ()) -> None:
-        """At once, take `_SUCCESS` and the parts out of a directory, which is made if it is not there."""
-        self._files.make_directory(directory := os.fspath(directory))
+        """At once, take `_SUCCESS` and the parts out of a directory, which is claimed."""
+        directory = self.claim(directory)
         self._remove(directory, SUCCESS)
-        for name in self._files.entries(directory):
-            if is_part(name) and name not in keep:
+        names = self._files.entries(directory)
+        for name in [*filter(is_part, names), *(name for name in names if name.startswith(REPLACING))]:
+            if name not in keep:
                 self._remove(directory, name)
 
-    def _swap_parts(self, staged: str, directory: str, suffix: str, *, finished: bool) -> None:
-        written = sorted(filter(is_part, self._files.entries(staged)), key=lambda name: (len(name), name))
-        names = [f"part-{number:05}{suffix}" for number in range(len(written))]
-        self._remove(directory, SUCCESS)
-        for old, new in zip(written, names, strict=True):
-            self._rename(join(staged, old), join(directory, new))
-        self.remove_parts(directory, keep=set(names))
-        self._files.remove(self._staging.pop(directory))
-        if finished:
-            self._files.create(join(directory, SUCCESS)).close()
+    def _moves(self, output: _Output) -> list[tuple[str, str]]:
+        if output.suffix is None:
+            return [(output.staged, output.target)]
+        written = sorted(filter(is_part, self._files.entries(output.staged)), key=lambda name: (len(name), name))
+        return [
+            (join(output.staged, name), join(output.target, f"part-{k:05}{output.suffix}"))
+            for k, name in enumerate(written)
+        ]
+
+    def _mark(self, directory: str) -> None:
+        """Tell readers, and jobs on other machines, that the parts are being swapped."""
+        self._files.create(join(directory, own := owned_name(REPLACING))).close()
+        for name in self._files.entries(directory):
+            if name.startswith(REPLACING) and name != own and owner_is_alive(name, REPLACING) is not False:
+                self._files.remove(join(directory, own))
+                raise OSError(errno.EBUSY, f"another job is replacing its parts; if none is, remove {name}", directory)
+
+    def _finish(self, output: _Output, moves: list[tuple[str, str]]) -> None:
+        if output.suffix is None:
+            self._files.sync(os.path.dirname(output.target))
+            return
+        self.remove_parts(output.target, keep={os.path.basename(target) for _, target in moves})
+        self._files.remove(output.staged)
+        self._files.sync(output.target)
+        if output.finished:
+            self._files.create(join(output.target, SUCCESS)).close()
+            self._files.sync(output.target)
 
     def _rename(self, staged: str, target: str) -> None:
-        self._remove_checksum(*os.path.split(target))
-        self._files.replace(staged, target)
+        if self._files.status(staged):
+            self._remove_checksum(*os.path.split(target))
+            self._files.replace(staged, target)
 
     def _remove(self, directory: str, name: str) -> None:
         self._files.remove(join(directory, name))
@@ -108,17 +162,23 @@ class Commit:
                 self._created.append(missing)
                 missing = os.path.dirname(missing)
             self._files.make_directory(directory)
-            host = f"{zlib.crc32(socket.gethostname().encode()):x}"
-            self._remove_abandoned(directory, host)
-            self._staging[directory] = join(directory, f".staged-{host}-{os.getpid()}-{os.urandom(4).hex()}")
+            for name in self._files.entries(directory):
+                if name.startswith(_STAGING) and owner_is_alive(name, _STAGING) is False:
+                    self._files.remove(join(directory, name))
+            self._staging[directory] = join(directory, owned_name(_STAGING))
             self._files.make_directory(self._staging[directory])
         return self._staging[directory]
 
-    def _remove_abandoned(self, directory: str, host: str) -> None:
-        """Remove what a killed process on this machine left staged."""
-        for name in self._files.entries(directory):
-            if (match := _STAGING.fullmatch(name)) and match[1] == host:
-                import psutil
 
-                if not psutil.pid_exists(int(match[2])):
-                    self._files.remove(join(directory, name))
+def _run_to_the_end(steps: list[Callable[[], None]]) -> None:
+    """Ctrl-C or a signal between two renames waits until all are done. Each step may be run twice."""
+    interruption = None
+    steps.reverse()
+    while steps:
+        try:
+            steps[-1]()
+            steps.pop()
+        except (KeyboardInterrupt, SystemExit) as caught:
+            interruption = caught
+    if interruption:
+        raise interruption

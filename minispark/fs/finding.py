@@ -4,8 +4,10 @@ import errno
 import os
 import re
 from collections.abc import Callable, Iterable
+from urllib.parse import unquote
 
 from minispark.fs.system import FileSystem, LocalFileSystem
+from minispark.fs.windows import without_slash_before_drive
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -13,7 +15,9 @@ Paths = PathLike | Iterable[PathLike]
 Choice = Callable[[str, list[str]], Iterable[str]]
 
 SUCCESS = "_SUCCESS"
-_PART = re.compile(r"part-\d{5,}(-[0-9a-f-]{36})?([-.]c\d+)?(\.(tsv|csv|txt|snappy|parquet|gz|bz2|zst|xz))*")
+# A file whose name starts so is in a directory for as long as its parts are being swapped.
+REPLACING = "_REPLACING"
+_PART = re.compile(r"part-\d{5,}(-[0-9a-f-]{36})?([-.]c\d+)?(\.(tsv|csv|txt|snappy|zstd|parquet|gz|bz2|zst|xz))*")
 
 
 def find_files(paths: Iterable[PathLike], files: FileSystem | None = None, choose: Choice | None = None) -> list[str]:
@@ -21,19 +25,29 @@ def find_files(paths: Iterable[PathLike], files: FileSystem | None = None, choos
     directory or a glob, names that start with `.` or `_` are left out, as in Hadoop."""
     files, found = files or LocalFileSystem(), []
     for path in paths:
-        name = os.fspath(path).removeprefix("file://")
+        name = without_file_scheme(path)
         matches = [name] if files.status(name) else sorted(filter(_is_visible, files.glob(name)))
         if not matches:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), name)
         for match in matches:
             if files.is_directory(match):
                 names = sorted(name for name, is_file in files.entries(match).items() if is_file)
+                _refuse_if_half_replaced(match, names)
                 found += [
                     join(match, name) for name in (choose(match, names) if choose else filter(_is_visible, names))
                 ]
             else:
                 found.append(match)
     return found
+
+
+def without_file_scheme(path: PathLike) -> str:
+    """The path that `file:/x` or `file:///x` means. Any other name stays as it is."""
+    name = os.fspath(path)
+    if not name.startswith("file:/"):
+        return name
+    name = without_slash_before_drive(re.sub(r"\Afile:(//(localhost(?=/))?)?", "", name))
+    return name if os.path.exists(name) else unquote(name)  # Hadoop takes a % as it stands, and Python escapes by it.
 
 
 def join(directory: str, name: str) -> str:
@@ -50,5 +64,19 @@ def is_data_file(name: str) -> bool:
     return _is_visible(name) and not name.endswith((".tmp", ".crc", ".log", "._COPYING_"))
 
 
+def _refuse_if_half_replaced(directory: str, names: list[str]) -> None:
+    if any(name.startswith(REPLACING) for name in names):
+        problem = "a job is replacing its parts, or was killed while it did, so they may be of two runs"
+        raise OSError(errno.EBUSY, problem, directory)
+
+
 def _is_visible(path: str) -> bool:
     return not os.path.basename(path).startswith((".", "_"))
+
+
+def local_path(path: PathLike) -> str:
+    """For minispark's own methods, which read and write only this machine's files."""
+    name = without_file_scheme(path)
+    if scheme := re.match(r"([a-z][a-z0-9+.-]+):/", name):
+        raise ValueError(f"minispark reads and writes only local files, and cannot reach {scheme[1]}: as in {name}")
+    return name

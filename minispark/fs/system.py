@@ -2,18 +2,23 @@
 
 import glob
 import os
+import re
 import shutil
 import stat
 from contextlib import suppress
 from typing import BinaryIO, NamedTuple, Protocol
 
+from minispark.fs.windows import replace, sync
+
 
 class FileStatus(NamedTuple):
-    """Two names of one file have the same `identity`. Only a regular file has a `size`."""
+    """Two names of one file have the same `identity`. Only a regular file has a `size`, and writing to it
+    changes its `version`."""
 
     identity: object
     size: int | None
     is_directory: bool
+    version: object
 
 
 class FileSystem(Protocol):
@@ -37,6 +42,9 @@ class FileSystem(Protocol):
 
     def replace(self, source: str, target: str) -> None: ...
 
+    def sync(self, path: str) -> None:
+        """Wait until a file, or the list of a directory, would outlast a loss of power."""
+
     def remove(self, path: str) -> None:
         """Remove a file, or a directory with all in it, if it is there."""
 
@@ -50,17 +58,18 @@ class LocalFileSystem(FileSystem):
             found = os.stat(path)
         except (FileNotFoundError, NotADirectoryError):
             return None
+        version = found.st_mtime_ns, found.st_ctime_ns
         size = found.st_size if stat.S_ISREG(found.st_mode) else None
-        return FileStatus((found.st_dev, found.st_ino), size, stat.S_ISDIR(found.st_mode))
+        return FileStatus((found.st_dev, found.st_ino), size, stat.S_ISDIR(found.st_mode), version)
 
     def resolve(self, path: str) -> str:
         return os.path.realpath(path)
 
     def glob(self, pattern: str) -> list[str]:
-        return glob.glob(pattern)
+        return list({path for each in _without_braces(pattern) for path in glob.glob(each)})
 
     def entries(self, directory: str) -> dict[str, bool]:
-        return {entry.name: entry.is_file() for entry in os.scandir(directory)}
+        return {entry.name: _may_be_file(entry) for entry in os.scandir(directory)}
 
     def open(self, path: str) -> BinaryIO:
         return open(path, "rb", buffering=0)
@@ -74,7 +83,10 @@ class LocalFileSystem(FileSystem):
     def replace(self, source: str, target: str) -> None:
         with suppress(FileNotFoundError):
             shutil.copymode(target, source)
-        os.replace(source, target)
+        replace(source, target)
+
+    def sync(self, path: str) -> None:
+        sync(path)
 
     def remove(self, path: str) -> None:
         if os.path.isdir(path) and not os.path.islink(path):
@@ -82,3 +94,16 @@ class LocalFileSystem(FileSystem):
         else:
             with suppress(FileNotFoundError):
                 os.unlink(path)
+
+
+def _may_be_file(entry: os.DirEntry[str]) -> bool:
+    """A link that leads nowhere counts, so that whoever wants it is told, and does not go without."""
+    return not os.path.isdir(entry.path) if entry.is_symlink() else entry.is_file()
+
+
+def _without_braces(pattern: str) -> list[str]:
+    """The patterns that one with Hadoop's `{a,b}` stands for."""
+    if not (match := re.search(r"\{([^{}]*)\}", pattern)):
+        return [pattern]
+    before, after = pattern[: match.start()], pattern[match.end() :]
+    return [each for choice in match[1].split(",") for each in _without_braces(before + choice + after)]

@@ -10,6 +10,7 @@ from minispark.engine.driver import Driver
 from minispark.engine.lineage import Kind, Node
 from minispark.formats import pickles
 from minispark.fs import Commit, PathLike, codec
+from minispark.fs.finding import local_path
 from minispark.operators import Records
 from minispark.operators.dependencies import one_to_one
 
@@ -19,7 +20,7 @@ Writer = Callable[[Records, BinaryIO], None]
 
 def save(driver: Driver, node: Node, path: PathLike, write: Writer, suffix: str = "") -> list[str]:
     """Write a part for each partition, and return their paths."""
-    directory = Path(os.fspath(path).removeprefix("file://")).absolute()
+    directory = Path(local_path(path)).absolute()
     with Commit() as commit:
         (staged := Path(commit.parts(directory, suffix))).mkdir()
         writing = one_to_one("save", (node,), partial(_write_part, staged, write, suffix), Kind.MAP, keeps_keys=False)

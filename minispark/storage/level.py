@@ -19,6 +19,11 @@ class StorageLevel:
     MEMORY_ONLY: ClassVar["StorageLevel"]
     MEMORY_AND_DISK: ClassVar["StorageLevel"]
     MEMORY_AND_DISK_DESER: ClassVar["StorageLevel"]
+    DISK_ONLY_2: ClassVar["StorageLevel"]
+    DISK_ONLY_3: ClassVar["StorageLevel"]
+    MEMORY_ONLY_2: ClassVar["StorageLevel"]
+    MEMORY_AND_DISK_2: ClassVar["StorageLevel"]
+    OFF_HEAP: ClassVar["StorageLevel"]
 
     def __bool__(self) -> bool:
         return self.useDisk or self.useMemory
@@ -36,3 +41,8 @@ StorageLevel.DISK_ONLY = StorageLevel(useDisk=True, useMemory=False)
 StorageLevel.MEMORY_ONLY = StorageLevel(useDisk=False, useMemory=True)
 StorageLevel.MEMORY_AND_DISK = StorageLevel(useDisk=True, useMemory=True)
 StorageLevel.MEMORY_AND_DISK_DESER = StorageLevel(useDisk=True, useMemory=True, deserialized=True)
+StorageLevel.DISK_ONLY_2 = StorageLevel(useDisk=True, useMemory=False, replication=2)
+StorageLevel.DISK_ONLY_3 = StorageLevel(useDisk=True, useMemory=False, replication=3)
+StorageLevel.MEMORY_ONLY_2 = StorageLevel(useDisk=False, useMemory=True, replication=2)
+StorageLevel.MEMORY_AND_DISK_2 = StorageLevel(useDisk=True, useMemory=True, replication=2)
+StorageLevel.OFF_HEAP = StorageLevel(useDisk=True, useMemory=True, useOffHeap=True)

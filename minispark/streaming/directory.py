@@ -5,7 +5,6 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
 from minispark.context import SparkContext
 from minispark.fs import SUCCESS, PathLike, is_data_file
@@ -48,6 +47,7 @@ class DirectoryStream(Stream):
         super().__init__(context, stop)
         self._path, self._once, self._poll, self._is_text = os.fspath(path), once, poll, is_text
         self._files: dict[str, FollowedFile] = {}
+        self._unreachable: set[str] = set()
 
     def batches(self) -> Iterator[Batch]:
         if self._once:
@@ -76,9 +76,15 @@ class DirectoryStream(Stream):
         stamps = {}
         try:
             for entry in os.scandir(self._path):
-                with suppress(FileNotFoundError):
+                try:
                     if is_data_file(entry.name) and entry.is_file():
                         stamps[entry.path] = Stamp.of(os.stat(entry.path))
+                except FileNotFoundError:
+                    continue
+                except OSError as error:  # Such as a link that leads round in a circle.
+                    if entry.path not in self._unreachable:
+                        log.warning("%s is left out: %s", entry.path, error.strerror)
+                    self._unreachable.add(entry.path)
         except OSError as error:
             if self._once or not isinstance(error, FileNotFoundError):
                 raise StreamError(f"{self._path} cannot be listed: {error.strerror}") from error

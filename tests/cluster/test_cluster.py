@@ -68,7 +68,8 @@ def parse_ranks(data):
 
 class TestThroughTheLibrary:
     @pytest.fixture(scope="class")
-    def context(self, cluster):
+    @staticmethod
+    def context(cluster):
         from wikigraph.engine.spark.session import spark_context
 
         os.environ.update(cluster.environment)

@@ -78,5 +78,5 @@ class PageRank(RankOptions):
         with open_engine(context, progress) as engine:
             destination, table = Destination.at(engine, output), Table.find(engine, self.graph, "graph", self.text)
             destination.refuse_inputs(engine, table.names)
-            with committing(destination) as commit:
+            with committing(engine, destination) as commit:
                 return Ranking(table, self, self.sort, self.limit).stage(destination, commit, publishing)

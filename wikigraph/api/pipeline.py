@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from minispark.fs import Paths
+from minispark.fs import Paths, without_file_scheme
 from wikigraph.columns.ranks import RankRows
 from wikigraph.compute.ranking import Ranking, RankSummary
 from wikigraph.engine.protocols import Engine
@@ -16,7 +16,6 @@ from wikigraph.explore.report import render
 from wikigraph.graph.builder import read_graph
 from wikigraph.io.destination import Destination
 from wikigraph.io.output import committing, open_file, stage
-from wikigraph.io.paths import local_name
 from wikigraph.links.extraction import Extraction, LinkSummary
 from wikigraph.links.xml.parts import find_parts
 from wikigraph.live.listing import Filtered, Listing
@@ -40,7 +39,7 @@ class Pipeline:
             raise UsageError(f"the pipeline writes several files, so {self.directory} must be a directory")
 
     def path(self, name: str) -> str:
-        return f"{local_name(self.directory).rstrip('/')}/{name}"
+        return f"{without_file_scheme(self.directory).rstrip('/')}/{name}"
 
     def run(
         self, engine: Engine, on_links: Callable[[LinkSummary], None], on_ranks: Callable[[RankSummary], None]
@@ -48,7 +47,8 @@ class Pipeline:
         """Returns the length of the list."""
         graph, ranks, listed = (Destination.at(engine, self.path(name)) for name in (GRAPH, RANKS, LIST))
         graph.refuse_inputs(engine, parts := find_parts(engine, self.dumps))
-        with committing(Destination.at(engine, self.directory, Form.PARTS)) as commit:
+        with committing(engine, Destination.at(engine, self.directory, Form.PARTS)) as commit:
+            commit.claim(ranks.name)
             links = Extraction(engine, parts, self.links)
             staged = stage(engine, links.result, graph, commit)
             on_links(links.summary())

@@ -6,9 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from minispark.fs import PathLike
+from wikigraph.columns.blocks import Columns
 from wikigraph.compute.vertex.program import Program
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
+from wikigraph.engine.result import Result
 from wikigraph.graph.builder import read_graph
 from wikigraph.options import TextOptions
 from wikigraph.tables.inputs import Table, TableInput
@@ -55,5 +57,7 @@ class VertexProgram(Program):
         with open_engine(context) as engine:
             loaded = read_graph(Table.find(engine, graph, "graph", text or TextOptions()))
             values = run_steps(engine, loaded, self, checkpoint).values
-            titles = pa.chunked_array([block.to_arrow() for block in loaded.titles.values().collect()])
-        return pa.table({"title": titles.cast(pa.string()), "value": np.atleast_2d(values)[0]})
+            titles = Result(
+                {"title": "string"}, loaded.titles.values().map(lambda each: Columns((each.spans(),)))
+            ).table()
+        return pa.table({"title": titles["title"], "value": np.atleast_2d(values)[0]})

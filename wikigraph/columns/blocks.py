@@ -1,7 +1,7 @@
 """A block is some rows, held as columns. Readers make blocks; only writers turn them into text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -12,16 +12,36 @@ from wikigraph.columns.strings import Spans, Strings
 if TYPE_CHECKING:
     import pyarrow as pa
 
+MOST_PRINTED_BYTES = 64 << 20
 Column = Spans | np.ndarray[Any, Any]
 
 
 class Block(ABC):
     @abstractmethod
     def columns(self) -> Sequence[Column]:
-        """Two or more, of one length: strings, or an array of numbers."""
+        """Of one length: strings, or an array of numbers."""
 
     def to_arrow(self) -> "list[pa.Array]":
         return list(map(_as_arrow, self.columns()))
+
+    @property
+    def size(self) -> int:
+        """About the bytes of its text."""
+        return sum(
+            int((each.ends - each.starts + 1).sum()) if isinstance(each, Spans) else each.nbytes
+            for each in self.columns()
+        )
+
+    def pieces(self, most_bytes: int) -> "Iterator[Block]":
+        """Itself, or runs of its rows if their text is longer. As spans share bytes, that can be vast."""
+        if self.size <= most_bytes:
+            yield self
+            return
+        columns = self.columns()
+        ends = np.cumsum(sum(each.ends - each.starts + 1 if isinstance(each, Spans) else 8 for each in columns))
+        cuts = np.flatnonzero(np.diff(ends // (most_bytes // 4))) + 1
+        for rows in map(slice, [0, *cuts], [*cuts, None]):
+            yield Columns(tuple(each.select(rows) if isinstance(each, Spans) else each[rows] for each in columns))
 
     def to_text(self) -> Strings:
         """A tab-separated line for each row. Numbers get the shortest digits that read back the same."""
@@ -46,6 +66,12 @@ class Links(Block):
     target: Spans
     more: dict[str, Column] = field(default_factory=dict)
 
+    @staticmethod
+    def concatenate(blocks: Sequence[Block]) -> "Links":
+        """The links of blocks that have two columns."""
+        sources, targets = zip(*(block.columns() for block in blocks), strict=True)
+        return Links(Spans.concatenate(sources), Spans.concatenate(targets))
+
     def columns(self) -> Sequence[Column]:
         return self.source, self.target, *self.more.values()
 
@@ -67,8 +93,20 @@ class PrintedLinks(Block):
     def columns(self) -> Sequence[Column]:
         return self.lines.fields()
 
+    @property
+    def size(self) -> int:
+        return self.lines.size
+
+    def pieces(self, most_bytes: int) -> Iterator[Block]:
+        yield self
+
     def to_text(self) -> Strings:
         return self.lines
+
+
+def in_pieces(block: Block) -> Iterator[Block]:
+    """Blocks that are fit to print, and whose columns fit Arrow's 32-bit offsets."""
+    return block.pieces(MOST_PRINTED_BYTES)
 
 
 def as_numpy(array: "pa.Array", dtype: type) -> Any:

@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.exchange import Dictionary, Request, by_shard, scatter, slots_and_numbers
+from wikigraph.columns.exchange import Dictionary, Request, in_senders_order, scatter, slots_and_numbers
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ids
 
 
-def distinct(blocks: RDD) -> RDD:
+def distinct(blocks: RDD, reorder_bytes: float) -> RDD:
     """Drop repeats from `(i, Strings)` pairs, pair i in partition i. Shards find them and tell the senders."""
     count = blocks.getNumPartitions()
-    repeats = blocks.flatMap(partial(_send, count)).partitionBy(count).mapPartitions(_find_repeats)
+    repeats = (
+        blocks.flatMap(partial(_send, count)).partitionBy(count).mapPartitions(partial(_find_repeats, reorder_bytes))
+    )
     return blocks.cogroup(repeats, count).mapValues(_drop_repeats)
 
 
@@ -24,16 +26,15 @@ def _send(shards: int, keyed: tuple[int, Strings]) -> Iterator[tuple[int, Reques
     return ((request.shard, request) for request in scatter(rows.spans(), (key, 0), shards))
 
 
-def _find_repeats(received: Iterable[tuple[int, Request]]) -> Iterator[tuple[int, Ids]]:
-    for requests in by_shard(received).values():
-        seen = Dictionary()
-        for request in requests:
-            highest_before = seen.size - 1
-            slots, numbers = slots_and_numbers(seen.number(request))
-            # Numbers are given in order, so a row is new exactly if its number tops all before it.
-            is_repeat = numbers <= np.maximum.accumulate(np.concatenate([[highest_before], numbers[:-1]]))
-            if is_repeat.any():
-                yield request.sender[0], slots[is_repeat]
+def _find_repeats(window: float, received: Iterable[tuple[int, Request]]) -> Iterator[tuple[int, Ids]]:
+    seen = Dictionary()
+    for request in in_senders_order(received, window):
+        highest_before = seen.size - 1
+        slots, numbers = slots_and_numbers(seen.number(request))
+        # Numbers are given in order, so a row is new exactly if its number tops all before it.
+        is_repeat = numbers <= np.maximum.accumulate(np.concatenate([[highest_before], numbers[:-1]]))
+        if is_repeat.any():
+            yield request.sender[0], slots[is_repeat]
 
 
 def _drop_repeats(group: tuple[Any, Iterable[Ids]]) -> Strings:

@@ -66,12 +66,27 @@ def scatter(strings: Spans | Links, sender: Sender, shards: int) -> Iterator[Req
             yield Request(shard, sender, slots, count, entries[starts[shard] : starts[shard + 1]])
 
 
-def by_shard(keyed_requests: Iterable[tuple[Any, Request]]) -> dict[int, list[Request]]:
-    """What a partition received, sorted: Spark delivers a shuffle in any order."""
-    shards: dict[int, list[Request]] = {}
-    for request in sorted((request for _, request in keyed_requests), key=Request.order):
-        shards.setdefault(request.shard, []).append(request)
-    return shards
+def in_senders_order(received: Iterable[tuple[Any, Request]], window: float) -> Iterator[Request]:
+    """What a partition received, each shard's in the order of the input.
+
+    About `window` bytes at a time are sorted by shard, which keeps a shard's table in the cache. Where a shuffle
+    delivers in any order, as Spark's does, the window must be infinite.
+    """
+    held: list[Request] = []
+    size = 0
+    for _, request in received:
+        held.append(request)
+        size += len(request.entries)
+        if size > window:
+            yield from _popped(held)
+            size = 0
+    yield from _popped(held)
+
+
+def _popped(requests: list[Request]) -> Iterator[Request]:
+    requests.sort(key=Request.order, reverse=True)
+    while requests:
+        yield requests.pop()
 
 
 class Dictionary:

@@ -18,10 +18,11 @@ from wikigraph.native.arrays import Ids
 
 @dataclass(frozen=True, slots=True)
 class Shard:
-    """The value of the key numbered n is string n."""
+    """The value of the key numbered n is string n. `repeats` counts the entries whose key had come before."""
 
     keys: Dictionary
     values: Strings
+    repeats: int
 
 
 def build_shards(entries: RDD) -> RDD:
@@ -54,7 +55,10 @@ def _build(index: int, received: Iterable[tuple[int, tuple[Request, Strings]]]) 
     keys = Dictionary()
     numbers = np.concatenate([np.empty(0, np.uint32), *(slots_and_numbers(keys.number(p))[1] for p, _ in pieces)])
     firsts = np.unique(numbers, return_index=True)[1]
-    yield index, Shard(keys, Strings.concatenate([values for _, values in pieces]).take(firsts))
+    yield (
+        index,
+        Shard(keys, Strings.concatenate([values for _, values in pieces]).take(firsts), len(numbers) - len(firsts)),
+    )
 
 
 def _send_keys(count: int, keyed: tuple[int, Strings]) -> Iterator[tuple[int, Request]]:

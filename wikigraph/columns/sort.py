@@ -12,15 +12,17 @@ from wikigraph.columns.strings import Strings, offsets_of
 from wikigraph.native.arrays import Ids, Ints
 
 _SAMPLES_PER_BLOCK = 64
-_SAMPLE_BYTES = 200
+# Enough to tell apart the links of a page with the longest title.
+_SAMPLE_BYTES = 4400
 
 
 def sort_ranges(blocks: RDD, workers: int, block_bytes: int) -> RDD:
     """An RDD of Strings in order. `blocks` are read twice, so they should be cached."""
     samples = sorted(blocks.flatMap(partial(_sample, block_bytes // _SAMPLES_PER_BLOCK + 1)).collect())
     count = max(min(workers, len(samples) // 4), len(samples) // _SAMPLES_PER_BLOCK + 1)
-    bounds = Strings.of(samples[k * len(samples) // count] for k in range(1, count))
-    return blocks.flatMap(partial(_send, bounds)).partitionBy(count).mapPartitions(_sort_range)
+    bounds = [samples[k * len(samples) // count] for k in range(1, count)]
+    just_above = Strings.of(bound + b"\0" for bound in bounds) if len(set(bounds)) < len(bounds) else None
+    return blocks.flatMap(partial(_send, Strings.of(bounds), just_above)).partitionBy(count).mapPartitions(_sort_range)
 
 
 def smallest(count: int, strings: Strings) -> Strings:
@@ -54,8 +56,11 @@ def _sample(stride: int, strings: Strings) -> list[bytes]:
     return [data[start:end][:_SAMPLE_BYTES].tobytes() for start, end in zip(starts, ends, strict=True)]
 
 
-def _send(bounds: Strings, strings: Strings) -> Iterator[tuple[int, Strings]]:
+def _send(bounds: Strings, just_above: Strings | None, strings: Strings) -> Iterator[tuple[int, Strings]]:
     places = places_among(bounds, strings)
+    if just_above:  # A string that is several of the bounds is dealt over the ranges between those.
+        lowest = places_among(just_above, strings)
+        places -= np.arange(len(places), dtype=np.uint32) % np.maximum(places - lowest, 1)
     narrow = places.astype(np.min_scalar_type(len(bounds)))  # NumPy sorts narrow integers by radix.
     grouped = strings.take(np.argsort(narrow, kind="stable"))
     for place, (start, stop) in enumerate(pairwise(offsets_of(np.bincount(places)).tolist())):

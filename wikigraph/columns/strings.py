@@ -23,6 +23,15 @@ class Spans(NamedTuple):
     starts: Ints
     ends: Ints
 
+    @staticmethod
+    def concatenate(parts: Sequence[Any]) -> "Spans":
+        """Their data is joined as it is, so strings that share bytes still do."""
+        bases = offsets_of([len(part.data) for part in parts])
+        starts, ends = (
+            np.concatenate([part[k] + base for part, base in zip(parts, bases, strict=False)]) for k in (1, 2)
+        )
+        return Spans(np.concatenate([part.data for part in parts]), starts, ends)
+
     def select(self, which: Any) -> "Spans":
         """Those that a slice, a mask or a list of numbers picks."""
         return Spans(self.data, np.ascontiguousarray(self.starts[which]), np.ascontiguousarray(self.ends[which]))

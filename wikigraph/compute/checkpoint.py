@@ -30,6 +30,8 @@ from wikigraph.io.output import writing
 from wikigraph.io.paths import reading
 
 FORMAT = 1
+# The setting that holds a digest of a program's attributes. Early checkpoints lack it.
+PARAMETERS = "parameters"
 
 
 class Checkpoint:
@@ -66,6 +68,7 @@ class Checkpoint:
         if meta["graph"] != self._graph:
             raise self.unfit("is of another graph")
         saved, ours = meta["settings"], self._settings
+        saved.setdefault(PARAMETERS, ours.get(PARAMETERS))
         if other := [f"{name} {saved.get(name)}" for name in saved | ours if saved.get(name) != ours.get(name)]:
             raise self.unfit(f"was made with other flags ({', '.join(other)})")
 

@@ -23,7 +23,8 @@ class DynamicPageRank(Program):
     """A page activates its neighbours once its rank has moved by a part `threshold` since it last did.
 
     At the end each page is within twice that of what its neighbours last saw. So the L1 error, over the sum of
-    ranks, is at most 2 * threshold * damping / (1 - damping), which is below the tolerance.
+    ranks, is at most 2 * threshold * damping / (1 - damping), which is below the tolerance. A rank that is
+    negligible, as far from a teleport set, counts as a little more: else the least trickle would travel for ever.
     """
 
     phases = 4
@@ -38,6 +39,7 @@ class DynamicPageRank(Program):
     def start(self, pages: Pages) -> Values:
         self._degrees = np.maximum(pages.out_degrees, 1)
         self._is_teleport = self._model.teleports_among(slice(0, len(pages)))
+        self._negligible = np.float32(self._model.teleport**2 * self._is_teleport.sum() / max(1, len(pages)))
         ranks = ((pages.out_degrees > 0) if self.drop_unlinked else self._is_teleport).astype(np.float64)
         return np.stack([ranks, ranks / self._degrees, ranks])
 
@@ -47,11 +49,14 @@ class DynamicPageRank(Program):
     def apply(self, values: Values, pages: Ints, gathered: Values) -> None:
         ranks = self._model.ranks(gathered, self._is_teleport[pages])
         values[_RANK, pages], values[_SHARE, pages] = ranks, ranks / self._degrees[pages]
-        moved = np.abs(ranks - values[_ANNOUNCED, pages]) > self.threshold * ranks
+        moved = np.abs(ranks - values[_ANNOUNCED, pages]) > self.threshold * np.maximum(ranks, self._negligible)
         values[_ANNOUNCED, pages[moved]] = ranks[moved]
 
     def scatter(self, before: Values, after: Values) -> Flags:
         return before[_ANNOUNCED] != after[_ANNOUNCED]
+
+    def _parameters(self) -> dict[str, Any]:
+        return {}  # All that matters is in its simple attributes and its first values.
 
     def ranks(self, values: Values) -> Floats:
         """Spread rank goes where the 0.15 goes, so at the fixed point it only scales the ranks."""

@@ -20,7 +20,7 @@ from wikigraph.errors import UsageError, WikigraphError
 from wikigraph.graph.builder import read_graph
 from wikigraph.graph.titles import find_page
 from wikigraph.io.destination import Destination
-from wikigraph.io.output import committing, stage
+from wikigraph.io.output import stage
 from wikigraph.native.arrays import Floats
 from wikigraph.options import PublishOptions, RankOptions
 from wikigraph.tables.inputs import Table
@@ -79,7 +79,7 @@ class Ranking:
             raise UsageError(
                 "`every_round=True` replaces its output again and again, so it needs a directory or a file"
             )
-        result = self.solve(partial(self._publish, destination) if publishing.every_round else lambda _: None)
+        result = self.solve(partial(self._publish, destination, commit) if publishing.every_round else lambda _: None)
         top = publishing.top
         highest = RankRows.concatenate(self.rows().map(methodcaller("highest", top)).collect() if top else []).highest(
             top
@@ -98,12 +98,11 @@ class Ranking:
         ranks = np.concatenate(self._last.ranks.values().collect()) / self._divisor()
         return np.where(ranks > 0, ranks, np.nan) if self._options.unlinked == "drop" else ranks
 
-    def _publish(self, destination: Destination, number: int) -> None:
-        with committing(destination) as commit:
-            if number:
-                stage(self._engine, self._result(), destination, commit, finished=False)
-            elif destination.form is Form.PARTS:
-                commit.remove_parts(destination.name)
+    def _publish(self, destination: Destination, commit: Commit, number: int) -> None:
+        if number:
+            commit.publish(stage(self._engine, self._result(), destination, commit, finished=False))
+        elif destination.form is Form.PARTS:
+            commit.remove_parts(destination.name)
 
     def _iterate(self, model: Model, on_round: Callable[[int], None]) -> None:
         tolerance, checkpoint = self._options.tolerance, self._checkpoint(model)

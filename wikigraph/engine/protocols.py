@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
 from minispark import RDD
-from minispark.fs import FileSystem
+from minispark.fs import FileStatus, FileSystem
 from wikigraph.columns.blocks import Block
 from wikigraph.columns.sort import smallest, sort_ranges
 from wikigraph.engine.result import Form, Result
+from wikigraph.errors import InputError
 from wikigraph.progress import Progress, ProgressCallback
 
 
@@ -22,14 +23,16 @@ class Engine(Protocol):
     """One run on a `context`, which has PySpark's RDD API.
 
     A task should work on about `block_bytes` in memory, and scan about `split_bytes` of a file. No result depends
-    on either.
+    on either. To get a shuffle's records in the order in which they were sent, sort `reorder_bytes` of them at a time.
     """
 
     context: Any
     workers: int
     block_bytes: int
     split_bytes: int
+    reorder_bytes: float
     progress: ProgressCallback | None
+    inputs: dict[str, FileStatus]
 
     def file_system(self, name: str) -> FileSystem:
         """The one that has this file. Raises if the engine cannot use it."""
@@ -53,6 +56,17 @@ class Engine(Protocol):
         """An RDD of Strings in order. With a `limit`, only the first so many are sure to be there."""
         blocks = self.cache(blocks if limit is None else blocks.map(partial(smallest, limit)))
         return sort_ranges(blocks, self.workers, self.block_bytes)
+
+    def add_input(self, name: str) -> None:
+        """Note a file as it is before it is read. Tasks open it again and again, and must all find the same."""
+        if name != "-" and (status := self.file_system(name).status(name)) and status.size is not None:
+            self.inputs.setdefault(name, status)
+
+    def check_inputs(self) -> None:
+        """Call before a result is given out."""
+        for name, before in self.inputs.items():
+            if self.file_system(name).status(name) != before:
+                raise InputError(f"{name} changed while it was being read. Run the job again, when that file is whole.")
 
     def report(self, step: str, done: int, total: int | None, unit: str) -> None:
         if self.progress:

@@ -8,7 +8,7 @@ from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 from minispark import RDD
-from wikigraph.columns.blocks import Block
+from wikigraph.columns.blocks import Block, in_pieces
 from wikigraph.columns.strings import Strings
 
 if TYPE_CHECKING:
@@ -49,9 +49,9 @@ class Result:
 
     def _converted(self, convert: Callable[[Any], Any]) -> Iterator[Any]:
         if isinstance(self.blocks, Iterable):
-            blocks: Iterator[Any] = map(convert, self.blocks)
+            blocks: Iterator[Any] = (convert(piece) for block in self.blocks for piece in in_pieces(block))
         else:
-            blocks = self.blocks.map(convert).toLocalIterator(prefetchPartitions=True)
+            blocks = self.blocks.flatMap(in_pieces).map(convert).toLocalIterator(prefetchPartitions=True)
         self.rows = 0
         while self.rows != self.limit and (block := next(blocks, None)) is not None:
             if self.limit is not None:

@@ -69,7 +69,7 @@ def write_report(graph: Table, ranks: Table, output: str, threshold: float) -> N
     destination = Destination.at(graph.engine, output, Form.TEXT)
     destination.refuse_inputs(graph.engine, graph.names + ranks.names)
     html = render(read_ranked(graph, ranks), threshold, [])
-    with committing(destination) as commit, open_file(destination, commit) as file:
+    with committing(graph.engine, destination) as commit, open_file(destination, commit) as file:
         file.write(html.encode())
 
 

@@ -4,13 +4,15 @@ import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from operator import attrgetter, methodcaller
+from typing import Any
 
 import numpy as np
 
 from minispark import RDD
 from wikigraph.columns.blocks import Links
-from wikigraph.columns.exchange import Dictionary, Request, Sender, by_shard, scatter
+from wikigraph.columns.exchange import Dictionary, Request, Sender, in_senders_order, scatter
 from wikigraph.columns.exchange_kernels import ABSENT, place_answers
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
@@ -21,6 +23,9 @@ from wikigraph.native.arrays import Ids, Words
 from wikigraph.tables.inputs import Table, read_rows
 
 log = logging.getLogger(__name__)
+
+# Each stored record costs some Python, and its replies are held until it is stored.
+_REPLIES_A_RECORD = 64
 
 
 def read_graph(table: Table, *, keep_repeats: bool = False) -> Graph:
@@ -33,13 +38,15 @@ def read_graph(table: Table, *, keep_repeats: bool = False) -> Graph:
 def build_graph(engine: Engine, rows: RDD, count: int, *, keep_repeats: bool) -> Graph:
     """`rows` are blocks of Links, and `count` is the number of partitions."""
     engine.report("loading", 0, 2, "step")
-    numbered = engine.cache(number_titles(rows, count))
-    titles = engine.cache(numbered.mapValues(attrgetter("titles")))
-    partitions = Partitions.of(numbered.values().flatMap(attrgetter("shard_sizes")).collect(), count)
+    numbered = engine.cache(number_titles(rows, count, engine.reorder_bytes))
+    by_partition = numbered.filter(lambda keyed: isinstance(keyed[1], Titles))
+    titles = engine.cache(by_partition.mapValues(attrgetter("strings")))
+    partitions = Partitions.of(by_partition.values().flatMap(attrgetter("shard_sizes")).collect(), count)
     engine.report("loading", 1, 2, "step")
 
-    edges = pair_up_ids(numbered, partitions, rows.getNumPartitions())
-    backlinks = engine.cache(sort_into_lists(edges, partitions, keep_repeats=keep_repeats))
+    replies = numbered.values().filter(lambda record: isinstance(record, list))
+    edges = pair_up_ids(replies, partitions, rows.getNumPartitions())
+    backlinks = engine.cache(sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=keep_repeats))
     links = engine.cache(count_links(backlinks, partitions))
     # The join has the titles cached too, before what they come from is dropped.
     link_count = sum(titles.join(links).values().map(lambda joined: int(joined[1].sum())).collect())
@@ -54,24 +61,23 @@ def build_graph(engine: Engine, rows: RDD, count: int, *, keep_repeats: bool) ->
 class Reply:
     """A shard's numbers for the titles of one block of links, which has `slots`, two for each link."""
 
+    sender: Sender
     shard: int
     slots: int
     answers: Words
 
 
 @dataclass(frozen=True, slots=True)
-class Numbered:
-    """The titles of a partition, and what its shards have to tell each block of links."""
-
-    titles: Strings
+class Titles:
+    strings: Strings
     shard_sizes: list[int]
-    replies: list[tuple[Sender, Reply]]
 
 
-def number_titles(rows: RDD, count: int) -> RDD:
-    """Pass 1: send every title to its shard, which numbers the distinct ones. Gives `(partition, Numbered)` pairs."""
+def number_titles(rows: RDD, count: int, reorder_bytes: float) -> RDD:
+    """Pass 1: send every title to its shard, which numbers the distinct ones. Each partition gives Replies, and then
+    its Titles."""
     requests = rows.mapPartitionsWithIndex(partial(_send_titles, count)).partitionBy(count)
-    return requests.mapPartitionsWithIndex(partial(_number, count), preservesPartitioning=True)
+    return requests.mapPartitionsWithIndex(partial(_number, count, reorder_bytes), preservesPartitioning=True)
 
 
 def _send_titles(count: int, split: int, blocks: Iterable[Links]) -> Iterator[tuple[int, Request]]:
@@ -80,27 +86,28 @@ def _send_titles(count: int, split: int, blocks: Iterable[Links]) -> Iterator[tu
             yield request.shard * count // SHARDS, request
 
 
-def _number(count: int, partition: int, received: Iterable[tuple[int, Request]]) -> Iterator[tuple[int, Numbered]]:
-    requests = by_shard(received)
-    titles, replies = [], []
-    for shard in range(partition * SHARDS // count, (partition + 1) * SHARDS // count):
-        dictionary = Dictionary()
-        for request in requests.pop(shard, []):
-            replies.append((request.sender, Reply(shard, request.slots, dictionary.number(request))))
-        titles.append(dictionary.strings())
-    yield partition, Numbered(Strings.concatenate(titles), list(map(len, titles)), replies)
+def _number(count: int, window: float, partition: int, received: Iterable[Any]) -> Iterator[tuple[int, Any]]:
+    shards = {shard: Dictionary() for shard in range(partition * SHARDS // count, (partition + 1) * SHARDS // count)}
+    replies = (
+        Reply(request.sender, request.shard, request.slots, shards[request.shard].number(request))
+        for request in in_senders_order(received, window)
+    )
+    while some := list(islice(replies, _REPLIES_A_RECORD)):
+        yield partition, some
+    strings = [dictionary.strings() for dictionary in shards.values()]
+    yield partition, Titles(Strings.concatenate(strings), list(map(len, strings)))
 
 
-def pair_up_ids(numbered: RDD, partitions: Partitions, splits: int) -> RDD:
+def pair_up_ids(replies: RDD, partitions: Partitions, splits: int) -> RDD:
     """Pass 2: bring each block's replies together, which gives its links as ids, keyed by the target's partition."""
     tasks = 1 << (max(splits, len(partitions)) - 1).bit_length()
-    replies = numbered.values().flatMap(partial(_send_replies, splits)).groupByKey(tasks)
-    return replies.values().flatMap(partial(_send_edges, partitions))
+    by_block = replies.flatMap(partial(_send_replies, splits)).groupByKey(tasks)
+    return by_block.values().flatMap(partial(_send_edges, partitions))
 
 
-def _send_replies(splits: int, numbered: Numbered) -> Iterator[tuple[int, Reply]]:
+def _send_replies(splits: int, replies: list[Reply]) -> Iterator[tuple[int, Reply]]:
     """Keyed by a number for each block. The factor is odd so that a stream's blocks reach every task."""
-    return ((place * (splits | 1) + split, reply) for (split, place), reply in numbered.replies)
+    return ((reply.sender[1] * (splits | 1) + reply.sender[0], reply) for reply in replies)
 
 
 def _send_edges(partitions: Partitions, received: Iterable[Reply]) -> Iterator[tuple[int, Words]]:
@@ -111,21 +118,36 @@ def _send_edges(partitions: Partitions, received: Iterable[Reply]) -> Iterator[t
     return partitions.route(route_edges, ids, 2, np.uint64)
 
 
-def sort_into_lists(edges: RDD, partitions: Partitions, *, keep_repeats: bool) -> RDD:
+def sort_into_lists(edges: RDD, partitions: Partitions, block_bytes: int, *, keep_repeats: bool) -> RDD:
     """Pass 3: sort each partition's edges by target, drop the repeats, and keep the sources as Backlinks."""
-    sort = partial(_sort_edges, partitions, keep_repeats=keep_repeats)
+    sort = partial(_sort_edges, partitions, 2 * block_bytes, keep_repeats=keep_repeats)
     return edges.partitionBy(len(partitions)).mapPartitionsWithIndex(sort, preservesPartitioning=True)
 
 
 def _sort_edges(
-    partitions: Partitions, partition: int, received: Iterable[tuple[int, Words]], *, keep_repeats: bool
+    partitions: Partitions, room: int, partition: int, received: Iterable[tuple[int, Words]], *, keep_repeats: bool
 ) -> Iterator[tuple[int, Backlinks]]:
-    edges = np.concatenate([np.empty(0, np.uint64), *(piece for _, piece in received)])
-    edges.sort()
-    span = partitions.span(partition)
+    pieces, size = [np.empty(0, np.uint64)], 0
+    for _, piece in received:
+        pieces.append(piece)
+        size += piece.nbytes
+        if size > room and not keep_repeats:  # A row may come millions of times, and need not be held so often.
+            edges = _sorted(pieces)
+            pieces.append(edges[np.append(np.True_, edges[1:] != edges[:-1])])
+            size = pieces[0].nbytes
+            room = max(room, 4 * size)
+    edges, span = _sorted(pieces), partitions.span(partition)
     offsets, sources = np.zeros(span.stop - span.start + 1, np.int64), np.empty(len(edges), np.uint32)
     kept = compress_edges(edges, span.start, keep_repeats, offsets, sources)
     yield partition, Backlinks(offsets, sources[:kept])
+
+
+def _sorted(pieces: list[Words]) -> Words:
+    """Takes the pieces out of their list."""
+    edges = np.concatenate(pieces)
+    pieces.clear()
+    edges.sort()
+    return edges
 
 
 def count_links(backlinks: RDD, partitions: Partitions) -> RDD:

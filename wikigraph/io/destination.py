@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from minispark.fs import FileSystem, LocalFileSystem, PathLike, is_part
+from minispark.fs import FileSystem, LocalFileSystem, PathLike, is_part, without_file_scheme
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Form
 from wikigraph.errors import OutputError, UsageError
-from wikigraph.io.paths import local_name, reading
+from wikigraph.io.paths import reading
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Destination:
     @classmethod
     def at(cls, engine: Engine, path: PathLike, form: Form | None = None) -> "Destination":
         """Its form is told from the name, unless one is given."""
-        if not (name := local_name(path)):
+        if not (name := without_file_scheme(path)):
             raise UsageError("the output path is empty")
         if name == "-" or _is_device_or_pipe(name):
             return cls(name, Form.STREAM, LocalFileSystem())

@@ -7,23 +7,30 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 from minispark import ScratchError
-from minispark.fs import Commit
+from minispark.fs import Commit, is_closed_pipe
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Form, Result
 from wikigraph.engine.writers import write_text
 from wikigraph.errors import OutputError
 from wikigraph.io.destination import Destination
+from wikigraph.io.terminal import printable
+
+_ADVICE = {errno.ENOSPC: "Make room, or write", errno.EFBIG: "Make room, or write", errno.EBUSY: "Wait, or write"}
 
 
 @contextmanager
-def committing(destination: Destination) -> Iterator[Commit]:
-    """If the block fails, what was at the destination stays as it was."""
+def committing(engine: Engine, destination: Destination) -> Iterator[Commit]:
+    """If the block fails, or an input has changed, what was at the destination stays as it was."""
     with writing(destination.name), Commit(destination.files) as commit:
+        if destination.form is Form.PARTS:
+            commit.claim(destination.name)
         yield commit
+        engine.check_inputs()
+        engine.inputs.clear()  # The result is right, whatever becomes of them now.
 
 
 def write(engine: Engine, result: Result, destination: Destination) -> None:
-    with committing(destination) as commit:
+    with committing(engine, destination) as commit:
         stage(engine, result, destination, commit)
 
 
@@ -32,7 +39,10 @@ def stage(engine: Engine, result: Result, destination: Destination, commit: Comm
     name, form = destination.name, destination.form
     if form is Form.STREAM:
         with open_file(destination, commit) as file:
-            write_text(result, file)
+            if file.isatty():
+                file.writelines(printable(str(lines.joined(), "utf-8")).encode() for lines in result.texts())
+            else:
+                write_text(result, file)
         return name
     path = commit.parts(name, ".tsv", finished=finished) if form is Form.PARTS else commit.file(name)
     engine.write(result, path, form)
@@ -54,10 +64,10 @@ def writing(name: str) -> Iterator[None]:
     """Report a failure to write as an OutputError that names the output."""
     try:
         yield
-    except (BrokenPipeError, ScratchError):
-        raise
     except OSError as error:
+        if isinstance(error, ScratchError) or is_closed_pipe(error):
+            raise
         name = "standard output" if name == "-" else name
         reason = "a part of its path is a file" if isinstance(error, FileExistsError) else error.strerror or error
-        advice = "Make room, or write" if error.errno in (errno.ENOSPC, errno.EFBIG) else "Write"
+        advice = _ADVICE.get(error.errno or 0, "Write")
         raise OutputError(f"cannot write {name}: {reason}. {advice} elsewhere.") from error

@@ -8,17 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from minispark.fs import PathLike, Paths, find_files
+from minispark.fs import Paths, find_files, without_file_scheme
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
 
 
-def local_name(path: PathLike) -> str:
-    return os.fspath(path).removeprefix("file://")
-
-
 def as_list(paths: Paths) -> list[str]:
-    return [local_name(paths)] if isinstance(paths, str | os.PathLike) else list(map(local_name, paths))
+    return (
+        [without_file_scheme(paths)] if isinstance(paths, str | os.PathLike) else list(map(without_file_scheme, paths))
+    )
 
 
 def find_inputs(engine: Engine, names: list[str], choose: Callable[[str, list[str]], list[str]]) -> list[str]:

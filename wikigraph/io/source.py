@@ -5,21 +5,23 @@ import os
 import re
 import sys
 from dataclasses import dataclass, replace
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from minispark.fs import FileSystem, codec
-from wikigraph.engine.protocols import DistributedFileSystem
+from wikigraph.engine.protocols import DistributedFileSystem, Engine
 from wikigraph.errors import InputError
 from wikigraph.io.paths import reading
+from wikigraph.io.seven_zip import SevenZipReader
 
 _CODECS = {
     ".gz": rb"\x1f\x8b",
     ".bz2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90|.{0,5}\Z)",
     ".xz": rb"\xfd7zXZ\x00",
+    ".7z": rb"7z\xbc\xaf\x27\x1c",
     ".zst": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
 }
+_ZEROS = 32
 _ARCHIVES = {
-    rb"7z\xbc\xaf\x27\x1c": "a .7z archive. Pipe its content in instead: 7z x -so FILE | wikigraph JOB -",
     rb"PK\x03\x04": "a zip archive or a spreadsheet. Unpack it, or save it as tab-separated text.",
     rb".{257}ustar(  )?\x00": "a tar archive. Unpack it first.",
 }
@@ -35,6 +37,13 @@ class Source:
     size: int | None
     compression: str = ""
     pipe: "_Pipe | None" = None
+
+    @classmethod
+    def input_of(cls, engine: Engine, name: str) -> "Source":
+        """A source that must stay as it is for as long as the job runs."""
+        with reading(name):
+            engine.add_input(name)
+        return cls.at(name, engine.file_system(name))
 
     @classmethod
     def at(cls, name: str, files: FileSystem) -> "Source":
@@ -69,14 +78,20 @@ class Source:
             from wikigraph.io.bzip2.reader import Bzip2Reader  # Its kernels take a while to import.
 
             return Bzip2Reader(self.name, raw)  # type: ignore[return-value]
-        module = codec(self.compression)
-        return _Unbuffered(module.open(raw)) if module else raw  # type: ignore[return-value]
+        if self.compression == ".7z":
+            if self.pipe:
+                raise InputError(f"{self.name} is a .7z archive, which cannot be read from a pipe. Name its file.")
+            return cast(BinaryIO, SevenZipReader(self.name, self.path))
+        if not (module := codec(self.compression)):
+            return raw
+        # wikiteam3 packs with --long=31, and by default zstd refuses so large a window.
+        options = {"options": {module.DecompressionParameter.window_log_max: 31}} if self.compression == ".zst" else {}
+        return cast(BinaryIO, _Unbuffered(module.open(raw, **options)))
 
     def head(self, size: int) -> bytes:
         """The first `size` bytes of the content, or all that there is. Refuses archives."""
         head = bytearray()
-        with reading(self.name), self.open_raw(peek=True) as raw:
-            content = self.decoded(raw)
+        with reading(self.name), self.open_raw(peek=True) as raw, self.decoded(raw) as content:
             try:
                 while len(head) < size and (more := content.read(size - len(head))):
                     head += more
@@ -86,6 +101,10 @@ class Source:
             if re.match(magic, head, re.DOTALL):
                 raise InputError(f"{self.name} is {description}")
         return bytes(head)
+
+    def ends_in_zeros(self) -> bool:
+        """Download managers make a file at its full size, and fill it in."""
+        return bool(self.size) and self.tail(_ZEROS) == bytes(_ZEROS)
 
     def tail(self, size: int) -> bytes:
         """The last stored bytes of a file."""

@@ -7,12 +7,12 @@ from functools import partial
 from operator import methodcaller
 
 from minispark import RDD
-from wikigraph.columns.blocks import Block, PrintedLinks
+from wikigraph.columns.blocks import Block, PrintedLinks, in_pieces
 from wikigraph.columns.distinct import distinct
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Result
 from wikigraph.io.source import Source
-from wikigraph.links import LINKS, PAGES
+from wikigraph.links import DAMAGED, LINKS, PAGES, TOTALS
 from wikigraph.links.rules.simple import SimpleScanner
 from wikigraph.links.xml.header import Dump, common_site, open_dump
 from wikigraph.links.xml.reading import DumpReading
@@ -25,12 +25,14 @@ _to_text = methodcaller("to_text")
 
 @dataclass(frozen=True)
 class LinkSummary:
-    """The `pages` read, the `links` that the rules keep, the `rows` written, and the links `ignored`, by reason."""
+    """The `pages` read, the `links` that the rules keep, the `rows` written, and the links `ignored`, by reason.
+    `damaged_pages` were left out."""
 
     pages: int
     links: int
     rows: int
     ignored: dict[str, int]
+    damaged_pages: int = 0
 
 
 class Extraction:
@@ -40,23 +42,25 @@ class Extraction:
         self, engine: Engine, parts: list[str], options: LinkOptions, *, sort: bool = False, limit: int | None = None
     ) -> None:
         self._engine, self._options, self._sort, self._limit = engine, options, sort, limit
-        self._dumps = [open_dump(Source.at(part, engine.file_system(part))) for part in parts]
+        self._dumps = [open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged) for part in parts]
         self._counts: list[Counter[str]] = []
         blocks = self._mediawiki_links() if options.rules == "mediawiki" else self._scanned(SimpleScanner)
         self.result = Result(_COLUMNS, blocks, limit)
 
     def summary(self) -> LinkSummary:
         counts = sum(self._counts, Counter[str]())
-        ignored = {reason: count for reason, count in counts.most_common() if reason not in (PAGES, LINKS)}
-        return LinkSummary(counts[PAGES], counts[LINKS], self.result.rows, ignored)
+        ignored = {reason: count for reason, count in counts.most_common() if reason not in TOTALS}
+        return LinkSummary(counts[PAGES], counts[LINKS], self.result.rows, ignored, counts[DAMAGED])
 
     def _mediawiki_links(self) -> Iterable[Block] | RDD:
         # These rules take a while to import.
         from wikigraph.links.redirects import resolve
         from wikigraph.links.rules.mediawiki.block import PageLinks
         from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
+        from wikigraph.links.variant_targets import warn_if_not_covered
 
         settings = Settings.of(common_site(self._dumps), self._options)
+        warn_if_not_covered(settings.wiki)
         new_scanner = partial(MediaWikiScanner, settings)
         if not settings.needs_all_pages:
             return self._scanned(new_scanner)
@@ -79,6 +83,12 @@ class Extraction:
     def _arranged(self, keyed: RDD) -> RDD:
         """The blocks of `(i, block)` pairs, without repeats and sorted if that is asked for."""
         blocks = (
-            distinct(keyed.mapValues(_to_text)).mapValues(PrintedLinks) if self._options.distinct else keyed
+            distinct(keyed.mapValues(_to_text), self._engine.reorder_bytes).mapValues(PrintedLinks)
+            if self._options.distinct
+            else keyed
         ).values()
-        return self._engine.sort(blocks.map(_to_text), self._limit).map(PrintedLinks) if self._sort else blocks
+        return (
+            self._engine.sort(blocks.flatMap(in_pieces).map(_to_text), self._limit).map(PrintedLinks)
+            if self._sort
+            else blocks
+        )

@@ -5,6 +5,7 @@ A directory maps each page's title to an entry: one byte for its state, and then
 
 import logging
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from operator import attrgetter, itemgetter
 
@@ -18,6 +19,7 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.links import LINKS
 from wikigraph.links.rules.mediawiki.block import NOWHERE, PageLinks
 from wikigraph.links.rules.mediawiki.scanner import Settings
+from wikigraph.links.variant_targets import with_variants
 from wikigraph.native.arrays import Bytes
 
 log = logging.getLogger(__name__)
@@ -31,6 +33,7 @@ _RED_LINK, _BROKEN_REDIRECT, _LOOP = "to a missing page", "to a broken redirect"
 def resolve(engine: Engine, blocks: RDD, settings: Settings) -> tuple[RDD, Counter[str]]:
     """`(i, PageLinks)` pairs as cached `(i, Links)` pairs, and the counts of what became of links."""
     directory = engine.cache(build_shards(blocks.mapValues(partial(_entries, settings.resolves))))
+    blocks = with_variants(engine, blocks, directory, settings.wiki)
     if settings.resolves:
         directory = _follow_chains(engine, directory)
     answers = look_up(directory, blocks.mapValues(attrgetter("targets")))
@@ -44,6 +47,8 @@ def resolve(engine: Engine, blocks: RDD, settings: Settings) -> tuple[RDD, Count
             'links with `red_links="keep"`',
             f"{missing:,}",
         )
+    if repeats := sum(directory.values().map(attrgetter("repeats")).collect()):
+        log.warning("%s pages have the title of an earlier one, and the links of both count", f"{repeats:,}")
     return judged.mapValues(itemgetter(0)), counts
 
 
@@ -83,7 +88,7 @@ def _advance(joined: tuple[Shard, Strings]) -> Shard:
     states[states == _PAGE], states[states == _ABSENT] = _REDIRECT, _BROKEN
     order = np.arange(len(shard.values))
     order[shard.values.spans().first_bytes() == _PENDING] = len(order) + np.arange(len(answers))
-    return Shard(shard.keys, Strings.concatenate([shard.values, _with_states(states, targets)]).take(order))
+    return replace(shard, values=Strings.concatenate([shard.values, _with_states(states, targets)]).take(order))
 
 
 def _destinations(asked: Strings, answers: Strings) -> tuple[Bytes, Spans]:

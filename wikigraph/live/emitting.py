@@ -23,7 +23,7 @@ from wikigraph.io.output import committing
 from wikigraph.live.framing import FIRST_LINE, last_line, tcp_address
 from wikigraph.options import ReplayOptions
 from wikigraph.tables.inputs import Table, read_rows
-from wikigraph.tables.rows import Rows
+from wikigraph.tables.rows import Rows, no_ranks
 
 log = logging.getLogger(__name__)
 
@@ -43,15 +43,21 @@ def emit(table: Table, output: str, options: ReplayOptions) -> int:
     if directory.form is Form.STREAM or output.startswith(("http:", "https:")) or os.path.isfile(output):
         raise UsageError(f"{output} is neither a directory nor tcp://HOST:PORT")
     directory.refuse_inputs(table.engine, table.names)
-    return _publish(directory, batches())
+    return _publish(table.engine, directory, batches())
 
 
 def _batches(engine: Engine, splits: list[Any], options: ReplayOptions) -> Batches:
     def texts() -> Iterator[Strings]:
+        seen, first_problem = 0, None
         for rows, problems in read_rows(engine, splits, _BLOCK_BYTES).map(_as_rows).toLocalIterator():
+            engine.check_inputs()
             for problem in problems:
                 log.warning("%s; skipped", problem)
+                first_problem = first_problem or problem
+            seen += len(rows)
             yield rows
+        if first_problem and not seen:
+            raise no_ranks(first_problem)
 
     for number, pieces in in_batches(texts(), options.rows):
         if number:
@@ -65,10 +71,10 @@ def _as_rows(rows: Rows) -> tuple[Strings, list[str]]:
     return RankRows(titles.packed(), ranks).to_text(), problems
 
 
-def _publish(directory: Destination, batches: Batches) -> int:
+def _publish(engine: Engine, directory: Destination, batches: Batches) -> int:
     first = list(islice(batches, 1))  # An input that cannot be read must not cost the old parts.
     rows, files = 0, directory.files
-    with committing(directory) as commit:
+    with committing(engine, directory) as commit:
         commit.remove_parts(directory.name)
         for number, pieces in chain(first, batches):
             with files.create(commit.file(f"{directory.name}/{part_name(number)}")) as file:

@@ -14,7 +14,7 @@ from wikigraph.options import TextOptions
 from wikigraph.tables.inputs import HEAD_BYTES, PARQUET_MAGIC, Table, TableInput, read_rows
 from wikigraph.tables.layout import Layout, find_layout, is_plain_text
 from wikigraph.tables.lines import Lines
-from wikigraph.tables.rows import Rows
+from wikigraph.tables.rows import Rows, no_ranks
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +51,15 @@ class BatchFilter:
 
     def take_table(self, origin: str, given: TableInput) -> None:
         step = self._engine.block_bytes // 4
-        rows = read_rows(self._engine, Table.find(self._engine, given, "ranks", self._options).splits(step), step)
-        self._add(rows.map(partial(_filter_rows, self._threshold, origin)).collect())
+        try:
+            rows = read_rows(self._engine, Table.find(self._engine, given, "ranks", self._options).splits(step), step)
+            results = rows.map(partial(_filter_rows, self._threshold, origin)).collect()
+            self._engine.check_inputs()
+        finally:
+            self._engine.inputs.clear()  # A watched file may change later, and is then read anew.
+        self._add(results)
+        if error := self.unreadable.pop(origin, None):
+            raise error
 
     def _layout(self, chunk: Chunk) -> Layout | None:
         assert chunk.data is not None
@@ -69,6 +76,10 @@ class BatchFilter:
             self._listing.add(filtered)
             for problem in filtered.problems:
                 log.warning("%s; skipped", problem)
+            if self._listing.seen_in(filtered.origin):
+                self.unreadable.pop(filtered.origin, None)
+            elif filtered.problems:
+                self.unreadable.setdefault(filtered.origin, no_ranks(filtered.problems[0]))
 
 
 def _filter_chunk(threshold: float, text: tuple[Chunk, Layout]) -> Iterator[Filtered]:

@@ -10,14 +10,16 @@ import numpy as np
 
 from wikigraph.columns.blocks import as_numpy
 from wikigraph.columns.ranks import COLUMNS, RankRows
-from wikigraph.columns.sort import places_among, sorted_order
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.result import Result
+from wikigraph.live.sorted_keys import RUN_ROWS, SortedKeys
 from wikigraph.native.arrays import Flags, Floats
 
 log = logging.getLogger(__name__)
 
 _ROWS_NAMED = 200
+# Runs of keys, each with flags for those that are meant.
+Marked = list[tuple[Strings, Flags]]
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,8 @@ class Listing:
     """Changes are collected by `withdraw` and `add`, and take effect in `settle`."""
 
     def __init__(self) -> None:
-        self.rows = RankRows.concatenate([])
-        self._keys = Strings.of([])
-        self._owners = np.empty(0, np.int64)
+        self._sorted = SortedKeys()
+        self._digest = self._sorted.digest()
         numbers = itertools.count()
         self._origins: defaultdict[str, _Origin] = defaultdict(lambda: _Origin(next(numbers)))
         self._added: list[tuple[int, Strings]] = []
@@ -75,6 +76,9 @@ class Listing:
     @property
     def total(self) -> float:
         return sum(origin.total for origin in self._origins.values())
+
+    def seen_in(self, name: str) -> int:
+        return self._origins[name].seen
 
     def withdraw(self, name: str) -> None:
         self._origins.pop(name, None)
@@ -88,21 +92,35 @@ class Listing:
 
     def settle(self) -> bool:
         """Whether the list has changed. `change` then tells how."""
-        moved = self._merge()
-        if moved and (title := self._repeated_title()) is not None:
+        present = {origin.number for origin in self._origins.values()}
+        self._added = [(number, keys) for number, keys in self._added if number in present]
+        before, gone = self._digest, self._sorted.keep_only(present)
+        if gone or self._added:
+            self._sorted.add(self._added)
+            self._digest = self._sorted.digest()
+        if self._digest == before:
+            self.change = self.unchanged()
+            return False
+        runs = self._sorted.runs
+        if (title := _repeated_title([run.keys for run in runs])) is not None:
             log.warning("%r is listed more than once: two files or rows have it", title)
-        self.change = self._describe(*moved) if moved else self.unchanged()
-        return bool(moved)
+        came, went = (
+            [(run.keys, run.is_new.copy()) for run in runs],
+            [(keys, np.ones(len(keys), np.bool_)) for keys in gone],
+        )
+        _unmark_common_titles(came, went)
+        self.change = self._describe(came, went)
+        return True
 
     def unchanged(self) -> ListChange:
-        return self._describe(RankRows.concatenate([]), RankRows.concatenate([]))
+        return self._describe([], [])
 
     def result(self) -> Result:
-        return Result(COLUMNS, [self.rows])
+        return Result(COLUMNS, (RankRows.from_keys("rank", run.keys) for run in self._sorted.runs))
 
     def hint_at_scale(self) -> None:
         """Say why the list is empty, if the ranks' sum tells."""
-        if not len(self.rows) and self.seen > 1 and abs(self.total - 1) < 1e-3:
+        if not len(self._sorted) and self.seen > 1 and abs(self.total - 1) < 1e-3:
             log.warning(
                 "the list is empty: these ranks sum to 1, as with `normalize=True`. On that scale the average page "
                 "has %.3g, so try `threshold=%.3g`",
@@ -110,49 +128,57 @@ class Listing:
                 0.5 / self.seen,
             )
 
-    def _describe(self, came: RankRows, went: RankRows) -> ListChange:
-        named = (rows.take(slice(_ROWS_NAMED)).pairs() for rows in (came, went, self.rows))
-        return ListChange(len(self.rows), self.seen, len(came), len(went), *named)
-
-    def _merge(self) -> tuple[RankRows, RankRows] | None:
-        """Returns the rows whose titles came and went, or None if the list is as it was."""
-        present = {origin.number for origin in self._origins.values()}
-        added, self._added = [(number, keys) for number, keys in self._added if number in present], []
-        stays = np.isin(self._owners, list(present))
-        if not added and stays.all():
-            return None
-        new = Strings.concatenate([keys for _, keys in added])
-        order = sorted_order(new, len(new))
-        owners = np.repeat([number for number, _ in added], [len(keys) for _, keys in added]).astype(np.int64)[order]
-        before, kept, new = self._keys, self._keys.take(stays), new.take(order)
-        # Only the new rows are sorted; they are merged into those that stay.
-        places = places_among(kept, new).astype(np.int64)
-        merged = np.insert(np.arange(len(kept)), places, np.arange(len(kept), len(kept) + len(new)))
-        self._keys = Strings.concatenate([kept, new]).take(merged) if len(kept) else new
-        self._owners = np.concatenate([self._owners[stays], owners])[merged]
-        if before.joined() == self._keys.joined():
-            return None
-        gone, self.rows = self.rows.take(~stays), RankRows.from_keys("rank", self._keys)
-        come = self.rows.take(merged >= len(kept)) if len(kept) else self.rows
-        if not len(come) or not len(gone):
-            return come, gone
-        return come.take(~_among(come.titles, gone.titles)), gone.take(~_among(gone.titles, come.titles))
-
-    def _repeated_title(self) -> str | None:
-        """A title that is listed more than once, if there is one."""
-        titles = self.rows.titles
-        hashes = titles.spans().hashes()
-        ordered = np.sort(hashes.astype(np.uint64) << 32 | np.arange(len(titles), dtype=np.uint64))
-        seen = set()
-        for place in np.flatnonzero(ordered[1:] >> 32 == ordered[:-1] >> 32):
-            earlier, later = (titles.text(int(row) & 0xFFFFFFFF) for row in ordered[place : place + 2])
-            seen.add(earlier)
-            if later in seen:
-                return later
-        return None
+    def _describe(self, came: Marked, went: Marked) -> ListChange:
+        counts = (sum(int(marks.sum()) for _, marks in each) for each in (came, went))
+        top = [(run.keys, np.ones(len(run.keys), np.bool_)) for run in self._sorted.runs[:_ROWS_NAMED]]
+        return ListChange(len(self._sorted), self.seen, *counts, *map(_first_rows, (came, went, top)))  # type: ignore[arg-type]
 
 
-def _among(titles: Strings, others: Strings) -> Flags:
+def _first_rows(marked: Marked) -> list[tuple[str, float]]:
+    rows: list[tuple[str, float]] = []
+    for keys, marks in marked:
+        if len(rows) < _ROWS_NAMED:
+            rows += RankRows.from_keys("rank", keys.take(np.flatnonzero(marks)[: _ROWS_NAMED - len(rows)])).pairs()
+    return rows
+
+
+def _titles(keys: Strings) -> Spans:
+    return Spans(keys.data, keys.offsets[:-1] + 8, keys.offsets[1:])
+
+
+def _repeated_title(runs: list[Strings]) -> str | None:
+    """A title that is listed more than once, if there is one."""
+    hashes = np.sort(np.concatenate([np.empty(0, np.uint32), *(_titles(keys).hashes() for keys in runs)]))
+    suspects, seen = hashes[1:][hashes[1:] == hashes[:-1]], set()
+    for titles in map(_titles, runs if len(suspects) else []):
+        chosen = titles.select(np.isin(titles.hashes(), suspects)).packed()
+        for title in map(chosen.text, range(len(chosen))):
+            if title in seen:
+                return title
+            seen.add(title)
+    return None
+
+
+def _unmark_common_titles(came: Marked, went: Marked) -> None:
+    """A title whose rank has changed neither came nor went. Titles are compared a share at a time, for memory."""
+    if not (count := min(sum(int(marks.sum()) for _, marks in each) for each in (came, went))):
+        return
     import pyarrow.compute as pc
 
-    return as_numpy(pc.is_in(titles.to_arrow(), others.to_arrow()), np.bool_)
+    passes = min(64, count // (2 * RUN_ROWS) + 1)
+    shares = [[(_titles(keys).hashes() % passes).astype(np.uint8) for keys, _ in side] for side in (came, went)]
+    for share in range(passes):
+        rows = [
+            [np.flatnonzero(marks & (own == share)) for (_, marks), own in zip(*side, strict=True)]
+            for side in zip((came, went), shares, strict=True)
+        ]
+        titles = [
+            Strings.concatenate(
+                [_titles(keys).select(own).packed() for (keys, _), own in zip(*side, strict=True)]
+            ).to_arrow()
+            for side in zip((came, went), rows, strict=True)
+        ]
+        for side, places, ours, theirs in zip((came, went), rows, titles, titles[::-1], strict=True):
+            is_alone = np.split(~as_numpy(pc.is_in(ours, theirs), np.bool_), np.cumsum(list(map(len, places))))
+            for (_, marks), own, alone in zip(side, places, is_alone, strict=False):
+                marks[own] = alone

@@ -1,19 +1,19 @@
 """Follows a source of ranks, and keeps the list of it written."""
 
 import logging
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from minispark.fs import SUCCESS, PathLike
+from minispark.fs import SUCCESS, PathLike, without_file_scheme
 from minispark.streaming import Batch, DirectoryStream, SocketStream, StreamError
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Form
 from wikigraph.errors import InputError, UsageError
 from wikigraph.io.destination import Destination
 from wikigraph.io.output import write
+from wikigraph.io.paths import find_inputs
 from wikigraph.live.filtering import BatchFilter
 from wikigraph.live.framing import Unframing, tcp_address
 from wikigraph.live.listing import ListChange, Listing
@@ -29,7 +29,7 @@ class Watcher:
     def __init__(self, engine: Engine, ranks: TableInput, threshold: float, text: TextOptions) -> None:
         self.listing = Listing()
         self._engine, self._ranks = engine, ranks
-        self._name = "" if is_table(ranks) else os.fspath(ranks)  # type: ignore[arg-type]
+        self._name = "" if is_table(ranks) else without_file_scheme(ranks)  # type: ignore[arg-type]
         self._address = tcp_address(self._name)
         self._filter = BatchFilter(engine, self.listing, threshold, text)
         status = engine.file_system(self._name).status(self._name)
@@ -40,6 +40,8 @@ class Watcher:
         if self._is_one_table:
             self._filter.take_table("", self._ranks)
         else:
+            if not self._address:
+                find_inputs(self._engine, [self._name], lambda *_: [])  # Refuses parts that are half replaced.
             next(batch for batch in self._batches(once=True) if batch.finished)
         self.listing.settle()
         self.listing.hint_at_scale()

@@ -1,7 +1,6 @@
 """How kernels are compiled and cached."""
 
 import hashlib
-import inspect
 import logging
 import re
 import sys
@@ -11,20 +10,23 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba.core import config, types
-from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserWideCacheLocator
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, NullCache, UserWideCacheLocator
 from numba.core.registry import CPUDispatcher
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without Numba's runtime there is no reference counting in the loops, and a cached kernel loads faster.
 _OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
-_IMPORT = re.compile(r"^from (wikigraph\S*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORT = re.compile(r"\nfrom (wikigraph\S*) import (\([^)]*\)|.*)")
 
 
 def kernel(function: F) -> F:
     """A compiled function that Python calls. It is cached on disk."""
     dispatcher = _Dispatcher(function, targetoptions=dict(_OPTIONS))
-    dispatcher._cache = _Cache(function)
+    try:
+        dispatcher._cache = _Cache(function)
+    except RuntimeError:  # Numba found no directory that it may write to.
+        dispatcher._cache = _NoCache()
     return cast(F, dispatcher)
 
 
@@ -87,8 +89,13 @@ class _Cache(FunctionCache):
     def save_overload(self, sig: Any, data: Any) -> None:
         try:
             super().save_overload(sig, data)
-        except OSError as error:
-            logging.getLogger(__name__).warning("cannot cache a compiled kernel: %s", error)
+        except OSError:
+            _announce_no_cache()
+
+
+class _NoCache(NullCache):
+    def load_overload(self, sig: Any, target_context: Any) -> None:
+        _announce_no_cache()
 
 
 @cache
@@ -96,14 +103,31 @@ def _sources_digest(module: str) -> str:
     """A digest of a module and of all in this project that it imports, however indirectly."""
     digest, modules = hashlib.sha256(), [module]
     for name in modules:
-        source = inspect.getsource(sys.modules[name])
-        digest.update(source.encode())
-        for parent, names in _IMPORT.findall(source):
-            candidates = [parent, *(f"{parent}.{word}" for word in re.findall(r"\w+", names))]
-            modules += [each for each in candidates if each in sys.modules and each not in modules]
+        source, imported = _source_and_imports(name)
+        digest.update(source)
+        modules += [each for each in imported if each not in modules]
     return digest.hexdigest()[:24]
+
+
+@cache
+def _source_and_imports(module: str) -> tuple[bytes, list[str]]:
+    loaded: Any = sys.modules[module]
+    source = loaded.__loader__.get_data(loaded.__file__)  # Also from the archive that Spark's executors get.
+    names = [
+        name
+        for parent, listed in _IMPORT.findall(source.decode())
+        for name in (parent, *(f"{parent}.{word}" for word in re.findall(r"\w+", listed)))
+    ]
+    return source, [name for name in dict.fromkeys(names) if name in sys.modules]
 
 
 @cache
 def _announce_compiling() -> None:
     logging.getLogger(__name__).info("compiling kernels for this machine; later runs reuse them")
+
+
+@cache
+def _announce_no_cache() -> None:
+    logging.getLogger(__name__).warning(
+        "compiled kernels cannot be saved, so each run compiles them. Set NUMBA_CACHE_DIR to a directory with room"
+    )

@@ -66,6 +66,18 @@ class ArrowRows:
         return f"{self.name}, row {self.rows_before + row + 1}: ({fields})"
 
 
+def decoded(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """With the values of categorical columns in place of their codes."""
+
+    def values(column: pa.Array) -> pa.Array:
+        if not pa.types.is_dictionary(column.type):
+            return column
+        is_view = pa.types.is_string_view(column.dictionary.type)  # As Polars has them. Arrow cannot take from views.
+        return (column.dictionary.cast(pa.large_string()) if is_view else column.dictionary).take(column.indices)
+
+    return pa.RecordBatch.from_arrays(list(map(values, batch.columns)), batch.schema.names)
+
+
 @contextmanager
 def reading_arrow(name: str) -> Iterator[None]:
     with reading(name):

@@ -8,8 +8,9 @@ import pyarrow.parquet as pq
 
 from wikigraph.errors import InputError
 from wikigraph.io.source import Source
-from wikigraph.tables.arrow_rows import ArrowRows, reading_arrow
-from wikigraph.tables.layout import header_columns
+from wikigraph.options import TextOptions
+from wikigraph.tables.arrow_rows import ArrowRows, decoded, reading_arrow
+from wikigraph.tables.column_names import known_columns, pick_columns
 
 _ROW_BYTES = 50
 _IN_MEMORY = "the table"
@@ -41,11 +42,11 @@ class BatchSplit:
         yield ArrowRows(_IN_MEMORY, self.batch, self.rows_before)
 
 
-def plan_parquet_splits(source: Source, kind: str) -> list[ParquetSplit]:
+def plan_parquet_splits(source: Source, kind: str, options: TextOptions) -> list[ParquetSplit]:
     if source.pipe or source.compression:
         raise InputError(f"{source.name} is Parquet, which is read only from a plain file. Save or unpack it first.")
     with reading_arrow(source.name), pq.ParquetFile(source.path) as file:
-        columns = choose_columns(source.name, file.schema_arrow.names, kind)
+        columns = choose_columns(source.name, file.schema_arrow.names, kind, options)
         splits, rows_before = [], 0
         for group in range(file.num_row_groups):
             rows = file.metadata.row_group(group).num_rows
@@ -54,23 +55,22 @@ def plan_parquet_splits(source: Source, kind: str) -> list[ParquetSplit]:
     return splits
 
 
-def plan_table_splits(given: object, kind: str, block_bytes: int) -> list[BatchSplit]:
+def plan_table_splits(given: object, kind: str, options: TextOptions, block_bytes: int) -> list[BatchSplit]:
     table, splits, rows_before = pa.table(given), [], 0
-    chosen = table.select(choose_columns(_IN_MEMORY, table.column_names, kind))
+    chosen = table.select(choose_columns(_IN_MEMORY, table.column_names, kind, options))
     for batch in chosen.to_batches(block_bytes // _ROW_BYTES + 1):
         # A copy, because a slice would take its whole table along to a worker.
-        splits.append(BatchSplit(pa.concat_batches([batch]), rows_before, len(batch) * _ROW_BYTES))
+        splits.append(BatchSplit(pa.concat_batches([decoded(batch)]), rows_before, len(batch) * _ROW_BYTES))
         rows_before += len(batch)
     return splits
 
 
-def choose_columns(name: str, names: list[str], kind: str) -> list[str]:
+def choose_columns(name: str, names: list[str], kind: str, options: TextOptions) -> list[str]:
     names = [each for each in names if not each.startswith("__index_level_")]
-    places = header_columns(names, kind) or range(len(names))
-    if len(places) != 2:
+    if len(names) < 2 or (len(names) > 2 and not options.columns and not known_columns(names, kind, options)):
         wanted = "source and target" if kind == "graph" else "title and rank"
-        raise InputError(f"{name} has the columns {', '.join(names)}. It needs two, or two named {wanted}.")
-    return [names[place] for place in places]
+        raise InputError(f"{name} has the columns {', '.join(names)}. It needs two, two named {wanted}, or `columns=`.")
+    return [names[place] for place in pick_columns(name, names, kind, options)]
 
 
 def as_rows(name: str, batches: Iterable[pa.RecordBatch], rows_before: int = 0) -> Iterator[ArrowRows]:

@@ -1,4 +1,4 @@
-"""Rewrites the lines of a CSV dialect as plain tab-separated ones, a line for a line."""
+"""How a file spells its rows; and the plain way to read any such spelling, a line at a time."""
 
 import csv
 import re
@@ -11,15 +11,40 @@ _BAD_LINE = "?\t?\t?"
 
 @dataclass(frozen=True)
 class Dialect:
-    """`columns` picks two of `width` columns. With `backslashes`, quotes are escaped as Spark does by default.
-    If `spaced`, a space follows each separator."""
+    """`columns` picks two of `width` columns.
+
+    With no width, any number of fields may follow the first two. With `backslashes`,
+    quotes are escaped as Spark does by default.
+    If `spaced`, a space follows each separator. The `header`, and lines that start as `comments`, are no rows."""
 
     separator: str = "\t"
     quoted: bool = False
     backslashes: bool = False
     spaced: bool = False
     columns: tuple[int, int] = (0, 1)
-    width: int = 2
+    width: int | None = 2
+    adjacency: bool = False
+    decimal_comma: bool = False
+    header: str | None = None
+    comments: tuple[str, ...] = ()
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its rows are two fields and a tab already."""
+        return (self.separator, self.quoted, self.columns, self.width) == ("\t", False, (0, 1), 2)
+
+    def without_tops(self, text: bytes) -> bytes:
+        """The same lines, with each header and comment made blank."""
+        starts = [each.encode("utf-8", "surrogateescape") for each in (self.header, *self.comments) if each]
+        for start in (each for each in starts if each in text):
+            rest = rb"\r?$" if start is starts[0] and self.header else rb".*"
+            text = re.sub(rb"(?m)^(?:\xef\xbb\xbf)?" + re.escape(start) + rest, b"", text)
+        return text
+
+    def needs_parsing(self, text: bytes) -> bool:
+        """Whether it takes more than a tab in place of each separator to make plain rows of the text."""
+        is_odd = self.spaced or self.separator == " " or (self.columns, self.width) != ((0, 1), 2)
+        return is_odd or (self.quoted and b'"' in text) or (self.separator != "\t" and b"\t" in text)
 
     def fields(self, line: str) -> list[str]:
         """Raises csv.Error if the quoting is broken."""
@@ -35,20 +60,19 @@ class Dialect:
 
     def as_tabs(self, text: bytes) -> bytes:
         """Lines that break the dialect come out as bad rows."""
-        needs_parsing = (self.quoted and b'"' in text) or self.spaced or self.separator == " " or self.columns != (0, 1)
-        if needs_parsing or self.width != 2 or (self.separator != "\t" and b"\t" in text):
+        if self.needs_parsing(text):
             lines = text.decode("utf-8", "surrogateescape").split("\n")
             return "\n".join(map(self._line_as_tabs, lines)).encode("utf-8", "surrogateescape")
         return text.replace(self.separator.encode(), b"\t")
 
     def _line_as_tabs(self, line: str) -> str:
         try:
-            fields = self.fields(line)
+            fields = self.fields(line) if self.width else line.split(maxsplit=2)
         except csv.Error:
             return _BAD_LINE
         if not "".join(fields).strip():
             return ""
-        if len(fields) < self.width or any(fields[self.width :]):
+        if len(fields) < (self.width or 2) or (self.width and any(fields[self.width :])):
             return _BAD_LINE
         row = f"{fields[self.columns[0]]}\t{fields[self.columns[1]]}"
         return row if row.count("\t") == 1 else _BAD_LINE

@@ -10,6 +10,7 @@ from wikigraph.engine.protocols import DistributedFileSystem
 from wikigraph.errors import InputError
 from wikigraph.io.source import Source
 from wikigraph.native.arrays import padded
+from wikigraph.options import TextOptions
 from wikigraph.tables.layout import Layout
 from wikigraph.tables.lines import Lines
 
@@ -22,6 +23,7 @@ class DistributedTable:
     files: DistributedFileSystem
     layout: Layout | None
     kind: str
+    options: TextOptions
 
     @property
     def size(self) -> int:
@@ -32,7 +34,9 @@ class DistributedTable:
         if self.layout is None:
             from wikigraph.tables.arrow_splits import as_rows, choose_columns  # Parquet is slow to import.
 
-            batches = self.files.parquet_batches(path, partial(choose_columns, name, kind=self.kind))
+            batches = self.files.parquet_batches(
+                path, partial(choose_columns, name, kind=self.kind, options=self.options)
+            )
             return batches.mapPartitionsWithIndex(lambda split, batches: as_rows(_place(name, split), batches))
         if self.layout.encoding:
             raise InputError(f"{name}: at a URL, a table must be UTF-8 with LF or CRLF. Save it so.")

@@ -67,8 +67,8 @@ class Table:
         if is_table(self.given):
             from wikigraph.tables.arrow_splits import plan_table_splits  # Parquet is slow to import.
 
-            return list(plan_table_splits(self.given, self.kind, step))
-        sources = (Source.at(file, self.engine.file_system(file)) for file in self.files)
+            return list(plan_table_splits(self.given, self.kind, self.options, step))
+        sources = (Source.input_of(self.engine, file) for file in self.files)
         return [split for source in sources for split in _file_splits(source, self.kind, self.options, step)]
 
 
@@ -88,11 +88,11 @@ def read_rows(engine: Engine, splits: list[TableSplit | DistributedTable], block
 def _file_splits(source: Source, kind: str, options: TextOptions, step: int) -> list[TableSplit | DistributedTable]:
     layout = _layout_of(source, kind, options)
     if source.distributed:
-        return [DistributedTable(source, source.distributed, layout, kind)]
+        return [DistributedTable(source, source.distributed, layout, kind, options)]
     if layout is None:
         from wikigraph.tables.arrow_splits import plan_parquet_splits
 
-        return list(plan_parquet_splits(source, kind))
+        return list(plan_parquet_splits(source, kind, options))
     return list(plan_text_splits(source, layout, step))
 
 

@@ -1,4 +1,4 @@
-"""Works out, from the top of a text file, its dialect and where its rows begin."""
+"""The one decision about a text file, taken from its top: where its rows begin, and in what dialect they are."""
 
 import codecs
 import csv
@@ -11,29 +11,17 @@ from itertools import islice
 from wikigraph.errors import InputError
 from wikigraph.io.text import encoding_of, new_decoder
 from wikigraph.options import TextOptions
+from wikigraph.tables.column_names import known_columns, pick_columns
 from wikigraph.tables.dialect import Dialect
 
 log = logging.getLogger(__name__)
 
-# For each kind of table, the pairs of column names that make a row its header. The first that fits is taken:
-# beside a score, "rank" is a place.
-HEADERS = {
-    "graph": [
-        ("source", "target"),
-        ("source", "destination"),
-        ("src", "dst"),
-        ("src", "dest"),
-        ("from", "to"),
-        ("fromnodeid", "tonodeid"),
-        ("sourcetitle", "targettitle"),
-        ("pagetitlefrom", "pagetitleto"),
-        ("linksource", "linktarget"),
-    ],
-    "ranks": [(name, value) for name in ("title", "page", "id", "node") for value in ("pagerank", "score", "rank")],
-}
 _SPARK_PART = re.compile(r"part-.*[-.]c\d+\.csv(\.\w+)?")
 _MAX_CAPTION_LINES = 5
-_SAMPLE_LINES = 50
+_SAMPLE_LINES, _NUMBERS_SEEN = 50, 1000
+_NUMBER = re.compile(r"\s*[+-]?(\d+([.,]\d*)?|\.\d+)([eE][+-]?\d+)?\s*")
+_NETWORKX_ROW = re.compile(r"\S+ \S+ \{.*\}\s*")
+_DOUBLED_QUOTES = re.compile(r'(?:^|\t)"[^\t"]*+(?:""[^\t"]*+)++"(?:\t|\r?$)')
 
 
 @dataclass(frozen=True)
@@ -45,12 +33,6 @@ class Layout:
     encoding: str | None = None
     top_lines: int = 0
     top_bytes: int = 0
-
-
-def header_columns(names: list[str], kind: str) -> tuple[int, int] | None:
-    """Where a table's two columns are, if `names` are their usual names."""
-    plain = [re.sub(r'[\s_"]|^#', "", name).lower() for name in names]
-    return next(((plain.index(a), plain.index(b)) for a, b in HEADERS[kind] if a in plain and b in plain), None)
 
 
 def is_plain_text(head: bytes, options: TextOptions) -> bool:
@@ -67,26 +49,52 @@ def find_layout(name: str, head: bytes, is_whole: bool, kind: str, options: Text
     else:
         layout, text = Layout(encoding=encoding), new_decoder(encoding, "replace").decode(head, is_whole)
     mark = "\ufeff" * text.startswith("\ufeff")
-    lines = re.findall(r".*\n|.+\Z" if is_whole else r".*\n", text.removeprefix(mark))
-    top = next((k for k, line in enumerate(lines) if not _is_comment_or_blank(line)), len(lines))
+    *ended, rest = text.removeprefix(mark).split("\n")
+    lines = [f"{line}\n" for line in ended] + [rest] * (is_whole and bool(rest))
+    top = next((k for k, line in enumerate(lines) if not _is_comment_or_blank(line, options)), len(lines))
     if top == len(lines) and not is_whole:
         return None
     dialect = _find_dialect(name, lines[top:], options)
-    if options.header is not False and (found := _find_header(lines[top:], dialect, kind, options.header)):
-        place, dialect = found
-        top += place + 1
-        if options.header is None:
-            log.warning("%s: line %d is taken for a header, and skipped (`header=False` keeps it)", name, top)
-        if dialect.width > 2:
-            log.warning("%s: only columns %d and %d are read", name, *(column + 1 for column in dialect.columns))
+    header = None if options.header is False or options.adjacency else _find_header(lines, top, dialect, kind, options)
+    comments = [k for k in range(top) if lines[k].lstrip(" \t\r\n,;") and k != header]
+    _report_skipped(name, lines, comments, header if options.header is None else None, dialect)
+    top = top if header is None else max(top, header + 1)
+    dialect = _with_columns(name, None if header is None else lines[header], lines[top:], dialect, kind, options)
+    # Where files with a top of their own are joined by `cat`, it comes again.
+    marks = {
+        lines[k][:2]
+        for k in comments
+        if lines[k][:2] == "% " or (lines[k][:2] == "# " and "\t" in lines[k]) or header is not None
+    }
+    dialect = replace(
+        dialect,
+        header=None if header is None else lines[header].rstrip("\r\n"),
+        comments=tuple(sorted(marks & {"# ", "% "})),
+    )
     top_bytes = len("".join([mark, *lines[:top]]).encode("utf-8", "surrogateescape"))
     return replace(layout, dialect=dialect, top_lines=top, top_bytes=top_bytes)
 
 
-def _is_comment_or_blank(line: str) -> bool:
+def _is_comment_or_blank(line: str, options: TextOptions) -> bool:
+    """A title can start with # or %, so a line with a tab is a comment only if it starts with `# `."""
     if "\t" in line.rstrip():
-        return False
-    return not line.strip(" \t\r\n,;") or line.startswith("#") or bool(re.fullmatch(r"sep=.\s*", line))  # Excel's hint.
+        return line.startswith("# ") and options.header is not False
+    if line.startswith("#"):
+        return options.header is not False or not re.match(r"#[^\s#]\S*[ ,;|]\S", line)
+    return not line.strip(" \t\r\n,;") or bool(re.match(r"%(\s|\Z)|sep=.\s*\Z", line))  # The last is Excel's hint.
+
+
+def _report_skipped(name: str, lines: list[str], comments: list[int], header: int | None, dialect: Dialect) -> None:
+    if header is not None:
+        log.warning("%s: line %d is taken for a header, and skipped (`header=False` keeps it)", name, header + 1)
+    for k in comments:
+        if len(_fields(dialect, lines[k].strip())) == 2 and not re.match(r"[#%] [^\t]*\Z|sep=", lines[k]):
+            log.warning(
+                "%s: line %d looks like a row, but is skipped as a comment (`header=False` keeps it)", name, k + 1
+            )
+            return
+    if comments:
+        log.info("%s: comment lines are skipped, such as %r", name, lines[comments[0]].strip()[:60])
 
 
 def _find_dialect(name: str, lines: list[str], options: TextOptions) -> Dialect:
@@ -100,10 +108,17 @@ def _find_dialect(name: str, lines: list[str], options: TextOptions) -> Dialect:
     # Quoted text is blanked, as the separators and apostrophes in titles mislead the Sniffer.
     filled = islice((line for line in lines if line.strip(" \r\n,;")), _SAMPLE_LINES)
     sample = [re.sub(r""""[^"]*"|["']""", "x", line[:1000].strip()) for line in filled]
-    separator = options.sep or ("\t" if any("\t" in line for line in lines) else _sniff(name, sample))
+    separator = options.sep or ("\t" if any("\t" in line for line in lines) else None)
+    if not separator and options.adjacency:
+        separator = (
+            " " if any(" " in line for line in sample) else next((m for m in ",;|" if m in "".join(sample)), " ")
+        )
+    separator = separator or _sniff(name, sample)
     is_spaced = separator in ",;|" and all(f"{separator} " in line for line in sample[1:] or sample)
     is_spaced = is_spaced and not re.search(rf"{re.escape(separator)}[^ ]", "".join(f"{line} " for line in sample[1:]))
-    return Dialect(separator, options.quoted or is_sparks or separator != "\t", is_sparks, is_spaced)
+    return Dialect(
+        separator, quoted=options.quoted or is_sparks or separator != "\t", backslashes=is_sparks, spaced=is_spaced
+    )
 
 
 def _sniff(name: str, sample: list[str]) -> str:
@@ -115,9 +130,15 @@ def _sniff(name: str, sample: list[str]) -> str:
         except csv.Error:
             return False
 
-    for candidates in (",;|", " "):
+    # Titles with underscores for spaces, as in `Paris,_Texas Texas`, and NetworkX's attributes hold commas too.
+    are_pairs = sample and all(len(line.split()) == 2 for line in sample)
+    holds_all = [mark for mark in ",;|" if all(re.search(rf"[{mark}](?!_)", line) for line in sample)]
+    is_spaced = (are_pairs and not holds_all) or all(map(_NETWORKX_ROW.fullmatch, sample))
+    if are_pairs and holds_all and not any(f"{holds_all[0]} " in line for line in sample):
+        log.warning("%s: its rows fit a space and %r alike, and are split at that (see `sep=`)", name, holds_all[0])
+    for candidates in (" ",) if is_spaced else (",;|", " "):
         for part in (sample, sample[len(sample) // 2 :], sample[:1]):
-            fitting = [separator for separator in candidates if fits(separator, part)]
+            fitting = [separator for separator in candidates if (is_spaced and part) or fits(separator, part)]
             if ";" in fitting and all(re.search(r";\d+(,\d+)?$", line) for line in part):
                 return ";"  # The commas are decimal ones.
             if len(fitting) > 1:
@@ -131,21 +152,74 @@ def _sniff(name: str, sample: list[str]) -> str:
     return "\t"
 
 
-def _find_header(lines: list[str], dialect: Dialect, kind: str, certain: bool | None) -> tuple[int, Dialect] | None:
-    """The header's place among the lines, under any caption, and the dialect as the header shows it."""
-    filled = ((k, line) for k, line in enumerate(lines) if line.strip(" \t\r\n,;"))
-    first_row = None
-    for place, line in islice(filled, _MAX_CAPTION_LINES + 1):
-        names = line.rstrip("\r\n").rstrip(dialect.separator).split(dialect.separator)
-        if columns := header_columns(names, kind):
-            quoted = dialect.quoted or names[columns[0]].startswith('"')
-            if dialect.separator == " " and names[0] == "#":
-                return place, dialect
-            return place, replace(dialect, quoted=quoted, columns=columns, width=len(names))
-        if len(names) > 1:
-            if first_row or dialect.separator == "\t":
-                break
-            first_row = place, dialect  # Or a caption that has a comma in it; the next line tells.
-    else:
-        place = 0
-    return (first_row or (place, dialect)) if certain and lines else None
+def _fields(dialect: Dialect, line: str) -> list[str]:
+    """Without the empty ones at its end."""
+    try:
+        fields = dialect.fields(line)
+    except csv.Error:
+        fields = line.rstrip("\r\n").split(dialect.separator)
+    while fields and not fields[-1].strip():
+        fields.pop()
+    return fields
+
+
+def _find_header(lines: list[str], top: int, dialect: Dialect, kind: str, options: TextOptions) -> int | None:
+    """The header's line: one with known names, under any caption or as the last comment; or words above numbers."""
+    filled = list(islice((k for k in range(top, len(lines)) if lines[k].strip(" \t\r\n,;")), _NUMBERS_SEEN))
+    if top and lines[top - 1].startswith("#") and known_columns(_names(dialect, lines[top - 1]), kind, options):
+        return top - 1
+    rows = []
+    for k in filled[: _MAX_CAPTION_LINES + 1]:
+        if known_columns(names := _fields(dialect, lines[k]), kind, options):
+            return k
+        rows += [k] * (len(names) > 1)
+        if len(rows) > (dialect.separator != "\t"):  # Without tabs, the first may be a caption with a comma in it.
+            break
+    if not filled or options.header:
+        return next(iter(rows + filled), None)
+    numeric = [[bool(_NUMBER.fullmatch(field)) for field in _fields(dialect, lines[k])[:2]] for k in filled]
+    first, *others = numeric if kind == "graph" else [row[1:] for row in numeric]
+    return (
+        filled[0]
+        if others and rows[:1] == filled[:1] and not any(first) and all(row and all(row) for row in others)
+        else None
+    )
+
+
+def _names(dialect: Dialect, header: str) -> list[str]:
+    return _fields(dialect, header.removeprefix("# "))
+
+
+def _with_columns(
+    name: str, header: str | None, rows: list[str], dialect: Dialect, kind: str, options: TextOptions
+) -> Dialect:
+    """The dialect with what the header and the first rows show of the columns."""
+    if options.adjacency:
+        if any(len(_fields(dialect, line)) == 1 for line in rows):
+            log.info("%s: a page that is alone on its line is in the graph only if another links to it", name)
+        return replace(dialect, adjacency=True)
+    lines = list(islice((line for line in rows if line.strip(" \t\r\n,;")), _SAMPLE_LINES))
+    if header and (re.search(r'(^|\t)"|page_title_from', header) or any(map(_DOUBLED_QUOTES.search, lines))):
+        dialect = replace(dialect, quoted=True)  # WikiLinkGraphs' files are, whether or not their top shows it.
+    sample = [_fields(dialect, line) for line in lines]
+    widths = set(map(len, sample))
+    if dialect.separator == " " and not header and lines and all(map(_NETWORKX_ROW.fullmatch, lines)):
+        if not all(line.rstrip().endswith(" {}") for line in lines):
+            log.warning("%s: the links' attributes, in braces, are not read", name)
+        return replace(dialect, width=None)
+    names = _names(dialect, header) if header else []
+    if len(names) < 2:
+        is_even = len(widths) == 1
+        width = max(2, *widths) if is_even or (options.columns and widths) else 2
+        names = [f"column {k + 1}" for k in range(width)]
+        if width > 2 and not options.columns:
+            log.warning(
+                "%s has %d columns and no header. Its first row is read as %r and %r; see also `adjacency=True`",
+                name,
+                width,
+                *sample[0][:2],
+            )
+    columns = pick_columns(name, names, kind, options)
+    ranks = [row[columns[1]] for row in sample if len(row) > columns[1]]
+    decimal_comma = kind == "ranks" and (dialect.separator == ";" or not any("." in rank for rank in ranks))
+    return replace(dialect, columns=columns, width=len(names), decimal_comma=decimal_comma)

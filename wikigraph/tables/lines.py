@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from wikigraph.columns.strings import Spans
 from wikigraph.errors import InputError
 from wikigraph.native.arrays import Bytes, Ints, padded
 from wikigraph.native.utf8 import find_bad_utf8
+from wikigraph.tables.adjacency import adjacent_links
 from wikigraph.tables.dialect import Dialect
 from wikigraph.tables.line_kernels import count_lines, split_rows
 from wikigraph.tables.rows import PROBLEMS_NAMED, ParsedRanks, parse_numbers, rank_problems
@@ -27,27 +29,41 @@ class Lines:
     lines_before: Callable[[], int]
     dialect: Dialect = Dialect()  # noqa: RUF009 (it is frozen)
 
-    def __post_init__(self) -> None:
-        self._tabbed, self._tabbed_size = self.data, self.size
-        if self.dialect != Dialect():
-            text = self.dialect.as_tabs(self.data[: self.size].tobytes())
-            self._tabbed, self._tabbed_size = padded(text), len(text)
+    @cached_property
+    def _text(self) -> bytes:
+        return self.dialect.without_tops(self.data[: self.size].tobytes())
+
+    @cached_property
+    def _tabbed(self) -> tuple[Bytes, int]:
+        """The same lines as plain rows, and their size."""
+        if self.dialect.is_plain and not self.dialect.header and not self.dialect.comments:
+            return self.data, self.size
+        text = self._text if self.dialect.is_plain or self.dialect.adjacency else self.dialect.as_tabs(self._text)
+        return padded(text), len(text)
 
     def links(self) -> Links:
+        if columns := self._regular_columns():
+            return Links(*columns)
         for position in self.bad_utf8():
             raise InputError(f'{self.describe(position)} is not UTF-8. Give its encoding, as in `encoding="cp1252"`.')
+        if self.dialect.adjacency:
+            return adjacent_links(self.name, *self._tabbed, self.dialect.separator)
         source, target, bad_lines, _ = self.split()
         for position in bad_lines:
             between = "a tab" if self.dialect.separator == "\t" else repr(self.dialect.separator)
             raise InputError(
                 f"{self.describe(position)} is not two titles with {between} between them. Mend or remove it. "
-                "For another layout, see `sep=`, `quoted=` and `header=`."
+                "For another layout, see `sep=`, `quoted=`, `header=`, `columns=` and `adjacency=`."
             )
         return Links(source, target)
 
     def ranks(self) -> ParsedRanks:
+        if columns := self._regular_columns():
+            ranks, is_good = parse_numbers(columns[1].packed().to_arrow(), decimal_comma=self.dialect.decimal_comma)
+            if is_good.all():
+                return ParsedRanks(columns[0], ranks, [])
         titles, digits, bad_lines, bad_count = self.split()
-        ranks, is_good = parse_numbers(digits.packed().to_arrow(), decimal_comma=self.dialect.separator == ";")
+        ranks, is_good = parse_numbers(digits.packed().to_arrow(), decimal_comma=self.dialect.decimal_comma)
         undecodable = np.fromiter(self.bad_utf8(), np.int64)
         if len(undecodable) and len(ranks):
             rows = np.maximum(np.searchsorted(titles.starts, undecodable, "right") - 1, 0)
@@ -59,26 +75,34 @@ class Lines:
 
     def split(self) -> tuple[Spans, Spans, Ints, int]:
         """The good rows' two fields, where the first few bad lines start, and how many are bad."""
-        bounds = np.empty((2, 2, count_lines(self._tabbed, self._tabbed_size)), np.int64)
-        left, right = (Spans(self._tabbed, *each) for each in bounds)
+        data, size = self._tabbed
+        bounds = np.empty((2, 2, count_lines(data, size)), np.int64)
+        left, right = (Spans(data, *each) for each in bounds)
         bad_lines = np.empty(PROBLEMS_NAMED, np.int64)
-        rows, bad = split_rows(self._tabbed_size, left, right, bad_lines)
+        rows, bad = split_rows(size, left, right, bad_lines)
         return left.select(slice(rows)), right.select(slice(rows)), bad_lines[:bad], bad
 
     def bad_utf8(self) -> Iterator[int]:
         """A place in each line that is not UTF-8."""
-        start = 0
-        while (found := find_bad_utf8(self._tabbed[start:], self._tabbed_size - start)) >= 0:
+        (data, size), start = self._tabbed, 0
+        while (found := find_bad_utf8(data[start:], size - start)) >= 0:
             yield start + found
             start += found
-            while self._tabbed[start] != ord("\n"):
+            while data[start] != ord("\n"):
                 start += 1
 
     def describe(self, position: int) -> str:
         """The file, number and text of the line at a position that `split` or `bad_utf8` gave."""
-        index = count_lines(self._tabbed, position)
+        index = count_lines(self._tabbed[0], position)
         ends = np.flatnonzero(self.data[: self.size] == ord("\n"))
         start = ends[index - 1] + 1 if index else 0
         text = self.data[start : ends[index]][: 4 * _SHOWN_CHARACTERS].tobytes().decode("utf-8", "replace").rstrip("\r")
         shown = text[:_SHOWN_CHARACTERS] + "..." * (len(text) > _SHOWN_CHARACTERS)
         return f"{self.name}, line {self.lines_before() + index + 1}: {shown!r}"
+
+    def _regular_columns(self) -> tuple[Spans, Spans] | None:
+        if self.dialect.is_plain or self.dialect.adjacency or not self.dialect.needs_parsing(self._text):
+            return None
+        from wikigraph.tables.arrow_csv import read_columns  # Arrow is slow to import.
+
+        return read_columns(self._text, self.dialect)

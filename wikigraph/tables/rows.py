@@ -6,6 +6,7 @@ import numpy as np
 
 from wikigraph.columns.blocks import Links, as_numpy
 from wikigraph.columns.strings import Spans
+from wikigraph.errors import InputError
 from wikigraph.native.arrays import Flags, Floats
 
 if TYPE_CHECKING:
@@ -51,3 +52,9 @@ def parse_numbers(texts: "pa.Array", *, decimal_comma: bool = False) -> tuple[Fl
         numbers, is_number = np.full(len(texts), np.nan), as_numpy(matches, np.bool_)
         numbers[is_number] = as_numpy(texts.filter(matches).cast(pa.float64()), np.float64)
         return numbers, is_number
+
+
+def no_ranks(first_problem: str) -> InputError:
+    return InputError(
+        f"{first_problem}. No row there can be read as ranks; check the file, or see `sep=` and `columns=`."
+    )

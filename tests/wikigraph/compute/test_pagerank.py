@@ -136,3 +136,9 @@ def test_the_summary(tmp_path):
 def test_senseless_options_are_refused(options):
     with pytest.raises(UsageError, match=next(iter(options))):
         PageRank("graph.tsv", **options)
+
+
+def test_one_row_many_times_among_others():
+    rows = [("a", "b")] * 5000 + random_rows(300, 40)
+    with small_blocks(600) as context:
+        assert ranks_of(rows, context) == pytest.approx(reference.pagerank(rows), rel=1e-12)

@@ -179,3 +179,21 @@ def test_typed_titles():
         }.items():
             with pytest.raises(InputError, match=message):
                 find_page(graph, typed)
+
+
+class Scaled(InDegree):
+    def __init__(self, factors):
+        self.factors = factors
+
+
+@pytest.mark.parametrize("kind", [list, np.array, set, pa.array, lambda values: {"by": [np.array(values)]}])
+def test_a_checkpoint_notices_another_list_or_array(tmp_path, kind):
+    for _ in range(2):
+        Scaled(kind([*range(5000), 1])).run(table(CYCLE), checkpoint=tmp_path)
+    with pytest.raises(InputError, match="other flags"):
+        Scaled(kind([*range(2500), -1, *range(2501, 5000), 1])).run(table(CYCLE), checkpoint=tmp_path)
+
+
+def test_dynamic_from_the_start_of_a_long_chain():
+    ranks = ranks_of([(str(k), str(k + 1)) for k in range(2000)], from_titles="0", dynamic=True, tolerance=1e-9)
+    assert sum(abs(ranks[str(k)] - 0.15 * 0.85**k) for k in range(2001)) < 1e-9

@@ -5,7 +5,6 @@ import csv
 import gzip
 import hashlib
 import lzma
-import subprocess
 import tracemalloc
 
 import pytest
@@ -46,8 +45,7 @@ def expected_digest(shared, name):
 def test_real_dumps_give_the_rows_of_another_program(shared, program, tmp_path, name):
     path = shared / "data/dumps" / name
     if name.endswith(".7z"):
-        unpacked = subprocess.run([program("7z"), "x", "-so", path], capture_output=True, check=True).stdout
-        (path := tmp_path / "history.xml").write_bytes(unpacked)
+        program("7z")
     LinkGraph(path, allow_truncated="truncated" in name).write(tmp_path / "graph.tsv")
     assert hashlib.sha256((tmp_path / "graph.tsv").read_bytes()).hexdigest() == expected_digest(shared, name)
 
@@ -142,7 +140,7 @@ WRONG = [
     (b"", "is empty"),
     (gzip.compress(b"\n"), "is empty"),
     (b"<!DOCTYPE html>\n<html><body>404</body></html>", "an HTML page"),
-    (b"7z\xbc\xaf\x27\x1c" + bytes(30), r"a \.7z archive.*7z x -so"),
+    (b"7z\xbc\xaf\x27\x1c" + bytes(30), r"a \.7z archive"),
     (gzip.compress(b"-- MySQL dump 10.19\nCREATE TABLE x"), "an SQL dump.*pages-articles"),
     (b"/*M!999999\\- enable the sandbox mode */\n-- MariaDB dump", "an SQL dump"),
     (dump("<logitem><id>1</id></logitem>"), "a logging dump.*pages-articles"),
@@ -173,10 +171,9 @@ def test_the_wrong_kind_of_file_is_named_for_what_it_is(read, data, message):
         read(data)
 
 
-def test_a_real_stub_dump_and_a_real_7z_are_refused(shared):
-    for name, message in [("stub-history.xml.gz", "a stub dump"), ("aawiki-2026-history.xml.7z", ".7z")]:
-        with pytest.raises(InputError, match=message):
-            LinkGraph(shared / "data/dumps" / name).to_table()
+def test_a_real_stub_dump_is_refused(shared):
+    with pytest.raises(InputError, match="a stub dump"):
+        LinkGraph(shared / "data/dumps/stub-history.xml.gz").to_table()
 
 
 def test_an_external_entity_is_not_loaded(read, tmp_path):

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.reference import dump, links, page, read_rows, rows_of, small_blocks
+from tests.reference import as_list, dump, links, page, read_rows, rows_of, small_blocks
 from wikigraph import LinkGraph, LinkSummary
+from wikigraph.columns.strings import Strings
+from wikigraph.engine.choice import open_engine
 
 TITLES = st.sampled_from(["a", "A", "a b", "ab", "é", "z", "😀", "\uff5e", "long title " * 9])
 
@@ -62,3 +64,12 @@ def test_sort_and_distinct_past_the_memory_budget(shared, tmp_path):
     with small_blocks(100_000, memory="500K") as context:
         assert rows_of(LinkGraph(path, sort=True, distinct=True).to_table(context)) == expected
         assert sum(stage.spilled_bytes for stage in context.stageMetrics()) > 2e6
+
+
+def test_equal_rows_are_sorted_by_many_tasks():
+    lines = [b"a\tb\n"] * 3000 + [b"a\ta\n", b"a\tbb\n"] * 20
+    with small_blocks(1000) as context, open_engine(context) as engine:
+        blocks = context.parallelize([Strings.of(lines[k::20]) for k in range(20)], 20)
+        ranges = engine.sort(blocks).collect()
+    assert [line for each in ranges for line in as_list(each)] == sorted(lines)
+    assert max(map(len, ranges)) < 600

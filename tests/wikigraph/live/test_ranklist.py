@@ -5,19 +5,23 @@ import os
 import shutil
 import tempfile
 import threading
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from jobs.cli.arguments import as_flags
 from tests.reference import read_rows, rows_of
 from wikigraph import InputError, RankList
+from wikigraph.columns.strings import Strings
+from wikigraph.live.listing import Filtered, Listing
 
 NAMES = st.sampled_from(["part-00000.tsv", "b", "c.txt", "d.tmp", "_e", ".f"])
 ROW = st.builds(
@@ -26,16 +30,23 @@ ROW = st.builds(
 TEXT = st.lists(ROW, max_size=4).map("".join)
 
 
+def data_files(directory):
+    return [path for path in directory.glob("*") if path.name[0] not in "._" and path.suffix != ".tmp"]
+
+
+def plain_rows(path):
+    for line in path.read_text().split("\n"):
+        with suppress(ValueError):
+            title, rank = line.split("\t")
+            yield from [(title, float(rank))] * bool(title)
+
+
+def has_lines_and_no_row(path):
+    return path.read_text().strip() and not list(plain_rows(path))
+
+
 def plain_list(directory):
-    rows = []
-    for path in directory.glob("*"):
-        if path.name[0] not in "._" and path.suffix != ".tmp":
-            for line in path.read_text().split("\n"):
-                try:
-                    title, rank = line.split("\t")
-                    rows += [(title, float(rank))] * bool(title and float(rank) > 0.5)
-                except ValueError:
-                    continue
+    rows = [row for path in data_files(directory) for row in plain_rows(path) if row[1] > 0.5]
     return sorted(rows, key=lambda row: (-row[1], row[0]))
 
 
@@ -130,7 +141,10 @@ class Directory(RuleBasedStateMachine):
     @invariant()
     def settles(self):
         self.watcher.settles_to(expected := plain_list(self.path))
-        if self.path.exists():
+        if any(has_lines_and_no_row(path) for path in data_files(self.path)):
+            with pytest.raises(InputError, match="No row there can be read"):
+                RankList(self.path).to_table()
+        elif self.path.exists():
             assert rows_of(RankList(self.path).to_table()) == expected
 
     def teardown(self):
@@ -191,3 +205,30 @@ def test_a_missing_directory_or_an_unreadable_part_is_an_error_if_nothing_more_w
     (tmp_path / "_SUCCESS").touch()
     with pytest.raises(InputError, match="ends early"):
         RankList(tmp_path).watch(tmp_path / "_list.tsv", until_done=True)
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from("xyz"),
+            st.dictionaries(st.text("abc", min_size=1, max_size=2), st.sampled_from([1.0, 2.0, 3.0])),
+        )
+    )
+)
+def test_a_list_in_many_runs_and_what_came_and_went(versions):
+    listing, files = Listing(), {}
+    with patch("wikigraph.live.sorted_keys.RUN_ROWS", 2), patch("wikigraph.live.listing.RUN_ROWS", 2):
+        for origin, ranks in versions:
+            before, files[origin] = files.get(origin, {}), {origin + title: rank for title, rank in ranks.items()}
+            after = files[origin]
+            listing.withdraw(origin)
+            listing.add(
+                Filtered.of(0, origin, Strings.of(map(str.encode, after)).spans(), np.array([*after.values()]), [])
+            )
+            assert listing.settle() == (before != after)
+            expected = sorted(
+                (row for each in files.values() for row in each.items()), key=lambda row: (-row[1], row[0])
+            )
+            assert rows_of(listing.result().table()) == listing.change.top == expected
+            assert dict(listing.change.came) == {title: after[title] for title in after.keys() - before.keys()}
+            assert dict(listing.change.went) == {title: before[title] for title in before.keys() - after.keys()}

@@ -48,8 +48,10 @@ def test_the_cache_key_covers_every_kernel_source(monkeypatch):
 
 def test_the_digest_follows_imports_through_other_modules(monkeypatch):
     def digest(edited):
-        monkeypatch.setattr(jit.inspect, "getsource", lambda module: source(module) + "#" * (module.__name__ == edited))
+        monkeypatch.setattr(
+            jit, "_source_and_imports", lambda name: (read(name)[0] + b"#" * (name == edited), read(name)[1])
+        )
         return jit._sources_digest.__wrapped__("wikigraph.columns.exchange_kernels")
 
-    source = jit.inspect.getsource
+    read = jit._source_and_imports
     assert digest("wikigraph.native.simd") != digest(None) == digest("wikigraph.tables.line_kernels")

@@ -50,7 +50,9 @@ def out_lists(engine: Engine, graph: Graph, *, to_sinks: bool) -> RDD:
     """The Lists of each page's out-links, with or without those to pages that link nowhere."""
     partitions = graph.partitions
     edges = graph.backlinks.join(graph.links).flatMap(partial(_send_reversed, partitions, to_sinks))
-    return _cut(engine, partitions, engine.cache(sort_into_lists(edges, partitions, keep_repeats=True)))
+    return _cut(
+        engine, partitions, engine.cache(sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=True))
+    )
 
 
 def _send_reversed(

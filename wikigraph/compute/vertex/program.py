@@ -56,3 +56,9 @@ class Program(ABC):
     def scatter(self, before: Values, after: Values) -> Flags:
         """Which pages activate their neighbours after a step. By default, those whose value changed."""
         return np.asarray(np.atleast_2d(before != after).any(axis=0))
+
+    def _parameters(self) -> dict[str, Any]:
+        """The attributes, of the object or its classes, with which a checkpoint must have been made."""
+        own = {name: value for each in reversed(type(self).__mro__) for name, value in vars(each).items()} | vars(self)
+        ignored = "max_steps", "_abc_impl"
+        return {k: v for k, v in own.items() if k not in ignored and k[:2] != "__" and not hasattr(type(v), "__get__")}

@@ -9,8 +9,9 @@ import numpy as np
 
 from minispark import RDD
 from minispark.fs import PathLike
-from wikigraph.compute.checkpoint import Checkpoint
+from wikigraph.compute.checkpoint import PARAMETERS, Checkpoint
 from wikigraph.compute.vertex.edges import Lists, in_lists, out_lists
+from wikigraph.compute.vertex.fingerprint import fingerprint
 from wikigraph.compute.vertex.program import Pages, Program, Values
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import WikigraphError
@@ -63,10 +64,16 @@ def run_steps(engine: Engine, graph: Graph, program: Program, directory: PathLik
 
 
 def _settings(program: Program, start: Values) -> dict[str, Any]:
-    """What tells one run from another: the class, its simple attributes and the first values."""
+    """What tells one run from another: the class, its parameters and the first values."""
     simple = {name: value for name, value in vars(program).items() if isinstance(value, str | int | float)}
     simple.pop("max_steps", None)
-    return {"program": type(program).__qualname__, "start": hashlib.sha256(start.tobytes()).hexdigest()[:8], **simple}
+    first = hashlib.sha256(start.tobytes()).hexdigest()[:8]
+    return {
+        "program": type(program).__qualname__,
+        "start": first,
+        **simple,
+        PARAMETERS: fingerprint(program._parameters()),
+    }
 
 
 class _Work:

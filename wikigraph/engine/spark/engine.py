@@ -1,5 +1,6 @@
 """The Engine for a SparkContext of Apache Spark."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -25,11 +26,12 @@ class SparkEngine(Engine):
 
     block_bytes = 32 << 20
     split_bytes = 8 * block_bytes  # A task costs Spark a thousand times what it costs minispark.
+    reorder_bytes = math.inf
     append_above = staticmethod(streaming.append_above)
 
     def __init__(self, context: Any, cleanup: ExitStack, progress: ProgressCallback | None) -> None:
         self.context, self.workers, self.progress = context, context.defaultParallelism, progress
-        self._cleanup = cleanup
+        self.inputs, self._cleanup = {}, cleanup
         cleanup.enter_context(explained())
         ship_code(context)
 

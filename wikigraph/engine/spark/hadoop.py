@@ -22,7 +22,8 @@ class HadoopFileSystem(FileSystem):
         if not files.exists(at):
             return None
         found = files.getFileStatus(at)
-        return FileStatus(self.resolve(path), found.getLen() if found.isFile() else None, found.isDirectory())
+        size = found.getLen() if found.isFile() else None
+        return FileStatus(self.resolve(path), size, found.isDirectory(), found.getModificationTime())
 
     def resolve(self, path: str) -> str:
         files, at = hadoop(path)
@@ -54,6 +55,9 @@ class HadoopFileSystem(FileSystem):
         files, at = hadoop(source)
         if not files.rename(at, hadoop(target)[1]):
             raise OSError(errno.EIO, f"{source} could not be renamed", target)
+
+    def sync(self, path: str) -> None:
+        """A file that is closed is on several machines already."""
 
     def remove(self, path: str) -> None:
         files, at = hadoop(path)

@@ -35,7 +35,7 @@ def append_above(source: str, output: str, threshold: float, *, once: bool, unti
     writer = lines.where(is_data & (rank > threshold) & ~f.isnan(rank)).select("value").writeStream.format("text")
     writer = writer.trigger(availableNow=True) if once else writer.trigger(processingTime=f"{_POLL_SECONDS} second")
     # Inside the output, because a new checkpoint with an old output would silently drop rows.
-    query = writer.start(listed, checkpointLocation=f"{listed}/_checkpoint")
+    query = writer.start(listed, compression="none", checkpointLocation=f"{listed}/_checkpoint")
     try:
         batch, is_done = None, False
         while not is_done:

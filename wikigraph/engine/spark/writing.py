@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import accumulate
 from operator import methodcaller
@@ -11,11 +12,13 @@ from pyspark.sql import SparkSession
 
 from minispark import RDD
 from minispark.fs import FileSystem, is_part
+from wikigraph.columns.blocks import in_pieces
 from wikigraph.engine.protocols import is_url
 from wikigraph.engine.result import Form, Result, to_table
 from wikigraph.engine.spark.reading import deserialised, serialised
 from wikigraph.errors import UsageError
 
+_COMPRESS = "mapreduce.output.fileoutputformat.compress"
 _CODECS = {".gz": "org.apache.hadoop.io.compress.GzipCodec", ".bz2": "org.apache.hadoop.io.compress.BZip2Codec"}
 
 
@@ -28,22 +31,37 @@ def write(result: Result, blocks: RDD, files: FileSystem, path: str, form: Form)
     suffix = os.path.splitext(path)[1].lower()
     if suffix == ".zst":
         raise UsageError("Spark's Hadoop layer writes .gz and .bz2, but not .zst; give another ending")
-    converted = blocks.map(partial(to_table, result.schema()) if form is Form.PARQUET else methodcaller("to_text"))
+    converted = blocks.flatMap(in_pieces).map(
+        partial(to_table, result.schema()) if form is Form.PARQUET else methodcaller("to_text")
+    )
     try:
         kept = _limited(result, converted.cache())
         directory = path if form is Form.PARTS else f"{path}.parts"
         if form is Form.PARQUET:
-            _as_frame(kept, result.columns).coalesce(1).write.parquet(as_url(directory))
+            _as_frame(kept, result.columns).coalesce(1).write.parquet(as_url(directory), compression="snappy")
         else:
             records = kept.map(lambda lines: lines.joined()[:-1].tobytes())  # Spark ends each with a newline.
-            (records if form is Form.PARTS else records.coalesce(1)).saveAsTextFile(
-                as_url(directory), _CODECS.get(suffix)
-            )
+            with _uncompressed_by_default(blocks.context):
+                (records if form is Form.PARTS else records.coalesce(1)).saveAsTextFile(
+                    as_url(directory), _CODECS.get(suffix)
+                )
     finally:
         converted.unpersist()
     if form is not Form.PARTS:
         (name,) = filter(is_part, files.entries(directory))
         files.replace(f"{directory}/{name}", path)
+
+
+@contextmanager
+def _uncompressed_by_default(context: Any) -> Iterator[None]:
+    """The output's name says how it is compressed, whatever the cluster's settings do."""
+    settings = context._jsc.hadoopConfiguration()
+    before = settings.get(_COMPRESS, "false")
+    settings.set(_COMPRESS, "false")
+    try:
+        yield
+    finally:
+        settings.set(_COMPRESS, before)
 
 
 def _limited(result: Result, blocks: RDD) -> RDD:

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 import regex
 
-from wikigraph.columns.blocks import PrintedLinks
+from wikigraph.columns.blocks import Block, Links, PrintedLinks
 from wikigraph.columns.buffer import StringBuffer
+from wikigraph.columns.strings import Strings
 from wikigraph.links import LINKS, PAGES
 from wikigraph.links.rules import simple_kernels as fast
 from wikigraph.links.rules.lowercase import case_table
 from wikigraph.links.xml.header import Dump
-from wikigraph.links.xml.page_kernels import MAX_TITLE_BYTES
+from wikigraph.links.xml.page_kernels import MAX_TITLE_BYTES, TEXT, TITLE
 from wikigraph.links.xml.pages import Page, PlainPages
 from wikigraph.native.arrays import new_bytes
 
@@ -20,6 +21,9 @@ from wikigraph.native.arrays import new_bytes
 _LINK = regex.compile(r"\[\[(?!\[)([^\[\]]*+(?:(?:\[(?!\[)|\](?!\]))[^\[\]]*+)*+)\]\]")
 _LINE_BREAK = regex.compile(r"[\t\r\n]")
 _SPACE = " \t\r\n"
+# The bytes that the copies of one page's title may take.
+_MOST_PRINTED = 32 << 20
+_SHORTEST_LINK = len("[[a]]")
 
 _VERDICTS = {
     fast.KEPT: LINKS,
@@ -49,24 +53,54 @@ def judged_links(page: Page) -> Iterator[tuple[str, str, int]]:
 
 
 class SimpleScanner:
-    """Makes PrintedLinks."""
+    """Makes PrintedLinks. But a long title is not printed with each of very many links: those share it, as Links."""
 
     def __init__(self, _: Dump) -> None:
         self._rows = StringBuffer()
         self._title = new_bytes(2 * MAX_TITLE_BYTES)
+        self._blocks: list[Block] = []
         self._pages = 0
         self._tally = np.zeros(len(_VERDICTS), np.int64)
 
     @property
     def size(self) -> int:
-        return self._rows.size
+        return self._rows.size + sum(block.size for block in self._blocks)
 
     def add_plain(self, pages: PlainPages) -> None:
+        titles, texts = (pages.table[:, column + 1] - pages.table[:, column] for column in (TITLE, TEXT))
+        start = 0
+        for row in np.flatnonzero(titles * (texts // _SHORTEST_LINK) > _MOST_PRINTED).tolist():
+            self._print(pages.rows(start, row))
+            self.add_parsed(pages.page(row))
+            start = row + 1
+        self._print(pages.rows(start))
+
+    def add_parsed(self, page: Page) -> None:
+        links = list(judged_links(page))
+        kept = [(source, target) for source, target, verdict in links if verdict == fast.KEPT]
+        if len(page.title) * len(kept) > _MOST_PRINTED // 8:
+            source = Strings.of([kept[0][0].encode()]).spans().select(np.zeros(len(kept), np.int64))
+            self._blocks += (
+                PrintedLinks(self._rows.take()),
+                Links(source, Strings.of(t.encode() for _, t in kept).spans()),
+            )
+        else:
+            self._rows.extend([f"{source}\t{target}\n".encode() for source, target in kept])
+        self._pages += 1
+        self._tally += np.bincount(np.array([verdict for _, _, verdict in links], int), minlength=len(_VERDICTS))
+
+    def take(self) -> tuple[Block, Counter[str]]:
+        counts = Counter({PAGES: self._pages} | {name: int(self._tally[v]) for v, name in _VERDICTS.items()})
+        self._pages = self._tally[:] = 0
+        blocks, self._blocks = [*self._blocks, PrintedLinks(self._rows.take())], []
+        return blocks[0] if len(blocks) == 1 else Links.concatenate(blocks), counts
+
+    def _print(self, pages: PlainPages) -> None:
         rows, done = self._rows, 0
         tallies = np.empty((len(pages.table), len(_VERDICTS)), np.int64)
         while True:
             count, rows.count = fast.simple_links(
-                pages.from_row(done), case_table(), self._title, rows.arrays, rows.count, tallies[done:]
+                pages.rows(done), case_table(), self._title, rows.arrays, rows.count, tallies[done:]
             )
             done += count
             if done == len(pages.table):
@@ -74,14 +108,3 @@ class SimpleScanner:
             rows.grow()
         self._pages += done
         self._tally += tallies.sum(axis=0)
-
-    def add_parsed(self, page: Page) -> None:
-        links = list(judged_links(page))
-        self._rows.extend([f"{source}\t{target}\n".encode() for source, target, v in links if v == fast.KEPT])
-        self._pages += 1
-        self._tally += np.bincount(np.array([verdict for _, _, verdict in links], int), minlength=len(_VERDICTS))
-
-    def take(self) -> tuple[PrintedLinks, Counter[str]]:
-        counts = Counter({PAGES: self._pages} | {name: int(self._tally[v]) for v, name in _VERDICTS.items()})
-        self._pages = self._tally[:] = 0
-        return PrintedLinks(self._rows.take()), counts

@@ -1,10 +1,11 @@
 """Proves, as their records arrive in order, that the splits of a file tile it."""
 
 import logging
+from dataclasses import replace
 
 from wikigraph.errors import InputError, TruncatedInputError
 from wikigraph.io.bzip2.reader import check_streams
-from wikigraph.links.xml.header import Dump
+from wikigraph.links.xml.header import ZEROS, Dump
 from wikigraph.links.xml.scan import Closing, Opening
 from wikigraph.links.xml.splits import Split
 
@@ -14,8 +15,9 @@ _PAST_THE_END = 1 << 62
 
 
 def truncation_error(dump: Dump, place: str = "") -> TruncatedInputError:
+    problem = ZEROS if dump.source.ends_in_zeros() else f"ends early{place}"
     return TruncatedInputError(
-        f"{dump.source.name} ends early{place}. If it is still downloading, wait; otherwise fetch it again. "
+        f"{dump.source.name} {problem}. If it is still downloading, wait; otherwise fetch it again. "
         "`allow_truncated=True` keeps its whole pages."
     )
 
@@ -55,10 +57,14 @@ class Audit:
         place += " of its XML" * bool(self._dump.source.compression or self._dump.forced_encoding)
         if self._last_title is not None:
             place += f", after the page {self._last_title!r}"
+        name = self._dump.source.name
+        if closing.problem and self._dump.source.ends_in_zeros():
+            closing = replace(closing, problem=None, truncated=True, blocks=None)
         if isinstance(closing.problem, InputError):
             raise closing.problem
         if closing.problem:
-            raise InputError(f"{self._dump.source.name} {closing.problem},{place}. Mend it, or fetch it again.")
+            skip = "" if self._dump.skip_damaged else " `skip_damaged=True` leaves out such pages, and counts them."
+            raise InputError(f"{name} {closing.problem},{place}. Mend it, or fetch it again.{skip}")
         if closing.blocks and closing.blocks.first_bit is not None:
             self._checksum = check_streams(self._dump.source.name, self._checksum, closing.blocks)
             self._next_bit = closing.blocks.next_bit

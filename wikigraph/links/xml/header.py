@@ -1,16 +1,17 @@
 """Looks at the start of a dump: what kind of file it is, how it can be read, and what wiki it is from."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lxml import etree
 
-from wikigraph.errors import InputError
+from wikigraph.errors import InputError, TruncatedInputError
 from wikigraph.io.source import Source
 from wikigraph.io.text import encoding_of, new_decoder
 from wikigraph.links.xml.xml_reader import describe, local_name, new_parser, text_of
 
+ZEROS = "is damaged or unfinished: it ends in zeros, as a download does that is not yet whole"
 _HEAD_BYTES = 1 << 18
 _USE_ARTICLES = "Use the pages-articles dump, such as enwiki-latest-pages-articles.xml.bz2."
 BEFORE_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?P<declaration><\?xml\s[^>]*>)?(?:\s|<!--.*?-->)*+", re.DOTALL)
@@ -41,6 +42,7 @@ class Site:
     base: str = ""
     case: str = ""
     namespaces: list[Namespace] = field(default_factory=list)
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Dump:
     body_start: int
     plain: bool
     bare: bool
+    skip_damaged: bool = False
 
     @property
     def forced_encoding(self) -> str | None:
@@ -70,7 +73,16 @@ class Dump:
         return self.plain and self.encoding == "utf-8" and not source.pipe and source.compression in ("", ".bz2")
 
 
-def open_dump(source: Source) -> Dump:
+def open_dump(source: Source, *, skip_damaged: bool = False) -> Dump:
+    try:
+        return replace(_open_dump(source), skip_damaged=skip_damaged)
+    except InputError as error:
+        if source.ends_in_zeros():
+            raise TruncatedInputError(f"{source.name} {ZEROS}. Wait for it, or fetch it again.") from error
+        raise
+
+
+def _open_dump(source: Source) -> Dump:
     head = source.head(_HEAD_BYTES)
     encoding = encoding_of(head)
     if encoding != "utf-8":
@@ -131,12 +143,21 @@ def _read_site(dump: Dump, head: bytes) -> None:
     site = dump.site
     site.version = root.get("version", "")
     site.language = root.get("{http://www.w3.org/XML/1998/namespace}lang", "")
-    site.database, site.base, site.case = (
-        root.findtext(f"{{*}}siteinfo/{{*}}{tag}", "").strip() for tag in ("dbname", "base", "case")
+    info = {
+        local_name(each): each
+        for siteinfo in _children(root, "siteinfo")
+        for each in siteinfo.iterchildren(etree.Element)
+    }
+    site.name, site.database, site.base, site.case = (
+        text_of(info[tag]).strip() if tag in info else "" for tag in ("sitename", "dbname", "base", "case")
     )
-    for element in root.iterfind("{*}siteinfo/{*}namespaces/{*}namespace"):
+    for element in _children(info["namespaces"], "namespace") if "namespaces" in info else ():
         if re.fullmatch(r"-?[0-9]{1,9}", element.get("key", "")):
             site.namespaces.append(Namespace(int(element.get("key")), text_of(element).strip(), element.get("case")))
+
+
+def _children(parent: Any, name: str) -> list[Any]:
+    return [child for child in parent.iterchildren(etree.Element) if local_name(child) == name]
 
 
 def _points_elsewhere(text: Any) -> bool:

@@ -21,17 +21,18 @@ from wikigraph.native.simd import (
     starts_with,
     unsigned,
 )
-from wikigraph.native.spans import same_span
+from wikigraph.native.spans import first_difference, same_span
 from wikigraph.native.utf8 import bad_utf8, read_entity
 
 # A row of the page table: each field has its start at this column and its end at the next. An absent
 # field is (0, 0). REDIRECT is the target's title, an empty span where the dump only flags a redirect.
-TITLE, NAMESPACE, REDIRECT, TEXT, MODEL = 0, 2, 4, 6, 8
+TITLE, NAMESPACE, REDIRECT, ID, TEXT, MODEL, TIMESTAMP = range(0, 14, 2)
+FIELD_COLUMNS = 14
 # For a page that is not yet whole: its newest revision so far, and the run of all its whole revisions.
-NEWEST, REVISIONS = 10, 12
+NEWEST, REVISIONS = 14, 16
 # The revision that is being read.
-_TEXT, _MODEL, _TIMESTAMP = 14, 16, 18
-_STACK, _MAX_DEPTH = 20, 6
+_TEXT, _MODEL, _TIMESTAMP = 18, 20, 22
+_STACK, _MAX_DEPTH = 24, 6
 COLUMNS = _STACK + 2 * _MAX_DEPTH
 
 # Why `index_pages` stopped. The first two are also what its helpers return in place of a position.
@@ -41,6 +42,7 @@ MAX_TITLE_BYTES = 4096
 _LESS, _QUOTE = ord("<"), ord('"')
 # A test at one byte reads at most this far ahead, so a failure closer to the end may just lack data.
 _LOOKAHEAD = 16
+_TIMESTAMP_BYTES = 20
 
 
 @helper
@@ -119,6 +121,8 @@ def _field_of(data: Bytes, name: int, length: int, depth: int, in_revision: bool
             return NAMESPACE
         if length == 8 and starts_with(data, name, "redirect"):
             return REDIRECT
+        if length == 2 and starts_with(data, name, "id"):
+            return ID
     elif depth == 2 and in_revision:
         if length == 4 and starts_with(data, name, "text"):
             return _TEXT
@@ -132,10 +136,10 @@ def _field_of(data: Bytes, name: int, length: int, depth: int, in_revision: bool
 @helper
 def _timestamp_order(data: Bytes, start: int, end: int) -> int:
     """A number that sorts as `2001-01-15T13:15:00Z` does: 0 for none, and -1 for any other form."""
-    if end - start != 20:
+    if end - start != _TIMESTAMP_BYTES:
         return 0 if start == end else -1
     order = 1
-    for k in range(20):
+    for k in range(_TIMESTAMP_BYTES):
         digit = signed(data[unsigned(start + k)]) - 48
         if k >= 4 and k % 3 == 1:
             if digit + 48 != (45 if k < 10 else 84 if k == 10 else 58 if k < 19 else 90):
@@ -182,7 +186,7 @@ def _read_page(data: Bytes, at: int, end: int, page: Ints) -> int:
         else:
             name = at + 1
             length = _skip_name(data, name, end) - name
-            if not length or field >= 0 or depth == _MAX_DEPTH:
+            if not length or field >= 0 or depth == _MAX_DEPTH or (length == 4 and starts_with(data, name, "page")):
                 return _failure(at, end)
             at, title, title_end = _skip_attributes(data, name + length, end)
             if at < 0:
@@ -210,7 +214,7 @@ def _read_page(data: Bytes, at: int, end: int, page: Ints) -> int:
                 return NOT_PLAIN
             if order >= newest_order:
                 newest_order, page[NEWEST], page[NEWEST + 1] = order, revision, at
-                for k in range(4):
+                for k in range(6):
                     page[TEXT + k] = page[_TEXT + k]
             page[REVISIONS], page[REVISIONS + 1] = page[REVISIONS] or revision, at
             revision = 0
@@ -240,3 +244,27 @@ def index_pages(data: Bytes, at: int, end: int, limit: int, table: Ints) -> tupl
             return count, at, page_end
         at = page_end
     return len(table), at, TABLE_FULL
+
+
+@helper
+def _same_field(data: Bytes, page: Ints, other: Ints, column: int) -> bool:
+    length = page[column + 1] - page[column]
+    return other[column + 1] - other[column] == length and same_span(data, page[column], data, other[column], length)
+
+
+@kernel
+def drop_superseded(data: Bytes, table: Ints) -> int:
+    """Of dated pages in a row that have one title keep the newest, the later on a tie. Returns the new count."""
+    last = 0
+    for row in range(1, len(table)):
+        page, kept = table[row], table[last]
+        is_dated = page[TIMESTAMP + 1] > page[TIMESTAMP] and kept[TIMESTAMP + 1] > kept[TIMESTAMP]
+        if not (is_dated and _same_field(data, page, kept, TITLE) and _same_field(data, page, kept, NAMESPACE)):
+            last += 1
+        else:
+            shared = first_difference(data, page[TIMESTAMP], data, kept[TIMESTAMP], _TIMESTAMP_BYTES)
+            if shared < _TIMESTAMP_BYTES and data[page[TIMESTAMP] + shared] < data[kept[TIMESTAMP] + shared]:
+                continue
+        for column in range(FIELD_COLUMNS):
+            table[last, column] = page[column]
+    return min(last + 1, len(table))

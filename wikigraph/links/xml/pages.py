@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wikigraph.links.xml import page_kernels as columns
-from wikigraph.native.arrays import Bytes, Ints
+from wikigraph.native.arrays import Bytes, Ints, padded
 
 _ESCAPES = {
     "&lt;": "<",
@@ -17,6 +17,18 @@ _ESCAPES = {
 }
 
 
+class Revision(NamedTuple):
+    """Which page a `<page>` element is of, and when."""
+
+    title: str
+    namespace: str | None
+    timestamp: str
+
+    def is_of_same_page(self, other: "Revision") -> bool:
+        """Without dates, neither could be told to be the newer, so both count."""
+        return self[:2] == other[:2] and bool(self.timestamp and other.timestamp)
+
+
 class Page(NamedTuple):
     """A page at its newest revision. `redirect` is empty if the dump flags a redirect but names no target."""
 
@@ -25,6 +37,11 @@ class Page(NamedTuple):
     namespace: str | None = None
     redirect: str | None = None
     model: str | None = None
+    id: str | None = None
+    timestamp: str = ""
+
+    def revision(self) -> Revision:
+        return Revision(self.title, self.namespace, self.timestamp)
 
 
 class PlainPages(NamedTuple):
@@ -33,8 +50,8 @@ class PlainPages(NamedTuple):
     data: Bytes
     table: Ints
 
-    def from_row(self, row: int) -> "PlainPages":
-        return PlainPages(self.data, self.table[row:])
+    def rows(self, start: int, stop: int | None = None) -> "PlainPages":
+        return PlainPages(self.data, self.table[start:stop])
 
     def field(self, row: int, column: int) -> str | None:
         start, end = self.table[row, column : column + 2].tolist()
@@ -44,5 +61,20 @@ class PlainPages(NamedTuple):
         return text if start else None
 
     def page(self, row: int) -> Page:
-        title, text = (self.field(row, column) or "" for column in (columns.TITLE, columns.TEXT))
-        return Page(title, text, *(self.field(row, c) for c in (columns.NAMESPACE, columns.REDIRECT, columns.MODEL)))
+        title, namespace, timestamp = self.revision(row)
+        text, redirect, model, id_ = (
+            self.field(row, c) for c in (columns.TEXT, columns.REDIRECT, columns.MODEL, columns.ID)
+        )
+        return Page(title, text or "", namespace, redirect, model, id_, timestamp)
+
+    def revision(self, row: int = 0) -> Revision:
+        title, namespace, timestamp = (
+            self.field(row, c) for c in (columns.TITLE, columns.NAMESPACE, columns.TIMESTAMP)
+        )
+        return Revision(title or "", namespace, timestamp or "")
+
+    def copy_of_last(self) -> "PlainPages":
+        spans = self.table[-1, : columns.FIELD_COLUMNS].tolist()
+        start, table = min(filter(None, spans)) - 1, self.table[-1:].copy()
+        table[0, : len(spans)] = [at and at - start for at in spans]
+        return PlainPages(padded(self.data[start : max(spans)]), table)

@@ -1,30 +1,41 @@
 """Finds the files of a dump."""
 
+import logging
 import os
 import re
+from functools import partial
+from itertools import pairwise
 
 from minispark.fs import Paths
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError
 from wikigraph.io.paths import as_list, find_inputs
+from wikigraph.io.source import Source
+
+log = logging.getLogger(__name__)
 
 _DUMP = re.compile(r"(?![._]).*\.xml(-p\d+p\d+)?(\.(bz2|gz|xz|zst|7z))?", re.IGNORECASE)
+_SUMS = re.compile(r".*(md5|sha1|sha256)sums(\.txt)?", re.IGNORECASE)
 _COMPANION = re.compile(r".*(-index\d*\.txt|(md5|sha1|sha256)sums|-rss\.xml|\.(md5|sha1|sha256)$)", re.IGNORECASE)
 _COMPRESSION = re.compile(r"\.(bz2|gz|xz|zst|7z)$", re.IGNORECASE)
 _PAGE_RANGE = re.compile(r"\d*\.xml-p\d+p\d+")
+# As in enwiki-20261001-pages-articles-multistream1.xml-p1p9.bz2, or a newer export's enwiki-2026-10-01-p1p9.xml.bz2.
+_DATED = re.compile(
+    r"(?P<wiki>.+?)-(?P<date>\d{8}|\d{4}-\d\d-\d\d|latest)(?P<kind>(-[a-z]{2,})*?)(-multistream)?\d*"
+    r"(-p(?P<first>\d+)(p(?P<last>\d+)|r\d+r\d+))?\.xml.*"
+)
 
 
 def find_parts(engine: Engine, paths: Paths) -> list[str]:
     """Files in the order given, and each directory's dump parts in page order."""
-    names = as_list(paths)
-    if not names:
+    if not (names := as_list(paths)):
         raise UsageError("no dump was given")
-    # A shell pattern such as *multistream* also matches the indexes.
-    names = [name for name in names if not _COMPANION.match(os.path.basename(name))] or names
-    return find_inputs(engine, names, _parts_in)
+    files = find_inputs(engine, names, partial(_parts_in, engine))
+    # A pattern such as *multistream* also matches the indexes.
+    return [name for name in files if not _COMPANION.match(os.path.basename(name))] or files
 
 
-def _parts_in(directory: str, files: list[str]) -> list[str]:
+def _parts_in(engine: Engine, directory: str, files: list[str]) -> list[str]:
     parts = [name for name in files if _DUMP.fullmatch(name) and not _COMPANION.match(name)]
     if not parts:
         raise InputError(f"{directory} holds no dump: no name in it ends in .xml, .xml.bz2 or the like.")
@@ -32,9 +43,51 @@ def _parts_in(directory: str, files: list[str]) -> list[str]:
         stem, suffix = os.path.splitext(unfinished)
         if suffix in (".part", ".crdownload", ".partial") and _DUMP.fullmatch(stem):
             raise InputError(f"{directory} holds {unfinished}, a download that has not finished. Wait, or remove it.")
+    _refuse_pages_twice(directory, parts)
+    _refuse_two_dumps(directory, parts)
+    for sums in filter(_SUMS.fullmatch, files):
+        path = f"{directory.rstrip('/')}/{sums}"
+        listed = re.findall(
+            r"[^\s*/]+(?=\r?$)", Source.at(path, engine.file_system(path)).head(1 << 22).decode("latin-1"), re.M
+        )
+        if missing := _missing(parts, listed):
+            more = f" and {len(missing) - 3} more" * (len(missing) > 3)
+            log.warning(
+                "%s lacks %s%s, which %s lists, so the dump is partial", directory, ", ".join(missing[:3]), more, sums
+            )
+    return parts
+
+
+def _refuse_pages_twice(directory: str, parts: list[str]) -> None:
     stems = [_COMPRESSION.sub("", name).replace("-multistream", "") for name in parts]
     for name, stem in zip(parts, stems, strict=True):
         whole = _PAGE_RANGE.sub(".xml", stem)
         if stems.count(stem) > 1 or (whole != stem and whole in stems):
             raise InputError(f"{directory} holds the pages of {name} twice. Name the files to read instead.")
-    return parts
+
+
+def _refuse_two_dumps(directory: str, parts: list[str]) -> None:
+    """Two dates or kinds of one wiki's dump, or two exports whose ranges overlap, have the same pages."""
+    for one, other in pairwise(filter(None, map(_DATED.fullmatch, parts))):
+        if one["wiki"] != other["wiki"]:
+            continue
+        if one.group("date", "kind") != other.group("date", "kind"):
+            pattern = os.path.join(directory, f"{other['wiki']}-{other['date']}{other['kind']}*")
+            raise InputError(
+                f"{directory} holds two dumps of one wiki: {one[0]} and {other[0]}. "
+                f"Name the files of one, as in {pattern}"
+            )
+        if one["last"] and other["first"] and int(other["first"]) < int(one["last"]):
+            raise InputError(
+                f"{directory} holds pages twice, in {one[0]} and {other[0]}. Name the files of one export."
+            )
+
+
+def _missing(parts: list[str], listed: list[str]) -> list[str]:
+    """The listed files that belong with the parts. A list of sums may also have a run's other dumps, in other forms."""
+
+    def series(name: str) -> str:
+        return re.sub(r"\d*\.xml-p\d+p\d+|-p\d+(p\d+|r\d+r\d+)\.xml", " part ", _COMPRESSION.sub("", name))
+
+    ours, present = set(map(series, parts)), {_COMPRESSION.sub("", name) for name in parts}
+    return [name for name in listed if series(name) in ours and _COMPRESSION.sub("", name) not in present]

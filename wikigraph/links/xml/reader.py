@@ -24,6 +24,8 @@ from wikigraph.native.arrays import Ints
 _PAGE_START = re.compile(rb"<page>")
 # Where a child of the root may end. Only the parser can tell whether it does.
 _POSSIBLE_END = re.compile(rb"</(?:[\w.-]{1,40}:)?(?:page|siteinfo|mediawiki)\s{0,40}>|-->")
+_POSSIBLE_END_OR_START = re.compile(_POSSIBLE_END.pattern + b"|" + _PAGE_START.pattern)
+_AFTER_DAMAGE = re.compile(rb"<page>|</mediawiki>")
 _LONGEST_END = 100
 _TABLE_ROWS = 2048
 
@@ -39,6 +41,7 @@ class SplitReader:
         self.stop: int | None = None
         self.truncated = self.closes_root = False
         self.last_title: str | None = None
+        self.damaged = 0
         self._split, self._dump = split, split.dump
         self._window = Window(stream)
         self._xml: XmlReader | None = None
@@ -66,11 +69,18 @@ class SplitReader:
 
     def pages(self) -> Iterator[PlainPages | list[Page]]:
         while True:
-            reason = (yield from self._plain_pages()) if self._dump.plain else NOT_PLAIN
-            if reason == AT_LIMIT:
-                self.stop = self.position
-                return
-            if not (yield from self._parsed_pages()):
+            try:
+                reason = (yield from self._plain_pages()) if self._dump.plain else NOT_PLAIN
+                if reason == AT_LIMIT:
+                    self.stop = self.position
+                    return
+                goes_on = yield from self._parsed_pages()
+            except DumpProblem:
+                if not self._dump.skip_damaged:
+                    raise
+                self._skip_damaged_page()
+                continue
+            if not goes_on:
                 assert self._xml
                 self.closes_root = self._xml.root_has_ended
                 looks_closed = self._last_fed.endswith(b"</mediawiki>")
@@ -96,6 +106,7 @@ class SplitReader:
             if reason == NEEDS_MORE:
                 unfinished = window.end - max(window.at, int(table[count, REVISIONS + 1]))
                 if unfinished > MAX_REVISION_BYTES:
+                    window.at = window.end
                     raise DumpProblem(OVERSIZED)
                 page_is_begun |= self._drop_older_revisions(table[count])
                 if not window.fill(at_most=MAX_REVISION_BYTES - unfinished):
@@ -114,9 +125,11 @@ class SplitReader:
         window = self._window
         self._xml = xml = self._xml or XmlReader(self._dump.prolog, self._dump.forced_encoding)
         while True:
-            if match := window.search(_POSSIBLE_END):
+            if match := window.search(_POSSIBLE_END_OR_START if self._dump.skip_damaged else _POSSIBLE_END):
                 # The tag goes in alone, so that only its own event can say that we are between pages.
                 yield from self._feed(xml, match.start())
+                if match[0] in (_PAGE_START.pattern, b"</mediawiki>") and xml.is_in_page and self._dump.skip_damaged:
+                    raise DumpProblem("has a page that breaks off")
                 yield from self._feed(xml, match.end())
                 if xml.between_pages and self._dump.plain:
                     return True
@@ -125,6 +138,17 @@ class SplitReader:
             if not window.fill():
                 yield from self._feed(xml, window.end)
                 return False
+
+    def _skip_damaged_page(self) -> None:
+        """Go on at the next page, with a parser that knows nothing of this one."""
+        window = self._window
+        self._xml, self._last_fed, self.damaged = None, b"", self.damaged + 1
+        while not (match := window.search(_AFTER_DAMAGE)):
+            window.at = max(window.at, window.end - _LONGEST_END)
+            if not window.fill():
+                window.at = window.end
+                return
+        window.at = match.start()
 
     def _feed(self, xml: XmlReader, end: int) -> Iterator[list[Page]]:
         data = self._window.take(end)

@@ -1,5 +1,6 @@
 """Scans whole dumps on the engine, and hands on only the blocks that the audit has vouched for."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -9,6 +10,7 @@ from typing import Any
 
 from minispark import RDD
 from wikigraph.engine.protocols import Engine
+from wikigraph.links import DAMAGED, PAGES, SUPERSEDED
 from wikigraph.links.xml.audit import Audit, truncation_error
 from wikigraph.links.xml.distributed import scan_distributed
 from wikigraph.links.xml.header import Dump
@@ -17,6 +19,9 @@ from wikigraph.links.xml.splits import Split, plan_splits, visibly_ends_early
 
 # A record's partition, and its place in that.
 Address = tuple[int, int]
+Found = tuple[RDD, Address, Batch]
+
+log = logging.getLogger(__name__)
 
 
 class DumpReading:
@@ -35,7 +40,7 @@ class DumpReading:
     def streamed(self) -> Iterator[Any] | RDD:
         """The blocks in the dumps' order, for an output."""
         return self._engine.stream_or_cache(
-            lambda: (batch.block for _, _, batch in self._audited(self._dumps, keep=False)),
+            lambda: (batch.block for _, _, batch in self._counted(self._audited(self._dumps, keep=False))),
             lambda: self._kept()[0].values().map(itemgetter(1)),
         )
 
@@ -52,7 +57,7 @@ class DumpReading:
         """`(group, (order, block))` pairs in order, the number of groups, and the cached scans that hold them."""
         places: dict[RDD, dict[Address, tuple[int, int]]] = {}
         group = size = 0
-        for order, (rdd, address, batch) in enumerate(self._cached_batches()):
+        for order, (rdd, address, batch) in enumerate(self._counted(self._cached_batches())):
             if size >= self._engine.block_bytes:
                 group, size = group + 1, 0
             size += batch.size
@@ -60,18 +65,42 @@ class DumpReading:
         keyed = [rdd.mapPartitionsWithIndex(partial(_key_blocks, chosen)) for rdd, chosen in places.items()]
         return self._engine.context.union(keyed), group + 1, list(places)
 
-    def _cached_batches(self) -> Iterator[tuple[RDD, Address, Batch]]:
+    def _counted(self, found: Iterable[Found]) -> Iterator[Found]:
+        """The batches, less each page at the edge of a split that one in the next or the last split supersedes."""
+        runs = groupby(found, lambda each: (only := each[2].only) and only.timestamp and only[:2])
+        for is_dated_page, run in runs:
+            for each in self._newest(list(run)) if is_dated_page else run:
+                self.counts.update(each[2].counts)
+                yield each
+        if self.counts[SUPERSEDED]:
+            log.info(
+                "%s <page> elements hold older revisions of a page, and are not read", f"{self.counts[SUPERSEDED]:,}"
+            )
+        if self.counts[DAMAGED]:
+            log.warning("damaged pages were left out: %s", f"{self.counts[DAMAGED]:,}")
+
+    def _newest(self, run: list[Found]) -> list[Found]:
+        """A page with very many links has further batches, which count no page."""
+        pages: list[list[Found]] = []
+        for each in run:
+            if each[2].counts[PAGES]:
+                pages.append([])
+            pages[-1].append(each)
+        newest = max(reversed(pages), key=lambda page: page[0][2].only or ())
+        for counts in (page[0][2].counts for page in pages if page is not newest):
+            self.counts.update({SUPERSEDED: 1 + counts[SUPERSEDED], DAMAGED: counts[DAMAGED]})
+        return newest
+
+    def _cached_batches(self) -> Iterator[Found]:
         for distributed, dumps in groupby(self._dumps, lambda dump: bool(dump.source.distributed)):
             if not distributed:
                 yield from self._audited(list(dumps), keep=True)
                 continue
             for dump in dumps:
                 audit = Audit(dump, self._allow_truncated)
-                for rdd, address, batch in scan_distributed(self._engine, dump, self._new_scanner, audit):
-                    self.counts += batch.counts
-                    yield rdd, address, batch
+                yield from scan_distributed(self._engine, dump, self._new_scanner, audit)
 
-    def _audited(self, dumps: list[Dump], *, keep: bool) -> Iterator[tuple[RDD, Address, Batch]]:
+    def _audited(self, dumps: list[Dump], *, keep: bool) -> Iterator[Found]:
         engine = self._engine
         audits = {id(dump): Audit(dump, self._allow_truncated) for dump in dumps}
         splits = [split for dump in dumps for split in plan_splits(dump, engine.workers, engine.split_bytes)]
@@ -87,7 +116,6 @@ class DumpReading:
                     break
                 while not isinstance(record := next(records), Closing):
                     if not audit.finished:
-                        self.counts += record.counts
                         self._report(split, record)
                         yield rdd, (partition, place), record
                     place += 1

@@ -9,13 +9,16 @@ from typing import Any, Protocol
 from wikigraph.errors import InputError
 from wikigraph.io.bzip2.reader import BlockRange
 from wikigraph.io.paths import reading
+from wikigraph.links import DAMAGED, SUPERSEDED
 from wikigraph.links.xml.header import Dump
-from wikigraph.links.xml.pages import Page, PlainPages
+from wikigraph.links.xml.pages import Page, PlainPages, Revision
 from wikigraph.links.xml.reader import SplitReader
+from wikigraph.links.xml.revisions import NewestRevisions
 from wikigraph.links.xml.splits import Split, SplitStream
 from wikigraph.links.xml.xml_reader import DumpProblem
 
 _BATCH_BYTES = 3 << 20
+_LARGEST_BLOCK = 4 * _BATCH_BYTES
 
 
 class Scanner(Protocol):
@@ -46,6 +49,8 @@ class Batch:
     size: int
     counts: Counter[str]
     stored_position: int
+    # If it has just one page, and that is the first or last of its split.
+    only: Revision | None = None
 
 
 @dataclass
@@ -107,20 +112,34 @@ def scan_stream(new_scanner: Callable[[Dump], Scanner], split: Split, stream: An
 
 
 def _batches(reader: SplitReader, scanner: Scanner, stream: SplitStream) -> Iterator[Batch]:
-    def batch() -> Batch:
-        size = scanner.size
-        block, counts = scanner.take()
-        return Batch(block, size, counts, stream.stored_position)
+    """The split's first and last page are batches of their own, since other splits may have other revisions of them."""
+    newest, reported, waiting, is_first = NewestRevisions(), stream.stored_position, 0, True
 
-    reported = stream.stored_position
-    for pages in reader.pages():
-        if isinstance(pages, PlainPages):
-            scanner.add_plain(pages)
-        else:
-            for page in pages:
-                scanner.add_parsed(page)
+    def taken(only: Revision | None = None) -> Iterator[Batch]:
+        nonlocal reported, waiting
+        block, counts = scanner.take()
+        counts.update({SUPERSEDED: newest.dropped, DAMAGED: reader.damaged})
+        newest.dropped = reader.damaged = waiting = 0
+        reported = stream.stored_position
+        for piece in block.pieces(_LARGEST_BLOCK):
+            yield Batch(piece, piece.size, counts, reported, only)
+            counts = Counter()
+
+    def add(pages: PlainPages | Page) -> None:
+        scanner.add_plain(pages) if isinstance(pages, PlainPages) else scanner.add_parsed(pages)
+
+    for pages in newest.of(reader.pages()):
+        add(pages)
+        waiting = 1
+        if is_first:
+            is_first = False
+            yield from taken(pages.revision())
         # A history dump has few rows for its bytes, and its progress should show too.
-        if scanner.size >= _BATCH_BYTES or stream.stored_position - reported > 8 * _BATCH_BYTES:
-            reported = stream.stored_position
-            yield batch()
-    yield batch()
+        elif scanner.size >= _BATCH_BYTES or stream.stored_position - reported > 8 * _BATCH_BYTES:
+            yield from taken()
+    if waiting:
+        yield from taken()
+    if newest.held:
+        add(newest.held)
+    if newest.held or reader.damaged:
+        yield from taken(newest.held and newest.held.revision())

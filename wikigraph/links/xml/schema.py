@@ -11,7 +11,7 @@ from wikigraph.io.source import Source, read_up_to
 from wikigraph.io.text import AsUtf8, encoding_of, new_decoder
 from wikigraph.links.xml.header import BEFORE_ROOT, refuse_other_kinds
 from wikigraph.links.xml.schema_types import VALUE, Type, add_field, merge, type_of
-from wikigraph.links.xml.xml_reader import SAFE_PARSING
+from wikigraph.links.xml.xml_reader import MAX_REVISION_BYTES, SAFE_PARSING
 from wikigraph.progress import Progress, ProgressCallback
 
 _READ_BYTES = 1 << 20
@@ -38,7 +38,12 @@ def infer_schema(source: Source, row_tag: str, progress: ProgressCallback) -> di
         try:
             parser.feed(read_up_to(file, start) + b"<all-of-it>" * wraps)
             while data := file.read(_READ_BYTES):
+                rows.unreported += len(data)
                 parser.feed(data)
+                if rows.unreported > MAX_REVISION_BYTES:
+                    raise InputError(
+                        f"{source.name} has a tag or comment of more than {MAX_REVISION_BYTES >> 20} MB, the limit."
+                    )
                 progress(Progress("reading", raw.tell(), source.size, "B"))
             has_ended = True
             parser.feed(b"</all-of-it>" * wraps)
@@ -65,10 +70,11 @@ class _Element:
 
 
 class _Rows:
-    """An lxml parser target."""
+    """An lxml parser target. The parser holds the `unreported` bytes, those fed since it last called."""
 
     def __init__(self, name: str, row_tag: str) -> None:
         self.struct: dict[str, Type] | None = None
+        self.unreported = 0
         self._name, self._row_tag = name, row_tag
         self._open: list[_Element] = []
         self._prefixes = {"http://www.w3.org/XML/1998/namespace": "xml"}
@@ -79,7 +85,7 @@ class _Rows:
         self._declared[f"_xmlns:{prefix}".rstrip(":")] = type_of(uri)
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        declared, self._declared = self._declared, {}
+        declared, self._declared, self.unreported = self._declared, {}, 0
         if self._open or self._as_written(tag) == self._row_tag:
             if len(self._open) == _MAX_DEPTH:
                 raise InputError(f"{self._name} nests elements more than {_MAX_DEPTH} deep, which is the limit.")
@@ -89,6 +95,7 @@ class _Rows:
             self._open.append(_Element(declared | fields))
 
     def data(self, text: str) -> None:
+        self.unreported = 0
         if self._open and len((element := self._open[-1]).text) < _TEXT_KEPT:
             element.text = (element.text + text).lstrip(" \t\r\n")
 

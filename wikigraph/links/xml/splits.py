@@ -66,7 +66,8 @@ class SplitStream:
             self._bzip2 = Bzip2Reader(source.name, self._raw, split.start, split.end, exact=split.skip is not None)
         elif split.start:
             self._raw.seek(split.start)
-        self._xml: Any = self._bzip2 or source.decoded(self._raw)
+        self._content = self._bzip2 or source.decoded(self._raw)
+        self._xml: Any = self._content
         if split.dump.encoding != "utf-8":
             self._xml = AsUtf8(self._xml, split.dump.encoding)
 
@@ -92,4 +93,5 @@ class SplitStream:
         return self._raw.tell() if end is None else min(self._raw.tell(), end // 8 if self._bzip2 else end)
 
     def close(self) -> None:
+        self._content.close()
         self._raw.close()

@@ -12,7 +12,7 @@ MAX_REVISION_BYTES = 64 << 20
 OVERSIZED = f"has a revision of more than {MAX_REVISION_BYTES >> 20} MB, the most that is read (Wikipedia allows 2 MB)"
 # Nothing is loaded from outside. libxml2 itself refuses entities that multiply.
 SAFE_PARSING = {"resolve_entities": "internal", "load_dtd": False, "no_network": True, "huge_tree": True}
-_PAGE_FIELDS = ("title", "ns", "redirect")
+_PAGE_FIELDS = ("title", "ns", "redirect", "id")
 
 
 class DumpProblem(Exception):
@@ -45,6 +45,7 @@ class XmlReader:
 
     def __init__(self, prolog: bytes, encoding: str | None) -> None:
         self.between_pages = True
+        self._in_page = False
         self._encoding = encoding
         self._parser: Any = None
         self._depth = self._held = 0
@@ -55,6 +56,10 @@ class XmlReader:
     @property
     def document_ended(self) -> bool:
         return self._parser is None
+
+    @property
+    def is_in_page(self) -> bool:
+        return self._in_page
 
     @property
     def root_has_ended(self) -> bool:
@@ -101,6 +106,9 @@ class XmlReader:
         if event == "start":
             if self._depth == 0 and local_name(element) != "mediawiki":
                 raise DumpProblem(f"has <{local_name(element)}> where a <mediawiki> element should start")
+            if local_name(element) == "page" and self._in_page:
+                raise DumpProblem("has a page that breaks off where another starts")
+            self._in_page |= self._depth == 1 and local_name(element) == "page"
             self._depth += 1
         if event != "end":
             return None
@@ -109,6 +117,7 @@ class XmlReader:
         if self._depth == 0:
             self._parser = None
         elif self._depth == 1 and local_name(element) == "page":
+            self._in_page = False
             page = self._finish_page()
         elif self._depth == 2 and local_name(element.getparent()) == "page":
             self._read_field(local_name(element), element)
@@ -136,4 +145,12 @@ class XmlReader:
         if len(fields["title"].strip().encode()) > MAX_TITLE_BYTES:
             raise DumpProblem(f"has a title of more than {MAX_TITLE_BYTES:,} bytes (MediaWiki allows 255)")
         text, model = revision.get("text", ""), revision.get("model")
-        return Page(fields["title"], text, fields.get("ns"), fields.get("redirect"), model)
+        return Page(
+            fields["title"],
+            text,
+            fields.get("ns"),
+            fields.get("redirect"),
+            model,
+            fields.get("id"),
+            revision.get("timestamp", ""),
+        )

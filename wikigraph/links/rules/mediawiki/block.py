@@ -38,6 +38,14 @@ class PageLinks:
             Strings.concatenate([block.targets for block in blocks]),
         )
 
+    @property
+    def size(self) -> int:
+        return self.heads.size + self.targets.size
+
+    def pieces(self, most_bytes: int) -> list["PageLinks"]:
+        """It holds each title once, so it is never much larger than its pages were."""
+        return [self]
+
     def titles(self) -> Spans:
         return self.heads.spans().select(slice(0, None, 2))
 

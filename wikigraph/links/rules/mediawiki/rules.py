@@ -9,7 +9,7 @@ import regex
 from wikigraph.links.rules.mediawiki.brackets import find_bracketed, link_parameters, scope_ends
 from wikigraph.links.rules.mediawiki.markup import preprocess
 from wikigraph.links.rules.mediawiki.titles import Dropped, Title, parse_title
-from wikigraph.links.rules.mediawiki.wiki import FILE, MEDIA, SPECIAL, Wiki
+from wikigraph.links.rules.mediawiki.wiki import FILE, MEDIA, SPECIAL, Wiki, folded_word, redirect_words
 from wikigraph.links.xml.pages import Page
 
 Link = Title | Dropped
@@ -33,13 +33,14 @@ _HTML_TAG = regex.compile(
     r"|[ou]l|p|q|r[bpt]|rtc|ruby|s|samp"
     r"|small|span|strike|strong|su[bp]|table|t[dhrt]|time|u|var|wbr)(?:[ /][^<>]*+)?>"
 )
-_REDIRECT = regex.compile(r"[ \t\n]*+#([^\x00- \[:]++)[ \t\n]*+:?[ \t\n]*+\[\[([^\n]*?)\]\]")
+_REDIRECT = regex.compile(r"[ \t\n]*+[#＃]([^\x00- \[:]++)[ \t\n]*+:?[ \t\n]*+\[\[([^\n]*?)\]\]")
 
 
 def read_redirect(page: Page, wiki: Wiki) -> tuple[Link | None, str]:
     """Where a page redirects to, if it does, and the rest of its text.
 
-    The dump's word is preferred, as it knows the wiki's own spellings of #REDIRECT.
+    The dump's word is preferred, as it knows the wiki's own spellings of #REDIRECT. Some exports flag no redirect, so
+    any language's word counts too.
     """
     match = _REDIRECT.match(page.text) if page.model in _WIKITEXT_MODELS else None
     rest = page.text[match.end() :] if match else page.text
@@ -47,7 +48,9 @@ def read_redirect(page: Page, wiki: Wiki) -> tuple[Link | None, str]:
         return _as_link(parse_title(page.redirect.replace("\x7f", "?"), wiki)), rest
     is_flagged = page.redirect is not None
     if match and (
-        is_flagged or match[1].lower() == "redirect" or (wiki.has_unknown_redirect_word and match[1].isupper())
+        is_flagged
+        or folded_word(match[1]) in redirect_words()
+        or (wiki.has_unknown_redirect_word and match[1].isupper())
     ):
         target = parse_title(unquote(match[2].partition("|")[0].replace("\x7f", "?")), wiki)
         if target not in (Dropped.INVALID, Dropped.SELF):

@@ -18,6 +18,7 @@ from wikigraph.links.rules.mediawiki.kernels import links as fast
 from wikigraph.links.rules.mediawiki.kernels.titles import HARD, Workspace
 from wikigraph.links.rules.mediawiki.tables import kernel_tables
 from wikigraph.links.rules.mediawiki.titles import Dropped, Title
+from wikigraph.links.rules.mediawiki.variants import CONVERTERS
 from wikigraph.links.rules.mediawiki.wiki import Wiki
 from wikigraph.links.xml.header import Dump, Site
 from wikigraph.links.xml.page_kernels import MAX_TITLE_BYTES, TEXT
@@ -49,7 +50,7 @@ class Settings:
 
     @property
     def needs_all_pages(self) -> bool:
-        return self.resolves or self.drops_red_links
+        return self.resolves or self.drops_red_links or self.wiki.language in CONVERTERS
 
     def marked(self, namespace: int, title: str) -> bytes:
         return (
@@ -82,12 +83,7 @@ class MediaWikiScanner:
         while start < len(table):
             found = fast.Found(heads.arrays, items.arrays, item_ends, np.empty_like(self._tally), self._tally)
             done, items.count, problem = fast.read_pages(
-                pages.from_row(start),
-                settings.tables,
-                self._work,
-                found,
-                (heads.count, items.count),
-                not settings.resolves,
+                pages.rows(start), settings.tables, self._work, found, (heads.count, items.count), not settings.resolves
             )
             heads.count += 2 * done
             self._item_ends.append(item_ends[:done].copy())
@@ -102,6 +98,7 @@ class MediaWikiScanner:
     def add_parsed(self, page: Page) -> None:
         title, number = regex.sub("[\t\r\n]", " ", page.title.strip(" \t\r\n")), (page.namespace or "").strip()
         namespace = int(number) if regex.fullmatch("-?[0-9]{1,9}", number) else self._wiki.namespace_of(title)
+        title = self._wiki.true_title(title, namespace)
         head = self._settings.marked(namespace, title)
         redirect, text = rules.read_redirect(page, self._wiki)
         links: list[rules.Link] = []

@@ -39,6 +39,9 @@ class Wiki:
     has_dotted_i: bool
     # In a dump that does not flag redirects, a wiki's own word for one cannot be known.
     has_unknown_redirect_word: bool
+    # The namespaces whose names are the header's own.
+    named: frozenset[int]
+    language: str
 
     @staticmethod
     def of(site: Site) -> "Wiki":
@@ -55,13 +58,22 @@ class Wiki:
         return Wiki(
             names,
             numbers,
-            frozenset(number for number, case in cases.items() if case == "case-sensitive"),
-            frozenset({language, "w"} if is_english_wikipedia else {language} & interwiki_prefixes()),
-            unquote(main_page[1]).replace("_", " ") if main_page else "Main Page",
-            project in _PROJECTS_WITH_SUBPAGES,
-            (site.language or language) in _DOTTED_I_LANGUAGES,
-            site.version in ("0.1", "0.2", "0.3") and (site.language or language) != "en",
+            case_sensitive=frozenset(number for number, case in cases.items() if case == "case-sensitive"),
+            own_prefixes=frozenset({language, "w"} if is_english_wikipedia else {language} & interwiki_prefixes()),
+            main_page=unquote(main_page[1]).replace("_", " ") if main_page else "Main Page",
+            has_article_subpages=project in _PROJECTS_WITH_SUBPAGES,
+            has_dotted_i=(site.language or language) in _DOTTED_I_LANGUAGES,
+            has_unknown_redirect_word=site.version in ("0.1", "0.2", "0.3") and (site.language or language) != "en",
+            named=frozenset(each.number for each in site.namespaces if each.name),
+            language=language or site.language.lower(),
         )
+
+    def true_title(self, title: str, namespace: int) -> str:
+        """A page's title as links spell it. Some exports give it another name of its namespace, or none."""
+        if namespace == MAIN or namespace not in self.named:
+            return title
+        _, colon, name = title.partition(":")
+        return f"{self.names[namespace]}:{name.lstrip(' ') if colon else title}"
 
     def namespace_of(self, title: str) -> int:
         """The namespace of a title that is in its true form."""
@@ -96,8 +108,21 @@ class Wiki:
 
 @cache
 def interwiki_prefixes() -> frozenset[str]:
-    text = resources.files(__package__).joinpath("interwiki.txt").read_text("utf-8")
-    return frozenset(word.replace("_", " ") for word in re.sub("#.*", "", text).split())
+    return frozenset(word.replace("_", " ") for word in _words("interwiki.txt"))
+
+
+@cache
+def redirect_words() -> frozenset[str]:
+    """In the form that `folded_word` gives."""
+    return frozenset(map(folded_word, _words("redirect_words.txt")))
+
+
+def folded_word(word: str) -> str:
+    return word.replace("İ", "i").upper().casefold()
+
+
+def _words(name: str) -> list[str]:
+    return re.sub("#.*", "", resources.files(__package__).joinpath(name).read_text("utf-8")).split()
 
 
 def _edition(site: Site) -> tuple[str, str]:

@@ -10,6 +10,8 @@ from wikigraph.links.rules.mediawiki.kernels.titles import (
     FILE,
     HARD,
     INVALID,
+    NAME,
+    NAME_LENGTH,
     NUMBER,
     TITLE,
     Span,
@@ -39,7 +41,7 @@ from wikigraph.native.simd import (
     starts_with,
     unsigned,
 )
-from wikigraph.native.spans import NEWLINE, copy_span, find_byte, trimmed
+from wikigraph.native.spans import NEWLINE, copy_span, find_byte, same_span, trimmed
 from wikigraph.native.utf8 import AMPERSAND
 
 # A title's mark says whether its namespace is wanted.
@@ -159,6 +161,20 @@ def _find_links(work: Workspace, size: int, tables: Tables, found: Found, count:
 
 
 @helper
+def _has_true_prefix(data: Bytes, title: int, end: int, number: int, tables: Tables) -> bool:
+    """Whether a title starts with its namespace's name, a colon and no space."""
+    for row in range(len(tables.prefixes) - 1, 0, -1):  # Namespaces come last.
+        if tables.prefixes[row, NUMBER] == number:
+            name, length = tables.prefixes[row, NAME], tables.prefixes[row, NAME_LENGTH]
+            return (
+                title + length < end
+                and same_span(data, title, tables.spellings, name, length)
+                and data[title + length] != 0x20
+            )
+    return False
+
+
+@helper
 def _is_wanted(data: Bytes, page: Ints, tables: Tables, scratch: Bytes) -> int:
     """The mark for a page's title, or UNSURE."""
     start, end = page[NAMESPACE], page[NAMESPACE + 1]
@@ -177,6 +193,8 @@ def _is_wanted(data: Bytes, page: Ints, tables: Tables, scratch: Bytes) -> int:
         if not 48 <= data[at] <= 57:
             return UNSURE
         number = 10 * number + data[at] - 48
+    if number and not _has_true_prefix(data, page[PAGE_TITLE], page[PAGE_TITLE + 1], number, tables):
+        return UNSURE
     for k in range(len(wanted)):
         if wanted[k] == number:
             return WANTED
@@ -237,7 +255,9 @@ def read_pages(
         )
 
         first, last = trimmed(data, page[TEXT], page[TEXT + 1])
-        may_redirect = page[REDIRECT] > 0 or (first < last and starts_with(data, first, "#"))
+        may_redirect = page[REDIRECT] > 0 or (
+            first < last and (starts_with(data, first, "#") or starts_with(data, first, "\xef\xbc\x83"))
+        )
         size = unescape(data, page[TEXT], page[TEXT + 1], raw, 0) if may_redirect or mark == WANTED else 0
         body, new_count = 0, count
         if may_redirect:

@@ -1,0 +1,34 @@
+"""Temporary directories carry their owner's name, so that a later run can remove those of a process that was killed."""
+
+import os
+import re
+import socket
+import zlib
+from functools import cache
+
+import psutil
+
+_PID_NAMESPACE = "/proc/self/ns/pid"
+
+
+def owned_name(prefix: str) -> str:
+    """A new name that tells this machine and this process."""
+    return f"{prefix}-{_host()}-{os.getpid()}-{os.urandom(4).hex()}"
+
+
+def owner_is_alive(name: str, prefix: str) -> bool | None:
+    """None if that cannot be known, as of a process on another machine, or if `owned_name` did not make the name."""
+    match = re.fullmatch(rf"{re.escape(prefix)}-{_host()}-(\d+)-[0-9a-f]{{8}}(\..*)?", name)
+    try:
+        return match and psutil.Process(int(match[1])).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.Error:
+        return None
+
+
+@cache
+def _host() -> str:
+    """Containers can share a host name and not their process ids. On Linux, a namespace tells them apart."""
+    namespace = os.readlink(_PID_NAMESPACE) if os.path.islink(_PID_NAMESPACE) else ""
+    return f"{zlib.crc32((socket.gethostname() + namespace).encode()):x}"

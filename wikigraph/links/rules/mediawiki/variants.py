@@ -1,0 +1,41 @@
+"""Language variants: where a wiki is written in several scripts, a link to a missing title leads to another spelling.
+
+MediaWiki's own tables are under the GPL, so these are OpenCC's and CyrTranslit's. They differ in some regional words.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+Converter = Callable[[str], str]
+
+NOT_COVERED = "ban", "crh", "iu", "kk", "ku", "mni", "shi", "tg", "tly", "uz", "zgh"
+_ROMAN_NUMERAL = re.compile(r"\b((?=[MDCLXVI])M{0,4}(?:C[DM]|D?C{0,3})(?:X[LC]|L?X{0,3})(?:I[VX]|V?I{0,3}))\b")
+
+
+@cache
+def _chinese() -> list[Converter]:
+    """The two scripts first, and then with the words of the mainland, Hong Kong and Taiwan."""
+    from opencc import OpenCC
+
+    return [OpenCC(name).convert for name in ("t2s", "s2tw", "s2t", "tw2sp", "hk2s", "s2hk", "s2twp")]
+
+
+@cache
+def _serbian() -> list[Converter]:
+    from cyrtranslit import to_cyrillic, to_latin
+
+    def except_numerals(text: str) -> str:
+        return "".join(
+            piece if k % 2 else to_cyrillic(piece, "sr") for k, piece in enumerate(_ROMAN_NUMERAL.split(text))
+        )
+
+    return [except_numerals, lambda text: to_cyrillic(text, "sr"), lambda text: to_latin(text, "sr")]
+
+
+CONVERTERS = {"zh": _chinese, "gan": _chinese, "wuu": _chinese, "sr": _serbian, "sh": _serbian}
+
+
+def spellings(language: str, names: list[str]) -> list[list[str]]:
+    """For each variant, in the order in which they are tried, each name in it."""
+    return [convert("\n".join(names)).split("\n") for convert in CONVERTERS[language]()] if names else []
