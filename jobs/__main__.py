@@ -7,15 +7,20 @@ import sys
 from jobs.cli.running import main as run_job
 
 JOBS = [
+    "index",
+    "pages",
+    "wanted",
+    "explain",
+    "path",
+    "related",
+    "compare",
+    "report",
     "pipeline",
     "linkgraph",
     "pagerank",
     "watch",
     "emit",
-    "path",
     "components",
-    "explain",
-    "report",
     "schema",
     "linecount",
     "cat",
@@ -34,7 +39,7 @@ def main() -> None:
         print("usage: wikigraph JOB [arguments]    (or: python -m jobs.JOB [arguments])\n\njobs:")
         for job in JOBS:
             print(f"  {job:<11} {(importlib.import_module(f'jobs.{job}').__doc__ or '').splitlines()[0]}")
-        print("\nexamples:\n  wikigraph pipeline\n  wikigraph linkgraph --help")
+        print("\nexamples:", "index", "pages index", "pipeline", "linkgraph --help", sep="\n  wikigraph ")
     elif name == "--version":
         from importlib.metadata import version
 

@@ -25,7 +25,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
     console.writing_to(args.output)
     with engines.open_engine(args, console) as engine:
-        sizes = write_components(engines.find_table(engine, args, "graph"), args.output, args.checkpoint)
+        sizes = write_components(engines.find_table(engine, args, "graph"), args.output, args.format, args.checkpoint)
     console.summary(
         f"{counted(len(sizes), 'component')}, the largest of {counted(int(sizes.max(initial=0)), 'page')}; "
         f"wrote {counted(int(sizes.sum()), 'row')} to {place(args.output)} in {console.lap()}"

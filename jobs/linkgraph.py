@@ -29,7 +29,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
     links = arguments.build(wikigraph.LinkGraph, args, dumps=args.dumps)
     console.writing_to(args.output)
     with engines.open_context(args) as context:
-        summarise(links.write(args.output, context, progress=console.progress), args.output, console)
+        summarise(
+            links.write(args.output, context, format=args.format, progress=console.progress), args.output, console
+        )
 
 
 def summarise(summary: "wikigraph.LinkSummary", output: str, console: Console) -> None:

@@ -37,7 +37,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
     console.writing_to(args.output)
     with engines.open_context(args) as context:
         top = 0 if args.quiet else args.top if args.limit is None else min(args.top, args.limit)
-        summary = ranks.write(args.output, context, top=top, every_round=args.every_round, progress=console.progress)
+        summary = ranks.write(
+            args.output, context, format=args.format, top=top, every_round=args.every_round, progress=console.progress
+        )
         summarise(summary, args.output, console, dynamic=args.dynamic)
 
 

@@ -1,11 +1,13 @@
-"""Write one self-contained HTML page about a graph and its ranks.
+"""Write one self-contained HTML page about an index, or about a graph and its ranks.
 
 examples:
+  wikigraph report index
   wikigraph report out/graph.tsv out/ranks/
 """
 
 import argparse
 
+import wikigraph
 from jobs.cli import arguments, engines
 from jobs.cli.console import Console, place
 from jobs.cli.running import main
@@ -13,8 +15,7 @@ from wikigraph.options import ListOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("graph", metavar="GRAPH", help="a file or a directory of parts")
-    parser.add_argument("ranks", metavar="RANKS", help="what pagerank wrote for it")
+    arguments.add_ranked_graph(parser)
     parser.add_argument("-o", "--output", default="report.html", metavar="FILE", help="or - (default: %(default)s)")
     arguments.add_options(parser, ListOptions, "the list")
     arguments.add_text_options(parser)
@@ -22,11 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.explore.report import write_report
+    from wikigraph.explore.report import render
+    from wikigraph.io.output import write_file
 
-    with engines.open_engine(args, console) as engine:
-        graph, ranks = (engines.find_table(engine, args, kind) for kind in ("graph", "ranks"))
-        write_report(graph, ranks, args.output, args.threshold)
+    if args.output != "-" and not args.output.lower().endswith((".html", ".htm")):
+        raise wikigraph.UsageError(f"the report is one HTML file, so end {args.output} in .html")
+    with engines.open_store(args, console) as (store, file_system):
+        write_file(render(store, args.threshold).encode(), args.output, file_system)
     console.summary(f"wrote {place(args.output)} in {console.lap()}")
 
 

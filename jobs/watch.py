@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", default="important.tsv", metavar="FILE", help="the list (default: %(default)s)"
     )
+    arguments.add_format(parser)
     arguments.add_options(parser, wikigraph.RankList, "the list")
     parser.add_argument("--once", action="store_true", help="take what is there and exit; SOURCE may then be a file")
     parser.add_argument(
@@ -48,9 +49,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
     view = ListView(console, args.threshold)
     with engines.open_engine(args, console) as engine:
         if isinstance(engine, StreamingEngine):
-            if ranks.text != wikigraph.TextOptions():
+            if ranks.text != wikigraph.TextOptions() or args.format not in (None, "tsv"):
                 raise wikigraph.UsageError(
-                    "with --master, watch reads only tab-separated UTF-8; leave out the text flags"
+                    "with --master, watch reads and writes only tab-separated UTF-8; leave out the text flags"
                 )
             for count in engine.append_above(
                 args.ranks, args.output, args.threshold, once=args.once, until_done=args.until_done
@@ -58,12 +59,17 @@ def run(args: argparse.Namespace, console: Console) -> None:
                 view.show_count(count)
             return
         if args.once:
-            last = ranks.write(args.output, engine.context)
+            last = ranks.write(args.output, engine.context, format=args.format)
             if args.output not in ("-", "/dev/stdout"):
                 view.show(last)
         else:
             last = ranks.watch(
-                args.output, engine.context, until_done=args.until_done, poll=args.poll, on_change=view.show
+                args.output,
+                engine.context,
+                format=args.format,
+                until_done=args.until_done,
+                poll=args.poll,
+                on_change=view.show,
             )
     console.summary(
         f"{last.listed:,} of {counted(last.seen, 'page')} above {args.threshold:g}, listed in {place(args.output)}"

@@ -216,6 +216,10 @@ class SparkContext:
 
     # Shared variables, and jobs.
 
+    def scratchDirectory(self) -> str:
+        """The directory of this context's scratch files. It is removed, with all in it, when the context stops."""
+        return self._driver.scratch.made()
+
     def broadcast(self, value: T) -> Broadcast[T]:
         return Broadcast(value, self._driver.scratch)
 

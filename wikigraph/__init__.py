@@ -16,18 +16,22 @@ from typing import TYPE_CHECKING, Any
 from wikigraph.api.linkgraph import LinkGraph
 from wikigraph.api.pagerank import PageRank
 from wikigraph.api.ranklist import RankList
-from wikigraph.errors import InputError, OutputError, TruncatedInputError, UsageError, WikigraphError
+from wikigraph.errors import InputError, OutputError, TruncatedInputError, UnknownTitleError, UsageError, WikigraphError
 from wikigraph.options import TextOptions
 from wikigraph.progress import Progress
 
 if TYPE_CHECKING:
+    from wikigraph.api.index import Index
     from wikigraph.api.vertex_program import VertexProgram
     from wikigraph.compute.ranking import RankSummary
     from wikigraph.compute.vertex.program import Pages
+    from wikigraph.explore.explain import Explanation
     from wikigraph.links.extraction import LinkSummary
     from wikigraph.live.listing import ListChange
 
 __all__ = [
+    "Explanation",
+    "Index",
     "InputError",
     "LinkGraph",
     "LinkSummary",
@@ -40,6 +44,7 @@ __all__ = [
     "RankSummary",
     "TextOptions",
     "TruncatedInputError",
+    "UnknownTitleError",
     "UsageError",
     "VertexProgram",
     "WikigraphError",
@@ -48,6 +53,8 @@ __all__ = [
 
 # These load on first use, since Numba and Arrow take most of a second to import.
 _MODULES = {
+    "Explanation": "explore.explain",
+    "Index": "api.index",
     "LinkSummary": "links.extraction",
     "ListChange": "live.listing",
     "Pages": "compute.vertex.program",

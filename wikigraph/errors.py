@@ -18,6 +18,17 @@ class TruncatedInputError(InputError):
     """An input ends early."""
 
 
+class UnknownTitleError(InputError, KeyError):
+    """A typed title names no page, or several. `near` has titles that it may mean."""
+
+    def __init__(self, message: str, near: list[str] | None = None) -> None:
+        super().__init__(message)
+        self.near = near or []
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # A KeyError would quote it.
+
+
 class OutputError(WikigraphError):
     """The result cannot be written."""
 

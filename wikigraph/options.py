@@ -197,6 +197,44 @@ class RankOptions(Options):
             raise UsageError('`dynamic=True` takes `unlinked="drop"` or `dangling="spread"`, but not both')
 
 
+def _like(options: type, name: str) -> Any:
+    return field(default=(same := declared(options)[name]).default, metadata={"option": same})
+
+
+@dataclass(frozen=True, kw_only=True)
+class IndexOptions(Options):
+    namespaces: int | str | Sequence[int | str] | None = _like(LinkOptions, "namespaces")
+    allow_truncated: bool = _like(LinkOptions, "allow_truncated")
+    skip_damaged: bool = _like(LinkOptions, "skip_damaged")
+    damping: float = _like(RankOptions, "damping")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.damping > 0.999:
+            raise UsageError("an index's ranks must converge, so `damping=` can be at most 0.999")
+
+    @property
+    def most_rounds(self) -> int:
+        """Each round shrinks the change by the damping, so this leaves less than e^-25 of it."""
+        return math.ceil(25 / (1 - self.damping))
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageOptions(Options):
+    match: str | None = option(None, "whose title holds this, in any case and with any accents", metavar="TEXT")
+    category: str | None = option(None, "in this category", metavar="NAME")
+    depth: int = count(0, "or in its subcategories, so many levels down")
+    links_to: str | None = option(None, "that link to this page", metavar="TITLE")
+    links_from: str | None = option(None, "that this page links to", metavar="TITLE")
+    orphans: bool = switch("that no page links to")
+    dead_ends: bool = switch("that link to no page")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.depth and self.category is None:
+            raise UsageError("`depth=` needs `category=`")
+
+
 @dataclass(frozen=True, kw_only=True)
 class PublishOptions(Options):
     every_round: bool = switch("publish the ranks after each round, for a watcher")
@@ -215,4 +253,14 @@ class ReplayOptions(Options):
     rows: int = count(1000, "a batch's rows", least=1)
     interval: float = option(
         0.1, "between batches", float, "SECONDS", valid=(lambda seconds: 0 <= seconds <= 1e6, "from 0 to a million")
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class FormatOptions(Options):
+    format: Literal["tsv", "csv", "jsonl", "graphml"] | None = option(
+        None,
+        "of text: csv is RFC 4180 with a header, jsonl has an object a line, and graphml is for links. "
+        "By default tsv, or what the output's name says",
+        choices=("tsv", "csv", "jsonl", "graphml"),
     )

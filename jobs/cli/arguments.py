@@ -5,7 +5,7 @@ import re
 from typing import Any, TypeVar
 
 from wikigraph import LinkGraph, PageRank
-from wikigraph.options import Option, Options, TextOptions, declared
+from wikigraph.options import FormatOptions, Option, Options, TextOptions, declared
 
 T = TypeVar("T")
 
@@ -77,9 +77,19 @@ def add_output(parser: argparse.ArgumentParser, default: str) -> None:
         "--output",
         default=default,
         metavar="PATH",
-        help="a .tsv, .csv or .txt file (also with .gz, .bz2 or .zst), a .parquet file, a directory of parts, or - "
-        "(default: %(default)s)",
+        help="a .tsv, .csv, .jsonl or .txt file (also with .gz, .bz2 or .zst), a .parquet file, a directory of parts, "
+        "or - (default: %(default)s)",
     )
+    add_format(parser)
+
+
+def add_ranked_graph(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("graph", metavar="GRAPH", help="an index; or a file or a directory of parts")
+    parser.add_argument("ranks", nargs="?", metavar="RANKS", help="what pagerank wrote for it; an index has its own")
+
+
+def add_format(parser: argparse.ArgumentParser) -> None:
+    add_options(parser, FormatOptions, "output")
 
 
 def add_text_options(parser: argparse.ArgumentParser) -> None:

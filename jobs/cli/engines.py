@@ -3,7 +3,7 @@
 import argparse
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -12,11 +12,12 @@ import wikigraph
 from jobs.cli.arguments import build, positive_count
 from jobs.cli.console import Console
 from minispark import SparkContext
-from minispark.fs import Commit
+from minispark.fs import Commit, FileSystem
 from minispark.resources import parse_size, usable_cores
 
 if TYPE_CHECKING:
     from wikigraph.engine.protocols import Engine
+    from wikigraph.store.store import Store
     from wikigraph.tables.inputs import Table
 
 # The most that a task needs whatever its input: one that scans bzip2.
@@ -86,7 +87,7 @@ def _spark_context(args: argparse.Namespace) -> AbstractContextManager[Any]:
 def minispark_context(args: argparse.Namespace, executor: str = "local") -> SparkContext:
     if args.metrics:
         for name in ("dumps", "graph", "ranks", "files", "output"):
-            paths = getattr(args, name, [])
+            paths = getattr(args, name, None) or []
             if os.path.realpath(args.metrics) in map(os.path.realpath, [paths] if isinstance(paths, str) else paths):
                 raise wikigraph.UsageError(f"the metrics would overwrite {args.metrics}; give --metrics another file")
     workers = args.workers or usable_cores()
@@ -127,3 +128,36 @@ def find_table(engine: "Engine", args: argparse.Namespace, kind: str) -> "Table"
     if kind == "ranks" and "graph" in args:  # These two then describe the graph.
         text = replace(text, columns=None, adjacency=False)
     return Table.find(engine, getattr(args, kind), kind, text)
+
+
+@contextmanager
+def open_store(
+    args: argparse.Namespace, console: Console, *, keep_repeats: bool = False
+) -> Iterator[tuple["Store", Callable[[str], FileSystem]]]:
+    """The index that `graph` names; or else one in scratch space of that graph and its `ranks`, if the job has any.
+
+    It comes with the file systems that the job can write to.
+    """
+    from wikigraph.io.output import local_files
+    from wikigraph.store.layout import is_local_index
+    from wikigraph.store.store import Store
+
+    ranks = getattr(args, "ranks", None)
+    if is_local_index(args.graph) and ranks in (None, args.graph):
+        with (store := Store(args.graph)).reading():
+            yield store, local_files
+        return
+    if "ranks" in args and ranks is None:
+        if not os.path.exists(args.graph):
+            Store(args.graph)  # Says so.
+        raise wikigraph.UsageError(f"{args.graph} is no index, so give its RANKS after it")
+    from wikigraph.engine.result import Form
+    from wikigraph.indexing import temporary
+    from wikigraph.io.destination import Destination
+
+    with open_engine(args, console) as engine:
+        tables = [find_table(engine, args, kind) for kind in ("graph", "ranks") if kind in args]
+        Destination.at(engine, args.output, Form.TEXT).refuse_inputs(engine, [n for each in tables for n in each.names])
+        store = temporary.ranked(*tables, keep_repeats=keep_repeats) if ranks else temporary.unranked(*tables)
+        engine.check_inputs()
+        yield store, engine.file_system

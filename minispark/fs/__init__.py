@@ -2,7 +2,16 @@
 
 from minispark.fs.codecs import codec
 from minispark.fs.commit import Commit
-from minispark.fs.finding import SUCCESS, PathLike, Paths, find_files, is_data_file, is_part, without_file_scheme
+from minispark.fs.finding import (
+    SUCCESS,
+    PathLike,
+    Paths,
+    find_files,
+    is_data_file,
+    is_part,
+    readable_directory,
+    without_file_scheme,
+)
 from minispark.fs.system import FileStatus, FileSystem, LocalFileSystem
 from minispark.fs.windows import is_closed_pipe
 
@@ -19,5 +28,6 @@ __all__ = [
     "is_closed_pipe",
     "is_data_file",
     "is_part",
+    "readable_directory",
     "without_file_scheme",
 ]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from minispark.fs.finding import REPLACING, SUCCESS, PathLike, is_part, join
+from minispark.fs.finding import REPLACING, SUCCESS, PathLike, earlier_name, is_part, join
 from minispark.fs.system import FileSystem, LocalFileSystem
 from minispark.owners import owned_name, owner_is_alive
 
@@ -17,12 +17,13 @@ _STAGING, _CLAIM = ".staged", ".claim"
 
 @dataclass
 class _Output:
-    """`suffix` is None for one file, and else that of the parts in a directory."""
+    """`suffix` is that of the parts in a directory. A whole directory has the names that it `owns`."""
 
     staged: str
     target: str
     suffix: str | None = None
     finished: bool = True
+    owns: Collection[str] = ()
 
 
 class Commit:
@@ -41,7 +42,7 @@ class Commit:
         self._files = files or LocalFileSystem()
         self._staging: dict[str, str] = {}
         self._created: list[str] = []
-        self._claimed: set[str] = set()
+        self._claimed: set[tuple[str, str]] = set()
         self._outputs: list[_Output] = []
 
     def __enter__(self) -> Self:
@@ -72,18 +73,20 @@ class Commit:
         self._outputs.append(_Output(join(self._staging_in(target), "parts"), target, suffix, finished))
         return self._outputs[-1].staged
 
+    def directory(self, path: PathLike, owns: Collection[str]) -> str:
+        """A directory to make and fill, which then takes the place of the one at `path` as a whole. Of the files that
+        were there, those whose names it `owns` go and the others stay. Open it by way of `readable_directory`."""
+        parent, name = os.path.split(target := self._files.resolve(os.fspath(path)))
+        self._claim(parent, f"{_CLAIM}-{name}")
+        output = _Output(join(self._staging_in(parent), name), target, owns=owns)
+        self._settle(output)
+        self._outputs.append(output)
+        return output.staged
+
     def claim(self, directory: PathLike) -> str:
         """Be the one job that writes to a directory, until the block ends; or raise if another on this machine is."""
         directory = self._files.resolve(os.fspath(directory))
-        if directory in self._claimed:
-            return directory
-        self._claimed.add(directory)
-        own = self._staging_in(directory)
-        self._files.create(join(own, _CLAIM)).close()
-        for name in self._files.entries(directory):
-            staging = join(directory, name)
-            if staging != own and owner_is_alive(name, _STAGING) and self._files.status(join(staging, _CLAIM)):
-                raise OSError(errno.EBUSY, f"another job is writing to it (in {name})", directory)
+        self._claim(directory, _CLAIM)
         return directory
 
     def publish(self, staged: str | None = None) -> None:
@@ -92,9 +95,12 @@ class Commit:
         self._outputs = [output for output in self._outputs if output not in chosen]
         moves = [self._moves(output) for output in chosen]
         for source, _ in (move for each in moves for move in each):
+            for name in self._files.entries(source) if self._files.is_directory(source) else ():
+                self._files.sync(join(source, name))
             self._files.sync(source)
         directories = [output for output in chosen if output.suffix is not None]
         steps: list[Callable[[], None]] = [partial(self._remove, each.target, SUCCESS) for each in directories]
+        steps += [partial(self._set_aside, output) for output in chosen if output.owns]
         steps += [partial(self._rename, *move) for each in moves for move in each]
         steps += [partial(self._finish, *pair) for pair in zip(chosen, moves, strict=True)]
         for output in directories:
@@ -112,6 +118,17 @@ class Commit:
         for name in [*filter(is_part, names), *(name for name in names if name.startswith(REPLACING))]:
             if name not in keep:
                 self._remove(directory, name)
+
+    def _claim(self, directory: str, claim: str) -> None:
+        if (directory, claim) in self._claimed:
+            return
+        self._claimed.add((directory, claim))
+        own = self._staging_in(directory)
+        self._files.create(join(own, claim)).close()
+        for name in self._files.entries(directory):
+            staging = join(directory, name)
+            if staging != own and owner_is_alive(name, _STAGING) and self._files.status(join(staging, claim)):
+                raise OSError(errno.EBUSY, f"another job is writing to it (in {name})", directory)
 
     def _moves(self, output: _Output) -> list[tuple[str, str]]:
         if output.suffix is None:
@@ -133,6 +150,8 @@ class Commit:
     def _finish(self, output: _Output, moves: list[tuple[str, str]]) -> None:
         if output.suffix is None:
             self._files.sync(os.path.dirname(output.target))
+            if output.owns:
+                self._settle(output)
             return
         self.remove_parts(output.target, keep={os.path.basename(target) for _, target in moves})
         self._files.remove(output.staged)
@@ -140,6 +159,23 @@ class Commit:
         if output.finished:
             self._files.create(join(output.target, SUCCESS)).close()
             self._files.sync(output.target)
+
+    def _set_aside(self, output: _Output) -> None:
+        """No system renames a directory over a full one, so for a moment the earlier one has another name."""
+        if self._files.status(output.staged) and self._files.status(output.target):
+            self._files.replace(output.target, earlier_name(output.target))
+
+    def _settle(self, output: _Output) -> None:
+        """End a swap of directories, this job's or a killed one's."""
+        if not self._files.status(earlier := earlier_name(output.target)):
+            return
+        if not self._files.status(output.target):
+            self._files.replace(earlier, output.target)
+            return
+        for name in self._files.entries(earlier):
+            if name not in output.owns and not name.endswith(".crc"):
+                self._files.replace(join(earlier, name), join(output.target, name))
+        self._files.remove(earlier)
 
     def _rename(self, staged: str, target: str) -> None:
         if self._files.status(staged):

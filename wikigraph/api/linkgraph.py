@@ -39,7 +39,7 @@ class LinkGraph(LinkOptions):
         """The rows as an Arrow table, which must fit in memory."""
         from wikigraph.engine.choice import open_engine
         from wikigraph.links.extraction import Extraction
-        from wikigraph.links.xml.parts import find_parts
+        from wikigraph.links.finding import find_parts
 
         with open_engine(context) as engine:
             return Extraction(
@@ -47,17 +47,26 @@ class LinkGraph(LinkOptions):
             ).result.table()
 
     def write(
-        self, output: PathLike, context: Any = None, *, progress: ProgressCallback | None = None
+        self,
+        output: PathLike,
+        context: Any = None,
+        *,
+        format: str | None = None,
+        progress: ProgressCallback | None = None,
     ) -> "LinkSummary":
-        """Write the rows to a text file, a Parquet file, a directory of parts or `-`, whole or not at all."""
+        """Write the rows to a text file, a Parquet file, a directory of parts or `-`, whole or not at all.
+
+        The `format` of text is tsv, csv, jsonl or graphml.
+        """
         from wikigraph.engine.choice import open_engine
         from wikigraph.io.destination import Destination
         from wikigraph.io.output import write
         from wikigraph.links.extraction import Extraction
-        from wikigraph.links.xml.parts import find_parts
+        from wikigraph.links.finding import find_parts
 
         with open_engine(context, progress) as engine:
-            destination, parts = Destination.at(engine, output), find_parts(engine, self.dumps)
+            destination = Destination.at(engine, output).formatted(format, of_links=True)
+            parts = find_parts(engine, self.dumps)
             destination.refuse_inputs(engine, parts)
             links = Extraction(engine, parts, self, sort=self.sort, limit=self.limit)
             write(engine, links.result, destination)

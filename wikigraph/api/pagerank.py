@@ -51,22 +51,23 @@ class PageRank(RankOptions):
         from wikigraph.tables.inputs import Table
 
         with open_engine(context) as engine:
-            return (
-                Ranking(Table.find(engine, self.graph, "graph", self.text), self, self.sort, self.limit).solve().table()
-            )
+            table = Table.find(engine, self.graph, "graph", self.text)
+            return Ranking(engine, self, self.sort, self.limit).solve(table).table()
 
     def write(
         self,
         output: PathLike,
         context: Any = None,
         *,
+        format: str | None = None,
         top: int = PublishOptions.top,
         every_round: bool = False,
         progress: ProgressCallback | None = None,
     ) -> "RankSummary":
         """Write the rows to a text file, a Parquet file, a directory of parts or `-`, whole or not at all.
 
-        With `every_round`, the ranks are published after each round, and `_SUCCESS` only after the last.
+        The `format` of text is tsv, csv or jsonl. With `every_round`, the ranks are published after each round, and
+        `_SUCCESS` only after the last.
         """
         from wikigraph.compute.ranking import Ranking
         from wikigraph.engine.choice import open_engine
@@ -76,7 +77,8 @@ class PageRank(RankOptions):
 
         publishing = PublishOptions(top=top, every_round=every_round)
         with open_engine(context, progress) as engine:
-            destination, table = Destination.at(engine, output), Table.find(engine, self.graph, "graph", self.text)
+            destination = Destination.at(engine, output).formatted(format)
+            table = Table.find(engine, self.graph, "graph", self.text)
             destination.refuse_inputs(engine, table.names)
             with committing(engine, destination) as commit:
-                return Ranking(table, self, self.sort, self.limit).stage(destination, commit, publishing)
+                return Ranking(engine, self, self.sort, self.limit).stage(table, destination, commit, publishing)

@@ -11,13 +11,13 @@ from wikigraph.compute.ranking import Ranking, RankSummary
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Form
 from wikigraph.errors import UsageError
-from wikigraph.explore.ranked_graph import RankedGraph
 from wikigraph.explore.report import render
 from wikigraph.graph.builder import read_graph
+from wikigraph.indexing.temporary import temporary_index
 from wikigraph.io.destination import Destination
 from wikigraph.io.output import committing, open_file, stage
 from wikigraph.links.extraction import Extraction, LinkSummary
-from wikigraph.links.xml.parts import find_parts
+from wikigraph.links.finding import find_parts
 from wikigraph.live.listing import Filtered, Listing
 from wikigraph.options import LinkOptions, PublishOptions, RankOptions, TextOptions
 from wikigraph.tables.inputs import Table
@@ -54,8 +54,8 @@ class Pipeline:
             on_links(links.summary())
 
             table = Table.find(engine, staged, "graph", TextOptions(header=False, sep="\t"))
-            ranking = Ranking(table, self.ranks)
-            on_ranks(summary := ranking.stage(ranks, commit, self.publishing))
+            ranking = Ranking(engine, self.ranks)
+            on_ranks(summary := ranking.stage(table, ranks, commit, self.publishing))
 
             listing = Listing()
             for filtered in ranking.rows().map(partial(_filter, self.threshold)).collect():
@@ -65,9 +65,10 @@ class Pipeline:
             stage(engine, listing.result(), listed, commit)
 
             # The report counts distinct links. Repeats make no difference to the pages' ids.
-            ranked = RankedGraph.of(read_graph(table) if self.ranks.weighted else ranking.graph, ranking.ranks())
+            distinct = read_graph(table) if self.ranks.weighted else ranking.graph
+            store = temporary_index(engine, distinct, ranking.ranks(), {"changes": summary.changes})
             with open_file(Destination.at(engine, self.path(REPORT), Form.TEXT), commit) as file:
-                file.write(render(ranked, self.threshold, summary.changes).encode())
+                file.write(render(store, self.threshold).encode())
         return listing.change.listed
 
 

@@ -46,20 +46,21 @@ class RankList(ListOptions):
             watcher.read_once()
             return watcher.listing.result().table()
 
-    def write(self, output: PathLike, context: Any = None) -> "ListChange":
-        """Write the list of what is there now to a text file or `-`."""
+    def write(self, output: PathLike, context: Any = None, *, format: str | None = None) -> "ListChange":
+        """Write the list of what is there now to a text file or `-`, in the `format` tsv, csv or jsonl."""
         from wikigraph.engine.choice import open_engine
         from wikigraph.live.watching import Watcher
 
         with open_engine(context) as engine:
             watcher = Watcher(engine, self.ranks, self.threshold, self.text)
-            return watcher.write_once(output)
+            return watcher.write_once(output, format)
 
     def watch(
         self,
         output: PathLike,
         context: Any = None,
         *,
+        format: str | None = None,
         until_done: bool = False,
         poll: bool = False,
         on_change: Callable[["ListChange"], object] | None = None,
@@ -68,6 +69,7 @@ class RankList(ListOptions):
         """Keep the list in a text file up to date, replacing it by rename. Returns its last state.
 
         Args:
+            format: tsv, csv or jsonl.
             until_done: return once `_SUCCESS` is there and all is read, or the sender has finished.
             poll: look at the directory five times a second, for file systems that send no events.
             on_change: called after each write of the list.
@@ -78,4 +80,6 @@ class RankList(ListOptions):
 
         with open_engine(context) as engine:
             watcher = Watcher(engine, self.ranks, self.threshold, self.text)
-            return watcher.watch(output, until_done=until_done, poll=poll, on_change=on_change, stop=stop)
+            return watcher.watch(
+                output, format=format, until_done=until_done, poll=poll, on_change=on_change, stop=stop
+            )

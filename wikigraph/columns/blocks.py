@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from wikigraph.columns.arrow import number_array
 from wikigraph.columns.strings import Spans, Strings
 
 if TYPE_CHECKING:
@@ -32,8 +33,12 @@ class Block(ABC):
             for each in self.columns()
         )
 
-    def pieces(self, most_bytes: int) -> "Iterator[Block]":
-        """Itself, or runs of its rows if their text is longer. As spans share bytes, that can be vast."""
+    def pieces(self, most_bytes: int | None = None) -> "Iterator[Block]":
+        """Itself, or runs of its rows if their text is longer. As spans share bytes, that can be vast.
+
+        By default they are fit to print, and their columns fit Arrow's 32-bit offsets.
+        """
+        most_bytes = most_bytes or MOST_PRINTED_BYTES
         if self.size <= most_bytes:
             yield self
             return
@@ -97,30 +102,15 @@ class PrintedLinks(Block):
     def size(self) -> int:
         return self.lines.size
 
-    def pieces(self, most_bytes: int) -> Iterator[Block]:
+    def pieces(self, most_bytes: int | None = None) -> Iterator[Block]:
         yield self
 
     def to_text(self) -> Strings:
         return self.lines
 
 
-def in_pieces(block: Block) -> Iterator[Block]:
-    """Blocks that are fit to print, and whose columns fit Arrow's 32-bit offsets."""
-    return block.pieces(MOST_PRINTED_BYTES)
-
-
-def as_numpy(array: "pa.Array", dtype: type) -> Any:
-    """A copy of an array without nulls. Arrow's own conversion imports pandas, if that is installed."""
-    array = array.cast("uint8") if dtype is np.bool_ else array
-    return np.frombuffer(array.buffers()[1] or b"", dtype)[array.offset : array.offset + len(array)].copy()
-
-
 def _as_arrow(column: Column) -> "pa.Array":
-    import pyarrow as pa
-
-    if isinstance(column, Spans):
-        return column.packed().to_arrow()
-    return pa.Array.from_buffers(pa.from_numpy_dtype(column.dtype), len(column), [None, pa.py_buffer(column)])
+    return column.packed().to_arrow() if isinstance(column, Spans) else number_array(column)
 
 
 def _as_strings(column: Column) -> Spans:

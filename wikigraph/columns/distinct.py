@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.exchange import Dictionary, Request, in_senders_order, scatter, slots_and_numbers
+from wikigraph.columns.exchange import Dictionary, Request, in_senders_order, scatter
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ids
 
@@ -29,12 +29,8 @@ def _send(shards: int, keyed: tuple[int, Strings]) -> Iterator[tuple[int, Reques
 def _find_repeats(window: float, received: Iterable[tuple[int, Request]]) -> Iterator[tuple[int, Ids]]:
     seen = Dictionary()
     for request in in_senders_order(received, window):
-        highest_before = seen.size - 1
-        slots, numbers = slots_and_numbers(seen.number(request))
-        # Numbers are given in order, so a row is new exactly if its number tops all before it.
-        is_repeat = numbers <= np.maximum.accumulate(np.concatenate([[highest_before], numbers[:-1]]))
-        if is_repeat.any():
-            yield request.sender[0], slots[is_repeat]
+        if len(repeats := seen.add(request)[1]):
+            yield request.sender[0], repeats
 
 
 def _drop_repeats(group: tuple[Any, Iterable[Ids]]) -> Strings:

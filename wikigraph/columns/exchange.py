@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.blocks import Links
 from wikigraph.columns.exchange_kernels import (
     ABSENT,
@@ -19,7 +20,7 @@ from wikigraph.columns.exchange_kernels import (
     read_slots,
     rehash,
 )
-from wikigraph.columns.strings import Spans, Strings, offsets_of
+from wikigraph.columns.strings import Spans, Strings
 from wikigraph.errors import WikigraphError
 from wikigraph.native import PADDING
 from wikigraph.native.arrays import Bytes, Ids, Words, new_bytes
@@ -106,6 +107,14 @@ class Dictionary:
             if done == request.count:
                 return answers
             self._grow()
+
+    def add(self, request: Request) -> tuple[Ids, Ids]:
+        """The slots of the strings that come for the first time, and those of the others."""
+        highest_before = self.size - 1
+        slots, numbers = slots_and_numbers(self.number(request))
+        # Numbers are given in order, so a string is new exactly if its number tops all before it.
+        is_repeat = numbers <= np.maximum.accumulate(np.concatenate([[highest_before], numbers[:-1]]))
+        return slots[~is_repeat], slots[is_repeat]
 
     def strings(self) -> Strings:
         offsets = self._table.offsets[: self.size + 1].copy()

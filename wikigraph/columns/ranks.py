@@ -6,14 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 
+from wikigraph.columns import keys
 from wikigraph.columns.blocks import Block, Column
 from wikigraph.columns.sort import smallest
-from wikigraph.columns.strings import Spans, Strings
-from wikigraph.native.arrays import Floats, padded
+from wikigraph.columns.strings import Strings
+from wikigraph.native.arrays import Floats
 
 COLUMNS = {"title": "string", "rank": "double"}
 Order = Literal["title", "rank"]
-_SIGN = np.uint64(1 << 63)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,25 +47,14 @@ class RankRows(Block):
 
     def to_keys(self, order: Order) -> Strings:
         """Each row as a string, such that byte order is `order`: rank and title, or title, a zero and rank."""
-        count, width = len(self), 8 if order == "rank" else 9
-        fixed = np.zeros((count, width), np.uint8)
-        fixed[:, -8:] = _flip(self.ranks.view(np.uint64)).astype(">u8").view(np.uint8).reshape(count, 8)
-        both = Strings.concatenate([Strings(padded(fixed.ravel()), np.arange(count + 1) * width), self.titles])
-        pieces = np.arange(2 * count).reshape(2, count).T
-        joined = both.take((pieces if order == "rank" else pieces[:, ::-1]).ravel())
-        return Strings(joined.data, joined.offsets[::2].copy())
+        ranks, titles = keys.descending(self.ranks), self.titles.spans()
+        return keys.joined(ranks, titles) if order == "rank" else keys.joined(titles, np.zeros(len(self), "u1"), ranks)
 
     @staticmethod
-    def from_keys(order: Order, keys: Strings) -> "RankRows":
-        data, starts, ends = keys.spans()
+    def from_keys(order: Order, strings: Strings) -> "RankRows":
         if order == "rank":
-            titles, fixed = Spans(data, starts + 8, ends), Spans(data, starts, starts + 8)
+            ranks, titles = keys.head(strings.spans(), ">u8")
         else:
-            titles, fixed = Spans(data, starts, ends - 9), Spans(data, ends - 8, ends)
-        bits = fixed.packed().data[: 8 * len(keys)].view(">u8").astype(np.uint64)
-        return RankRows(titles.packed(), _flip(bits).view(np.float64))
-
-
-def _flip(bits: Any) -> Any:
-    """Maps the bits of doubles to integers that ascend as the doubles descend, and back."""
-    return np.where(bits & _SIGN, bits, bits ^ ~_SIGN)
+            titles, ranks = keys.tail(strings.spans(), ">u8")
+            titles = titles._replace(ends=titles.ends - 1)
+        return RankRows(titles.packed(), keys.from_descending(ranks))

@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from minispark import RDD
+from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.sort_kernels import FEW, Sorting, leading_keys, locate_in_bounds, sort_ties
-from wikigraph.columns.strings import Strings, offsets_of
+from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ids, Ints
 
 _SAMPLES_PER_BLOCK = 64

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from wikigraph.columns.arrow import offsets_of, string_array, string_buffers
 from wikigraph.native import PADDING
 from wikigraph.native.arrays import Bytes, Ids, Ints, new_bytes, padded
 from wikigraph.native.jit import kernel
@@ -71,11 +72,8 @@ class Strings:
     def from_arrow(array: "pa.Array") -> "Strings":
         import pyarrow as pa
 
-        _, offset_buffer, data = array.cast(pa.large_binary()).buffers()
-        if not len(array):
-            return Strings.of([])
-        offsets = np.frombuffer(offset_buffer, np.int64)[array.offset : array.offset + len(array) + 1]
-        return Strings(padded(memoryview(data)[offsets[0] : offsets[-1]]), offsets - offsets[0])
+        data, offsets = string_buffers(array.cast(pa.large_binary()))
+        return Strings(padded(data), offsets)
 
     @staticmethod
     def concatenate(blocks: Sequence["Strings"]) -> "Strings":
@@ -129,18 +127,7 @@ class Strings:
         return Spans(self.data, self.offsets[:-1], tabs), Spans(self.data, tabs + 1, self.offsets[1:] - 1)
 
     def to_arrow(self) -> "pa.Array":
-        import pyarrow as pa
-
-        return pa.Array.from_buffers(
-            pa.large_string(), len(self), [None, *map(pa.py_buffer, (self.offsets, self.data))]
-        )
-
-
-def offsets_of(lengths: Any) -> Ints:
-    """Where each of some runs starts when they are laid end to end, and where the last ends."""
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
-    return offsets
+        return string_array(self.data, self.offsets)
 
 
 @kernel

@@ -48,9 +48,9 @@ class Labels(Program):
             values[:] = roots
 
 
-def write_components(table: Table, output: PathLike, checkpoint: PathLike | None) -> Ints:
+def write_components(table: Table, output: PathLike, format: str | None, checkpoint: PathLike | None) -> Ints:
     """Returns the components' sizes."""
-    destination = Destination.at(table.engine, output)
+    destination = Destination.at(table.engine, output).formatted(format)
     destination.refuse_inputs(table.engine, table.names)
     result, sizes = components(table.engine, read_graph(table), checkpoint)
     write(table.engine, result, destination)

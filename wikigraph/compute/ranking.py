@@ -15,9 +15,11 @@ from wikigraph.columns.strings import Strings
 from wikigraph.compute import dynamic
 from wikigraph.compute.checkpoint import Checkpoint
 from wikigraph.compute.pagerank import Contributions, Model, rounds
+from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Form, Result
 from wikigraph.errors import UsageError, WikigraphError
 from wikigraph.graph.builder import read_graph
+from wikigraph.graph.graph import Graph
 from wikigraph.graph.titles import find_page
 from wikigraph.io.destination import Destination
 from wikigraph.io.output import stage
@@ -44,18 +46,21 @@ class RankSummary:
 
 
 class Ranking:
-    """After `solve` or `stage`, `graph` is the loaded graph, and `rows` and `ranks` give the last round's ranks."""
+    """After `solve` or `stage`, `graph` is the loaded graph, `changes` has each round's, and `rows` and `ranks` give
+    the last round's ranks."""
 
-    def __init__(self, table: Table, options: RankOptions, sort: Order | None = None, limit: int | None = None) -> None:
-        self._table, self._engine, self._options, self._sort, self._limit = table, table.engine, options, sort, limit
+    def __init__(
+        self, engine: Engine, options: RankOptions, sort: Order | None = None, limit: int | None = None
+    ) -> None:
+        self._engine, self._options, self._sort, self._limit = engine, options, sort, limit
         default = _ROUNDS if options.tolerance is None else _ROUNDS_WITH_TOLERANCE
         self._most_rounds = default if options.iterations is None else options.iterations
-        self._changes: list[float] = []
+        self.changes: list[float] = []
 
-    def solve(self, on_round: Callable[[int], None] = lambda _: None) -> Result:
+    def solve(self, graph: Table | Graph, on_round: Callable[[int], None] = lambda _: None) -> Result:
         """`on_round` gets the number of each round but the last, from 0 when the graph is loaded."""
         options = self._options
-        self.graph = read_graph(self._table, keep_repeats=options.weighted)
+        self.graph = graph if isinstance(graph, Graph) else read_graph(graph, keep_repeats=options.weighted)
         typed = [options.from_titles] if isinstance(options.from_titles, str) else options.from_titles
         model = Model(
             options.damping,
@@ -68,10 +73,10 @@ class Ranking:
         else:
             on_round(0)
             self._iterate(model, on_round)
-            self._visits = len(self._changes) * self.graph.link_count
+            self._visits = len(self.changes) * self.graph.link_count
         return self._result()
 
-    def stage(self, destination: Destination, commit: Commit, publishing: PublishOptions) -> RankSummary:
+    def stage(self, table: Table, destination: Destination, commit: Commit, publishing: PublishOptions) -> RankSummary:
         """Solve, and write the ranks to appear with all else in `commit`."""
         if publishing.every_round and self._options.dynamic:
             raise UsageError("`dynamic=True` has no rounds to publish; leave out `every_round=True`")
@@ -79,24 +84,25 @@ class Ranking:
             raise UsageError(
                 "`every_round=True` replaces its output again and again, so it needs a directory or a file"
             )
-        result = self.solve(partial(self._publish, destination, commit) if publishing.every_round else lambda _: None)
+        result = self.solve(
+            table, partial(self._publish, destination, commit) if publishing.every_round else lambda _: None
+        )
         top = publishing.top
         highest = RankRows.concatenate(self.rows().map(methodcaller("highest", top)).collect() if top else []).highest(
             top
         )
         stage(self._engine, result, destination, commit)
         pages, links = self.graph.partitions.pages, self.graph.link_count
-        return RankSummary(pages, links, result.rows, self._changes, highest.pairs(), self._visits)
+        return RankSummary(pages, links, result.rows, self.changes, highest.pairs(), self._visits)
 
     def rows(self) -> RDD:
         """Blocks of RankRows."""
         joined = self.graph.titles.join(self._last.ranks).values()
         return joined.map(partial(_rank_rows, self._divisor(), drop_unranked=self._options.unlinked == "drop"))
 
-    def ranks(self) -> Floats:
-        """By page id. A page without a rank has NaN."""
-        ranks = np.concatenate(self._last.ranks.values().collect()) / self._divisor()
-        return np.where(ranks > 0, ranks, np.nan) if self._options.unlinked == "drop" else ranks
+    def ranks(self) -> RDD:
+        """`(partition, Floats)` pairs. A page without a rank has NaN."""
+        return self._last.ranks.mapValues(partial(_scaled, self._divisor(), self._options.unlinked))
 
     def _publish(self, destination: Destination, commit: Commit, number: int) -> None:
         if number:
@@ -107,7 +113,7 @@ class Ranking:
     def _iterate(self, model: Model, on_round: Callable[[int], None]) -> None:
         tolerance, checkpoint = self._options.tolerance, self._checkpoint(model)
         changes, given = self._resume(checkpoint)
-        self._changes = changes
+        self.changes = changes
         for current in rounds(self._engine, self.graph, model, len(changes), given):
             self._last = current
             self._engine.report("ranking", current.number, self._most_rounds if tolerance is None else None, "round")
@@ -159,3 +165,7 @@ def _rank_rows(divisor: float, joined: tuple[Strings, Floats], *, drop_unranked:
     titles, ranks = joined
     rows = RankRows(titles, ranks / divisor)
     return rows.take(ranks > 0) if drop_unranked else rows
+
+
+def _scaled(divisor: float, unlinked: str, ranks: Floats) -> Floats:
+    return np.where((ranks > 0) | (unlinked == "keep"), ranks / divisor, np.nan)

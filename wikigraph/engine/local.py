@@ -1,5 +1,6 @@
 """The Engine for a SparkContext of minispark."""
 
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -24,7 +25,7 @@ class LocalEngine(Engine):
         share = context.memory // (_MEMORY_PER_BLOCK_BYTE * self.workers)
         self.block_bytes = self.split_bytes = max(_MIN_BLOCK_BYTES, min(_MAX_BLOCK_BYTES, share))
         self.reorder_bytes = 2 * self.block_bytes  # They come in order already.
-        self.inputs, self._cleanup = {}, cleanup
+        self.inputs, self.pipes, self._cleanup = {}, {}, cleanup
 
     @staticmethod
     def file_system(name: str) -> FileSystem:
@@ -39,6 +40,9 @@ class LocalEngine(Engine):
         self._cleanup.callback(rdd.unpersist)
         return rdd.cache()
 
+    def scratch_directory(self) -> str:
+        return tempfile.mkdtemp(dir=self.context.scratchDirectory())
+
     def in_order(self, rdd: RDD) -> Iterator[Any]:
         return rdd.toLocalIterator()
 
@@ -46,4 +50,4 @@ class LocalEngine(Engine):
         return stream()  # The driver writes, so no block need be kept.
 
     def write(self, result: Result, path: str, form: Form) -> None:
-        writers.write(result, LocalFileSystem(), path, form)
+        writers.write(LocalFileSystem(), result, path, form)

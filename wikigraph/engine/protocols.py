@@ -33,6 +33,8 @@ class Engine(Protocol):
     reorder_bytes: float
     progress: ProgressCallback | None
     inputs: dict[str, FileStatus]
+    # The sources that cannot be opened again, by name.
+    pipes: dict[str, Any]
 
     def file_system(self, name: str) -> FileSystem:
         """The one that has this file. Raises if the engine cannot use it."""
@@ -42,6 +44,9 @@ class Engine(Protocol):
 
     def cache(self, rdd: RDD) -> RDD:
         """Keep an RDD, in memory or on disk, until it is unpersisted or the run ends."""
+
+    def scratch_directory(self) -> str:
+        """A new one on the driver's machine, which goes when the context does."""
 
     def in_order(self, rdd: RDD) -> Iterator[Any]:
         """Records that are small, each as early as the engine can give it."""

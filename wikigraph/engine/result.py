@@ -1,4 +1,4 @@
-"""A job's rows, not yet computed, in the two shapes that outputs need."""
+"""A job's rows, not yet computed, in the two shapes that outputs need. Questions use it, so it loads no kernel."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -8,11 +8,16 @@ from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 from minispark import RDD
-from wikigraph.columns.blocks import Block, in_pieces
-from wikigraph.columns.strings import Strings
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+    from wikigraph.columns.blocks import Block
+    from wikigraph.columns.strings import Strings
+    from wikigraph.engine.printers.rows import Printer
+
+_ROWS_AT_A_TIME = 1 << 16
+_in_pieces = methodcaller("pieces")
 
 
 class Form(Enum):
@@ -20,23 +25,28 @@ class Form(Enum):
     TEXT = auto()
     PARQUET = auto()
     PARTS = auto()
+    DIRECTORY = auto()
 
 
 @dataclass
 class Result:
-    """`columns` has the names and Arrow types of the `blocks`' columns. `rows` counts those handed out so far."""
+    """`columns` has the names and Arrow types of the `blocks`' columns. `rows` counts those handed out so far.
 
-    columns: dict[str, str]
-    blocks: RDD | Iterable[Block]
+    Without a `printer`, its text is tab-separated and has no header.
+    """
+
+    columns: dict[str, Any]
+    blocks: "RDD | Iterable[Block]"
     limit: int | None = None
     rows: int = 0
+    printer: "Printer | None" = None
 
     def schema(self) -> "pa.Schema":
         import pyarrow as pa
 
         return pa.schema(self.columns.items())
 
-    def texts(self) -> Iterator[Strings]:
+    def texts(self) -> "Iterator[Strings]":
         return self._converted(methodcaller("to_text"))
 
     def tables(self) -> "Iterator[pa.Table]":
@@ -49,9 +59,9 @@ class Result:
 
     def _converted(self, convert: Callable[[Any], Any]) -> Iterator[Any]:
         if isinstance(self.blocks, Iterable):
-            blocks: Iterator[Any] = (convert(piece) for block in self.blocks for piece in in_pieces(block))
+            blocks: Iterator[Any] = (convert(piece) for block in self.blocks for piece in block.pieces())
         else:
-            blocks = self.blocks.flatMap(in_pieces).map(convert).toLocalIterator(prefetchPartitions=True)
+            blocks = self.blocks.flatMap(_in_pieces).map(convert).toLocalIterator(prefetchPartitions=True)
         self.rows = 0
         while self.rows != self.limit and (block := next(blocks, None)) is not None:
             if self.limit is not None:
@@ -60,7 +70,18 @@ class Result:
             yield block
 
 
-def to_table(schema: "pa.Schema", block: Block) -> "pa.Table":
+class TableResult(Result):
+    """The rows of an Arrow table. As text, they need a printer."""
+
+    def __init__(self, table: "pa.Table") -> None:
+        super().__init__({field.name: field.type for field in table.schema}, (), rows=len(table))
+        self._table = table
+
+    def tables(self) -> "Iterator[pa.Table]":
+        return (self._table.slice(start, _ROWS_AT_A_TIME) for start in range(0, self.rows, _ROWS_AT_A_TIME))
+
+
+def to_table(schema: "pa.Schema", block: "Block") -> "pa.Table":
     import pyarrow as pa
 
     columns = [column.cast(field.type) for column, field in zip(block.to_arrow(), schema, strict=True)]

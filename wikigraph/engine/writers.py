@@ -4,7 +4,7 @@ import gzip
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, BinaryIO
 
@@ -15,7 +15,7 @@ ROWS_PER_PART = 1_000_000
 ROWS_PER_GROUP = 250_000
 
 
-def write(result: Result, files: FileSystem, path: str, form: Form) -> None:
+def write(files: FileSystem, result: Result, path: str, form: Form) -> None:
     if form is Form.PARTS:
         _write_parts(result, files, path)
     elif form is Form.PARQUET:
@@ -23,12 +23,17 @@ def write(result: Result, files: FileSystem, path: str, form: Form) -> None:
             _write_parquet(result, file)
     else:
         with files.create(path) as file, _compressing(file, os.path.splitext(path)[1].lower()) as packed:
-            write_text(result, packed)
+            packed.writelines(printed(result))
 
 
-def write_text(result: Result, file: BinaryIO) -> None:
-    for rows in result.texts():
-        file.write(rows.joined())
+def printed(result: Result, blocks: Iterable[Any] | None = None) -> Iterator[Any]:
+    """The text of one file: of the whole result, or of some of its `blocks`."""
+    blocks = _printable_blocks(result) if blocks is None else blocks
+    return result.printer.document(blocks) if result.printer else (rows.joined() for rows in blocks)
+
+
+def _printable_blocks(result: Result) -> Iterator[Any]:
+    return result.tables() if result.printer else result.texts()
 
 
 def part_name(number: int) -> str:
@@ -60,11 +65,9 @@ def _compressing(file: BinaryIO, suffix: str) -> AbstractContextManager[Any]:
 
 def _write_parts(result: Result, files: FileSystem, directory: str) -> None:
     files.make_directory(directory)
-    files.create(f"{directory}/{part_name(0)}").close()
-    for number, pieces in in_batches(result.texts(), ROWS_PER_PART):
+    for number, pieces in chain([(0, ())], in_batches(_printable_blocks(result), ROWS_PER_PART)):
         with files.create(f"{directory}/{part_name(number)}") as file:
-            for rows in pieces:
-                file.write(rows.joined())
+            file.writelines(printed(result, pieces))
 
 
 def _write_parquet(result: Result, file: BinaryIO) -> None:

@@ -1,1 +1,1 @@
-"""Answers that people can read: a path, the reasons for a rank, a report."""
+"""Questions to an index, and their answers for people: none starts an engine or loads a kernel."""

@@ -1,11 +1,17 @@
 """Why a page has its rank."""
 
+import html
+import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from wikigraph.explore.ranked_graph import RankedGraph
-from wikigraph.graph.titles import find_page, titles_of
+from wikigraph.explore.related import highest
+from wikigraph.native.arrays import Ints
+from wikigraph.store.store import Store
+
+_NAMES_SHOWN = 20
 
 
 class Contribution(NamedTuple):
@@ -17,37 +23,75 @@ class Contribution(NamedTuple):
     links: int
 
 
-class Explanation(NamedTuple):
+@dataclass(frozen=True)
+class Explanation:
     """Pages of equal rank share a `place`. `received` sums all contributions, and `contributions` are the largest."""
 
     title: str
     rank: float
-    place: int
+    place: int | None
     ranked_pages: int
     links_in: int
     links_out: int
     received: float
     contributions: list[Contribution]
+    categories: list[str]
+    redirects: list[str]
+
+    def __str__(self) -> str:
+        lines = self._facts()
+        if self.contributions:
+            lines.append(f"{'amount':>12} {'share':>6} {'its rank':>12} {'its links':>9}  from")
+            lines += ["{:>12} {:>6} {:>12} {:>9}  {}".format(*row) for row in self._rows()]
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        title, *facts = map(html.escape, self._facts())
+        rows = [("amount", "share", "its rank", "its links", "from"), *self._rows()] if self.contributions else []
+        table = "".join(f"<tr>{''.join(f'<td>{html.escape(cell)}</td>' for cell in row)}</tr>" for row in rows)
+        body = f"<b>{title}</b><br>{'<br>'.join(facts)}<table>{table}</table>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'  # Else dollar signs would start a formula.
+
+    def _facts(self) -> list[str]:
+        is_ranked = not math.isnan(self.rank)
+        return [
+            self.title,
+            f"rank {self.rank:.6g}, place {self.place:,} of {self.ranked_pages:,}" if is_ranked else "no rank",
+            f"{self.links_in:,} link{'s' * (self.links_in != 1)} in, {self.links_out:,} out",
+            *(_listed(kind, names) for kind in ("categories", "redirects") if (names := getattr(self, kind))),
+            *([f"gets {self.received:.6g} along links:"] if self.contributions else []),
+        ]
+
+    def _rows(self) -> list[tuple[str, ...]]:
+        return [
+            (f"{amount:.6g}", f"{amount / (self.received or 1):.1%}", f"{rank:.6g}", f"{links:,}", title)
+            for title, amount, rank, links in self.contributions
+        ]
 
 
-def explain(ranked: RankedGraph, typed: str, damping: float, top: int) -> Explanation:
-    page, title = find_page(ranked.graph, typed)
-    ranks, degrees = ranked.ranks, ranked.out_degrees
-    sources, repeats = np.unique(ranked.sources_of(np.array([page]))[page], return_counts=True)
-    amounts = np.nan_to_num(damping * ranks[sources] * repeats / degrees[sources])
-    largest = np.argsort(-amounts, kind="stable")[:top]
+def explain(store: Store, page: int, damping: float, top: int) -> Explanation:
+    (row,) = store.pages.take(range(page, page + 1)).to_pylist()
+    sources = store.links_in.of(page)
+    repeats: Ints | int = 1
+    if (sources[1:] == sources[:-1]).any():  # Only where repeated rows count.
+        sources, repeats = np.unique(sources, return_counts=True)
+    ranks, degrees = store.pages.numbers("rank")[sources], store.links_out.counts[sources]
+    with np.errstate(all="ignore"):
+        amounts = np.nan_to_num(damping * ranks * repeats / degrees, copy=False)
+        received = float(amounts.sum())
     contributions = [
-        Contribution(name, float(amounts[k]), float(ranks[sources[k]]), int(degrees[sources[k]]))
-        for k, name in zip(largest, titles_of(ranked.graph, sources[largest]), strict=True)
+        Contribution(store.pages.title(int(sources[k])), float(amounts[k]), float(ranks[k]), int(degrees[k]))
+        for k in highest(amounts, top)
     ]
-    place, total = 1 + int((ranks > ranks[page]).sum()), int((~np.isnan(ranks)).sum())
     return Explanation(
-        title,
-        float(ranks[page]),
-        place,
-        total,
-        int(repeats.sum()),
-        int(degrees[page]),
-        float(amounts.sum()),
-        contributions,
+        rank=math.nan if row["rank"] is None else row["rank"],
+        ranked_pages=store.manifest["totals"]["ranked_pages"],
+        received=received,
+        contributions=contributions,
+        **{name: row[name] for name in ("title", "place", "links_in", "links_out", "categories", "redirects")},
     )
+
+
+def _listed(kind: str, names: list[str]) -> str:
+    more = f"; and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
+    return f"{kind}: {'; '.join(names[:_NAMES_SHOWN])}{more}"

@@ -29,6 +29,10 @@ _REPLIES_A_RECORD = 64
 
 
 def read_graph(table: Table, *, keep_repeats: bool = False) -> Graph:
+    if table.index:
+        from wikigraph.graph.stored import graph_of_index  # It imports Arrow.
+
+        return graph_of_index(table.engine, table.index)
     engine, splits = table.engine, table.splits(table.engine.block_bytes)
     count = choose_partition_count([split.size for split in splits], engine.block_bytes, engine.workers)
     rows = read_rows(engine, splits, engine.block_bytes).map(methodcaller("links"))
@@ -46,12 +50,20 @@ def build_graph(engine: Engine, rows: RDD, count: int, *, keep_repeats: bool) ->
 
     replies = numbered.values().filter(lambda record: isinstance(record, list))
     edges = pair_up_ids(replies, partitions, rows.getNumPartitions())
-    backlinks = engine.cache(sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=keep_repeats))
-    links = engine.cache(count_links(backlinks, partitions))
-    # The join has the titles cached too, before what they come from is dropped.
-    link_count = sum(titles.join(links).values().map(lambda joined: int(joined[1].sum())).collect())
+    graph = graph_of_edges(engine, partitions, titles, edges, keep_repeats=keep_repeats)
     numbered.unpersist()
     engine.report("loading", 2, 2, "step")
+    return graph
+
+
+def graph_of_edges(
+    engine: Engine, partitions: Partitions, titles: RDD, edges: RDD, *, keep_repeats: bool = False
+) -> Graph:
+    """The last two passes, which are all that pages need if they come with ids."""
+    backlinks = engine.cache(sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=keep_repeats))
+    links = engine.cache(count_by_page(backlinks.values().map(attrgetter("sources")), partitions))
+    # The join has the titles cached too, before what they come from is dropped.
+    link_count = sum(titles.join(links).values().map(lambda joined: int(joined[1].sum())).collect())
     if not partitions.pages:
         log.warning("the graph is empty")
     return Graph(partitions, titles, links, backlinks, link_count)
@@ -150,14 +162,14 @@ def _sorted(pieces: list[Words]) -> Words:
     return edges
 
 
-def count_links(backlinks: RDD, partitions: Partitions) -> RDD:
+def count_by_page(ids: RDD, partitions: Partitions) -> RDD:
     """Pass 4: send each link's source to its own partition, which counts how often each page comes."""
-    sources = backlinks.values().flatMap(partial(_send_sources, partitions)).partitionBy(len(partitions))
+    sources = ids.flatMap(partial(_send_sources, partitions)).partitionBy(len(partitions))
     return sources.mapPartitionsWithIndex(partial(_count, partitions), preservesPartitioning=True)
 
 
-def _send_sources(partitions: Partitions, backlinks: Backlinks) -> Iterator[tuple[int, Ids]]:
-    return partitions.route(route_pages, backlinks.sources, 1, np.uint32)
+def _send_sources(partitions: Partitions, sources: Ids) -> Iterator[tuple[int, Ids]]:
+    return partitions.route(route_pages, sources, 1, np.uint32)
 
 
 def _count(partitions: Partitions, partition: int, received: Iterable[tuple[int, Ids]]) -> Iterator[tuple[int, Ids]]:

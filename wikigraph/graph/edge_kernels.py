@@ -5,9 +5,10 @@ from typing import NamedTuple
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.native.arrays import Ids, Ints, Words
 from wikigraph.native.jit import helper, kernel
-from wikigraph.native.simd import signed, unsigned
+from wikigraph.native.simd import prefetch, signed, unsigned
 
 _LOW = 0xFFFFFFFF
+_AHEAD = 32
 
 
 class Ranges(NamedTuple):
@@ -90,3 +91,15 @@ def gather_lists(pages: Ids, starts: Ints, offsets: Ints, out: Ids) -> None:
         shift = starts[k] - offsets[k]
         for at in range(offsets[k], offsets[k + 1]):
             out[unsigned(at)] = pages[unsigned(at + shift)]
+
+
+@kernel
+def renumber_links(offsets: Ints, sources: Ids, first_page: int, numbers: Ids, reverse: bool, ids: Ids) -> None:
+    """Write each backlink as two `ids` by their new `numbers`: its source and its target, or the `reverse`."""
+    last = len(sources) - 1
+    for page in range(len(offsets) - 1):
+        target = numbers[unsigned(first_page + page)]
+        for k in range(offsets[page], offsets[page + 1]):
+            prefetch(numbers, sources[unsigned(min(k + _AHEAD, last))])
+            ids[unsigned(2 * k + reverse)] = numbers[sources[unsigned(k)]]
+            ids[unsigned(2 * k + 1 - reverse)] = target

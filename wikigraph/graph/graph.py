@@ -1,12 +1,16 @@
 """The graph on the engine."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from minispark import RDD
 from wikigraph.graph.partitions import Partitions
 from wikigraph.native.arrays import Ids, Ints
+
+if TYPE_CHECKING:
+    from wikigraph.store.store import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,8 @@ class Graph:
     - `titles`: Strings.
     - `links`: how many links the page has. Where they lead is kept at their other ends, in
     - `backlinks`: Backlinks.
+
+    If it was read from an `index`, that finds its pages by name.
     """
 
     partitions: Partitions
@@ -33,6 +39,7 @@ class Graph:
     links: RDD
     backlinks: RDD
     link_count: int
+    index: "Store | None" = None
 
     def out_degrees(self) -> Ids:
         return np.concatenate(self.links.values().collect())

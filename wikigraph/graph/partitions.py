@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.exchange_kernels import ABSENT
-from wikigraph.columns.strings import offsets_of
 from wikigraph.errors import WikigraphError
 from wikigraph.graph.edge_kernels import Ranges, count_by_partition
 from wikigraph.native.arrays import Floats, Ids, Ints
@@ -44,6 +44,20 @@ class Partitions:
         if shard_starts[-1] >= ABSENT:
             raise WikigraphError(f"the graph has {shard_starts[-1]:,} titles; the most is {ABSENT - 1:,}")
         return Partitions(shard_starts, shard_starts[:: SHARDS // count].copy())
+
+    @staticmethod
+    def dealt(pages: int, count: int) -> "Partitions":
+        """For pages that have an order already. They are dealt round the shards, since the oldest are the hubs."""
+        return Partitions.of([len(range(shard, pages, SHARDS)) for shard in range(SHARDS)], count)
+
+    @staticmethod
+    def balanced(links: Any, count: int) -> "Partitions":
+        """For pages that have ids already: each shard gets about as many pages and `links` together."""
+        work = offsets_of(links + 1)
+        return Partitions.of(np.diff(np.searchsorted(work, work[-1] * np.arange(SHARDS + 1) // SHARDS)), count)
+
+    def ids_of_dealt(self, places: Ints) -> Ints:
+        return self.shard_starts[places % SHARDS] + places // SHARDS
 
     def __len__(self) -> int:
         return len(self.starts) - 1

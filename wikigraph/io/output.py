@@ -2,24 +2,30 @@
 
 import errno
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from functools import partial
+from typing import TYPE_CHECKING, BinaryIO
 
 from minispark import ScratchError
-from minispark.fs import Commit, is_closed_pipe
-from wikigraph.engine.protocols import Engine
-from wikigraph.engine.result import Form, Result
-from wikigraph.engine.writers import write_text
-from wikigraph.errors import OutputError
+from minispark.fs import Commit, FileSystem, LocalFileSystem, PathLike, is_closed_pipe
+from wikigraph.engine import writers
+from wikigraph.engine.result import Form, Result, TableResult
+from wikigraph.errors import OutputError, UsageError
 from wikigraph.io.destination import Destination
 from wikigraph.io.terminal import printable
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from wikigraph.engine.printers.rows import Printer
+    from wikigraph.engine.protocols import Engine
 
 _ADVICE = {errno.ENOSPC: "Make room, or write", errno.EFBIG: "Make room, or write", errno.EBUSY: "Wait, or write"}
 
 
 @contextmanager
-def committing(engine: Engine, destination: Destination) -> Iterator[Commit]:
+def committing(engine: "Engine", destination: Destination) -> Iterator[Commit]:
     """If the block fails, or an input has changed, what was at the destination stays as it was."""
     with writing(destination.name), Commit(destination.files) as commit:
         if destination.form is Form.PARTS:
@@ -29,24 +35,70 @@ def committing(engine: Engine, destination: Destination) -> Iterator[Commit]:
         engine.inputs.clear()  # The result is right, whatever becomes of them now.
 
 
-def write(engine: Engine, result: Result, destination: Destination) -> None:
+def write(engine: "Engine", result: Result, destination: Destination) -> None:
     with committing(engine, destination) as commit:
         stage(engine, result, destination, commit)
 
 
-def stage(engine: Engine, result: Result, destination: Destination, commit: Commit, *, finished: bool = True) -> str:
+def write_table(table: "pa.Table", path: PathLike, format: str | None, inputs: list[str]) -> None:
+    """Write an answer under a header, without an engine."""
+    destination = Destination.on(local_files, path).formatted(format, has_header=True)
+    destination.refuse(local_files, [name for name in inputs if "://" not in name])
+    with writing(destination.name), Commit() as commit:
+        _stage(TableResult(table), destination, commit, partial(writers.write, destination.files))
+
+
+def write_file(content: bytes, path: PathLike, file_system: Callable[[str], FileSystem]) -> None:
+    destination = Destination.on(file_system, path, Form.TEXT)
+    with writing(destination.name), Commit(destination.files) as commit, open_file(destination, commit) as file:
+        file.write(content)
+
+
+def stage(engine: "Engine", result: Result, destination: Destination, commit: Commit, *, finished: bool = True) -> str:
     """Compute a result, to appear with all else in `commit`. Returns where it is until then."""
-    name, form = destination.name, destination.form
+    return _stage(result, destination, commit, engine.write, finished=finished)
+
+
+def _stage(
+    result: Result,
+    destination: Destination,
+    commit: Commit,
+    write: Callable[[Result, str, Form], None],
+    *,
+    finished: bool = True,
+) -> str:
+    path, form, suffix = destination.name, destination.form, f".{destination.format or 'tsv'}"
+    result.printer = _printer(destination.format, list(result.columns)) if destination.format else None
     if form is Form.STREAM:
         with open_file(destination, commit) as file:
-            if file.isatty():
-                file.writelines(printable(str(lines.joined(), "utf-8")).encode() for lines in result.texts())
-            else:
-                write_text(result, file)
-        return name
-    path = commit.parts(name, ".tsv", finished=finished) if form is Form.PARTS else commit.file(name)
-    engine.write(result, path, form)
+            pieces = writers.printed(result)
+            file.writelines(map(_for_terminal, pieces) if file.isatty() else pieces)
+    else:
+        path = commit.parts(path, suffix, finished=finished) if form is Form.PARTS else commit.file(path)
+        write(result, path, form)
+    if result.printer:
+        result.printer.finish()
     return path
+
+
+def _for_terminal(lines: bytes) -> bytes:
+    return printable(str(lines, "utf-8").replace("\r\n", "\n")).encode()
+
+
+def _printer(format: str, names: list[str]) -> "Printer":
+    if format == "graphml":
+        from wikigraph.engine.printers.graphml import GraphmlPrinter
+
+        return GraphmlPrinter(names)
+    from wikigraph.engine.printers.rows import PRINTERS
+
+    return PRINTERS[format](names)
+
+
+def local_files(name: str) -> FileSystem:
+    if "://" in name:
+        raise UsageError(f"an answer is written on this machine, and {name} is a URL")
+    return LocalFileSystem()
 
 
 def open_file(destination: Destination, commit: Commit) -> BinaryIO:

@@ -6,11 +6,13 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from minispark.fs import Paths, find_files, without_file_scheme
-from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
+
+if TYPE_CHECKING:
+    from wikigraph.engine.protocols import Engine
 
 
 def as_list(paths: Paths) -> list[str]:
@@ -19,7 +21,7 @@ def as_list(paths: Paths) -> list[str]:
     )
 
 
-def find_inputs(engine: Engine, names: list[str], choose: Callable[[str, list[str]], list[str]]) -> list[str]:
+def find_inputs(engine: "Engine", names: list[str], choose: Callable[[str, list[str]], list[str]]) -> list[str]:
     """The files that are named. `choose` gets a directory and its files' names, and says which of those to read."""
 
     def in_order(directory: str, files: list[str]) -> list[str]:

@@ -43,7 +43,10 @@ class Source:
         """A source that must stay as it is for as long as the job runs."""
         with reading(name):
             engine.add_input(name)
-        return cls.at(name, engine.file_system(name))
+        source: Source = engine.pipes.get(name) or cls.at(name, engine.file_system(name))
+        if source.pipe:
+            engine.pipes[name] = source
+        return source
 
     @classmethod
     def at(cls, name: str, files: FileSystem) -> "Source":

@@ -2,3 +2,4 @@
 
 # Keys of a scan's counts. Every other is a reason for which links were ignored.
 PAGES, LINKS, SUPERSEDED, DAMAGED = TOTALS = "pages", "links", "superseded pages", "damaged pages"
+REPEATED = "repeated"

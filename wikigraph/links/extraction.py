@@ -7,7 +7,7 @@ from functools import partial
 from operator import methodcaller
 
 from minispark import RDD
-from wikigraph.columns.blocks import Block, PrintedLinks, in_pieces
+from wikigraph.columns.blocks import Block, PrintedLinks
 from wikigraph.columns.distinct import distinct
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Result
@@ -88,7 +88,7 @@ class Extraction:
             else keyed
         ).values()
         return (
-            self._engine.sort(blocks.flatMap(in_pieces).map(_to_text), self._limit).map(PrintedLinks)
+            self._engine.sort(blocks.flatMap(methodcaller("pieces")).map(_to_text), self._limit).map(PrintedLinks)
             if self._sort
             else blocks
         )

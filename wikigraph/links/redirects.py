@@ -16,7 +16,7 @@ from wikigraph.columns.blocks import Links
 from wikigraph.columns.lookup import Shard, build_shards, look_up
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
-from wikigraph.links import LINKS
+from wikigraph.links import LINKS, REPEATED
 from wikigraph.links.rules.mediawiki.block import NOWHERE, PageLinks
 from wikigraph.links.rules.mediawiki.scanner import Settings
 from wikigraph.links.variant_targets import with_variants
@@ -25,9 +25,9 @@ from wikigraph.native.arrays import Bytes
 log = logging.getLogger(__name__)
 
 # The title is a page's; it redirects to a page; to a title that no page has; or to one not yet looked up.
-_PAGE, _REDIRECT, _BROKEN, _PENDING = b"PRB?"
-_ABSENT = 0
-_RED_LINK, _BROKEN_REDIRECT, _LOOP = "to a missing page", "to a broken redirect", "into a redirect loop"
+PAGE, REDIRECT, BROKEN, PENDING = b"PRB?"
+ABSENT = 0
+RED_LINK, BROKEN_REDIRECT, LOOP = "to a missing page", "to a broken redirect", "into a redirect loop"
 
 
 def resolve(engine: Engine, blocks: RDD, settings: Settings) -> tuple[RDD, Counter[str]]:
@@ -35,31 +35,35 @@ def resolve(engine: Engine, blocks: RDD, settings: Settings) -> tuple[RDD, Count
     directory = engine.cache(build_shards(blocks.mapValues(partial(_entries, settings.resolves))))
     blocks = with_variants(engine, blocks, directory, settings.wiki)
     if settings.resolves:
-        directory = _follow_chains(engine, directory)
+        directory = follow_chains(engine, directory)
     answers = look_up(directory, blocks.mapValues(attrgetter("targets")))
     judged = engine.cache(blocks.join(answers).mapValues(partial(_links, settings.drops_red_links)))
     counts = sum(judged.values().map(itemgetter(1)).collect(), Counter[str]())
     blocks.unpersist()
-    missing = counts[_RED_LINK] + counts[_BROKEN_REDIRECT]
-    if settings.drops_red_links and missing > counts[LINKS] + counts["repeated"]:
+    missing = counts[RED_LINK] + counts[BROKEN_REDIRECT]
+    if settings.drops_red_links and missing > counts[LINKS] + counts[REPEATED]:
         log.warning(
             "most targets (%s links) are not in the dump, so it looks partial. Give all its parts, or keep these "
             'links with `red_links="keep"`',
             f"{missing:,}",
         )
+    warn_of_repeats(directory)
+    return judged.mapValues(itemgetter(0)), counts
+
+
+def warn_of_repeats(directory: RDD) -> None:
     if repeats := sum(directory.values().map(attrgetter("repeats")).collect()):
         log.warning("%s pages have the title of an earlier one, and the links of both count", f"{repeats:,}")
-    return judged.mapValues(itemgetter(0)), counts
 
 
 def _entries(resolves: bool, block: PageLinks) -> tuple[Spans, Strings]:
     targets = block.redirects()
     if not resolves:
         targets = Spans(targets.data, targets.starts, targets.starts)
-    return block.titles(), _with_states(np.where(targets.ends > targets.starts, _PENDING, _PAGE), targets)
+    return block.titles(), with_states(np.where(targets.ends > targets.starts, PENDING, PAGE), targets)
 
 
-def _follow_chains(engine: Engine, directory: RDD) -> RDD:
+def follow_chains(engine: Engine, directory: RDD) -> RDD:
     """Each round, a pending entry takes over that of its target, so the distance covered doubles.
 
     While any pending chain has an end, some entry reaches one in each round. What is left then are loops.
@@ -79,19 +83,19 @@ def _count_pending(directory: RDD) -> int:
 
 def _pending_targets(shard: Shard) -> Spans:
     entries = shard.values.spans()
-    return entries.select(entries.first_bytes() == _PENDING).without_first_byte()
+    return entries.select(entries.first_bytes() == PENDING).without_first_byte()
 
 
 def _advance(joined: tuple[Shard, Strings]) -> Shard:
     shard, answers = joined
-    states, targets = _destinations(_pending_targets(shard).packed(), answers)
-    states[states == _PAGE], states[states == _ABSENT] = _REDIRECT, _BROKEN
+    states, targets = destinations(_pending_targets(shard).packed(), answers)
+    states[states == PAGE], states[states == ABSENT] = REDIRECT, BROKEN
     order = np.arange(len(shard.values))
-    order[shard.values.spans().first_bytes() == _PENDING] = len(order) + np.arange(len(answers))
-    return replace(shard, values=Strings.concatenate([shard.values, _with_states(states, targets)]).take(order))
+    order[shard.values.spans().first_bytes() == PENDING] = len(order) + np.arange(len(answers))
+    return replace(shard, values=Strings.concatenate([shard.values, with_states(states, targets)]).take(order))
 
 
-def _destinations(asked: Strings, answers: Strings) -> tuple[Bytes, Spans]:
+def destinations(asked: Strings, answers: Strings) -> tuple[Bytes, Spans]:
     """The state of each title that was asked about, and where it leads: to itself, if its entry names no other."""
     data, starts, ends = Strings.concatenate([asked, answers]).spans()
     count = len(asked)
@@ -100,7 +104,7 @@ def _destinations(asked: Strings, answers: Strings) -> tuple[Bytes, Spans]:
     return answers.spans().first_bytes(), Spans(data, *chosen)
 
 
-def _with_states(states: Bytes, targets: Spans) -> Strings:
+def with_states(states: Bytes, targets: Spans) -> Strings:
     # Each is copied with the byte before it, to make room for its state.
     shifted = np.concatenate([np.zeros(1, np.uint8), targets.data])
     entries = Spans(shifted, targets.starts, targets.ends + 1).packed()
@@ -110,11 +114,11 @@ def _with_states(states: Bytes, targets: Spans) -> Strings:
 
 def _links(drops_red_links: bool, joined: tuple[PageLinks, Strings]) -> tuple[Links, Counter[str]]:
     block, answers = joined
-    states, targets = _destinations(block.targets, answers)
+    states, targets = destinations(block.targets, answers)
     leads_nowhere = targets.first_bytes() == NOWHERE[0]
     reasons = {
-        _LOOP: states == _PENDING,
-        _BROKEN_REDIRECT: leads_nowhere | ((states == _BROKEN) & drops_red_links),
-        _RED_LINK: (states == _ABSENT) & drops_red_links,
+        LOOP: states == PENDING,
+        BROKEN_REDIRECT: leads_nowhere | ((states == BROKEN) & drops_red_links),
+        RED_LINK: (states == ABSENT) & drops_red_links,
     }
     return block.links(targets, reasons)

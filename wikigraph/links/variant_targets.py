@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.blocks import as_numpy
+from wikigraph.columns.arrow import as_numpy
 from wikigraph.columns.lookup import look_up
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine

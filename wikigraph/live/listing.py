@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikigraph.columns.blocks import as_numpy
+from wikigraph.columns.arrow import as_numpy
 from wikigraph.columns.ranks import COLUMNS, RankRows
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.result import Result

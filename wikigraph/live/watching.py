@@ -18,6 +18,7 @@ from wikigraph.live.filtering import BatchFilter
 from wikigraph.live.framing import Unframing, tcp_address
 from wikigraph.live.listing import ListChange, Listing
 from wikigraph.options import TextOptions
+from wikigraph.store.layout import is_local_index
 from wikigraph.tables.inputs import TableInput, is_table
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,9 @@ class Watcher:
         self._address = tcp_address(self._name)
         self._filter = BatchFilter(engine, self.listing, threshold, text)
         status = engine.file_system(self._name).status(self._name)
-        self._is_one_table = is_table(ranks) or ranks == "-" or bool(status and not status.is_directory)
+        self._is_one_table = (
+            is_table(ranks) or ranks == "-" or is_local_index(self._name) or bool(status and not status.is_directory)
+        )
 
     def read_once(self) -> ListChange:
         """Make the list of what is there now."""
@@ -47,8 +50,8 @@ class Watcher:
         self.listing.hint_at_scale()
         return self.listing.change
 
-    def write_once(self, output: PathLike) -> ListChange:
-        destination, change = self._destination(output, Form.TEXT, Form.STREAM), self.read_once()
+    def write_once(self, output: PathLike, format: str | None) -> ListChange:
+        destination, change = self._destination(output, format, Form.TEXT, Form.STREAM), self.read_once()
         write(self._engine, self.listing.result(), destination)
         return change
 
@@ -56,15 +59,18 @@ class Watcher:
         self,
         output: PathLike,
         *,
+        format: str | None,
         until_done: bool,
         poll: bool,
         on_change: Callable[[ListChange], object] | None,
         stop: threading.Event | None,
     ) -> ListChange:
-        destination, listing = self._destination(output, Form.TEXT), self.listing
+        destination, listing = self._destination(output, format, Form.TEXT), self.listing
         path = Path(destination.name)
         if self._is_one_table:
-            raise UsageError("only a directory or tcp://HOST:PORT can be watched; one file is listed by `write()`")
+            raise UsageError(
+                "only a directory or tcp://HOST:PORT can be watched; one file, or an index, is listed by `write()`"
+            )
         if until_done and (marker := Path(self._name, SUCCESS)).exists():
             log.warning("%s was there from the start, so these ranks are from an earlier run", marker)
         is_written, settled = False, time.monotonic()
@@ -85,7 +91,7 @@ class Watcher:
                     break
         return listing.unchanged()
 
-    def _destination(self, output: PathLike, *forms: Form) -> Destination:
+    def _destination(self, output: PathLike, format: str | None, *forms: Form) -> Destination:
         destination = Destination.at(self._engine, output)
         if destination.form not in forms:
             raise UsageError(f"the list is one text file, such as important.tsv, which {destination.name} is not")
@@ -94,7 +100,7 @@ class Watcher:
             path = Path(destination.name).resolve()
             if path.parent == Path(self._name).resolve() and not path.name.startswith("_"):
                 raise UsageError(f"inside {self._name} the list would be read as ranks; start its name with _")
-        return destination
+        return destination.formatted(format)
 
     def _batches(self, *, once: bool, poll: bool = False, stop: threading.Event | None = None) -> Iterator[Batch]:
         """Each batch, after it has gone into the listing. Files that are read once are better read by tasks."""

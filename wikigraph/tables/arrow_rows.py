@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from wikigraph.columns.blocks import Links, as_numpy
+from wikigraph.columns.arrow import as_numpy
+from wikigraph.columns.blocks import Links
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.errors import InputError
 from wikigraph.io.paths import reading

@@ -1,6 +1,7 @@
 """Finds the files of a graph or of ranks, and cuts them into splits."""
 
 import logging
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -14,6 +15,7 @@ from wikigraph.errors import InputError, UsageError
 from wikigraph.io.paths import as_list, find_inputs
 from wikigraph.io.source import Source
 from wikigraph.options import TextOptions
+from wikigraph.store.layout import MANIFEST, is_index, is_local_index
 from wikigraph.tables.distributed import DistributedTable
 from wikigraph.tables.layout import Layout, find_layout
 from wikigraph.tables.rows import Rows
@@ -50,11 +52,18 @@ class Table:
     kind: str
     options: TextOptions
     files: list[str]
+    # The path of an index, if it is one.
+    index: str | None = None
 
     @staticmethod
     def find(engine: Engine, given: TableInput, kind: str, options: TextOptions) -> "Table":
         if not is_table(given) and not as_list(given):
             raise UsageError("no input was given")
+        if not is_table(given) and (indexes := list(filter(is_local_index, as_list(given)))):
+            if len(as_list(given)) > 1:
+                raise UsageError(f"{indexes[0]} is an index, which cannot be joined with other inputs")
+            engine.add_input(manifest := os.path.join(indexes[0], MANIFEST))
+            return Table(engine, given, kind, options, [manifest], os.path.abspath(indexes[0]))
         files = [] if is_table(given) else find_inputs(engine, as_list(given), _files_to_read)
         return Table(engine, given, kind, options, files)
 
@@ -68,6 +77,10 @@ class Table:
             from wikigraph.tables.arrow_splits import plan_table_splits  # Parquet is slow to import.
 
             return list(plan_table_splits(self.given, self.kind, self.options, step))
+        if self.index:
+            from wikigraph.tables.index_splits import plan_index_splits
+
+            return list(plan_index_splits(self.index, step))
         sources = (Source.input_of(self.engine, file) for file in self.files)
         return [split for source in sources for split in _file_splits(source, self.kind, self.options, step)]
 
@@ -110,6 +123,8 @@ def _layout_of(source: Source, kind: str, options: TextOptions) -> Layout | None
 
 
 def _files_to_read(directory: str, names: list[str]) -> list[str]:
+    if is_index(names):
+        raise InputError(f"{directory} is an index, which is read only by its own name on this machine. Copy it here.")
     files = list(filter(is_data_file, names))
     if parts := list(filter(is_part, files)):
         if SUCCESS not in names:

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from wikigraph.columns.blocks import Links, as_numpy
+from wikigraph.columns.arrow import as_numpy
+from wikigraph.columns.blocks import Links
 from wikigraph.columns.strings import Spans
 from wikigraph.errors import InputError
 from wikigraph.native.arrays import Flags, Floats

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from wikigraph.explore.path import shortest_path
 
 from tests.reference import read_rows, rows_of, small_blocks
 from wikigraph import InputError, LinkGraph, PageRank, TextOptions, VertexProgram, WikigraphError
@@ -17,7 +18,6 @@ from wikigraph.compute.components import Labels, components
 from wikigraph.compute.vertex import edges
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
-from wikigraph.explore.path import shortest_path
 from wikigraph.graph.builder import read_graph
 from wikigraph.graph.titles import find_page
 from wikigraph.tables.inputs import Table

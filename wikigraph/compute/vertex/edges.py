@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.strings import offsets_of
+from wikigraph.columns.arrow import offsets_of
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.builder import sort_into_lists
 from wikigraph.graph.edge_kernels import gather_lists, route_edges

@@ -2,11 +2,12 @@
 
 import math
 import os
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from pyspark import StorageLevel
+from pyspark import SparkFiles, StorageLevel
 
 from minispark import RDD
 from minispark.fs import FileSystem, LocalFileSystem
@@ -31,7 +32,7 @@ class SparkEngine(Engine):
 
     def __init__(self, context: Any, cleanup: ExitStack, progress: ProgressCallback | None) -> None:
         self.context, self.workers, self.progress = context, context.defaultParallelism, progress
-        self.inputs, self._cleanup = {}, cleanup
+        self.inputs, self.pipes, self._cleanup = {}, {}, cleanup
         cleanup.enter_context(explained())
         ship_code(context)
 
@@ -47,6 +48,9 @@ class SparkEngine(Engine):
         self._cleanup.callback(rdd.unpersist)
         return rdd.persist(StorageLevel.MEMORY_AND_DISK)
 
+    def scratch_directory(self) -> str:
+        return tempfile.mkdtemp(dir=SparkFiles.getRootDirectory())
+
     def in_order(self, rdd: RDD) -> Iterator[Any]:
         return iter(rdd.collect())  # Spark's toLocalIterator would run one task at a time.
 
@@ -54,7 +58,7 @@ class SparkEngine(Engine):
         return cache()  # The tasks write, so no block passes the driver.
 
     def write(self, result: Result, path: str, form: Form) -> None:
-        if isinstance(result.blocks, Iterable):
-            writers.write(result, self.file_system(path), path, form)
+        if isinstance(result.blocks, Iterable) or result.printer:
+            writers.write(self.file_system(path), result, path, form)
         else:
             writing.write(result, result.blocks, self.file_system(path), path, form)

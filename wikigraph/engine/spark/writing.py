@@ -12,7 +12,6 @@ from pyspark.sql import SparkSession
 
 from minispark import RDD
 from minispark.fs import FileSystem, is_part
-from wikigraph.columns.blocks import in_pieces
 from wikigraph.engine.protocols import is_url
 from wikigraph.engine.result import Form, Result, to_table
 from wikigraph.engine.spark.reading import deserialised, serialised
@@ -31,7 +30,7 @@ def write(result: Result, blocks: RDD, files: FileSystem, path: str, form: Form)
     suffix = os.path.splitext(path)[1].lower()
     if suffix == ".zst":
         raise UsageError("Spark's Hadoop layer writes .gz and .bz2, but not .zst; give another ending")
-    converted = blocks.flatMap(in_pieces).map(
+    converted = blocks.flatMap(methodcaller("pieces")).map(
         partial(to_table, result.schema()) if form is Form.PARQUET else methodcaller("to_text")
     )
     try:

@@ -29,7 +29,7 @@ class Audit:
     """
 
     def __init__(self, dump: Dump, allow_truncated: bool) -> None:
-        self.finished = False
+        self.finished = False  # Whether the dump ended early, and that was allowed.
         self._dump, self._allow_truncated = dump, allow_truncated
         self._offset = 0  # Of the current split's range in the XML.
         self._next_page: int | None = dump.body_start

@@ -134,7 +134,7 @@ def _field_of(data: Bytes, name: int, length: int, depth: int, in_revision: bool
 
 
 @helper
-def _timestamp_order(data: Bytes, start: int, end: int) -> int:
+def timestamp_order(data: Bytes, start: int, end: int) -> int:
     """A number that sorts as `2001-01-15T13:15:00Z` does: 0 for none, and -1 for any other form."""
     if end - start != _TIMESTAMP_BYTES:
         return 0 if start == end else -1
@@ -209,7 +209,7 @@ def _read_page(data: Bytes, at: int, end: int, page: Ints) -> int:
             return NOT_PLAIN
         field = -1
         if depth == 1 and revision:
-            order = _timestamp_order(data, page[_TIMESTAMP], page[_TIMESTAMP + 1])
+            order = timestamp_order(data, page[_TIMESTAMP], page[_TIMESTAMP + 1])
             if order < 0:
                 return NOT_PLAIN
             if order >= newest_order:

@@ -3,13 +3,10 @@
 import logging
 import os
 import re
-from functools import partial
 from itertools import pairwise
 
-from minispark.fs import Paths
 from wikigraph.engine.protocols import Engine
-from wikigraph.errors import InputError, UsageError
-from wikigraph.io.paths import as_list, find_inputs
+from wikigraph.errors import InputError
 from wikigraph.io.source import Source
 
 log = logging.getLogger(__name__)
@@ -26,16 +23,33 @@ _DATED = re.compile(
 )
 
 
-def find_parts(engine: Engine, paths: Paths) -> list[str]:
-    """Files in the order given, and each directory's dump parts in page order."""
-    if not (names := as_list(paths)):
-        raise UsageError("no dump was given")
-    files = find_inputs(engine, names, partial(_parts_in, engine))
-    # A pattern such as *multistream* also matches the indexes.
-    return [name for name in files if not _COMPANION.match(os.path.basename(name))] or files
+def is_companion(name: str) -> bool:
+    """Whether a file is an index of a dump, or a list of sums."""
+    return bool(_COMPANION.match(name))
 
 
-def _parts_in(engine: Engine, directory: str, files: list[str]) -> list[str]:
+def is_dump_name(name: str) -> bool:
+    """Whether it is named as a dump is, or the unfinished download of one."""
+    return bool(_DUMP.fullmatch(re.sub(r"\.(part|crdownload|partial)\Z", "", name))) and not is_companion(name)
+
+
+def date_of(names: list[str]) -> str | None:
+    """That of the dump, as YYYY-MM-DD, if its files' names have one."""
+    dates = (re.search(r"-(20\d\d)-?([01]\d)-?([0-3]\d)-", os.path.basename(name)) for name in names)
+    return next(("-".join(date.groups()) for date in dates if date), None)
+
+
+def gaps_between(parts: list[str]) -> list[str]:
+    """What the numbers in the names of a classic dump's parts show to be missing."""
+    found = (re.search(r"(\d+)\.xml-p\d+p\d+", os.path.basename(name)) for name in parts)
+    numbers = {int(match[1]) for match in found if match}
+    if missing := sorted(set(range(1, min(max(numbers | {2}), 999) + 1)) - numbers) if numbers else []:
+        return [f"part {missing[0]} of the dump is not among the files"]
+    return []
+
+
+def parts_in(engine: Engine, directory: str, files: list[str], gaps: list[str]) -> list[str]:
+    """A directory's dump parts. If its list of sums has more of them, that is added to the `gaps`."""
     parts = [name for name in files if _DUMP.fullmatch(name) and not _COMPANION.match(name)]
     if not parts:
         raise InputError(f"{directory} holds no dump: no name in it ends in .xml, .xml.bz2 or the like.")
@@ -52,9 +66,9 @@ def _parts_in(engine: Engine, directory: str, files: list[str]) -> list[str]:
         )
         if missing := _missing(parts, listed):
             more = f" and {len(missing) - 3} more" * (len(missing) > 3)
-            log.warning(
-                "%s lacks %s%s, which %s lists, so the dump is partial", directory, ", ".join(missing[:3]), more, sums
-            )
+            lacks = f"lacks {', '.join(missing[:3])}{more}, which {sums} lists"
+            log.warning("%s %s, so the dump is partial", directory, lacks)
+            gaps.append(f"it {lacks}")
     return parts
 
 

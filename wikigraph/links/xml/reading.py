@@ -31,11 +31,16 @@ class DumpReading:
         self, engine: Engine, dumps: list[Dump], new_scanner: Callable[[Dump], Scanner], *, allow_truncated: bool
     ) -> None:
         self.counts: Counter[str] = Counter()
-        self._engine, self._dumps, self._allow_truncated = engine, dumps, allow_truncated
+        self._engine, self._dumps = engine, dumps
         self._new_scanner = new_scanner
+        self._audits = {id(dump): Audit(dump, allow_truncated) for dump in dumps}
         for dump in dumps:
             if not allow_truncated and visibly_ends_early(dump):
                 raise truncation_error(dump)
+
+    def truncated(self) -> list[str]:
+        """The files that were found to end early."""
+        return [dump.source.name for dump in self._dumps if self._audits[id(dump)].finished]
 
     def streamed(self) -> Iterator[Any] | RDD:
         """The blocks in the dumps' order, for an output."""
@@ -97,12 +102,10 @@ class DumpReading:
                 yield from self._audited(list(dumps), keep=True)
                 continue
             for dump in dumps:
-                audit = Audit(dump, self._allow_truncated)
-                yield from scan_distributed(self._engine, dump, self._new_scanner, audit)
+                yield from scan_distributed(self._engine, dump, self._new_scanner, self._audits[id(dump)])
 
     def _audited(self, dumps: list[Dump], *, keep: bool) -> Iterator[Found]:
-        engine = self._engine
-        audits = {id(dump): Audit(dump, self._allow_truncated) for dump in dumps}
+        engine, audits = self._engine, self._audits
         splits = [split for dump in dumps for split in plan_splits(dump, engine.workers, engine.split_bytes)]
         while splits:
             rdd = engine.read(splits, partial(scan_split, self._new_scanner))

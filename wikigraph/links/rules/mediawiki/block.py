@@ -8,25 +8,27 @@ import numpy as np
 
 from wikigraph.columns.blocks import Links
 from wikigraph.columns.strings import Spans, Strings
-from wikigraph.links import LINKS
+from wikigraph.links import LINKS, REPEATED
 from wikigraph.links.rules.mediawiki.kernels import rows as fast
-from wikigraph.links.rules.mediawiki.kernels.links import UNWANTED
+from wikigraph.links.rules.mediawiki.kernels.links import FACTS, UNWANTED
 from wikigraph.native.arrays import Flags, Ints
 
 TO_ITSELF, OTHER_NAMESPACE = "to the page itself", "to another namespace"
 # In place of a redirect's target, where that is no page of this wiki.
 NOWHERE = b"!"
+NO_FACTS = np.empty((0, len(FACTS)), np.int64)
 
 
 @dataclass(frozen=True, slots=True)
 class PageLinks:
     """Each title here has one byte before it, the mark of whether its namespace is wanted.
 
-    `heads` has two strings a page: its title, and the target if it is a redirect. The `targets` are those of
-    each page's links in turn.
+    `heads` has two strings a page: its title, and the target if it is a redirect. `facts` has a row a page.
+    The `targets` are those of each page's links in turn.
     """
 
     heads: Strings
+    facts: Ints
     link_counts: Ints
     targets: Strings
 
@@ -34,6 +36,7 @@ class PageLinks:
     def concatenate(blocks: Sequence["PageLinks"]) -> "PageLinks":
         return PageLinks(
             Strings.concatenate([block.heads for block in blocks]),
+            np.concatenate([NO_FACTS, *(block.facts for block in blocks)]),
             np.concatenate([np.empty(0, np.int64), *(block.link_counts for block in blocks)]),
             Strings.concatenate([block.targets for block in blocks]),
         )
@@ -64,7 +67,7 @@ class PageLinks:
         table = np.full(2 << int(self.link_counts.max(initial=0)).bit_length(), -1, np.int64)
         verdicts = np.empty(len(owners), np.uint8)
         fast.judge_links(titles, targets, owners, table, verdicts)
-        for verdict, name in {fast.KEPT: LINKS, fast.TO_ITSELF: TO_ITSELF, fast.REPEATED: "repeated"}.items():
+        for verdict, name in {fast.KEPT: LINKS, fast.TO_ITSELF: TO_ITSELF, fast.REPEATED: REPEATED}.items():
             counts[name] = int(np.count_nonzero(verdicts == verdict))
         kept = verdicts == fast.KEPT
         return Links(titles.select(owners[kept]), targets.select(kept).packed().spans()), counts

@@ -9,7 +9,7 @@ import regex
 from wikigraph.links.rules.mediawiki.brackets import find_bracketed, link_parameters, scope_ends
 from wikigraph.links.rules.mediawiki.markup import preprocess
 from wikigraph.links.rules.mediawiki.titles import Dropped, Title, parse_title
-from wikigraph.links.rules.mediawiki.wiki import FILE, MEDIA, SPECIAL, Wiki, folded_word, redirect_words
+from wikigraph.links.rules.mediawiki.wiki import CATEGORY, FILE, MEDIA, SPECIAL, Wiki, folded_word, redirect_words
 from wikigraph.links.xml.pages import Page
 
 Link = Title | Dropped
@@ -86,8 +86,8 @@ def target_link(target: str, source: str, wiki: Wiki) -> Link:
     title = parse_title(target, wiki)
     if isinstance(title, Dropped):
         return title
-    if title.namespace == FILE and not title.was_prefixed and not target.startswith(":"):
-        return Dropped.FILE
+    if title.namespace in (FILE, CATEGORY) and not title.was_prefixed and not target.startswith(":"):
+        return Dropped.FILE if title.namespace == FILE else title._replace(is_membership=True)
     return Dropped.SPECIAL if title.namespace == MEDIA else _as_link(title)
 
 

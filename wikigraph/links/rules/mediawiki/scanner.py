@@ -1,4 +1,4 @@
-"""Makes PageLinkss of pages: by kernel, and by the rules in Python for what the kernel hands back."""
+"""Makes PageLinks of pages: by kernel, and by the rules in Python for what the kernel hands back."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import regex
 
+from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.buffer import StringBuffer
-from wikigraph.columns.strings import Strings, offsets_of
+from wikigraph.columns.strings import Strings
 from wikigraph.links import PAGES
 from wikigraph.links.rules.mediawiki import rules
-from wikigraph.links.rules.mediawiki.block import NOWHERE, TO_ITSELF, PageLinks
+from wikigraph.links.rules.mediawiki.block import NO_FACTS, NOWHERE, TO_ITSELF, PageLinks
 from wikigraph.links.rules.mediawiki.brackets import HIDDEN, scope_ends
 from wikigraph.links.rules.mediawiki.kernels import LINES, NO_ROOM, UNSURE
 from wikigraph.links.rules.mediawiki.kernels import links as fast
@@ -19,7 +20,7 @@ from wikigraph.links.rules.mediawiki.kernels.titles import HARD, Workspace
 from wikigraph.links.rules.mediawiki.tables import kernel_tables
 from wikigraph.links.rules.mediawiki.titles import Dropped, Title
 from wikigraph.links.rules.mediawiki.variants import CONVERTERS
-from wikigraph.links.rules.mediawiki.wiki import Wiki
+from wikigraph.links.rules.mediawiki.wiki import CATEGORY, Wiki
 from wikigraph.links.xml.header import Dump, Site
 from wikigraph.links.xml.page_kernels import MAX_TITLE_BYTES, TEXT
 from wikigraph.links.xml.pages import Page, PlainPages
@@ -37,11 +38,23 @@ _NESTING = 1024
 
 
 class Settings:
-    """What all scanners of a run share. `wanted` is None for every namespace."""
+    """What all scanners of a run share. `wanted` is None for every namespace.
 
-    def __init__(self, wiki: Wiki, wanted: frozenset[int] | None, *, resolves: bool, drops_red_links: bool) -> None:
+    If it `reads_categories`, links that put a page in a category have their own mark, and categories' pages are read.
+    """
+
+    def __init__(
+        self,
+        wiki: Wiki,
+        wanted: frozenset[int] | None,
+        *,
+        resolves: bool,
+        drops_red_links: bool,
+        reads_categories: bool = False,
+    ) -> None:
         self.wiki, self.wanted, self.resolves, self.drops_red_links = wiki, wanted, resolves, drops_red_links
-        self.tables = kernel_tables(wiki, wanted)
+        self.reads_categories = reads_categories
+        self.tables = kernel_tables(wiki, wanted, reads_categories=reads_categories)
 
     @staticmethod
     def of(site: Site, options: LinkOptions) -> "Settings":
@@ -59,12 +72,13 @@ class Settings:
 
 
 class MediaWikiScanner:
-    """Its blocks are PageLinkss, or Links at once if no link depends on another page."""
+    """Its blocks are PageLinks, or Links at once if no link depends on another page."""
 
     def __init__(self, settings: Settings, _: Dump) -> None:
         self._settings, self._wiki = settings, settings.wiki
         self._heads, self._items = StringBuffer(1 << 18), StringBuffer()
         self._item_ends: list[Ints] = []
+        self._facts: list[Ints] = []
         self._tally = np.zeros(HARD, np.int64)
         stack, lined = np.empty((2, _NESTING, 3), np.int64)
         self._work = Workspace(new_bytes(0), new_bytes(0), stack, lined, np.empty((3, 2 * MAX_TITLE_BYTES), np.uint8))
@@ -79,14 +93,15 @@ class MediaWikiScanner:
         if longest > len(self._work.raw) // 2:
             self._work = self._work._replace(raw=new_bytes(2 * longest), text=new_bytes(2 * longest))
         item_ends, settings = np.empty(len(table), np.int64), self._settings
-        start = 0
+        facts, start = np.empty((len(table), len(fast.FACTS)), np.int64), 0
         while start < len(table):
-            found = fast.Found(heads.arrays, items.arrays, item_ends, np.empty_like(self._tally), self._tally)
+            found = fast.Found(heads.arrays, items.arrays, item_ends, facts, np.empty_like(self._tally), self._tally)
             done, items.count, problem = fast.read_pages(
                 pages.rows(start), settings.tables, self._work, found, (heads.count, items.count), not settings.resolves
             )
             heads.count += 2 * done
             self._item_ends.append(item_ends[:done].copy())
+            self._facts.append(facts[:done].copy())
             start += done
             if problem == NO_ROOM:
                 heads.grow()
@@ -102,19 +117,24 @@ class MediaWikiScanner:
         head = self._settings.marked(namespace, title)
         redirect, text = rules.read_redirect(page, self._wiki)
         links: list[rules.Link] = []
-        if title and head[0] == fast.WANTED and (redirect is None or not self._settings.resolves):
+        is_read = head[0] == fast.WANTED or (self._settings.reads_categories and namespace == CATEGORY)
+        if title and is_read and (redirect is None or not self._settings.resolves):
             links += [] if redirect is None else [redirect]
             links += rules.text_links(text, title, self._wiki) if rules.has_links(page) else []
         target = self._marked(redirect) if isinstance(redirect, Title) else b"" if redirect is None else NOWHERE
         self._heads.extend([head, target])
         self._items.extend(self._targets(links))
         self._item_ends.append(np.array([self._items.count]))
+        page_id, time = (page.id or "").strip(), regex.sub("[^0-9]", "", page.timestamp)[:14]
+        size = len(page.text.encode()) * is_read
+        facts = int(page_id) if regex.fullmatch("[0-9]{1,10}", page_id) else -1, namespace, size, int(time or 0)
+        self._facts.append(np.array([facts]))
 
     def take(self) -> tuple[Any, Counter[str]]:
         ends = np.concatenate([np.zeros(1, np.int64), *self._item_ends])
         block = self._finish_items(self._heads.take(), ends, self._items.take())
         counts = Counter({PAGES: len(ends) - 1} | {name: int(self._tally[v]) for v, name in _REASONS.items()})
-        self._item_ends, self._tally[:] = [], 0
+        self._item_ends, self._facts, self._tally[:] = [], [], 0
         if self._settings.needs_all_pages:
             return block, counts
         links, more = block.links(block.targets.spans(), {})
@@ -123,8 +143,9 @@ class MediaWikiScanner:
     def _finish_items(self, heads: Strings, ends: Ints, items: Strings) -> PageLinks:
         """Put in place of each piece of wikitext the targets that the rules find in it."""
         pieces = np.flatnonzero(items.spans().first_bytes() > fast.UNWANTED)
+        facts = np.concatenate([NO_FACTS, *self._facts])
         if not len(pieces):
-            return PageLinks(heads, np.diff(ends), items)
+            return PageLinks(heads, facts, np.diff(ends), items)
         pages = np.searchsorted(ends, pieces, "right") - 1
         found = [
             self._targets(self._links_in(items.text(piece), heads.text(2 * page)[1:]))
@@ -136,7 +157,9 @@ class MediaWikiScanner:
         # Not by np.repeat over all items, which would hold the GIL.
         places = np.repeat(pieces - np.arange(len(pieces)), counts[pieces])
         order = np.insert(np.delete(np.arange(len(items)), pieces), places, len(items) + np.arange(len(extra)))
-        return PageLinks(heads, np.diff(offsets_of(counts)[ends]), Strings.concatenate([items, extra]).take(order))
+        return PageLinks(
+            heads, facts, np.diff(offsets_of(counts)[ends]), Strings.concatenate([items, extra]).take(order)
+        )
 
     def _links_in(self, item: str, source: str) -> Iterator[rules.Link]:
         kind, text = ord(item[0]), item[1:].replace(chr(LINES), HIDDEN)
@@ -157,4 +180,6 @@ class MediaWikiScanner:
         return targets
 
     def _marked(self, title: Title) -> bytes:
+        if title.is_membership and self._settings.reads_categories:
+            return bytes([fast.MEMBER]) + title.text(self._wiki).encode()
         return self._settings.marked(title.namespace, title.text(self._wiki))

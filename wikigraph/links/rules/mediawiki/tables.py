@@ -9,10 +9,10 @@ from wikigraph.links.rules.lowercase import case_table
 from wikigraph.links.rules.mediawiki import markup
 from wikigraph.links.rules.mediawiki.kernels import markup as fast_markup
 from wikigraph.links.rules.mediawiki.kernels import titles as fast
-from wikigraph.links.rules.mediawiki.kernels.links import UNWANTED, WANTED
+from wikigraph.links.rules.mediawiki.kernels.links import MEMBER, UNWANTED, WANTED
 from wikigraph.links.rules.mediawiki.rules import SCHEMES, SCHEMES_WITH_SLASHES
 from wikigraph.links.rules.mediawiki.titles import DIRECTION_MARKS, MAX_NAME_BYTES, ODD_SPACES
-from wikigraph.links.rules.mediawiki.wiki import FILE, MAIN, MEDIA, SPECIAL, Wiki, interwiki_prefixes
+from wikigraph.links.rules.mediawiki.wiki import CATEGORY, FILE, MAIN, MEDIA, SPECIAL, Wiki, interwiki_prefixes
 from wikigraph.native.arrays import Bytes, Ids
 
 _TAG_KINDS = {
@@ -25,7 +25,7 @@ _TAG_KINDS = {
 }
 
 
-def kernel_tables(wiki: Wiki, wanted: frozenset[int] | None) -> fast.Tables:
+def kernel_tables(wiki: Wiki, wanted: frozenset[int] | None, *, reads_categories: bool) -> fast.Tables:
     verdicts = dict.fromkeys(sorted(interwiki_prefixes()), fast.OTHER_WIKI)
     by_number = {FILE: fast.FILE, SPECIAL: fast.SPECIAL, MEDIA: fast.HARD}
     verdicts |= dict.fromkeys(wiki.own_prefixes, fast.HARD)
@@ -37,15 +37,17 @@ def kernel_tables(wiki: Wiki, wanted: frozenset[int] | None) -> fast.Tables:
     names = [f"{wiki.names[number]}:" if number else "" for number in numbers]
     spellings = Strings.of(text.encode() for text in keys + names)
     starts, lengths = (each.reshape(2, -1) for each in (spellings.offsets[:-1], np.diff(spellings.offsets)))
+    marks = [WANTED if wanted is None or number in wanted else UNWANTED for number in numbers]
     columns = {
         fast.VERDICT: [fast.TITLE, *verdicts.values()],
         fast.NUMBER: numbers,
-        fast.MARK: [WANTED if wanted is None or number in wanted else UNWANTED for number in numbers],
+        fast.MARK: marks,
         fast.CAPITALISES: [number not in wiki.case_sensitive for number in numbers],
         fast.KEY: starts[0],
         fast.KEY_LENGTH: lengths[0],
         fast.NAME: starts[1],
         fast.NAME_LENGTH: lengths[1],
+        fast.LINK_MARK: np.where(reads_categories & np.equal(numbers, CATEGORY), MEMBER, marks),
     }
     prefixes = np.column_stack([np.asarray(columns[k], np.int64) for k in sorted(columns)])
     capitals = _capitals().copy()
@@ -53,7 +55,14 @@ def kernel_tables(wiki: Wiki, wanted: frozenset[int] | None) -> fast.Tables:
         capitals[ord(letter)] = ord(wiki.capital(letter))
     selection = np.array(sorted(wanted or ()), np.int64)
     return fast.Tables(
-        _slots(spellings[: len(keys)]), prefixes, spellings.data, capitals, case_table(), _tags(), selection
+        _slots(spellings[: len(keys)]),
+        prefixes,
+        spellings.data,
+        capitals,
+        case_table(),
+        _tags(),
+        selection,
+        reads_categories,
     )
 
 

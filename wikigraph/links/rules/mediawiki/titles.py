@@ -39,6 +39,8 @@ class Title(NamedTuple):
     name: str
     # Whether the wiki's own prefix stood before it, which acts as a leading colon.
     was_prefixed: bool = False
+    # Whether the link puts its page in this category.
+    is_membership: bool = False
 
     def text(self, wiki: Wiki) -> str:
         return f"{wiki.names[self.namespace]}:{self.name}" if self.namespace else self.name

@@ -20,7 +20,16 @@ from wikigraph.links.rules.mediawiki.kernels.titles import (
     find_prefix,
     write_title,
 )
-from wikigraph.links.xml.page_kernels import MAX_TITLE_BYTES, MODEL, NAMESPACE, REDIRECT, TEXT
+from wikigraph.links.xml.page_kernels import (
+    ID,
+    MAX_TITLE_BYTES,
+    MODEL,
+    NAMESPACE,
+    REDIRECT,
+    TEXT,
+    TIMESTAMP,
+    timestamp_order,
+)
 from wikigraph.links.xml.page_kernels import TITLE as PAGE_TITLE
 from wikigraph.links.xml.pages import PlainPages
 from wikigraph.native import PADDING
@@ -44,12 +53,15 @@ from wikigraph.native.simd import (
 from wikigraph.native.spans import NEWLINE, copy_span, find_byte, same_span, trimmed
 from wikigraph.native.utf8 import AMPERSAND
 
-# A title's mark says whether its namespace is wanted.
-WANTED, UNWANTED = ord("+"), ord("-")
+# A title's mark says whether its namespace is wanted, or that the page is put in this category.
+WANTED, UNWANTED, MEMBER = map(ord, "+-*")
+# The columns of a page's facts. The id is -1 if it has none, and the time has the digits of YYYYMMDDhhmmss.
+PAGE_ID, PAGE_NAMESPACE, PAGE_BYTES, PAGE_TIME = FACTS = range(4)
 # For Python: a target, a tag with lines, and `target|parameters` of what may be a picture with `link=`.
 TARGET_ITEM, LINES_ITEM, PICTURE_ITEM = map(ord, "TLP")
 
 _MAX_PICTURE_BYTES = 1 << 13
+_CATEGORY = 14
 _ITEM_ROOM = 2 * MAX_TITLE_BYTES + PADDING
 _PIPE, _COLON, _BRACKET = map(ord, "|:]")
 _REDIRECT_WORD, _LOWER_CASE = int.from_bytes(b"redirect", "little"), 0x2020202020202020
@@ -61,6 +73,7 @@ class Found(NamedTuple):
     heads: Buffer
     items: Buffer
     item_ends: Ints
+    facts: Ints
     tally: Ints
     total: Ints
 
@@ -175,26 +188,33 @@ def _has_true_prefix(data: Bytes, title: int, end: int, number: int, tables: Tab
 
 
 @helper
-def _is_wanted(data: Bytes, page: Ints, tables: Tables, scratch: Bytes) -> int:
-    """The mark for a page's title, or UNSURE."""
-    start, end = page[NAMESPACE], page[NAMESPACE + 1]
-    number, wanted = 0, tables.wanted
-    if not start:
-        title, title_end = page[PAGE_TITLE], page[PAGE_TITLE + 1]
-        colon = find_byte(data, title, title_end, _COLON)
-        if colon < title_end and find_byte(data, title, colon, AMPERSAND) < colon:
-            return UNSURE
-        number = tables.prefixes[
-            find_prefix(data, title, colon, tables, scratch[1]) if colon < title_end else 0, NUMBER
-        ]
-    elif not 0 < end - start < 10:
-        return UNSURE
+def _number_in(data: Bytes, start: int, end: int) -> int:
+    """What up to ten digits say; for anything else, UNSURE."""
+    number = 0
     for at in range(start, end):
         if not 48 <= data[at] <= 57:
             return UNSURE
         number = 10 * number + data[at] - 48
-    if number and not _has_true_prefix(data, page[PAGE_TITLE], page[PAGE_TITLE + 1], number, tables):
-        return UNSURE
+    return number if 0 < end - start <= 10 else UNSURE
+
+
+@helper
+def _namespace_of(data: Bytes, page: Ints, tables: Tables, scratch: Bytes) -> int:
+    """A page's namespace. It is negative where Python must decide."""
+    title, title_end = page[PAGE_TITLE], page[PAGE_TITLE + 1]
+    if page[NAMESPACE]:
+        number = _number_in(data, page[NAMESPACE], page[NAMESPACE + 1])
+    else:
+        colon = find_byte(data, title, title_end, _COLON)
+        if colon < title_end and find_byte(data, title, colon, AMPERSAND) < colon:
+            return UNSURE
+        row = find_prefix(data, title, colon, tables, scratch[1]) if colon < title_end else 0
+        number = tables.prefixes[row, NUMBER]
+    return number if not number or _has_true_prefix(data, title, title_end, number, tables) else UNSURE
+
+
+@helper
+def _mark_of(number: int, wanted: Ints) -> int:
     for k in range(len(wanted)):
         if wanted[k] == number:
             return WANTED
@@ -240,10 +260,17 @@ def read_pages(
             tally[column] = 0
         if head + 3 > len(head_offsets) or head_offsets[head] + 2 * _ITEM_ROOM > len(heads):
             return done, count, NO_ROOM
-        mark = _is_wanted(data, page, tables, scratch)
+        namespace, page_id = _namespace_of(data, page, tables, scratch), _number_in(data, page[ID], page[ID + 1])
+        mark = _mark_of(namespace, tables.wanted)
+        is_read = mark == WANTED or (tables.reads_categories and namespace == _CATEGORY)
         title, title_end = trimmed(data, page[PAGE_TITLE], page[PAGE_TITLE + 1])
         model = page[MODEL + 1] - page[MODEL]
-        if mark < 0 or title == title_end or title_end - title != page[PAGE_TITLE + 1] - page[PAGE_TITLE]:
+        if (
+            namespace < 0
+            or (page[ID] and page_id < 0)
+            or title == title_end
+            or title_end - title != page[PAGE_TITLE + 1] - page[PAGE_TITLE]
+        ):
             return done, count, UNSURE
         if (model and not (model == 8 and starts_with(data, page[MODEL], "wikitext"))) or find_byte(
             data, title, title_end, 0x7F
@@ -258,7 +285,10 @@ def read_pages(
         may_redirect = page[REDIRECT] > 0 or (
             first < last and (starts_with(data, first, "#") or starts_with(data, first, "\xef\xbc\x83"))
         )
-        size = unescape(data, page[TEXT], page[TEXT + 1], raw, 0) if may_redirect or mark == WANTED else 0
+        size = unescape(data, page[TEXT], page[TEXT + 1], raw, 0) if may_redirect or is_read else 0
+        facts = found.facts[done]
+        facts[PAGE_ID], facts[PAGE_NAMESPACE], facts[PAGE_BYTES] = page_id if page[ID] else -1, namespace, size
+        facts[PAGE_TIME] = timestamp_order(data, page[TIMESTAMP], page[TIMESTAMP + 1]) % 10**14
         body, new_count = 0, count
         if may_redirect:
             start, end, body = _find_redirect(raw, size)
@@ -279,7 +309,7 @@ def read_pages(
                 new_count = _add_item(
                     heads[head_end], (heads, head_end + 1, head_offsets[head + 2]), found.items, count
                 )
-        if mark == WANTED and new_count >= 0 and (reads_redirects or not may_redirect):
+        if is_read and new_count >= 0 and (reads_redirects or not may_redirect):
             size = strip(work, body, size, tables)
             if size < 0 or not mark_templates(text, size, stack):
                 return done, count, UNSURE

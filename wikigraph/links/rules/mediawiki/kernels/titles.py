@@ -22,8 +22,8 @@ from wikigraph.native.utf8 import AMPERSAND, read_char, write_char
 
 # What a target comes to: a reason to drop it, numbered as in `Dropped`; a title; or a job for Python.
 INVALID, OTHER_WIKI, FILE, SPECIAL, SELF, TITLE, HARD = range(7)
-# The columns of a prefix's row. Row 0 is the main namespace.
-VERDICT, NUMBER, MARK, CAPITALISES, KEY, KEY_LENGTH, NAME, NAME_LENGTH = range(8)
+# The columns of a prefix's row. Row 0 is the main namespace. LINK_MARK is the mark where no colon comes first.
+VERDICT, NUMBER, MARK, CAPITALISES, KEY, KEY_LENGTH, NAME, NAME_LENGTH, LINK_MARK = range(9)
 MAX_TARGET_BYTES = 1000
 _MAX_NAME_BYTES = 255
 _COLON, _HASH, _SPACE = map(ord, ":# ")
@@ -38,6 +38,7 @@ class Tables(NamedTuple):
     `slots` is an open-addressing table of the rows of `prefixes`, whose keys and names lie in `spellings`.
     `capitals` has each BMP character's capital: 0 if that is not one character, and 1 for a character that
     Python must deal with wherever it stands. `wanted` has the numbers of the namespaces to read; none means all.
+    If it `reads_categories`, the pages of categories are read too, wanted or not.
     """
 
     slots: Ids
@@ -47,6 +48,7 @@ class Tables(NamedTuple):
     case: Ids
     tags: Bytes
     wanted: Ints
+    reads_categories: bool
 
 
 class Workspace(NamedTuple):
@@ -164,6 +166,6 @@ def write_title(target: Span, tables: Tables, scratch: Bytes, out: Bytes, at: in
         code = signed(tables.capitals[code]) if code < len(tables.capitals) else 0
         if not code:
             return HARD, at
-    out[unsigned(at)] = prefix[MARK]
+    out[unsigned(at)] = prefix[LINK_MARK] if is_link and not is_forced else prefix[MARK]
     at = write_char(code, out, copy_span(tables.spellings, prefix[NAME], prefix[NAME_LENGTH], out, at + 1))
     return TITLE, copy_span(name, rest, length - rest, out, at)

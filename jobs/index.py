@@ -1,0 +1,65 @@
+"""Read a wiki once, and store it so that every later question is answered at once.
+
+Every article is a page, also one with no links. Links follow the MediaWiki rules,
+and ranks are standard PageRank with a mean of 1.
+
+examples:
+  wikigraph index
+  wikigraph index simplewiki-20261201-pages-articles.xml.bz2 -o simple
+  wikigraph index graph.tsv
+  wikigraph index --verify index
+"""
+
+import argparse
+from typing import Any
+
+import wikigraph
+from jobs.cli import arguments, engines
+from jobs.cli.console import Console, counted
+from jobs.cli.running import main
+from wikigraph.options import IndexOptions
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "dumps", nargs="*", metavar="SOURCE", help="dumps, a directory of them, or a graph (default: the sample)"
+    )
+    parser.add_argument("-o", "--output", default="index", metavar="DIR", help="(default: %(default)s)")
+    parser.add_argument("--verify", action="store_true", help="build nothing, but check the sums of the index SOURCE")
+    arguments.add_options(parser, IndexOptions, "the index")
+    arguments.add_text_options(parser)
+    engines.add_arguments(parser)
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    if args.verify:
+        for path in args.dumps or [args.output]:
+            wikigraph.Index(path).verify()
+            console.summary(f"{path} is whole: every file has its checksum")
+        return
+    from wikigraph.indexing.sources import build_index
+
+    options, text = arguments.build(IndexOptions, args), arguments.build(wikigraph.TextOptions, args)
+    with engines.open_engine(args, console) as engine:
+        manifest = build_index(engine, args.dumps or wikigraph.sample_dump(), args.output, options, text)
+        console.summary(*_summary(manifest, args.output, console.lap()))
+
+
+def _summary(manifest: dict[str, Any], output: str, time: str) -> list[str]:
+    totals, ignored = manifest["totals"], sorted(manifest["ignored"].items(), key=lambda pair: -pair[1])
+    lines = [f"{counted(totals['pages'], 'page')}, {counted(totals['links'], 'link')}; wrote {output} in {time}"]
+    if manifest["rules"]["links"] != "graph":
+        lines.append(
+            f"{counted(totals['redirects'], 'redirect')}, {totals['categories']:,} categories, "
+            f"{counted(totals['red_links'], 'red link')} to {counted(totals['wanted'], 'missing page')}"
+        )
+    if ignored:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in ignored)
+        lines.append(f"ignored {counted(sum(count for _, count in ignored), 'link')}: {reasons}")
+    if manifest["partial"]:
+        lines.append(f"the dump is partial: {'; '.join(manifest['gaps'])}")
+    return lines
+
+
+if __name__ == "__main__":
+    main()

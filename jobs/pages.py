@@ -1,0 +1,44 @@
+"""List the pages of an index, highest rank first.
+
+The filters combine. A rank of 40 is 40 times that of the average page.
+
+examples:
+  wikigraph pages index
+  wikigraph pages index --category Planets --depth 2
+  wikigraph pages index --orphans --sort bytes --columns title,bytes -o orphans.csv
+"""
+
+import argparse
+
+import wikigraph
+from jobs.cli import answers, arguments
+from jobs.cli.console import Console
+from jobs.cli.running import main
+from wikigraph.options import PageOptions, declared
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    answers.add_index(parser)
+    answers.add_output(parser)
+    parser.add_argument(
+        "--sort", default="rank", metavar="COLUMN", help="ranks and counts go down, other columns up (default: rank)"
+    )
+    parser.add_argument("--reverse", action="store_true", help="sort the other way")
+    parser.add_argument("--columns", metavar="A,B", help="(default: the main ones on a terminal, otherwise all)")
+    arguments.add_options(parser, PageOptions, "only the pages")
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    wiki, filters = wikigraph.Index(args.index), {name: getattr(args, name) for name in declared(PageOptions)}
+    columns, total = args.columns, None
+    if answers.is_for_eyes(args):
+        columns, total = (
+            columns or ["place", "title", "rank", "links_in", "links_out", args.sort],
+            wiki.count(**filters),
+        )
+    table = wiki.select(columns=columns, sort=args.sort, reverse=args.reverse, limit=answers.limit_of(args), **filters)
+    answers.show(table, args, console, total)
+
+
+if __name__ == "__main__":
+    main()

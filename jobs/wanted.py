@@ -1,0 +1,29 @@
+"""List the pages that a wiki lacks, the most linked first.
+
+examples:
+  wikigraph wanted index
+"""
+
+import argparse
+import logging
+
+import wikigraph
+from jobs.cli import answers
+from jobs.cli.console import Console
+from jobs.cli.running import main
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    answers.add_index(parser)
+    answers.add_output(parser)
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    wiki = wikigraph.Index(args.index)
+    if wiki.manifest["partial"]:
+        logging.getLogger("wikigraph").warning("the dump was partial, so the wiki may well have these pages")
+    answers.show(wiki.wanted(answers.limit_of(args)), args, console, wiki.manifest["totals"]["wanted"])
+
+
+if __name__ == "__main__":
+    main()

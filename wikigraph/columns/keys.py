@@ -1,0 +1,54 @@
+"""Rows as sort keys: strings and fixed-width fields, end to end. What follows the deciding part just rides along."""
+
+from typing import Any
+
+import numpy as np
+
+from wikigraph.columns.strings import Spans, Strings
+from wikigraph.native.arrays import Floats, padded
+
+_SIGN = np.uint64(1 << 63)
+
+
+def joined(*columns: Spans | np.ndarray[Any, Any]) -> Strings:
+    """Each row's fields as one string. An array gives its items' bytes, so one that is to sort must be big-endian."""
+    both = Spans.concatenate([each if isinstance(each, Spans) else as_spans(each) for each in columns])
+    pieces = both.select(np.arange(len(both.starts)).reshape(len(columns), -1).T.ravel()).packed()
+    return Strings(pieces.data, pieces.offsets[:: len(columns)].copy())
+
+
+def as_spans(array: Any) -> Spans:
+    starts = np.arange(len(array)) * array.itemsize
+    return Spans(padded(np.ascontiguousarray(array).view(np.uint8)), starts, starts + array.itemsize)
+
+
+def head(keys: Spans, dtype: Any) -> tuple[Any, Spans]:
+    """The field that the keys start with, and the rest of them."""
+    data, starts, ends = keys
+    middles = starts + np.dtype(dtype).itemsize
+    return _as_array(Spans(data, starts, middles), dtype), Spans(data, middles, ends)
+
+
+def tail(keys: Spans, dtype: Any) -> tuple[Spans, Any]:
+    """The keys without the field that they end with, and that field."""
+    data, starts, ends = keys
+    middles = ends - np.dtype(dtype).itemsize
+    return Spans(data, starts, middles), _as_array(Spans(data, middles, ends), dtype)
+
+
+def descending(ranks: Floats) -> Any:
+    """Big-endian integers that ascend as the doubles descend."""
+    return _flip(ranks.view(np.uint64)).astype(">u8")
+
+
+def from_descending(keys: Any) -> Floats:
+    return np.asarray(_flip(keys.astype(np.uint64)).view(np.float64))
+
+
+def _flip(bits: Any) -> Any:
+    return np.where(bits & _SIGN, bits, bits ^ ~_SIGN)
+
+
+def _as_array(fields: Spans, dtype: Any) -> Any:
+    packed = fields.packed()
+    return packed.data[: packed.size].view(dtype)

@@ -1,0 +1,97 @@
+"""Rows of the page table: filtered, sorted and cut."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from wikigraph.columns.arrow import as_numpy, number_array
+from wikigraph.errors import UsageError
+from wikigraph.options import PageOptions
+from wikigraph.store.store import Store
+
+# Ascending row numbers.
+Rows = Any
+_ASCENDING = "title", "page_id", "namespace", "place", "wikidata"
+
+
+def column_names(store: Store, given: str | Sequence[str] | None) -> list[str]:
+    known = store.pages.schema.names
+    names = (
+        known if given is None else [name.strip() for name in (given.split(",") if isinstance(given, str) else given)]
+    )
+    for name in names or [""]:
+        if name not in known:
+            raise UsageError(f"there is no column {name!r}; the page table has {', '.join(known)}")
+    return list(dict.fromkeys(names))
+
+
+def filtered(store: Store, filters: PageOptions, enough: int | None = None) -> Rows:
+    """The rows that pass all filters; or, where that is quicker, at least the first so many that are `enough`."""
+    chosen = list(_by_lists(store, filters))
+    for name, is_asked in {"links_in": filters.orphans, "links_out": filters.dead_ends}.items():
+        if is_asked:
+            chosen.append(np.flatnonzero(store.pages.numbers(name).all() == 0))
+    rows: Rows = reduce(_common, chosen) if chosen else range(len(store.pages))
+    if filters.match is None:
+        return rows
+    if len(rows) < len(store.pages) // 20:
+        key = store.fold(filters.match)
+        return np.array([row for row in rows.tolist() if key in store.fold(store.pages.title(row))], np.int64)
+    found, count = [np.empty(0, np.int64)], 0
+    for run in store.page_names.containing(filters.match):
+        found.append(run if isinstance(rows, range) else _common(run, rows))
+        if enough is not None and (count := count + len(found[-1])) >= enough:
+            break
+    return np.concatenate(found)
+
+
+def ordered(store: Store, rows: Rows, sort: str, stop: int | None, *, reverse: bool) -> Rows:
+    """The first `stop` rows. Counts and ranks descend, and the others ascend. Ties keep the table's order."""
+    (sort,) = column_names(store, [sort])
+    if sort in ("rank", "place") or not len(rows) or stop == 0:
+        return (np.asarray(rows)[::-1] if reverse else rows)[:stop]
+    import pyarrow.compute as pc  # It takes a fifth of a small question's time to import.
+
+    column = store.pages.take(rows, [sort])[sort]
+    if pa.types.is_large_list(column.type):
+        column = pc.list_value_length(column)
+    elif sort == "wikidata":
+        column = pc.utf8_slice_codeunits(column, 1).cast(pa.int64())
+    direction = "descending" if (sort in _ASCENDING) == reverse else "ascending"
+    if stop is not None and 8 * stop < len(rows):
+        table = pa.Table.from_arrays([column, number_array(np.arange(len(rows)))], ["key", "row"])
+        order = pc.select_k_unstable(table, stop, [("key", direction), ("row", "ascending")])
+    if stop is None or 8 * stop >= len(rows) or len(order) < stop:  # The selection leaves out nulls.
+        order = pc.array_sort_indices(column, order=direction)[:stop]
+    order = as_numpy(order, np.int64)
+    return order if isinstance(rows, range) else rows[order]
+
+
+def _by_lists(store: Store, filters: PageOptions) -> Iterator[Rows]:
+    if filters.links_to is not None:
+        yield store.links_in.of(store.find(filters.links_to))
+    if filters.links_from is not None:
+        yield store.links_out.of(store.find(filters.links_from))
+    if filters.category is not None:
+        yield _members(store, store.find_category(filters.category), filters.depth)
+
+
+def _members(store: Store, category: int, depth: int) -> Rows:
+    is_reached, level = np.zeros(len(store.categories), np.bool_), np.array([category])
+    is_reached[category] = True
+    while len(level) and depth:
+        below = np.unique(store.subcategories.gather(level)[0])
+        level, depth = below[~is_reached[below]], depth - 1
+        is_reached[level] = True
+    is_member = np.zeros(len(store.pages), np.bool_)
+    is_member[store.members.gather(np.flatnonzero(is_reached))[0]] = True
+    return np.flatnonzero(is_member)
+
+
+def _common(some: Rows, others: Rows) -> Rows:
+    few, many = sorted((some, others), key=len)
+    places = np.searchsorted(many, few.astype(many.dtype))
+    return few[many[np.minimum(places, len(many) - 1)] == few] if len(few) else few

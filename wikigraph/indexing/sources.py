@@ -1,0 +1,96 @@
+"""From what a user names to an index in its place."""
+
+import logging
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from minispark.fs import FileSystem, PathLike
+from wikigraph.compute.ranking import Ranking
+from wikigraph.engine.protocols import Engine
+from wikigraph.engine.result import Form
+from wikigraph.errors import OutputError, UsageError
+from wikigraph.graph.builder import read_graph
+from wikigraph.indexing.build import write_index
+from wikigraph.indexing.contents import Contents
+from wikigraph.io.destination import Destination
+from wikigraph.io.output import committing
+from wikigraph.io.paths import as_list
+from wikigraph.links.finding import find_wiki_files
+from wikigraph.options import IndexOptions, RankOptions, TextOptions
+from wikigraph.store import layout
+from wikigraph.store.manifest import Manifest
+from wikigraph.store.writing import StoreWriter
+from wikigraph.tables.inputs import Table, TableInput, is_table
+
+log = logging.getLogger(__name__)
+
+TOLERANCE = 1e-9
+
+
+def build_index(
+    engine: Engine, sources: TableInput, path: PathLike, options: IndexOptions, text: TextOptions
+) -> Manifest:
+    destination = Destination.at(engine, path, Form.DIRECTORY)
+    _check(destination.name, destination.form, destination.files)
+    destination.refuse_inputs(engine, [] if is_table(sources) else as_list(sources))
+    with committing(engine, destination) as commit:
+        directory = commit.directory(destination.name, {layout.MANIFEST, *layout.DATA_FILES})
+        contents = _read(engine, sources, options, text)
+        ranking = Ranking(
+            engine,
+            RankOptions(
+                damping=options.damping, dangling="spread", tolerance=TOLERANCE, iterations=options.most_rounds
+            ),
+        )
+        ranking.solve(contents.graph)
+        about = contents.about
+        about["rules"] |= {"damping": options.damping, "tolerance": TOLERANCE}
+        about |= {
+            "sources": _described(engine.inputs.items()),
+            "partial": bool(about.get("gaps")),
+            "changes": ranking.changes,
+        }
+        manifest = write_index(engine, contents, ranking.ranks(), StoreWriter(destination.files, directory))
+    # On a small wiki that is whole, half the links may be red.
+    if (red := manifest["totals"]["red_links"]) > 3 * manifest["totals"]["links"] and not manifest["partial"]:
+        log.warning(
+            "most links (%s) lead to titles that the dump lacks. If it has more parts, give them all", f"{red:,}"
+        )
+    return manifest
+
+
+def _check(name: str, form: Form, files: FileSystem) -> None:
+    if form is Form.STREAM:
+        raise UsageError(f"an index is a directory, so it cannot be written to {name}")
+    if (status := files.status(name)) and not status.is_directory:
+        raise OutputError(f"{name} is a file, and an index is a directory. Give another output.")
+    if (
+        status
+        and (entries := [each for each in files.entries(name) if each[0] != "."])
+        and not layout.is_index(entries)
+    ):
+        raise OutputError(f"{name} holds other files than an index, such as {min(entries)}. Give a new directory.")
+    if (os.getcwd() + os.sep).startswith(files.resolve(name) + os.sep):
+        raise OutputError(
+            f"the index replaces {name} as a whole, so run the job from outside it, or give a new directory."
+        )
+
+
+def _read(engine: Engine, sources: TableInput, options: IndexOptions, text: TextOptions) -> Contents:
+    if not is_table(sources) and (found := find_wiki_files(engine, sources, or_graph=True)):
+        from wikigraph.indexing.from_dumps import read_dumps  # The rules take a while to import.
+
+        if text != TextOptions():
+            raise UsageError("`header=`, `sep=` and the like describe a graph's text files, and this is a dump")
+        return read_dumps(engine, found.dumps, options, found.gaps)
+    if options.namespaces is not None or options.allow_truncated or options.skip_damaged:
+        raise UsageError(
+            "`namespaces=`, `allow_truncated=True` and `skip_damaged=True` are for dumps, and this is a graph"
+        )
+    return Contents(read_graph(Table.find(engine, sources, "graph", text)), {"rules": {"links": "graph"}})
+
+
+def _described(inputs: Iterable[tuple[str, Any]]) -> list[dict[str, Any]]:
+    """Without their directories, so that the same files give the same bytes anywhere."""
+    return [{"name": os.path.basename(name), "bytes": status.size} for name, status in inputs]

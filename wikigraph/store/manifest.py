@@ -1,0 +1,39 @@
+"""The manifest: what an index is of, and the size and checksum of each of its files."""
+
+import hashlib
+import json
+from typing import Any
+
+from wikigraph.errors import InputError
+from wikigraph.store.layout import FORMAT, MANIFEST
+
+Manifest = dict[str, Any]
+REBUILD = "Copy it again, or build it again."
+
+
+def serialised(manifest: Manifest) -> bytes:
+    """With a checksum of all else in it."""
+    content = {key: value for key, value in manifest.items() if key != "sha256"}
+    return _as_json(content | {"sha256": hashlib.sha256(_as_json(content)).hexdigest()})
+
+
+def parsed(index: str, text: bytes) -> Manifest:
+    try:
+        manifest: Manifest = json.loads(text)
+        is_newer = manifest["format"] > FORMAT
+        # Git on Windows may have changed the line ends.
+        is_whole = not is_newer and serialised(manifest) == text.replace(b"\r\n", b"\n")
+    except (ValueError, KeyError, TypeError):
+        is_newer = is_whole = False
+    if is_newer:
+        raise InputError(
+            f"the index {index} has format {manifest['format']}, which is newer than the {FORMAT} that this release "
+            "reads. Upgrade wikigraph, or build the index again."
+        )
+    if not is_whole:
+        raise InputError(f"the index {index} is damaged: {MANIFEST} has been cut or changed. {REBUILD}")
+    return manifest
+
+
+def _as_json(content: Manifest) -> bytes:
+    return json.dumps(content, indent=1).encode() + b"\n"

@@ -1,0 +1,56 @@
+"""Finds pages, redirects and categories by their folded titles, which are in order."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from itertools import takewhile
+
+import numpy as np
+
+from wikigraph.columns.arrow import string_buffers
+from wikigraph.native.arrays import Ids, Ints
+from wikigraph.store.folding import Folding, rows_containing
+from wikigraph.store.tables import MappedTable
+
+_LAST_CHARACTER = "\U0010ffff"
+_SCANNED_AT_ONCE = 1 << 15
+
+
+class Names:
+    """A table's rows by folded title. Place k has the row `order[k]`; without an `order`, row k."""
+
+    def __init__(self, table: MappedTable, fold: Folding, order: Ids | None = None) -> None:
+        self._table, self._fold, self._order = table, fold, order
+        self._row: Callable[[int], int] = int if order is None else order.data.__getitem__
+
+    def equal(self, text: str) -> list[int]:
+        """The rows whose titles fold as `text` does."""
+        key = self._fold(text)
+        places = takewhile(lambda place: self._key(place) == key, range(self._place(key), len(self._table)))
+        return list(map(self._row, places))
+
+    def starting(self, text: str) -> Ints | Ids:
+        key = self._fold(text)
+        return self._rows(self._place(key), self._place(key + _LAST_CHARACTER))
+
+    def around(self, text: str, count: int) -> Ints | Ids:
+        place = self._place(self._fold(text))
+        return self._rows(max(0, place - count), min(place + count, len(self._table)))
+
+    def containing(self, text: str, rows: int | None = None) -> Iterator[Ints]:
+        """Runs of the rows, among the first so many, whose folded titles hold `text` folded. This one is a scan."""
+        key, table = self._fold(text), self._table
+        start, stop = 0, len(table) if rows is None else min(rows, len(table))
+        while start < stop:
+            batch, at = divmod(start, table.batch_rows)
+            titles = table.column(batch, "title").slice(at, min(_SCANNED_AT_ONCE, stop - start))
+            yield start + rows_containing(self._fold.all(*string_buffers(titles)), key)
+            start += len(titles)
+
+    def _key(self, place: int) -> str:
+        return self._table.title(self._row(place)).translate(self._fold)
+
+    def _place(self, key: str) -> int:
+        return bisect_left(range(len(self._table)), key, key=self._key)
+
+    def _rows(self, start: int, stop: int) -> Ints | Ids:
+        return np.arange(start, stop) if self._order is None else self._order[start:stop]

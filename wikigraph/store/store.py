@@ -1,0 +1,189 @@
+"""An open index."""
+
+import hashlib
+import json
+import mmap
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from minispark.fs import PathLike, readable_directory, without_file_scheme
+from wikigraph.errors import InputError, UnknownTitleError, WikigraphError
+from wikigraph.store import layout, manifest
+from wikigraph.store.folding import Folding
+from wikigraph.store.lists import Lists
+from wikigraph.store.matching import Match, choose, most_alike
+from wikigraph.store.names import Names
+from wikigraph.store.tables import MappedTable
+
+_OPENINGS = 5
+# For near matches: so many titles on each side of a typed one, and of the highest pages that end as it does.
+_NEIGHBOURS, _SEARCHED = 200, 1 << 18
+
+
+class Store:
+    """Maps all files at once, so it goes on working if the index is replaced. Threads may share it."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.name = without_file_scheme(path)
+        self.manifest, self._files = _open(self.name)
+        self.pages, self.wanted, self.redirects, self.categories = (
+            MappedTable(name, self._files[name], self.manifest["rows"][name], self.manifest["batch_rows"])
+            for name in layout.COLUMNS
+        )
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Report what altered bytes lead to."""
+        try:
+            yield
+        except WikigraphError:
+            raise
+        except (IndexError, ValueError, OverflowError, AttributeError, OSError, pa.ArrowException) as error:
+            if getattr(error, "errno", None):  # The system's, and not Arrow's.
+                raise
+            raise InputError(
+                f"the index {self.name} seems to be damaged ({error}). `wikigraph index --verify` checks it."
+            ) from error
+
+    def verify(self) -> None:
+        files = self.manifest["files"].items()
+        if bad := [name for name, about in files if hashlib.sha256(self._files[name]).hexdigest() != about["sha256"]]:
+            raise InputError(
+                f"the index {self.name} is damaged: the checksum of {', '.join(bad)} is wrong. {manifest.REBUILD}"
+            )
+
+    @cached_property
+    def links_in(self) -> Lists:
+        return self._lists("links_in", self.pages, len(self.pages))
+
+    @cached_property
+    def links_out(self) -> Lists:
+        return self._lists("links_out", self.pages, len(self.pages))
+
+    @cached_property
+    def members(self) -> Lists:
+        return self._lists("members", self.categories, len(self.pages))
+
+    @cached_property
+    def subcategories(self) -> Lists:
+        return self._lists("subcategories", self.categories, len(self.categories))
+
+    @cached_property
+    def fold(self) -> Folding:
+        letters = self._files[layout.LETTERS].to_pybytes()
+        if hashlib.sha256(letters).hexdigest() != self.manifest["files"][layout.LETTERS]["sha256"]:
+            raise ValueError(f"{layout.LETTERS} has been changed")
+        return Folding(json.loads(letters))
+
+    @cached_property
+    def page_names(self) -> Names:
+        return Names(self.pages, self.fold, np.frombuffer(self._files[layout.TITLE_ORDER], np.uint32))
+
+    @cached_property
+    def redirect_names(self) -> Names:
+        return Names(self.redirects, self.fold)
+
+    def find(self, typed: str) -> int:
+        """The page that a title, a redirect or a URL names."""
+        return choose(typed, self._matches, self._near)[0]
+
+    def find_category(self, typed: str) -> int:
+        names, title = Names(self.categories, self.fold), self.categories.title
+        prefixes = {"category", self.fold(self.manifest["category_namespace"] or "")}
+
+        def bare(text: str) -> str:
+            prefix, colon, rest = text.partition(":")
+            return rest.lstrip() if colon and self.fold(prefix.strip()) in prefixes else text
+
+        try:
+            return choose(
+                typed,
+                lambda text: [(row, title(row)) for row in names.equal(text) or names.equal(bare(text))],
+                lambda text: most_alike(bare(text), map(title, names.around(bare(text), _NEIGHBOURS)), self.fold),
+            )[0]
+        except UnknownTitleError as error:
+            message = (
+                str(error).replace("no page", "no category", 1)
+                if len(self.categories)
+                else "this index has no categories"
+            )
+            raise UnknownTitleError(message, error.near) from None
+
+    def _matches(self, text: str) -> list[Match]:
+        leads_to = self.redirects.numbers("page")
+        return [(page, self.pages.title(page)) for page in self.page_names.equal(text)] + [
+            (int(leads_to[row]), self.redirects.title(row)) for row in self.redirect_names.equal(text)
+        ]
+
+    def _near(self, text: str) -> list[str]:
+        """One slip leaves a title's start or its end intact."""
+        half, titles = len(text) // 2, self.redirects.titles(self.redirect_names.around(text, _NEIGHBOURS))
+        for rows in (
+            self.page_names.around(text, _NEIGHBOURS),
+            np.sort(self.page_names.starting(text[:half]))[:_NEIGHBOURS],
+            *(rows[:_NEIGHBOURS] for rows in self.page_names.containing(text[half:], _SEARCHED)),
+        ):
+            titles += self.pages.titles(rows)
+        return most_alike(text, titles, self.fold)
+
+    def _lists(self, name: str, table: MappedTable, limit: int) -> Lists:
+        items, starts = (np.frombuffer(self._files[f"{name}.{kind}"], kind) for kind in ("uint32", "int64"))
+        return Lists(items, starts, table.numbers(name), limit)
+
+
+def _open(name: str) -> tuple[manifest.Manifest, dict[str, pa.Buffer]]:
+    """If the index is replaced while this runs, its files could be of two builds; so it starts again."""
+    if "://" in name:
+        raise InputError(f"{name} is a URL, and an index is read only from this machine's files. Copy it here.")
+    for _ in range(_OPENINGS):
+        before = _identity(directory := Path(readable_directory(name)))
+        try:
+            opened = _map_files(name, directory)
+        except InputError:
+            if _identity(directory) == before and Path(readable_directory(name)) == directory:
+                raise
+        else:
+            if _identity(directory) == before:
+                return opened
+    return _map_files(name, Path(readable_directory(name)))
+
+
+def _identity(directory: Path) -> Any:
+    try:
+        return directory.stat().st_ino
+    except OSError:
+        return None
+
+
+def _map_files(name: str, directory: Path) -> tuple[manifest.Manifest, dict[str, pa.Buffer]]:
+    try:
+        if not directory.exists():
+            raise InputError(f"{name} does not exist. Check the path, or make an index with `wikigraph index`.")
+        if not directory.is_dir() or not layout.is_index(os.listdir(directory)):
+            raise InputError(f"{name} is not an index. Make one of a dump or a graph with `wikigraph index`.")
+        described = manifest.parsed(name, (directory / layout.MANIFEST).read_bytes())
+        files = {file: _mapped(directory / file) for file in described["files"]}
+    except OSError as error:
+        problem = f"is damaged: it lacks {os.path.basename(error.filename or '')}. {manifest.REBUILD}"
+        problem = problem if isinstance(error, FileNotFoundError) else f"cannot be read: {error.strerror}."
+        raise InputError(f"the index {name} {problem}") from error
+    for file, about in described["files"].items():
+        if files[file].size != about["bytes"]:
+            raise InputError(
+                f"the index {name} is damaged: {file} has {files[file].size:,} bytes, and should have "
+                f"{about['bytes']:,}. {manifest.REBUILD}"
+            )
+    return described, files
+
+
+def _mapped(path: Path) -> pa.Buffer:
+    with open(path, "rb") as file:
+        is_empty = not os.fstat(file.fileno()).st_size  # Such a file cannot be mapped.
+        return pa.py_buffer(b"" if is_empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
