@@ -4,11 +4,14 @@ import os
 import sys
 from pathlib import Path
 
+import wikigraph
 from benchmarks.answers import Ranks, digest
 from benchmarks.measure import Case, Contender
 from benchmarks.probes.cluster import report_cluster
 from benchmarks.probes.gil import report_gil
 from benchmarks.probes.latency import report_latency
+from benchmarks.probes.paths import report_paths
+from benchmarks.probes.related import report_related
 from benchmarks.probes.star import report_star
 
 ROWS, RANKS = {"rows": digest}, {"ranks": Ranks.read}
@@ -122,6 +125,47 @@ def large_ranks(inputs):
     )
 
 
+def index(inputs):
+    graph, converged = inputs["93m.tsv"], ("--dangling", "spread", "--tolerance", "1e-9")
+    command, same = job("index", graph, "-o", "{out}"), {"index": lambda out: digest(out / "manifest.json")}
+    manifest = wikigraph.Index(inputs["93m-index"]).manifest
+    lists = sum(about["bytes"] for name, about in manifest["files"].items() if name != "pages.arrow")
+    print(f"{lists / manifest['totals']['links']:.2f} bytes a link beyond the page table\n")
+    return Case(
+        [
+            Contender("index", command, same),
+            Contender("index, --memory 1G", [*command, "--memory", "1G"], same, most_runs=1),
+            Contender("pagerank to the same tolerance", pagerank(graph, *converged)),
+        ]
+    )
+
+
+def questions(inputs):
+    index = inputs["93m-index"]
+    wiki = wikigraph.Index(index)
+    hub, page, far = (wiki.select(limit=1, offset=row)["title"][0].as_py() for row in (0, 123_456, 3_000_000))
+    linking = wiki.links_to(page, 1)["title"][0].as_py()
+    commands = {
+        "import numpy, pyarrow": [sys.executable, "-c", "import numpy, pyarrow"],
+        "pages --limit 20": job("pages", index, "--limit", 20),
+        "path": job("path", index, linking, far),
+        "explain": job("explain", index, page),
+        "related": job("related", index, page),
+        "path to the largest hub": job("path", index, linking, hub),
+        "explain the largest hub": job("explain", index, hub),
+        "related to the largest hub": job("related", index, hub),
+    }
+    return Case([Contender(name, command) for name, command in commands.items()])
+
+
+def paths(inputs):
+    report_paths(inputs["93m-index"])
+
+
+def related(inputs):
+    report_related(inputs["100mb.xml"])
+
+
 def bounds(inputs):
     """Skewed input and many workers. Compare each peak with its --memory."""
     tight = "--memory", "256M"
@@ -223,8 +267,8 @@ def cluster(inputs):
 
 
 CASES = [
-    sample, links, bzip2, languages, modern, ranks, large_ranks, bounds, dialects, gil,
-    filtering, live, tasks, processes, wordcount, star, cluster,
+    sample, links, bzip2, languages, modern, ranks, large_ranks, index, questions, paths, related,
+    bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, cluster,
 ]  # fmt: skip
 # These need 45 GB of disk more, so they run only when named.
 FULL_SIZE = [full_links, full_ranks, full_gil]

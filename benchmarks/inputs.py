@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+import wikigraph
 from benchmarks.graphs import GeneratedGraph, make_titles, write_rows
 
 ENGLISH, MODERN = "enwiki-2006-100mb.xml.bz2", "enwiki-2022-truncated.xml.bz2"
@@ -48,6 +49,7 @@ class Inputs:
             "1gb-links.tsv": partial(self._repeat_links, "100mb-links.tsv", 10),
             "10gb-links.tsv": partial(self._repeat_links, "100mb-links.tsv", 100),
             **{name: partial(self._write_graph, name) for name in GRAPHS},
+            "93m-index": lambda path: wikigraph.Index.build(self["93m.tsv"], path),
             "9m.csv": partial(self._as_csv, "9m.tsv"),
             "one-row.tsv": partial(_repeat, b"a\tb\n" * 1000, 60_000),
             "one-link.xml": partial(_repeat, _page(b"A", b"[[B]]" * 1000), 60_000),

@@ -6,8 +6,6 @@ import socket
 import zlib
 from functools import cache
 
-import psutil
-
 _PID_NAMESPACE = "/proc/self/ns/pid"
 
 
@@ -18,6 +16,8 @@ def owned_name(prefix: str) -> str:
 
 def owner_is_alive(name: str, prefix: str) -> bool | None:
     """None if that cannot be known, as of a process on another machine, or if `owned_name` did not make the name."""
+    import psutil  # It takes a tenth of a question's time to import.
+
     match = re.fullmatch(rf"{re.escape(prefix)}-{_host()}-(\d+)-[0-9a-f]{{8}}(\..*)?", name)
     try:
         return match and psutil.Process(int(match[1])).status() != psutil.STATUS_ZOMBIE

@@ -8,6 +8,7 @@ from unittest.mock import patch
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 
+import pyarrow as pa
 from hypothesis import strategies as st
 
 from minispark import SparkContext
@@ -123,3 +124,11 @@ def pieces(*choices, most=40):
 
 def as_list(strings):
     return [strings[k : k + 1].joined().tobytes() for k in range(len(strings))]
+
+
+def files_in(directory):
+    return {path.name: path.read_bytes() for path in directory.iterdir()}
+
+
+def graph_table(rows):
+    return pa.table([pa.array([str(row[k]) for row in rows], pa.string()) for k in (0, 1)], ["source", "target"])

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from wikigraph.compute.ranking import RankSummary
     from wikigraph.compute.vertex.program import Pages
     from wikigraph.explore.explain import Explanation
-    from wikigraph.links.extraction import LinkSummary
     from wikigraph.live.listing import ListChange
+    from wikigraph.sources.extraction import LinkSummary
 
 __all__ = [
     "Explanation",
@@ -55,7 +55,7 @@ __all__ = [
 _MODULES = {
     "Explanation": "explore.explain",
     "Index": "api.index",
-    "LinkSummary": "links.extraction",
+    "LinkSummary": "sources.extraction",
     "ListChange": "live.listing",
     "Pages": "compute.vertex.program",
     "RankSummary": "compute.ranking",

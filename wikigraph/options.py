@@ -121,12 +121,17 @@ class TextOptions(Options):
             raise UsageError(f"there is no text encoding named {self.encoding!r}") from error
 
 
+class _Unsaid(str):
+    """A default that can be told from the same word when that is given."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class LinkOptions(Options):
     rules: Literal["simple", "mediawiki"] = option(
-        "simple",
+        _Unsaid("simple"),
         "simple takes every innermost pair of double brackets, in lower case; mediawiki takes the links that "
-        "MediaWiki sees, under their true titles, each once a page. The next three apply to it alone",
+        "MediaWiki sees, under their true titles, each once a page. SQL tables always have "
+        "those, and the next four need them",
         choices=("simple", "mediawiki"),
     )
     namespaces: int | str | Sequence[int | str] | None = option(
@@ -140,14 +145,27 @@ class LinkOptions(Options):
     red_links: Literal["drop", "keep"] | None = option(
         None, "drop, the default, leaves out links to titles that the dump lacks", choices=("drop", "keep")
     )
+    ids: Literal["title", "page", "wikidata"] = option(
+        "title",
+        "name the ends of links by their titles, their pages' ids, or their Wikidata items, which page_props has",
+        choices=("title", "page", "wikidata"),
+    )
     distinct: bool = switch("keep only the first of each row")
     allow_truncated: bool = switch("keep the whole pages of a dump that ends early, with a warning")
     skip_damaged: bool = switch("leave out pages that break off or are not well-formed, and count them")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.rules != "mediawiki" and (self.namespaces, self.redirects, self.red_links) != (None, None, None):
-            raise UsageError('`namespaces=`, `redirects=` and `red_links=` need `rules="mediawiki"`')
+        if self._asks_for_simple_rules:
+            self._refuse_those_of_mediawiki()
+
+    @property
+    def _asks_for_simple_rules(self) -> bool:
+        return self.rules == "simple" and not isinstance(self.rules, _Unsaid)
+
+    def _refuse_those_of_mediawiki(self) -> None:
+        if (self.namespaces, self.redirects, self.red_links, self.ids) != (None, None, None, "title"):
+            raise UsageError('`namespaces=`, `redirects=`, `red_links=` and `ids=` need `rules="mediawiki"`')
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,33 +4,43 @@ import random
 import re
 import tempfile
 
-import pyarrow as pa
 from lxml import etree
 
 import wikigraph
 
 SUGGESTIONS = 10
+_LINK = re.compile(r"\[\[([^][|#]+)")
 _SECTION = re.compile(r"^=+ *See also *=+ *$(.*?)(?=^=|\Z)", re.IGNORECASE | re.MULTILINE | re.DOTALL)
 
 
-def see_also(dump, wiki):
+def see_also(tree, wiki):
     """Each page's links in that section, where they lead to another page."""
     hidden = {}
-    for _, page in etree.iterparse(dump, tag="{*}page"):
-        title, section = page.findtext("{*}title"), _SECTION.search(page.findtext("{*}revision/{*}text") or "")
-        if section and title in wiki and wiki.title(title) == title:
-            linked = set(wiki.links_from(title)["title"].to_pylist())
-            named = {wiki.title(target) for target in re.findall(r"\[\[([^]|#]+)", section[1]) if target in wiki}
-            hidden[title] = named & linked
-        page.clear()
+    for title, text in _articles(tree, wiki):
+        if section := _SECTION.search(text.text):
+            named = {wiki.title(target) for target in _LINK.findall(section[1]) if target in wiki}
+            hidden[title] = named.intersection(wiki.links_from(title)["title"].to_pylist())
     return {title: targets for title, targets in hidden.items() if targets}
 
 
-def without(wiki, hidden, path):
-    titles, links = wiki.pages["title"].to_pylist(), wiki.to_scipy().tocoo()
-    rows = [(titles[a], titles[b]) for a, b in zip(links.row, links.col, strict=True)]
-    kept = [(source, target) for source, target in rows if target not in hidden.get(source, ())]
-    return wikigraph.Index.build(pa.table(list(zip(*kept, strict=True)), ["source", "target"]), path)
+def without(dump, wiki, hidden, folder):
+    """The index of the dump in which no page links to its hidden targets, in that section or elsewhere."""
+    tree = etree.parse(dump)
+    for title, text in _articles(tree, wiki):
+        if targets := hidden.get(title):
+            text.text = _LINK.sub(
+                lambda link, targets=targets: "" if link[1] in wiki and wiki.title(link[1]) in targets else link[0],
+                text.text,
+            )
+    tree.write(f"{folder}/cut.xml", encoding="utf-8")
+    return wikigraph.Index.build(f"{folder}/cut.xml", f"{folder}/cut")
+
+
+def _articles(tree, wiki):
+    for page in tree.iterfind("{*}page"):
+        title, text = page.findtext("{*}title"), page.find("{*}revision/{*}text")
+        if text.text and title in wiki and wiki.title(title) == title:
+            yield title, text
 
 
 def found(wiki, hidden):
@@ -42,8 +52,8 @@ def report_related(dump):
     print("| Hidden on | Links | Found |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         wiki = wikigraph.Index.build(dump, f"{folder}/whole")
-        every = see_also(dump, wiki)
+        every = see_also(etree.parse(dump), wiki)
         some = {title: every[title] for title in random.Random(1).sample(sorted(every), 300)}
         for hidden in (some, every):
-            links, cut = sum(map(len, hidden.values())), without(wiki, hidden, f"{folder}/cut")
+            links, cut = sum(map(len, hidden.values())), without(dump, wiki, hidden, folder)
             print(f"| {len(hidden):,} pages | {links:,} | {found(cut, hidden) / links:.0%} |")

@@ -50,8 +50,10 @@ def _parsing(option: Option) -> dict[str, Any]:
         return {"action": argparse.BooleanOptionalAction if option.default is None else "store_true"}
     if option.kind is list:
         return {"action": "append", "default": [], "metavar": option.metavar}
+    if option.choices:
+        return {"default": option.default, "choices": option.choices}
     parse = _character if option.metavar == "CHAR" else count if option.kind is int else option.kind
-    return {"type": parse, "default": option.default, "metavar": option.metavar, "choices": option.choices or None}
+    return {"type": parse, "default": option.default, "metavar": option.metavar}
 
 
 def _character(text: str) -> str:

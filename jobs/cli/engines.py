@@ -8,10 +8,10 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import minispark
 import wikigraph
 from jobs.cli.arguments import build, positive_count
 from jobs.cli.console import Console
-from minispark import SparkContext
 from minispark.fs import Commit, FileSystem
 from minispark.resources import parse_size, usable_cores
 
@@ -84,7 +84,7 @@ def _spark_context(args: argparse.Namespace) -> AbstractContextManager[Any]:
     return spark_context(args.master, settings | dict(args.conf))
 
 
-def minispark_context(args: argparse.Namespace, executor: str = "local") -> SparkContext:
+def minispark_context(args: argparse.Namespace, executor: str = "local") -> "minispark.SparkContext":
     if args.metrics:
         for name in ("dumps", "graph", "ranks", "files", "output"):
             paths = getattr(args, name, None) or []
@@ -93,7 +93,9 @@ def minispark_context(args: argparse.Namespace, executor: str = "local") -> Spar
     workers = args.workers or usable_cores()
     if args.memory:  # Each running task needs room to work in.
         workers = max(1, min(workers, args.memory // _MEMORY_PER_WORKER))
-    return SparkContext(f"{executor}[{workers}]", memory=args.memory, scratch=args.scratch, metrics=args.metrics)
+    return minispark.SparkContext(
+        f"{executor}[{workers}]", memory=args.memory, scratch=args.scratch, metrics=args.metrics
+    )
 
 
 @contextmanager

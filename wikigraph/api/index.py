@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from minispark.fs import PathLike
 from wikigraph.columns.arrow import number_array, table_of, text_array
-from wikigraph.errors import UnknownTitleError, UsageError
+from wikigraph.errors import UsageError
 from wikigraph.explore import selection
 from wikigraph.explore.explain import Explanation, explain
 from wikigraph.explore.paths import Chains, shortest_chains
@@ -87,11 +87,9 @@ class Index:
     def __len__(self) -> int:
         return len(self._store.pages)
 
+    @_question
     def __contains__(self, title: str) -> bool:
-        try:
-            return bool(self.title(title))
-        except UnknownTitleError:
-            return False
+        return self._store.has(title)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Index, (self._store.name,)

@@ -10,13 +10,13 @@ from wikigraph.progress import ProgressCallback
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from wikigraph.links.extraction import LinkSummary
+    from wikigraph.sources.extraction import LinkSummary
 
 
 @documented
 @dataclass(frozen=True)
 class LinkGraph(LinkOptions):
-    """The links of a MediaWiki XML dump: a row `source, target` for each, in the dump's order.
+    """The links of a MediaWiki XML dump, in its order, or of SQL link tables: a row `source, target` for each.
 
     Nothing is read before `to_table` or `write`. Both run on `context`, a SparkContext of minispark or of
     PySpark; by default, on a new minispark context with every core.
@@ -38,12 +38,12 @@ class LinkGraph(LinkOptions):
     def to_table(self, context: Any = None) -> "pa.Table":
         """The rows as an Arrow table, which must fit in memory."""
         from wikigraph.engine.choice import open_engine
-        from wikigraph.links.extraction import Extraction
-        from wikigraph.links.finding import find_parts
+        from wikigraph.sources.extraction import Extraction
+        from wikigraph.sources.finding import find_wiki
 
         with open_engine(context) as engine:
             return Extraction(
-                engine, find_parts(engine, self.dumps), self, sort=self.sort, limit=self.limit
+                engine, find_wiki(engine, self.dumps), self, sort=self.sort, limit=self.limit
             ).result.table()
 
     def write(
@@ -61,13 +61,13 @@ class LinkGraph(LinkOptions):
         from wikigraph.engine.choice import open_engine
         from wikigraph.io.destination import Destination
         from wikigraph.io.output import write
-        from wikigraph.links.extraction import Extraction
-        from wikigraph.links.finding import find_parts
+        from wikigraph.sources.extraction import Extraction
+        from wikigraph.sources.finding import find_wiki
 
         with open_engine(context, progress) as engine:
             destination = Destination.at(engine, output).formatted(format, of_links=True)
-            parts = find_parts(engine, self.dumps)
-            destination.refuse_inputs(engine, parts)
-            links = Extraction(engine, parts, self, sort=self.sort, limit=self.limit)
+            files = find_wiki(engine, self.dumps)
+            destination.refuse_inputs(engine, files.names)
+            links = Extraction(engine, files, self, sort=self.sort, limit=self.limit)
             write(engine, links.result, destination)
             return links.summary()

@@ -16,10 +16,10 @@ from wikigraph.graph.builder import read_graph
 from wikigraph.indexing.temporary import temporary_index
 from wikigraph.io.destination import Destination
 from wikigraph.io.output import committing, open_file, stage
-from wikigraph.links.extraction import Extraction, LinkSummary
-from wikigraph.links.finding import find_parts
 from wikigraph.live.listing import Filtered, Listing
 from wikigraph.options import LinkOptions, PublishOptions, RankOptions, TextOptions
+from wikigraph.sources.extraction import Extraction, LinkSummary
+from wikigraph.sources.finding import find_wiki
 from wikigraph.tables.inputs import Table
 
 GRAPH, RANKS, LIST, REPORT = "graph.tsv", "ranks/", "important.tsv", "report.html"
@@ -46,10 +46,10 @@ class Pipeline:
     ) -> int:
         """Returns the length of the list."""
         graph, ranks, listed = (Destination.at(engine, self.path(name)) for name in (GRAPH, RANKS, LIST))
-        graph.refuse_inputs(engine, parts := find_parts(engine, self.dumps))
+        graph.refuse_inputs(engine, (files := find_wiki(engine, self.dumps)).names)
         with committing(engine, Destination.at(engine, self.directory, Form.PARTS)) as commit:
             commit.claim(ranks.name)
-            links = Extraction(engine, parts, self.links)
+            links = Extraction(engine, files, self.links)
             staged = stage(engine, links.result, graph, commit)
             on_links(links.summary())
 

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from wikigraph.columns.strings import Spans, Strings
-from wikigraph.native.arrays import Floats, padded
+from wikigraph.native.arrays import Flags, Floats, padded
+from wikigraph.native.jit import kernel
+from wikigraph.native.spans import same_span
 
 _SIGN = np.uint64(1 << 63)
 
@@ -43,6 +45,32 @@ def descending(ranks: Floats) -> Any:
 
 def from_descending(keys: Any) -> Floats:
     return np.asarray(_flip(keys.astype(np.uint64)).view(np.float64))
+
+
+class Runs:
+    """Tells, block after block, which strings differ from the one before."""
+
+    def __init__(self) -> None:
+        self._last: bytes | None = None
+
+    def firsts(self, strings: Spans) -> Flags:
+        (data, starts, ends), is_first = strings, np.empty(len(strings.starts), np.bool_)
+        if len(is_first):
+            mark_changes(strings, is_first)
+            is_first[0] = data[starts[0] : ends[0]].tobytes() != self._last
+            self._last = data[starts[-1] : ends[-1]].tobytes()
+        return is_first
+
+
+@kernel
+def mark_changes(strings: Spans, differs: Flags) -> None:
+    """From the second string on, whether it differs from the one before."""
+    data, starts, ends = strings
+    for i in range(1, len(starts)):
+        length = ends[i] - starts[i]
+        differs[i] = length != ends[i - 1] - starts[i - 1] or not same_span(
+            data, starts[i], data, starts[i - 1], length
+        )
 
 
 def _flip(bits: Any) -> Any:

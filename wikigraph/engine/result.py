@@ -7,11 +7,10 @@ from functools import partial
 from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
-from minispark import RDD
-
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from minispark import RDD
     from wikigraph.columns.blocks import Block
     from wikigraph.columns.strings import Strings
     from wikigraph.engine.printers.rows import Printer

@@ -60,12 +60,12 @@ def ordered(store: Store, rows: Rows, sort: str, stop: int | None, *, reverse: b
         column = pc.list_value_length(column)
     elif sort == "wikidata":
         column = pc.utf8_slice_codeunits(column, 1).cast(pa.int64())
-    direction = "descending" if (sort in _ASCENDING) == reverse else "ascending"
-    if stop is not None and 8 * stop < len(rows):
-        table = pa.Table.from_arrays([column, number_array(np.arange(len(rows)))], ["key", "row"])
-        order = pc.select_k_unstable(table, stop, [("key", direction), ("row", "ascending")])
-    if stop is None or 8 * stop >= len(rows) or len(order) < stop:  # The selection leaves out nulls.
-        order = pc.array_sort_indices(column, order=direction)[:stop]
+    table = pa.Table.from_arrays([column, number_array(np.arange(len(rows)))], ["key", "row"])
+    by = [("key", "descending" if (sort in _ASCENDING) == reverse else "ascending"), ("row", "ascending")]
+    if stop is not None and 8 * stop < len(rows) - column.null_count:  # A selection leaves out nulls.
+        order = pc.select_k_unstable(table, stop, by)
+    else:
+        order = pc.sort_indices(table, by[:1])[:stop]
     order = as_numpy(order, np.int64)
     return order if isinstance(rows, range) else rows[order]
 

@@ -12,7 +12,7 @@ from wikigraph.columns.arrow import number_array
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.indexing.contents import MEMBER, OWN_PAGE, SUBCATEGORY, Memberships
-from wikigraph.indexing.sorting import Runs, folded, in_order, without_folded
+from wikigraph.indexing.sorting import folded, in_order, without_folded
 from wikigraph.native.arrays import Ids
 from wikigraph.store import layout
 from wikigraph.store.folding import Folding
@@ -61,7 +61,7 @@ class _Categories:
         self._pairs: dict[int, list[Any]] = {kind: [np.empty((2, 0), np.uint32)] for kind in (OWN_PAGE, SUBCATEGORY)}
 
     def members(self, blocks: Iterator[Strings]) -> Iterator[Ids]:
-        runs, known = Runs(), 0
+        runs, known = keys.Runs(), 0
         for block in blocks:
             names, tails = keys.tail(block.spans(), _TAIL)
             is_first = runs.firsts(names)

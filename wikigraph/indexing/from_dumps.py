@@ -4,6 +4,7 @@ A page's *position* counts all pages of the dumps before it. The directory of `l
 position, so a link's target is hashed once, and is a number from then on.
 """
 
+import os
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,9 +21,9 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.graph.edge_kernels import route_edges
 from wikigraph.graph.partitions import Partitions, choose_partition_count
 from wikigraph.indexing.contents import FACTS, MEMBER, OWN_PAGE, SUBCATEGORY, Contents, Memberships, Titled
-from wikigraph.indexing.wiki import count_red_links, wiki_contents
+from wikigraph.indexing.wiki import count_red_links, described, wiki_contents, with_items
 from wikigraph.io.source import Source
-from wikigraph.links import DAMAGED, REPEATED, TOTALS, redirects
+from wikigraph.links import DAMAGED, REPEATED, redirects
 from wikigraph.links.rules.mediawiki.block import NOWHERE, OTHER_NAMESPACE, TO_ITSELF, PageLinks
 from wikigraph.links.rules.mediawiki.kernels import links as scanned
 from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
@@ -33,12 +34,13 @@ from wikigraph.links.xml.parts import date_of, gaps_between
 from wikigraph.links.xml.reading import DumpReading
 from wikigraph.native.arrays import Flags, Ids, Ints
 from wikigraph.options import IndexOptions
+from wikigraph.sources.finding import WikiFiles
 
 _SENT = "sent"
 
 
-def read_dumps(engine: Engine, parts: list[str], options: IndexOptions, gaps: list[str]) -> Contents:
-    """`gaps` are the reasons known so far to think that pages are missing."""
+def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Contents:
+    parts = files.dumps
     dumps = [open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged) for part in parts]
     wiki = Wiki.of(site := common_site(dumps))
     warn_if_not_covered(wiki)
@@ -72,25 +74,21 @@ def read_dumps(engine: Engine, parts: list[str], options: IndexOptions, gaps: li
     contents = wiki_contents(engine, partitions, numbered.map(attrgetter("pages")), edges, red_links)
     contents.redirects, contents.memberships = (numbered.map(attrgetter(name)) for name in ("redirects", "memberships"))
     counts[REPEATED] = counts.pop(_SENT, 0) - contents.graph.link_count
-    gaps = [*gaps, *gaps_between(parts), *(f"{_base_name(name)} ends early" for name in reading.truncated())]
+    gaps = [
+        *files.gaps,
+        *gaps_between(parts),
+        *(f"{os.path.basename(name)} ends early" for name in reading.truncated()),
+    ]
     gaps += [f"{counts[DAMAGED]:,} damaged pages were left out"] * bool(counts[DAMAGED])
     newest = str(max(times))
-    contents.about = {
-        "wiki": site.database or None,
-        "name": site.name or None,
-        "language": site.language or wiki.language or None,
-        "address": site.base or None,
-        "category_namespace": wiki.names[CATEGORY],
-        "date": date_of(parts) or (f"{newest[:4]}-{newest[4:6]}-{newest[6:8]}" if len(newest) == 14 else None),
-        "rules": {"links": "mediawiki", "namespaces": "all" if wanted is None else sorted(wanted)},
-        "gaps": gaps,
-        "ignored": {reason: count for reason, count in sorted(counts.items()) if count and reason not in TOTALS},
-    }
+    if files.tables:
+        from wikigraph.sources.sql.opening import items_beside
+
+        items, more = items_beside(engine, files, site, allow_truncated=options.allow_truncated)
+        contents.facts, gaps = with_items(contents, items) if items else contents.facts, gaps + more
+    date = date_of(parts) or (f"{newest[:4]}-{newest[4:6]}-{newest[6:8]}" if len(newest) == 14 else None)
+    contents.about = described(site, wiki, wanted, counts) | {"gaps": gaps, "date": date}
     return contents
-
-
-def _base_name(name: str) -> str:
-    return name.replace("\\", "/").rpartition("/")[2]
 
 
 def _measure(block: PageLinks) -> tuple[int, int, int]:
@@ -191,8 +189,7 @@ def _number(shared: _Shared, keyed: tuple[int, Any]) -> _Numbered:
     is_name = own.is_redirect & (ids >= 0)
     owners = np.searchsorted(np.cumsum(block.link_counts), np.arange(len(block.targets)), "right")
     sources = np.where(own.is_redirect, -1, ids)[owners]
-    is_only_filed = is_membership & (block.targets.spans().first_bytes() == scanned.UNWANTED)
-    links, red_links, counts = _links(shared, np.where(is_only_filed, -1, sources), block.targets, answers)
+    links, red_links, counts = _links(shared, sources, is_membership, block.targets, answers)
     is_category = (facts["namespace"] == CATEGORY) & ~own.is_redirect
     is_member, is_child = is_membership & (sources >= 0), is_membership & is_category[owners]
     targets = block.targets.spans().without_first_byte()
@@ -219,10 +216,12 @@ def _bare(titles: Spans, prefix: str) -> Strings:
     return Spans(titles.data, np.minimum(titles.starts + len(prefix.encode()) + 1, titles.ends), titles.ends).packed()
 
 
-def _links(shared: _Shared, sources: Ints, asked: Strings, answers: Strings) -> tuple[Ids, Titled, Counter[str]]:
+def _links(
+    shared: _Shared, sources: Ints, is_membership: Flags, asked: Strings, answers: Strings
+) -> tuple[Ids, Titled, Counter[str]]:
     states, targets = redirects.destinations(asked, answers)
     ids, marks = shared.ids_at(_positions(states, targets)), targets.first_bytes()
-    counts, stays = Counter[str](), sources >= 0
+    counts, stays = Counter[str](), (sources >= 0) & ~(is_membership & (marks == scanned.UNWANTED))
     for reason, applies in {
         OTHER_NAMESPACE: marks == scanned.UNWANTED,
         redirects.LOOP: states == redirects.PENDING,

@@ -16,8 +16,8 @@ from wikigraph.indexing.contents import Contents
 from wikigraph.io.destination import Destination
 from wikigraph.io.output import committing
 from wikigraph.io.paths import as_list
-from wikigraph.links.finding import find_wiki_files
 from wikigraph.options import IndexOptions, RankOptions, TextOptions
+from wikigraph.sources.finding import find_wiki_or_graph
 from wikigraph.store import layout
 from wikigraph.store.manifest import Manifest
 from wikigraph.store.writing import StoreWriter
@@ -78,12 +78,19 @@ def _check(name: str, form: Form, files: FileSystem) -> None:
 
 
 def _read(engine: Engine, sources: TableInput, options: IndexOptions, text: TextOptions) -> Contents:
-    if not is_table(sources) and (found := find_wiki_files(engine, sources, or_graph=True)):
-        from wikigraph.indexing.from_dumps import read_dumps  # The rules take a while to import.
-
+    if not is_table(sources) and (found := find_wiki_or_graph(engine, sources)):
         if text != TextOptions():
             raise UsageError("`header=`, `sep=` and the like describe a graph's text files, and this is a dump")
-        return read_dumps(engine, found.dumps, options, found.gaps)
+        # Each of the two takes a while to import.
+        if found.dumps:
+            from wikigraph.indexing.from_dumps import read_dumps
+
+            return read_dumps(engine, found, options)
+        from wikigraph.indexing.from_tables import read_tables
+
+        if options.skip_damaged:
+            raise UsageError("`skip_damaged=True` is for the pages of XML dumps, and these are SQL tables")
+        return read_tables(engine, found, options)
     if options.namespaces is not None or options.allow_truncated or options.skip_damaged:
         raise UsageError(
             "`namespaces=`, `allow_truncated=True` and `skip_damaged=True` are for dumps, and this is a graph"

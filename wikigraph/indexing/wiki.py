@@ -1,5 +1,6 @@
 """Puts a wiki's Contents together, once its pages and links have been numbered."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from operator import itemgetter
@@ -16,6 +17,9 @@ from wikigraph.graph.builder import count_by_page, graph_of_edges
 from wikigraph.graph.moving import place_by_page
 from wikigraph.graph.partitions import Partitions
 from wikigraph.indexing.contents import FACTS, Contents, Titled
+from wikigraph.links import TOTALS
+from wikigraph.links.rules.mediawiki.wiki import CATEGORY, Wiki
+from wikigraph.links.xml.header import Site
 from wikigraph.native.arrays import Ids
 
 
@@ -26,8 +30,27 @@ def wiki_contents(engine: Engine, partitions: Partitions, pages: RDD, edges: RDD
     graph = graph_of_edges(engine, partitions, placed.mapValues(itemgetter(0)), edges)
     red_links = engine.cache(red_links)
     counts = count_by_page(red_links.map(itemgetter(1)), partitions)
-    facts = placed.mapValues(itemgetter(1)).join(counts).mapValues(_with_red_links)
+    facts = placed.mapValues(itemgetter(1)).join(counts).mapValues(lambda both: _with("red_links", *both))
     return Contents(graph, facts=facts, wanted=red_links.map(itemgetter(0)))
+
+
+def described(site: Site, wiki: Wiki, wanted: frozenset[int] | None, counts: Counter[str]) -> dict[str, Any]:
+    """For the manifest."""
+    return {
+        "wiki": site.database or None,
+        "name": site.name or None,
+        "language": site.language or wiki.language or None,
+        "address": site.base or None,
+        "category_namespace": wiki.names[CATEGORY],
+        "rules": {"links": "mediawiki", "namespaces": "all" if wanted is None else sorted(wanted)},
+        "ignored": {reason: count for reason, count in sorted(counts.items()) if count and reason not in TOTALS},
+    }
+
+
+def with_items(contents: Contents, items: Any) -> RDD:
+    """The facts, with the Wikidata items of a broadcast map from page ids."""
+    assert contents.facts
+    return contents.facts.mapValues(lambda facts: _with("wikidata", facts, items.value[facts["page_id"]]))
 
 
 def count_red_links(links: RDD, shards: int) -> RDD:
@@ -44,15 +67,10 @@ def _count(received: Iterable[tuple[int, tuple[Request, Ids]]]) -> Iterator[tupl
     titles, pairs = Dictionary(), [np.empty(0, np.int64)]
     for _, (request, sources) in received:
         pairs.append(slots_and_numbers(titles.number(request))[1].astype(np.int64) << 32 | sources)
-    counts, sources = distinct_pairs(pairs, titles.size)
-    yield Titled(titles.strings(), counts), sources
-
-
-def distinct_pairs(pairs: list[Any], targets: int) -> tuple[Ids, Ids]:
-    """Of pairs that have a target above a source: how many distinct ones each target has, and their sources."""
     every = np.sort(np.concatenate(pairs))
-    distinct = every[np.append(np.True_, every[1:] != every[:-1])[: len(every)]]
-    return np.bincount(distinct >> 32, minlength=targets).astype(np.uint32), distinct.astype(np.uint32)
+    distinct = every[np.diff(every, prepend=-1) > 0]
+    counts = np.bincount(distinct >> 32, minlength=titles.size).astype(np.uint32)
+    yield Titled(titles.strings(), counts), distinct.astype(np.uint32)
 
 
 def _title_and_facts(rows: Strings) -> tuple[Strings, Any]:
@@ -60,7 +78,7 @@ def _title_and_facts(rows: Strings) -> tuple[Strings, Any]:
     return titles.packed(), facts
 
 
-def _with_red_links(joined: tuple[Any, Ids]) -> Any:
-    facts = joined[0].copy()
-    facts["red_links"] = joined[1]
+def _with(name: str, facts: Any, values: Any) -> Any:
+    facts = facts.copy()
+    facts[name] = values
     return facts

@@ -53,6 +53,9 @@ def reading(name: str) -> Iterator[None]:
     except Exception as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"{name} cannot be read: {error.strerror}.") from error
-        if isinstance(error, OSError | zlib.error | lzma.LZMAError) or type(error).__name__ == "ZstdError":
+        if isinstance(error, OSError | zlib.error | lzma.LZMAError) or type(error).__name__ in (
+            "ZstdError",
+            "IsalError",
+        ):
             raise InputError(f"{name} is damaged ({error}). Fetch it again.") from error
         raise

@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from minispark.fs import PathLike, readable_directory, without_file_scheme
 from wikigraph.errors import InputError, UnknownTitleError, WikigraphError
+from wikigraph.native.arrays import Ints
 from wikigraph.store import layout, manifest
 from wikigraph.store.folding import Folding
 from wikigraph.store.lists import Lists
@@ -40,17 +41,13 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Report what altered bytes lead to."""
+        """Altered bytes can lead to many errors. After one of those, the checksums tell whether that is its cause."""
         try:
             yield
-        except WikigraphError:
-            raise
         except (IndexError, ValueError, OverflowError, AttributeError, OSError, pa.ArrowException) as error:
-            if getattr(error, "errno", None):  # The system's, and not Arrow's.
-                raise
-            raise InputError(
-                f"the index {self.name} seems to be damaged ({error}). `wikigraph index --verify` checks it."
-            ) from error
+            if not isinstance(error, WikigraphError) and not getattr(error, "errno", None):
+                self.verify()
+            raise
 
     def verify(self) -> None:
         files = self.manifest["files"].items()
@@ -90,12 +87,29 @@ class Store:
     def redirect_names(self) -> Names:
         return Names(self.redirects, self.fold)
 
+    @cached_property
+    def category_names(self) -> Names:
+        return Names(self.categories, self.fold)
+
+    def categories_of(self, page: int, most: int) -> Ints:
+        titles = self.pages.take(range(page, page + 1), ["categories"])[0][0].as_py()[:most]
+        rows = (
+            row for title in titles for row in self.category_names.equal(title) if self.categories.title(row) == title
+        )
+        return np.fromiter(rows, np.int64)
+
     def find(self, typed: str) -> int:
         """The page that a title, a redirect or a URL names."""
         return choose(typed, self._matches, self._near)[0]
 
+    def has(self, typed: str) -> bool:
+        try:
+            return bool(choose(typed, self._matches, lambda _: []))
+        except UnknownTitleError:
+            return False
+
     def find_category(self, typed: str) -> int:
-        names, title = Names(self.categories, self.fold), self.categories.title
+        names, title = self.category_names, self.categories.title
         prefixes = {"category", self.fold(self.manifest["category_namespace"] or "")}
 
         def bare(text: str) -> str:

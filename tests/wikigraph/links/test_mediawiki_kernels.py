@@ -17,6 +17,7 @@ WIKI = Wiki.of(Site(base="https://en.wikipedia.org/wiki/Main_Page", namespaces=N
 SETTINGS = [
     Settings(WIKI, None, resolves=False, drops_red_links=True),
     Settings(WIKI, frozenset({0, 14}), resolves=True, drops_red_links=True),
+    Settings(WIKI, frozenset({0}), resolves=True, drops_red_links=True, reads_categories=True),
 ]
 
 
@@ -113,7 +114,8 @@ PAGE = st.builds(
 def contents(scanner):
     block, counts = scanner.take()
     heads, targets = ([strings.text(k) for k in range(len(strings))] for strings in (block.heads, block.targets))
-    return heads, block.link_counts.tolist(), targets, +counts
+    # A size is known only of a page that is read.
+    return heads, block.facts[:, [0, 1, 3]].tolist(), block.link_counts.tolist(), targets, +counts
 
 
 @settings(max_examples=4 * settings.default.max_examples)

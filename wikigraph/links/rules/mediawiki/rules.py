@@ -40,7 +40,7 @@ def read_redirect(page: Page, wiki: Wiki) -> tuple[Link | None, str]:
     """Where a page redirects to, if it does, and the rest of its text.
 
     The dump's word is preferred, as it knows the wiki's own spellings of #REDIRECT. Some exports flag no redirect, so
-    any language's word counts too.
+    any language's word counts too, except on Wikimedia's English wikis.
     """
     match = _REDIRECT.match(page.text) if page.model in _WIKITEXT_MODELS else None
     rest = page.text[match.end() :] if match else page.text
@@ -49,7 +49,7 @@ def read_redirect(page: Page, wiki: Wiki) -> tuple[Link | None, str]:
     is_flagged = page.redirect is not None
     if match and (
         is_flagged
-        or folded_word(match[1]) in redirect_words()
+        or folded_word(match[1]) in ({"redirect"} if wiki.is_english_edition else redirect_words())
         or (wiki.has_unknown_redirect_word and match[1].isupper())
     ):
         target = parse_title(unquote(match[2].partition("|")[0].replace("\x7f", "?")), wiki)

@@ -59,6 +59,7 @@ class Settings:
     @staticmethod
     def of(site: Site, options: LinkOptions) -> "Settings":
         wiki, resolves, drops = Wiki.of(site), options.redirects != "keep", options.red_links != "keep"
+        drops |= options.ids != "title"  # A missing page has no id.
         return Settings(wiki, wiki.selection(options.namespaces), resolves=resolves, drops_red_links=drops)
 
     @property

@@ -39,6 +39,7 @@ class Wiki:
     has_dotted_i: bool
     # In a dump that does not flag redirects, a wiki's own word for one cannot be known.
     has_unknown_redirect_word: bool
+    is_english_edition: bool
     # The namespaces whose names are the header's own.
     named: frozenset[int]
     language: str
@@ -64,6 +65,7 @@ class Wiki:
             has_article_subpages=project in _PROJECTS_WITH_SUBPAGES,
             has_dotted_i=(site.language or language) in _DOTTED_I_LANGUAGES,
             has_unknown_redirect_word=site.version in ("0.1", "0.2", "0.3") and (site.language or language) != "en",
+            is_english_edition=language == "en" and bool(site.base or site.database),
             named=frozenset(each.number for each in site.namespaces if each.name),
             language=language or site.language.lower(),
         )

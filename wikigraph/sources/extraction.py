@@ -1,23 +1,33 @@
 """From the files of a dump to the rows of its links. Another kind of dump, or of rules, is added here."""
 
+import logging
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from operator import methodcaller
+from typing import TYPE_CHECKING
 
 from minispark import RDD
 from wikigraph.columns.blocks import Block, PrintedLinks
 from wikigraph.columns.distinct import distinct
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Result
+from wikigraph.errors import InputError, UsageError
 from wikigraph.io.source import Source
 from wikigraph.links import DAMAGED, LINKS, PAGES, TOTALS
 from wikigraph.links.rules.simple import SimpleScanner
-from wikigraph.links.xml.header import Dump, common_site, open_dump
+from wikigraph.links.xml.header import Dump, Site, common_site, open_dump
 from wikigraph.links.xml.reading import DumpReading
 from wikigraph.links.xml.scan import Scanner
 from wikigraph.options import LinkOptions
+from wikigraph.sources.finding import WikiFiles
+
+if TYPE_CHECKING:
+    from wikigraph.sources.naming import Naming
+
+log = logging.getLogger(__name__)
 
 _COLUMNS = {"source": "string", "target": "string"}
 _to_text = methodcaller("to_text")
@@ -39,12 +49,22 @@ class Extraction:
     """`result` has the rows. Once those are read, `summary` tells what became of the links."""
 
     def __init__(
-        self, engine: Engine, parts: list[str], options: LinkOptions, *, sort: bool = False, limit: int | None = None
+        self, engine: Engine, files: WikiFiles, options: LinkOptions, *, sort: bool = False, limit: int | None = None
     ) -> None:
-        self._engine, self._options, self._sort, self._limit = engine, options, sort, limit
-        self._dumps = [open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged) for part in parts]
+        self._engine, self._files, self._options, self._sort, self._limit = engine, files, options, sort, limit
+        self._dumps = [
+            open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged) for part in files.dumps
+        ]
         self._counts: list[Counter[str]] = []
-        blocks = self._mediawiki_links() if options.rules == "mediawiki" else self._scanned(SimpleScanner)
+        if files.dumps and files.tables and options.ids != "wikidata":
+            log.info("the links are those of the XML; not read: %s", ", ".join(map(os.path.basename, files.tables)))
+        if not files.dumps:
+            blocks = self._table_links()
+        elif options.rules == "mediawiki" or options.ids != "title":
+            blocks = self._mediawiki_links()
+        else:
+            options._refuse_those_of_mediawiki()
+            blocks = self._scanned(SimpleScanner)
         self.result = Result(_COLUMNS, blocks, limit)
 
     def summary(self) -> LinkSummary:
@@ -52,21 +72,51 @@ class Extraction:
         ignored = {reason: count for reason, count in counts.most_common() if reason not in TOTALS}
         return LinkSummary(counts[PAGES], counts[LINKS], self.result.rows, ignored, counts[DAMAGED])
 
+    def _table_links(self) -> Iterable[Block] | RDD:
+        from wikigraph.sources.sql.rows import sql_links  # Its kernels take a while to import.
+
+        if self._options._asks_for_simple_rules or self._options.skip_damaged:
+            raise UsageError(
+                '`rules="simple"` and `skip_damaged=True` are for the text of pages, and these are SQL tables'
+            )
+        blocks, counts = sql_links(self._engine, self._files, self._options)
+        self._counts.append(counts)
+        return self._sorted(blocks)
+
     def _mediawiki_links(self) -> Iterable[Block] | RDD:
         # These rules take a while to import.
         from wikigraph.links.redirects import resolve
         from wikigraph.links.rules.mediawiki.block import PageLinks
         from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
         from wikigraph.links.variant_targets import warn_if_not_covered
+        from wikigraph.sources.naming import names_of_pages, renamed
 
-        settings = Settings.of(common_site(self._dumps), self._options)
+        settings = Settings.of(site := common_site(self._dumps), self._options)
         warn_if_not_covered(settings.wiki)
         new_scanner = partial(MediaWikiScanner, settings)
         if not settings.needs_all_pages:
             return self._scanned(new_scanner)
-        links, counts = resolve(self._engine, self._reading(new_scanner).gathered(PageLinks.concatenate), settings)
+        naming = self._naming(site)
+        pages = self._reading(new_scanner).gathered(PageLinks.concatenate)
+        names = naming and names_of_pages(self._engine, pages, naming)
+        links, counts = resolve(self._engine, pages, settings)
+        if names:
+            links, changes = renamed(self._engine, links, names)
+            counts.update(changes)
         self._counts.insert(0, counts)
         return self._arranged(links)
+
+    def _naming(self, site: Site) -> "Naming | None":
+        from wikigraph.sources.naming import Naming
+
+        if self._options.ids != "wikidata":
+            return Naming("page", None) if self._options.ids == "page" else None
+        from wikigraph.sources.sql.opening import items_beside
+
+        items, _ = items_beside(self._engine, self._files, site, allow_truncated=self._options.allow_truncated)
+        if not items:
+            raise InputError("the table page_props, which has the Wikidata items, is missing. Give it beside the XML.")
+        return Naming("wikidata", items)
 
     def _scanned(self, new_scanner: Callable[[Dump], Scanner]) -> Iterable[Block] | RDD:
         """For rules under which no link depends on another page."""
@@ -87,6 +137,9 @@ class Extraction:
             if self._options.distinct
             else keyed
         ).values()
+        return self._sorted(blocks)
+
+    def _sorted(self, blocks: RDD) -> RDD:
         return (
             self._engine.sort(blocks.flatMap(methodcaller("pieces")).map(_to_text), self._limit).map(PrintedLinks)
             if self._sort

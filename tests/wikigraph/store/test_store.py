@@ -1,0 +1,171 @@
+"""An index on disk: replaced, killed, cut, altered, and stored by an earlier release."""
+
+import json
+import os
+import pickle
+import random
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from minispark.fs import Commit
+from tests.reference import files_in, graph_table, rows_of
+from wikigraph import Index, InputError, OutputError, PageRank, RankList, UsageError, sample_dump
+
+STORED = Path(__file__).parent / "stored"
+PAIR = graph_table([("a", "b")])
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    with patch("wikigraph.store.layout.BATCH_ROWS", 16):
+        Index.build(sample_dump(), path := tmp_path_factory.mktemp("built") / "index")
+    return path
+
+
+@pytest.fixture
+def index(built, tmp_path):
+    return shutil.copytree(built, tmp_path / "index")
+
+
+QUESTIONS = [
+    lambda wiki: wiki.pages.to_pylist(),
+    lambda wiki: list(wiki.paths("Apollo 11", "Neptune")),
+    lambda wiki: wiki.count_paths("Sun", "Pluto"),
+    lambda wiki: str(wiki.explain("Luna")),
+    lambda wiki: wiki.related("Mars").to_pylist(),
+    lambda wiki: wiki.wanted().to_pylist(),
+    lambda wiki: wiki.search("so").to_pylist(),
+    lambda wiki: wiki.select(category="Planets", depth=3, match="u", sort="title").to_pylist(),
+    lambda wiki: wiki.select(links_to="Sun", sort="redirects", limit=2).to_pylist(),
+    lambda wiki: wiki.compare(wiki).to_pylist(),
+]
+
+
+def test_format_1():
+    wiki = Index(STORED / "index-1")
+    wiki.verify()
+    # By hand: B has no links, so with s = 0.15 + 0.85 * b / 3 the ranks are s for C, 1.85 s for Á and 2.5725 s for B.
+    share = 3 / (1 + 1.85 + 2.5725)
+    assert wiki.pages["rank"].to_pylist() == pytest.approx([2.5725 * share, 1.85 * share, share], rel=1e-8)
+    assert rows_of(wiki.pages.drop_columns("rank")) == [
+        ("B", 2, 0, 16, 1, 1, 0, 0, ["To B"], ["Low"], None),
+        ("Á", 1, 0, 17, 2, 1, 1, 1, [], [], None),
+        ("C", 3, 0, 24, 3, 0, 1, 0, [], ["Top"], None),
+    ]
+    assert (wiki.path("c", "to_b"), wiki.title("a"), rows_of(wiki.wanted())) == (["C", "Á", "B"], "Á", [("Gone", 1)])
+    assert [wiki.count(category="top", depth=depth) for depth in (0, 1)] == [1, 2]
+    assert wiki.links_to("B")["title"].to_pylist() == ["Á"]
+
+
+def test_a_newer_format_is_refused(index):
+    manifest = json.loads((index / "manifest.json").read_text())
+    (index / "manifest.json").write_text(json.dumps(manifest | {"format": 99}))
+    with pytest.raises(InputError, match=r"format 99.*Upgrade"):
+        Index(index)
+
+
+def test_any_file_cut_or_missing(index):
+    for name, content in files_in(index).items():
+        for damage in (lambda path, content=content: path.write_bytes(content[:-1] or b"x"), Path.unlink):
+            damage(index / name)
+            with pytest.raises(InputError, match=f"is damaged.*{name}"):
+                Index(index)
+        (index / name).write_bytes(content)
+    with pytest.raises(InputError, match="does not exist"):
+        Index(index / "absent")
+    with pytest.raises(InputError, match="not an index"):
+        Index(index.parent)
+
+
+def test_altered_bytes_never_crash_a_question_and_verifying_finds_them(index, tmp_path):
+    rng, files = random.Random(1), {name: content for name, content in files_in(index).items() if content}
+    for number, name in enumerate([*files] * 12 + ["pages.arrow"] * 150):
+        altered = bytearray(files[name])
+        for place in rng.sample(range(len(altered)), min(len(altered), rng.choice([1, 1, 8]))):
+            altered[place] ^= rng.choice([1, 0x80, 0xFF, rng.randrange(1, 256)])
+        (copy := shutil.copytree(index, tmp_path / str(number)) / name).write_bytes(altered)
+        with pytest.raises(InputError, match=r"damaged|newer"):
+            wiki = Index(copy.parent)
+            for ask in QUESTIONS:
+                with suppress(InputError):
+                    ask(wiki)
+            wiki.verify()
+
+
+def test_no_job_ranks_an_altered_index(index):
+    (index / "links_in.uint32").write_bytes((index / "links_in.uint32").read_bytes()[::-1])
+    with pytest.raises(InputError, match="checksum"):
+        PageRank(index).to_table()
+
+
+def test_an_index_is_a_graph_and_ranks(index):
+    wiki = Index(index)
+    again = PageRank(index, dangling="spread", tolerance=1e-12).to_table()
+    assert dict(rows_of(again)) == pytest.approx(dict(rows_of(wiki.select(columns="title,rank"))), rel=1e-7)
+    assert rows_of(PageRank(index, from_titles="Luna", iterations=0, limit=1).to_table()) == [("Moon", 1)]
+    assert rows_of(RankList(index, threshold=3).to_table()) == rows_of(wiki.select(columns="title,rank", limit=3))
+    with pytest.raises(UsageError, match="cannot be joined"):
+        PageRank([index, index]).to_table()
+
+
+def test_threads_share_it_and_it_pickles(index):
+    expected, wiki = [ask(Index(index)) for ask in QUESTIONS], Index(index)
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(lambda ask: ask(wiki), QUESTIONS * 8)) == expected * 8
+    assert pickle.loads(pickle.dumps(wiki)).pages == wiki.pages
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not rename a directory whose files are open")
+def test_a_reader_and_the_users_own_files_outlast_a_new_build(index):
+    before, expected = Index(index), [ask(Index(index)) for ask in QUESTIONS]
+    (index / "notes.txt").write_text("mine")
+    assert len(Index.build(PAIR, index)) == 2
+    assert [ask(before) for ask in QUESTIONS] == expected
+    assert ((index / "notes.txt").read_text(), os.listdir(index.parent)) == ("mine", ["index"])
+
+
+def test_what_is_no_index_is_not_replaced(index, tmp_path, monkeypatch):
+    for target, message in {tmp_path: "other files", index / "pages.arrow": "is a file"}.items():
+        with pytest.raises(OutputError, match=message):
+            Index.build(PAIR, target)
+    with pytest.raises(OutputError, match="another job"), Commit() as commit:
+        commit.directory(index, {"x"})
+        Index.build(PAIR, index)
+    monkeypatch.chdir(index)
+    with pytest.raises(OutputError, match="from outside"):
+        Index.build(PAIR, ".")
+
+
+KILLED = """
+import os, sys, pyarrow as pa, wikigraph
+left, rename = int(sys.argv[2]), os.replace
+def dying(*paths):
+    global left
+    if ".nb" not in paths[1] and (left := left - 1) < 0:
+        os._exit(9)
+    rename(*paths)
+os.replace = dying
+wikigraph.Index.build(pa.table({"source": ["a"], "target": ["b"]}), sys.argv[1])
+"""
+
+
+@pytest.mark.parametrize(("renames", "pages"), [(0, 49), (1, 49), (2, 2)])
+def test_a_build_that_is_killed_before_each_rename(index, renames, pages):
+    (index / "notes.txt").write_text("mine")
+    assert subprocess.run([sys.executable, "-c", KILLED, index, str(renames)]).returncode == 9
+    Index(index).verify()
+    assert len(Index(index)) == len(PageRank(index).to_table()) == pages
+    with pytest.raises(InputError):
+        Index.build(index.parent / "absent.tsv", index)
+    assert (len(Index(index)), (index / "notes.txt").read_text(), os.listdir(index.parent)) == (
+        pages,
+        "mine",
+        ["index"],
+    )

@@ -1,0 +1,1 @@
+"""A wiki's files, of either kind: `finding` tells XML dumps from SQL tables, and `extraction` gives their links."""

@@ -1,0 +1,166 @@
+"""Goes through the statements of an SQL dump, and gives one table's rows in blocks."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wikigraph.columns.strings import Spans
+from wikigraph.errors import InputError
+from wikigraph.native import PADDING
+from wikigraph.native.arrays import Bytes, Ints, new_bytes, padded
+from wikigraph.sources.sql import tokenizer
+from wikigraph.sources.sql.tokenizer import NUMBER, SKIP, Cells, Plan
+
+MOST_ROW_BYTES = 64 << 20
+_ROWS_AT_ONCE = 1 << 16
+
+_NAME = rb"(?:`?\w+`?\.)?`?([\w$-]+)`?"
+CREATE = re.compile(rb"CREATE TABLE (?:IF NOT EXISTS |/\*[^*]*\*/ )?" + _NAME + rb"\s*\((.*?)\n\)[^;]*;", re.DOTALL)
+_INSERT = re.compile(rb"(?:INSERT|REPLACE)(?: +IGNORE)? +INTO " + _NAME + rb"\s*(?:\(([^)]*)\)\s*)?VALUES")
+_HARMLESS = re.compile(
+    rb"\s*(\Z|--|/\*|#|(DROP|LOCK|UNLOCK|SET|ALTER|USE|COMMIT|BEGIN|START|CREATE (?!TABLE))\b)", re.I
+)
+_SIGNED = re.compile(rb"-- (MySQL|MariaDB) dump")
+_ENDS = 1 << 12
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """Some rows of the columns that were asked for. They are good only until the next ones are read."""
+
+    lines: dict[str, int]
+    numbers: Ints
+    texts: Bytes
+
+    def __len__(self) -> int:
+        return int(self.numbers.shape[1])
+
+    def __getitem__(self, column: str) -> Ints:
+        return np.asarray(self.numbers[self.lines[column]])
+
+    def text(self, column: str) -> Spans:
+        return Spans(self.texts, self[column], self.numbers[self.lines[column] + 1])
+
+    def equals(self, column: str, text: bytes) -> Any:
+        data, starts, ends = self.text(column)
+        same = ends - starts == len(text)
+        for offset, byte in enumerate(text):
+            same &= data[starts + offset] == byte
+        return same
+
+
+def columns_of(definitions: bytes) -> list[str]:
+    """From what stands in the brackets of a CREATE TABLE."""
+    names = re.findall(rb"\n\s*(?:`(\w+)`|([a-z]\w*) )", definitions)
+    return [(quoted or bare).decode() for quoted, bare in names]
+
+
+class TableReader:
+    """Reads the `wanted` columns, given with their kinds, from the pieces of a file. After that, `is_cut` tells
+    whether the file ended early, and `completed` has the day on which it was dumped."""
+
+    def __init__(self, name: str, table: str, columns: list[str], wanted: dict[str, int]) -> None:
+        self.is_cut, self.rows = False, 0
+        self.completed: str | None = None
+        self._name, self._table, self._columns, self._wanted = name, table.encode(), columns, wanted
+        widths = [1 if kind == NUMBER else 2 for kind in wanted.values()]
+        self._lines = dict(zip(wanted, np.cumsum([0, *widths]).tolist(), strict=False))
+        self._cells = Cells(np.empty((sum(widths), _ROWS_AT_ONCE), np.int64), new_bytes(0))
+        self._next_section = re.compile(rb"\n(?=CREATE TABLE|(?:INSERT|REPLACE)[ A-Z]+`?%s\b)" % re.escape(self._table))
+        self._buffer = bytearray(PADDING)
+        self._at = self._end = self._passed = 0
+        self._statement: tuple[tuple[Bytes, int], Plan] | None = None
+        self._is_ours = False
+
+    def read(self, pieces: Iterable[bytes]) -> Iterator[Rows]:
+        head = tail = b""
+        try:
+            for piece in pieces:
+                head, tail = head + piece[: _ENDS - len(head)], (tail + piece[-_ENDS:])[-_ENDS:]
+                self._append(piece)
+                yield from self._advance()
+        except EOFError:
+            self.is_cut = True
+            return
+        self._append(b"\n" * 16)  # So that nothing near the end can be waiting for more.
+        yield from self._advance()
+        is_inside = self._statement or (self._is_ours and self._buffer[self._at : self._end].strip())
+        if completed := re.search(rb"-- Dump completed on (20\d\d-(0[1-9]|1[0-2])-([0-2][1-9]|[1-3]0|31))", tail):
+            self.completed = completed[1].decode()
+        self.is_cut = bool(is_inside or (_SIGNED.search(head) and b"-- Dump completed" not in tail))
+
+    def _append(self, piece: bytes) -> None:
+        rest = self._buffer[self._at : self._end]
+        if len(rest) > MOST_ROW_BYTES:
+            raise self._malformed(f"has a row or a line of over {MOST_ROW_BYTES >> 20} MB")
+        self._passed, self._at, self._end = self._passed + self._at, 0, len(rest) + len(piece)
+        if self._end + PADDING > len(self._buffer):
+            self._buffer = bytearray(2 * self._end + PADDING)
+            self._cells = self._cells._replace(texts=new_bytes(2 * len(self._buffer)))
+        self._buffer[: len(rest)], self._buffer[len(rest) : self._end] = rest, piece
+
+    def _advance(self) -> Iterator[Rows]:
+        while self._statement or self._find_statement():
+            assert self._statement
+            data = np.frombuffer(self._buffer, np.uint8)
+            count, size, self._at, why = tokenizer.read_rows(data, (self._at, self._end), *self._statement, self._cells)
+            self.rows += count
+            if count:
+                yield Rows(self._lines, self._cells.numbers[:, :count], self._cells.texts[: size + PADDING])
+            if why == tokenizer.MALFORMED:
+                raise self._malformed(f"has a row that does not fit the columns of {self._table.decode()}")
+            if why == tokenizer.NEEDS_MORE:
+                return
+            if why == tokenizer.ENDED:
+                self._statement = None
+
+    def _find_statement(self) -> bool:
+        """Go to the rows of our table's next INSERT. Among its statements, no line may be unknown: it could be one."""
+        buffer, end = self._buffer, self._end
+        while self._is_ours or self._skip_other_tables():
+            at = self._at
+            if insert := _INSERT.match(buffer, at, end):
+                if insert[1] == self._table:
+                    listed = re.findall(r"\w+", insert[2].decode("latin-1")) if insert[2] else self._columns
+                    self._statement, self._at = ((padded(insert[0]), len(insert[0])), self._plan(listed)), insert.end()
+                    return True
+                self._is_ours = False
+            elif create := CREATE.match(buffer, at, end):
+                self._is_ours, self._at = create[1] == self._table, create.end()
+            elif (line_end := buffer.find(b"\n", at, end)) < 0 or buffer.startswith(b"CREATE TABLE", at):
+                return False
+            elif _HARMLESS.match(buffer, at, line_end):
+                self._at = line_end + 1
+            elif not buffer[line_end:end].strip():
+                return False
+            else:
+                raise self._malformed("has a line that mysqldump does not write")
+        return False
+
+    def _skip_other_tables(self) -> bool:
+        if not self._passed + self._at and self._buffer.removeprefix(b"\xef\xbb\xbf").startswith(b"CREATE TABLE"):
+            self._at, self._is_ours = self._buffer.index(b"C"), True
+        elif found := self._next_section.search(self._buffer, self._at, self._end):
+            self._at, self._is_ours = found.end(), True
+        elif self._passed + self._end > _ENDS:
+            self._at = max(self._at, self._end - _ENDS)
+        return self._is_ours
+
+    def _plan(self, columns: list[str]) -> Plan:
+        if missing := [name for name in self._wanted if name not in columns]:
+            raise self._malformed(f"has an INSERT without {missing[0]}")
+        kinds, lines = (
+            [self._wanted.get(name, SKIP) for name in columns],
+            [self._lines.get(name, 0) for name in columns],
+        )
+        return Plan(np.array(kinds, np.int64), np.array(lines, np.int64))
+
+    def _malformed(self, problem: str) -> InputError:
+        shown = self._buffer[self._at : min(self._at + 60, self._end)].decode(errors="replace").strip()
+        return InputError(
+            f"{self._name} {problem}, at byte {self._passed + self._at:,} of its SQL: {shown!r}. "
+            "It is probably damaged; fetch it again."
+        )
