@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import wikigraph
@@ -166,6 +167,28 @@ def related(inputs):
     report_related(inputs["100mb.xml"])
 
 
+def sql(inputs, name="sql"):
+    """The tables are made by a program among the outside data, which also counts their links."""
+    tables = inputs[name]
+    expected = {"count": lambda: int(tables.with_suffix(".expected").read_text())}
+    counted = {"count": lambda out: wikigraph.Index(out).manifest["totals"]["links"]}
+    return Case(
+        [
+            Contender("index --memory 8G", job("index", tables, "-o", "{out}", "--memory", "8G"), counted),
+            Contender("gzip -dc, only unpacking", ["gzip", "-dc", *sorted(tables.glob("*.gz"))]),
+        ],
+        expected,
+    )
+
+
+def full_sql(inputs):
+    """Ten times the rows, with ten 32nds of the memory: as the English Wikipedia has it in 8 GB."""
+    case = sql(inputs, "sql-10")
+    ours = case.contenders[0]
+    case.contenders.insert(1, replace(ours, name="index --memory 2560M", command=[*ours.command, "--memory", "2560M"]))
+    return case
+
+
 def bounds(inputs):
     """Skewed input and many workers. Compare each peak with its --memory."""
     tight = "--memory", "256M"
@@ -267,8 +290,8 @@ def cluster(inputs):
 
 
 CASES = [
-    sample, links, bzip2, languages, modern, ranks, large_ranks, index, questions, paths, related,
+    sample, links, bzip2, languages, modern, ranks, large_ranks, index, questions, paths, related, sql,
     bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, cluster,
 ]  # fmt: skip
 # These need 45 GB of disk more, so they run only when named.
-FULL_SIZE = [full_links, full_ranks, full_gil]
+FULL_SIZE = [full_sql, full_links, full_ranks, full_gil]

@@ -50,6 +50,8 @@ class Inputs:
             "10gb-links.tsv": partial(self._repeat_links, "100mb-links.tsv", 100),
             **{name: partial(self._write_graph, name) for name in GRAPHS},
             "93m-index": lambda path: wikigraph.Index.build(self["93m.tsv"], path),
+            "sql": partial(self._sql_tables, 1 / 32),
+            "sql-10": partial(self._sql_tables, 10 / 32),
             "9m.csv": partial(self._as_csv, "9m.tsv"),
             "one-row.tsv": partial(_repeat, b"a\tb\n" * 1000, 60_000),
             "one-link.xml": partial(_repeat, _page(b"A", b"[[B]]" * 1000), 60_000),
@@ -96,6 +98,10 @@ class Inputs:
     def _compress(self, name, path):
         with open(path, "wb") as file:
             subprocess.run(["lbzip2", "-c", self[name]], stdout=file, check=True)
+
+    def _sql_tables(self, share, path):
+        maker = self.dumps.parents[1] / "tools/sql_benchmark_inputs.py"
+        subprocess.run([sys.executable, maker, path, str(share)], check=True)
 
     def _as_csv(self, name, path):
         with open(self[name], "rb") as rows, open(path, "wb") as file:

@@ -23,8 +23,8 @@ from wikigraph.graph.partitions import Partitions, choose_partition_count
 from wikigraph.indexing.contents import FACTS, MEMBER, OWN_PAGE, SUBCATEGORY, Contents, Memberships, Titled
 from wikigraph.indexing.wiki import count_red_links, described, wiki_contents, with_items
 from wikigraph.io.source import Source
-from wikigraph.links import DAMAGED, REPEATED, redirects
-from wikigraph.links.rules.mediawiki.block import NOWHERE, OTHER_NAMESPACE, TO_ITSELF, PageLinks
+from wikigraph.links import BROKEN_REDIRECT, DAMAGED, LOOP, OTHER_NAMESPACE, REPEATED, TO_ITSELF, redirects
+from wikigraph.links.rules.mediawiki.block import NOWHERE, PageLinks
 from wikigraph.links.rules.mediawiki.kernels import links as scanned
 from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
 from wikigraph.links.rules.mediawiki.wiki import CATEGORY, Wiki
@@ -224,8 +224,8 @@ def _links(
     counts, stays = Counter[str](), (sources >= 0) & ~(is_membership & (marks == scanned.UNWANTED))
     for reason, applies in {
         OTHER_NAMESPACE: marks == scanned.UNWANTED,
-        redirects.LOOP: states == redirects.PENDING,
-        redirects.BROKEN_REDIRECT: marks == NOWHERE[0],
+        LOOP: states == redirects.PENDING,
+        BROKEN_REDIRECT: marks == NOWHERE[0],
         TO_ITSELF: ids == sources,
     }.items():
         counts[reason] = int(np.count_nonzero(stays & applies))

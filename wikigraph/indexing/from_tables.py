@@ -15,7 +15,7 @@ from wikigraph.graph.builder import sort_into_lists
 from wikigraph.graph.graph import Backlinks
 from wikigraph.indexing.contents import FACTS, MEMBER, OWN_PAGE, SUBCATEGORY, Contents, Memberships, Titled
 from wikigraph.indexing.wiki import described, wiki_contents, with_items
-from wikigraph.links import redirects
+from wikigraph.links import RED_LINK
 from wikigraph.links.rules.mediawiki.wiki import CATEGORY
 from wikigraph.links.xml.parts import date_of
 from wikigraph.native.arrays import Ids
@@ -46,7 +46,7 @@ def read_tables(engine: Engine, files: WikiFiles, options: IndexOptions) -> Cont
     )
     wiki.joined.unpersist()
     wiki.count_repeats(contents.graph.link_count)
-    del wiki.counts[redirects.RED_LINK]
+    del wiki.counts[RED_LINK]
     contents.redirects = pages.map(partial(_redirects, wiki.ends, names.names))
     if filed:
         contents.memberships = _memberships(engine, wiki, tables)

@@ -11,9 +11,9 @@ from minispark import RDD
 from wikigraph.columns import keys
 from wikigraph.columns.arrow import list_array, number_array, offsets_of, string_array
 from wikigraph.columns.strings import Spans, Strings
-from wikigraph.engine.printers.rows import joined
 from wikigraph.graph.partitions import Partitions
 from wikigraph.indexing.contents import FACTS, Contents, Titled
+from wikigraph.sources.items import item_names
 
 ORDER = np.dtype([("id", "u4"), ("links_in", "i4"), ("links_out", "i4")])
 # A key's last field. The zero that ends the title stands before the facts, if it has any.
@@ -94,7 +94,7 @@ class PageTable:
 
 def _items(numbers: Any) -> pa.Array:
     has_one = numbers > 0
-    items = Strings.from_arrow(joined("Q", number_array(numbers[has_one]).cast(pa.large_string())))
+    items = item_names(numbers[has_one])
     return string_array(items.data, items.offsets[offsets_of(has_one)], has_one)
 
 

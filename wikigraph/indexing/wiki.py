@@ -28,7 +28,7 @@ def wiki_contents(engine: Engine, partitions: Partitions, pages: RDD, edges: RDD
     `red_links` has, for distinct pairs of a page and a missing title, `(Titled counts, the pages' ids)` blocks."""
     placed = engine.cache(place_by_page(pages, partitions).mapValues(_title_and_facts))
     graph = graph_of_edges(engine, partitions, placed.mapValues(itemgetter(0)), edges)
-    red_links = engine.cache(red_links)
+    engine.cache(red_links).count()  # So that what they come from can be dropped.
     counts = count_by_page(red_links.map(itemgetter(1)), partitions)
     facts = placed.mapValues(itemgetter(1)).join(counts).mapValues(lambda both: _with("red_links", *both))
     return Contents(graph, facts=facts, wanted=red_links.map(itemgetter(0)))

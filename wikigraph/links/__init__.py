@@ -3,3 +3,6 @@
 # Keys of a scan's counts. Every other is a reason for which links were ignored.
 PAGES, LINKS, SUPERSEDED, DAMAGED = TOTALS = "pages", "links", "superseded pages", "damaged pages"
 REPEATED = "repeated"
+RED_LINK, BROKEN_REDIRECT, LOOP = "to a missing page", "to a broken redirect", "into a redirect loop"
+TO_ITSELF, OTHER_NAMESPACE = "to the page itself", "to another namespace"
+INVALID_TITLE = "not a valid title"

@@ -16,7 +16,7 @@ from wikigraph.columns.blocks import Links
 from wikigraph.columns.lookup import Shard, build_shards, look_up
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
-from wikigraph.links import LINKS, REPEATED
+from wikigraph.links import BROKEN_REDIRECT, LINKS, LOOP, RED_LINK, REPEATED
 from wikigraph.links.rules.mediawiki.block import NOWHERE, PageLinks
 from wikigraph.links.rules.mediawiki.scanner import Settings
 from wikigraph.links.variant_targets import with_variants
@@ -27,7 +27,6 @@ log = logging.getLogger(__name__)
 # The title is a page's; it redirects to a page; to a title that no page has; or to one not yet looked up.
 PAGE, REDIRECT, BROKEN, PENDING = b"PRB?"
 ABSENT = 0
-RED_LINK, BROKEN_REDIRECT, LOOP = "to a missing page", "to a broken redirect", "into a redirect loop"
 
 
 def resolve(engine: Engine, blocks: RDD, settings: Settings) -> tuple[RDD, Counter[str]]:

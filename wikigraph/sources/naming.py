@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns import keys
 from wikigraph.columns.arrow import number_array
 from wikigraph.columns.blocks import Links
 from wikigraph.columns.lookup import build_shards, look_up
@@ -18,6 +17,7 @@ from wikigraph.links import LINKS
 from wikigraph.links.rules.mediawiki.block import PageLinks
 from wikigraph.links.rules.mediawiki.kernels.links import PAGE_ID
 from wikigraph.native.arrays import Ints
+from wikigraph.sources.items import item_names
 
 WITHOUT_ID = "with an end that has no such id"
 
@@ -31,9 +31,9 @@ class Naming(NamedTuple):
     def of(self, page_ids: Ints) -> Strings:
         """Empty where a page has no such id."""
         numbers = self.items.value[page_ids] if self.items else page_ids
-        names = Strings.from_arrow(number_array(numbers).cast("large_string")).spans()
-        if self.items:
-            names = keys.joined(np.full(len(numbers), ord("Q"), np.uint8), names).spans()
+        names = (
+            item_names(numbers) if self.items else Strings.from_arrow(number_array(numbers).cast("large_string"))
+        ).spans()
         has_one = numbers > 0 if self.items else numbers >= 0
         return Spans(names.data, names.starts, np.where(has_one, names.ends, names.starts)).packed()
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from jobs.cli.arguments import as_flags
 from tests.reference import dump, page, pages_of, read_rows, rows_of, small_blocks
-from wikigraph import InputError, LinkGraph, UsageError
+from wikigraph import InputError, LinkGraph, UsageError, sample_dump
 from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner
 
 AS_WRITTEN = {"rules": "mediawiki", "namespaces": "all", "redirects": "keep", "red_links": "keep"}
@@ -218,7 +218,9 @@ def test_megabytes_of_unclosed_markup_are_read(read, junk, oddity):
 
 def test_wrong_usage_and_two_wikis(read, tmp_path):
     with pytest.raises(UsageError, match='`rules="mediawiki"`'):
-        LinkGraph("dump.xml", redirects="keep")
+        LinkGraph("dump.xml", rules="simple", redirects="keep")
+    with pytest.raises(UsageError, match='`rules="mediawiki"`'):
+        LinkGraph(sample_dump(), redirects="keep").to_table()
     with pytest.raises(UsageError, match=r"no namespace 'Catgory'.*14 Category"):
         read(page("A", ""), namespaces="0,Catgory")
     for name in ("dewiki", "enwiki"):

@@ -1,6 +1,6 @@
 """What is kept of each table's rows. A *key* is a title with its namespace's number before it, in four bytes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,6 +15,10 @@ from wikigraph.sources.sql.statements import Rows
 from wikigraph.sources.sql.tokenizer import GAP
 
 
+def among(namespaces: Ints, few: Iterable[int]) -> Flags:
+    return np.logical_or.reduce([namespaces == number for number in few] or [np.zeros(len(namespaces), np.bool_)])
+
+
 @dataclass(frozen=True)
 class Selection:
     """Which pages are in the graph. `wanted` is None for every namespace."""
@@ -23,7 +27,7 @@ class Selection:
     resolves: bool
 
     def wants(self, namespaces: Ints) -> Flags:
-        return namespaces >= 0 if self.wanted is None else np.isin(namespaces, list(self.wanted))
+        return namespaces >= 0 if self.wanted is None else among(namespaces, self.wanted)
 
 
 class Keyed(NamedTuple):

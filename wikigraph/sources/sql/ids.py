@@ -16,7 +16,7 @@ DANGLING, UNWANTED, IN_A_LOOP, BROKEN, INVALID, MISSING = range(-1, -7, -1)
 TO_ITSELF, FROM_ELSEWHERE = range(-MISSING - 1, -MISSING + 1)
 TALLIES = FROM_ELSEWHERE + 1
 _SPARE = 1 << 20
-_AHEAD = 16
+_AHEAD = 48
 
 
 @dataclass(frozen=True)
@@ -65,22 +65,16 @@ class Joined(NamedTuple):
 
 
 def join(rows: Iterable[tuple[Ints, Ints]], pages: IdMap, targets: IdMap, room: int) -> Iterator[Joined]:
-    """From rows of a page's id and a target's, blocks of about `room` links."""
-    out, counts = None, (0, 0)
+    """From rows of a page's id and a target's, blocks of about `room` links. Each is good only until the next."""
+    out, counts = Joined(np.empty(0, np.uint32), np.empty(0, np.uint32), np.zeros(TALLIES, np.int64)), (0, 0)
     for sources, ends in rows:
-        if out and max(counts) + 2 * len(sources) > len(out.links):
-            yield _taken(out, counts)
-            out = None
-        if not out:
-            size, counts = 2 * max(room, len(sources)), (0, 0)
-            out = Joined(np.empty(size, np.uint32), np.empty(size, np.uint32), np.zeros(TALLIES, np.int64))
+        if max(counts) + 2 * len(sources) > len(out.links):
+            yield Joined(out.links[: counts[0]], out.red_links[: counts[1]], out.tally)
+            counts, out.tally[:] = (0, 0), 0
+            if (size := 2 * max(room, len(sources))) > len(out.links):
+                out = Joined(np.empty(size, np.uint32), np.empty(size, np.uint32), out.tally)
         counts = join_links(pages.places(sources), targets.places(ends), pages.values, targets.values, out, counts)
-    if out:
-        yield _taken(out, counts)
-
-
-def _taken(out: Joined, counts: tuple[int, int]) -> Joined:
-    return Joined(out.links[: counts[0]], out.red_links[: counts[1]], out.tally)
+    yield Joined(out.links[: counts[0]], out.red_links[: counts[1]], out.tally)
 
 
 @kernel

@@ -22,8 +22,17 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
 from wikigraph.graph.edge_kernels import route_edges
 from wikigraph.graph.partitions import Partitions, choose_partition_count
-from wikigraph.links import LINKS, PAGES, REPEATED, redirects
-from wikigraph.links.rules.mediawiki.block import OTHER_NAMESPACE, TO_ITSELF
+from wikigraph.links import (
+    BROKEN_REDIRECT,
+    INVALID_TITLE,
+    LINKS,
+    LOOP,
+    OTHER_NAMESPACE,
+    PAGES,
+    RED_LINK,
+    REPEATED,
+    TO_ITSELF,
+)
 from wikigraph.sources.sql import blocks, ids
 from wikigraph.sources.sql.blocks import NODE, REDIRECT, Keyed, NumberedLinks, Pages, Selection, Targets
 from wikigraph.sources.sql.ids import BROKEN, DANGLING, IN_A_LOOP, INVALID, MISSING, UNWANTED, IdMap
@@ -35,7 +44,7 @@ log = logging.getLogger(__name__)
 
 WITHOUT_A_ROW = "with an id that no row has"
 # In the order of the kernel's tally.
-_REASONS = WITHOUT_A_ROW, OTHER_NAMESPACE, redirects.LOOP, redirects.BROKEN_REDIRECT, "not a valid title", TO_ITSELF
+_REASONS = WITHOUT_A_ROW, OTHER_NAMESPACE, LOOP, BROKEN_REDIRECT, INVALID_TITLE, TO_ITSELF
 # Fewer dangling ids than this prove nothing about the files.
 _FEW = 20
 
@@ -180,7 +189,7 @@ class SqlWiki:
     def _join(self, table: SqlTable, targets: IdMap) -> None:
         engine = self._engine
         shared = engine.context.broadcast(targets)
-        join = partial(_routed, self.nodes, shared, (self.partitions, self.red_partitions), engine.block_bytes // 16)
+        join = partial(_routed, self.nodes, shared, (self.partitions, self.red_partitions), engine.block_bytes // 64)
         if self._is_titled:
             joined = self.of_kind(NumberedLinks).mapPartitions(join)
         else:
@@ -193,7 +202,7 @@ class SqlWiki:
         *tally, _, sent, red = sum(
             (each for each in summaries if not isinstance(each, Ending)), np.zeros(ids.TALLIES + 2, np.int64)
         ).tolist()
-        self.counts.update(dict(zip(_REASONS, tally, strict=True)) | {LINKS: sent, redirects.RED_LINK: red})
+        self.counts.update(dict(zip(_REASONS, tally, strict=True)) | {LINKS: sent, RED_LINK: red})
         self.count_dangling("pagelinks", tally[0], sum(tally) + sent + red)
         self.edges = [self.joined.flatMap(partial(_edges, k)) for k in (0, 1)]
 
@@ -243,7 +252,7 @@ def _send(selection: Selection, namespaces: list[int], shards: int, record: Any)
         groups = [("page", record.kept, record.kept_roles <= REDIRECT, True)]
     elif isinstance(record, Targets):
         numbers = record.named.split()[0]
-        is_wanted, has_pages = selection.wants(numbers), np.isin(numbers, namespaces)
+        is_wanted, has_pages = selection.wants(numbers), blocks.among(numbers, namespaces)
         groups = [
             (record.table, record.named, is_wanted, True),
             (record.table, record.named, has_pages & ~is_wanted, False),

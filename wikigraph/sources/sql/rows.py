@@ -16,7 +16,7 @@ from wikigraph.graph.builder import sort_into_lists
 from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.moving import place_by_page
 from wikigraph.graph.partitions import Partitions
-from wikigraph.links import LINKS, redirects
+from wikigraph.links import LINKS, RED_LINK
 from wikigraph.options import LinkOptions
 from wikigraph.sources.finding import WikiFiles
 from wikigraph.sources.naming import WITHOUT_ID, Naming
@@ -45,7 +45,7 @@ def sql_links(engine: Engine, files: WikiFiles, options: LinkOptions) -> tuple[R
     if options.red_links == "keep" and options.ids == "title":
         red = engine.cache(sort_into_lists(wiki.edges[1], wiki.red_partitions, engine.block_bytes, keep_repeats=False))
         distinct += red.values().map(lambda links: len(links.sources)).sum()
-        wiki.counts[LINKS] += wiki.counts.pop(redirects.RED_LINK)
+        wiki.counts[LINKS] += wiki.counts.pop(RED_LINK)
         # Missing titles are numbered as they come, so only sorting fixes their order.
         lines = (
             red.join(wiki.missing)

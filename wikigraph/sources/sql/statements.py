@@ -100,7 +100,8 @@ class TableReader:
         if self._end + PADDING > len(self._buffer):
             self._buffer = bytearray(2 * self._end + PADDING)
             self._cells = self._cells._replace(texts=new_bytes(2 * len(self._buffer)))
-        self._buffer[: len(rest)], self._buffer[len(rest) : self._end] = rest, piece
+        view = memoryview(self._buffer)  # A bytearray's own slices would copy the piece twice.
+        view[: len(rest)], view[len(rest) : self._end] = rest, piece
 
     def _advance(self) -> Iterator[Rows]:
         while self._statement or self._find_statement():

@@ -8,12 +8,11 @@ import numpy as np
 
 from wikigraph.columns.blocks import Links
 from wikigraph.columns.strings import Spans, Strings
-from wikigraph.links import LINKS, REPEATED
+from wikigraph.links import LINKS, OTHER_NAMESPACE, REPEATED, TO_ITSELF
 from wikigraph.links.rules.mediawiki.kernels import rows as fast
 from wikigraph.links.rules.mediawiki.kernels.links import FACTS, UNWANTED
 from wikigraph.native.arrays import Flags, Ints
 
-TO_ITSELF, OTHER_NAMESPACE = "to the page itself", "to another namespace"
 # In place of a redirect's target, where that is no page of this wiki.
 NOWHERE = b"!"
 NO_FACTS = np.empty((0, len(FACTS)), np.int64)

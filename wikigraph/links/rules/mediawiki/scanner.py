@@ -10,9 +10,9 @@ import regex
 from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.buffer import StringBuffer
 from wikigraph.columns.strings import Strings
-from wikigraph.links import PAGES
+from wikigraph.links import INVALID_TITLE, PAGES, TO_ITSELF
 from wikigraph.links.rules.mediawiki import rules
-from wikigraph.links.rules.mediawiki.block import NO_FACTS, NOWHERE, TO_ITSELF, PageLinks
+from wikigraph.links.rules.mediawiki.block import NO_FACTS, NOWHERE, PageLinks
 from wikigraph.links.rules.mediawiki.brackets import HIDDEN, scope_ends
 from wikigraph.links.rules.mediawiki.kernels import LINES, NO_ROOM, UNSURE
 from wikigraph.links.rules.mediawiki.kernels import links as fast
@@ -28,7 +28,7 @@ from wikigraph.native.arrays import Ints, new_bytes
 from wikigraph.options import LinkOptions
 
 _REASONS = {
-    Dropped.INVALID: "not a valid title",
+    Dropped.INVALID: INVALID_TITLE,
     Dropped.OTHER_WIKI: "to another site",
     Dropped.FILE: "showing a file",
     Dropped.SPECIAL: "to a special or media page",

@@ -1,0 +1,16 @@
+"""Wikidata's items, such as Q42, are kept as their numbers."""
+
+from typing import Any
+
+import numpy as np
+
+from wikigraph.columns import keys
+from wikigraph.columns.arrow import number_array
+from wikigraph.columns.strings import Strings
+
+
+def item_names(numbers: Any) -> Strings:
+    if not len(numbers):  # The cast imports Arrow's functions, which takes a while.
+        return Strings.of([])
+    digits = Strings.from_arrow(number_array(numbers).cast("large_string"))
+    return keys.joined(np.full(len(numbers), ord("Q"), np.uint8), digits.spans())
