@@ -7,6 +7,7 @@ import sys
 from jobs.cli.running import main as run_job
 
 JOBS = [
+    "download",
     "index",
     "pages",
     "wanted",

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.dump_site import DumpSite
+
 ROOT = Path(__file__).resolve().parent.parent
 
 # A script's `&` leaves SIGINT ignored, and the tests of Ctrl-C would wait for ever.
@@ -95,3 +97,13 @@ def job(start_job):
         return subprocess.CompletedProcess(process.args, status, (out or b"").decode(), err)
 
     return run
+
+
+@pytest.fixture
+def site(shared, monkeypatch):
+    """A site of dumps on loopback. No proxy of this machine's stands between."""
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    with DumpSite((shared / "data/downloads/enwiki-20240801-dumpstatus.json").read_text()) as running:
+        yield running
+        running.shutdown()

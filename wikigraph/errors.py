@@ -29,6 +29,10 @@ class UnknownTitleError(InputError, KeyError):
         return str(self.args[0])  # A KeyError would quote it.
 
 
+class DownloadError(WikigraphError):
+    """A server does not give what is asked for."""
+
+
 class OutputError(WikigraphError):
     """The result cannot be written."""
 

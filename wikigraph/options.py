@@ -5,6 +5,7 @@ The library's classes inherit these fields, and the command line makes its flags
 
 import inspect
 import math
+import re
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
@@ -281,4 +282,38 @@ class FormatOptions(Options):
         "of text: csv is RFC 4180 with a header, jsonl has an object a line, and graphml is for links. "
         "By default tsv, or what the output's name says",
         choices=("tsv", "csv", "jsonl", "graphml"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DownloadOptions(Options):
+    kind: Literal["xml", "sql"] = option(
+        "xml",
+        "xml is the articles' text, and sql the link tables, which also have the links that templates make",
+        choices=("xml", "sql"),
+    )
+    date: str | None = option(
+        None,
+        "of the run; by default the newest that has all the files",
+        metavar="YYYYMMDD",
+        valid=(lambda date: bool(re.fullmatch("[0-9]{4}-?[0-9]{2}-?[0-9]{2}", date)), "a day, such as 20261201"),
+    )
+    mirror: str | None = option(
+        None,
+        "a base other than https://dumps.wikimedia.org",
+        metavar="URL",
+        valid=(
+            lambda url: bool(re.fullmatch(r"https?://[^\s/]+\S*", url)),
+            "a URL that starts with https:// or http://",
+        ),
+    )
+    contact: str | None = option(
+        None, "your e-mail address or URL for the User-Agent, as Wikimedia asks", metavar="TEXT"
+    )
+    connections: int = option(
+        2,
+        "files at a time",
+        int,
+        "N",
+        valid=(lambda n: n in (1, 2, 3), "1, 2 or 3, which is the most that Wikimedia allows"),
     )

@@ -15,7 +15,7 @@ import pytest
 from minispark.fs import find_files
 from tests.reference import dump, links, page, read_ranks, rows_of
 from tools.local_cluster import LocalCluster
-from wikigraph import InputError, LinkGraph, PageRank, TruncatedInputError, sample_dump
+from wikigraph import Index, InputError, LinkGraph, PageRank, TruncatedInputError, sample_dump
 
 pytestmark = pytest.mark.cluster
 MEGABYTE = 1 << 20
@@ -124,6 +124,21 @@ class TestThroughTheLibrary:
         assert files.get("earlier.tsv") == [b"earlier"]
         whole = xml[: xml.rindex(b"<page>", 0, 3_000_000)] + b"</mediawiki>"
         assert rows_of(LinkGraph(f"{cluster.hdfs}/cut.xml", allow_truncated=True).to_table(context)) == links(whole)
+
+    def test_an_index_of_tables_at_a_url_is_written_there(self, cluster, context, files, shared, tmp_path):
+        from wikigraph.engine.choice import open_engine
+        from wikigraph.indexing.sources import build_index
+        from wikigraph.options import IndexOptions, TextOptions
+
+        folder = shared / "data/sql/chwiki-20240501/respelled/target-id-only"
+        for path in folder.iterdir():
+            files.put(f"tables/{path.name}", path.read_bytes())
+        with open_engine(context) as engine:
+            build_index(
+                engine, f"{cluster.hdfs}/tables", f"{cluster.hdfs}/index", IndexOptions(damping=0), TextOptions()
+            )
+        Index.build(folder, tmp_path / "index", damping=0)
+        assert files.get("index") == [path.read_bytes() for path in sorted((tmp_path / "index").iterdir())]
 
     def test_a_split_that_falls_in_a_comment(self, context, files):
         xml = b"\xef\xbb\xbf" + dump(

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from minispark.fs import PathLike
+from minispark.fs import PathLike, without_file_scheme
 from wikigraph.columns.arrow import number_array, table_of, text_array
 from wikigraph.errors import UsageError
 from wikigraph.explore import selection
@@ -75,6 +75,8 @@ class Index:
         from wikigraph.engine.choice import open_engine
         from wikigraph.indexing.sources import build_index
 
+        if "://" in without_file_scheme(path):
+            raise UsageError("an index at a URL cannot be opened; the command `wikigraph index` writes one there")
         settings = IndexOptions(**options)
         with open_engine(context, progress) as engine:
             build_index(engine, sources, path, settings, text or TextOptions())

@@ -1,8 +1,10 @@
 """Tells what some paths hold: XML dumps, SQL tables, or no wiki at all."""
 
+import logging
 import os
 import re
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 from minispark.fs import Paths
 from wikigraph.engine.protocols import Engine
@@ -12,6 +14,8 @@ from wikigraph.io.source import Source
 from wikigraph.io.text import encoding_of
 from wikigraph.links.xml.parts import is_companion, is_dump_name, parts_in
 from wikigraph.store.layout import is_local_index
+
+log = logging.getLogger(__name__)
 
 _HEAD_BYTES = 1 << 12
 _XML = re.compile(r"\ufeff?\s*<(\?xml|!--|!doctype|html|feed|mediawiki|page[\s>])", re.IGNORECASE)
@@ -65,9 +69,9 @@ def _find(engine: Engine, paths: Paths, others: list[str] | None) -> WikiFiles:
     def choose(directory: str, files: list[str]) -> list[str]:
         tables = [name for name in files if _SQL_NAME.fullmatch(name) or _SITE_INFO.fullmatch(name)]
         if any(map(is_dump_name, files)) or (not tables and others is None):
-            return parts_in(engine, directory, files, found.gaps) + [
-                each for each in tables if not _is_unfinished(each)
-            ]
+            for name in filter(_is_unfinished, tables):
+                log.warning("%s holds %s, a download that has not finished; it is left out", directory, name)
+            return parts_in(engine, directory, files, found.gaps) + list(filterfalse(_is_unfinished, tables))
         for name in filter(_is_unfinished, tables):
             raise InputError(f"{directory} holds {name}, a download that has not finished. Wait, or remove it.")
         if not tables and others is not None:

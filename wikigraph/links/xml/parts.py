@@ -51,12 +51,12 @@ def gaps_between(parts: list[str]) -> list[str]:
 def parts_in(engine: Engine, directory: str, files: list[str], gaps: list[str]) -> list[str]:
     """A directory's dump parts. If its list of sums has more of them, that is added to the `gaps`."""
     parts = [name for name in files if _DUMP.fullmatch(name) and not _COMPANION.match(name)]
-    if not parts:
-        raise InputError(f"{directory} holds no dump: no name in it ends in .xml, .xml.bz2 or the like.")
     for unfinished in files:
         stem, suffix = os.path.splitext(unfinished)
         if suffix in (".part", ".crdownload", ".partial") and _DUMP.fullmatch(stem):
             raise InputError(f"{directory} holds {unfinished}, a download that has not finished. Wait, or remove it.")
+    if not parts:
+        raise InputError(f"{directory} holds no dump: no name in it ends in .xml, .xml.bz2 or the like.")
     _refuse_pages_twice(directory, parts)
     _refuse_two_dumps(directory, parts)
     for sums in filter(_SUMS.fullmatch, files):

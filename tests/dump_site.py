@@ -1,0 +1,99 @@
+"""A site of dumps on loopback, whose status files are made from a real one, and whose answers can be spoilt."""
+
+import hashlib
+import json
+import re
+import threading
+from collections import defaultdict
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+JOBS = {
+    "page.sql": "pagetable",
+    "redirect.sql": "redirecttable",
+    "pagelinks.sql": "pagelinkstable",
+    "linktarget.sql": "linktargettable",
+    "categorylinks.sql": "categorylinkstable",
+    "page_props.sql": "pagepropstable",
+    "siteinfo-": "namespaces",
+    "pages-articles": "articlesdump",
+}
+
+
+class DumpSite(ThreadingHTTPServer):
+    """`faults[name]` are functions that answer, in turn, the next requests for a path that ends in that name."""
+
+    def __init__(self, real_status):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url, self._real = f"http://127.0.0.1:{self.server_port}", real_status
+        self.pages, self.faults, self.requests = {}, defaultdict(list), []
+        self.does_ranges, self.lock, self.open, self.most_open = True, threading.Lock(), 0, 0
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def add_run(self, wiki, date, files, **statuses):
+        """`files` go by what follows WIKI-DATE- in their names. A job whose status is None is left out."""
+        jobs = json.loads(self._real.replace("enwiki", wiki).replace("20240801", date))["jobs"]
+        for job in JOBS.values():
+            jobs[job]["files"] = {}
+        for ending, content in files.items():
+            self.pages[path := f"/{wiki}/{date}/{wiki}-{date}-{ending}"] = content
+            sums = {name: hashlib.new(name, content).hexdigest() for name in ("md5", "sha1")}
+            job = next(job for start, job in JOBS.items() if ending.startswith(start))
+            jobs[job]["files"][f"{wiki}-{date}-{ending}"] = {"size": len(content), "url": path, **sums}
+        for job, status in statuses.items():
+            jobs[job]["status"] = status
+        self.set_status(wiki, date, {name: job for name, job in jobs.items() if job["status"]})
+        listing = self.pages.get(f"/{wiki}/", b'<a href="../">../</a><a href="latest/">latest/</a>')
+        self.pages[f"/{wiki}/"] = listing + f'<a href="{date}/">{date}/</a>'.encode()
+        return jobs
+
+    def set_status(self, wiki, date, jobs):
+        self.pages[f"/{wiki}/{date}/dumpstatus.json"] = json.dumps({"jobs": jobs, "version": "0.8"}).encode()
+
+    def asked(self, ending):
+        """The Range of each GET."""
+        return [head["Range"] for method, path, head in self.requests if method == "GET" and path.endswith(ending)]
+
+    def handle_error(self, *_):
+        """Clients hang up, and are killed."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        site, path = self.server, urlsplit(self.path).path
+        with site.lock:
+            site.requests.append((self.command, self.path, self.headers))
+            site.open += 1
+            site.most_open = max(site.most_open, site.open)
+            fault = next(
+                (faults.pop(0) for name, faults in site.faults.items() if path.endswith(name) and faults), None
+            )
+        self.content, self._is_counted = site.pages.get(path), True
+        (fault or _Handler.serve)(self)
+
+    do_HEAD = do_GET
+
+    def serve(self, most=None):
+        """With `most`, the connection breaks after so many bytes."""
+        if self.content is None:
+            return self.answer(404)
+        asked, size = re.match(r"bytes=(\d+)-", self.headers.get("Range", "")), len(self.content)
+        if not asked or not self.server.does_ranges:
+            return self.answer(200, self.content, most)
+        start = int(asked[1])
+        headers = {"Content-Range": f"bytes {start}-{size - 1}/{size}"}
+        return self.answer(206, self.content[start:], most, **headers) if start < size else self.answer(416)
+
+    def answer(self, status, body=b"", most=None, **headers):
+        with self.server.lock:  # Before the last byte goes, after which the client may ask again.
+            self.server.open -= 1
+        self.send_response(status)
+        for name, value in (headers | {"Content-Length": len(body)}).items():
+            self.send_header(name.replace("_", "-"), value)
+        self.end_headers()
+        with suppress(OSError):
+            self.wfile.write(body[:most] if self.command == "GET" else b"")
+
+    def log_message(self, *_):
+        pass
