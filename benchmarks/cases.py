@@ -9,6 +9,7 @@ import wikigraph
 from benchmarks.answers import Ranks, digest
 from benchmarks.measure import Case, Contender
 from benchmarks.probes.cluster import report_cluster
+from benchmarks.probes.explorer import report_explorer
 from benchmarks.probes.gil import report_gil
 from benchmarks.probes.latency import report_latency
 from benchmarks.probes.paths import report_paths
@@ -163,6 +164,10 @@ def paths(inputs):
     report_paths(inputs["93m-index"])
 
 
+def explore(inputs):
+    report_explorer(inputs["93m-index"])
+
+
 def related(inputs):
     report_related(inputs["100mb.xml"])
 
@@ -290,7 +295,7 @@ def cluster(inputs):
 
 
 CASES = [
-    sample, links, bzip2, languages, modern, ranks, large_ranks, index, questions, paths, related, sql,
+    sample, links, bzip2, languages, modern, ranks, large_ranks, index, questions, paths, related, sql, explore,
     bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, cluster,
 ]  # fmt: skip
 # These need 45 GB of disk more, so they run only when named.

@@ -9,6 +9,7 @@ from jobs.cli.running import main as run_job
 JOBS = [
     "download",
     "index",
+    "explore",
     "pages",
     "wanted",
     "explain",

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.explore.report import render
+    from wikigraph.display.report import render
     from wikigraph.io.output import write_file
 
     if args.output != "-" and not args.output.lower().endswith((".html", ".htm")):

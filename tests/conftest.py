@@ -107,3 +107,13 @@ def site(shared, monkeypatch):
     with DumpSite((shared / "data/downloads/enwiki-20240801-dumpstatus.json").read_text()) as running:
         yield running
         running.shutdown()
+
+
+@pytest.fixture
+def browser(package, program):
+    package("playwright")
+    from playwright.sync_api import sync_playwright
+
+    flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program("chromium"), args=flags)

@@ -21,9 +21,9 @@ class TruncatedInputError(InputError):
 class UnknownTitleError(InputError, KeyError):
     """A typed title names no page, or several. `near` has titles that it may mean."""
 
-    def __init__(self, message: str, near: list[str] | None = None) -> None:
+    def __init__(self, message: str, typed: str = "", near: list[str] | None = None) -> None:
         super().__init__(message)
-        self.near = near or []
+        self.typed, self.near = typed, near or []
 
     def __str__(self) -> str:
         return str(self.args[0])  # A KeyError would quote it.

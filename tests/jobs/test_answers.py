@@ -1,7 +1,5 @@
 """path, components, explain and report as commands; the report in a real browser."""
 
-import pytest
-
 GRAPH = "Sun\tEarth\nSun\tRed_Planet\nEarth\tMoon\nRed_Planet\tMoon\nMoon\tSun\nIo\tJupiter\n"
 HOSTILE = ['</script><img src=x onerror="window.hit=1">', "</td></table><b>&amp;", "{{ 7*7 }}", '"' * 5000]
 
@@ -31,16 +29,6 @@ def test_explain(job, tmp_path):
     assert "no rank" in job("explain", "g.tsv", "r.tsv", "Jupiter").stdout
 
 
-@pytest.fixture
-def browser(package, program):
-    package("playwright")
-    from playwright.sync_api import sync_playwright
-
-    flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program("chromium"), args=flags)
-
-
 def open_report(browser, path, **options):
     page, trouble = browser.new_page(**options), []
     page.on("pageerror", trouble.append)
@@ -59,7 +47,7 @@ def test_the_pipelines_report_can_be_searched_and_sorted(job, browser, tmp_path)
     assert page.locator("#picture .link").count() > 30
     page.get_by_role("button", name="Title").click()
     assert titles.first.inner_text() == "2001: A Space Odyssey"
-    page.get_by_role("button", name="Out").click()
+    page.get_by_role("button", name="Out", exact=True).click()
     counts = list(map(int, page.locator("tbody td:nth-child(5)").all_inner_texts()))
     assert counts == sorted(counts, reverse=True)
     page.get_by_role("searchbox").fill("_BELT")
@@ -87,3 +75,62 @@ def test_a_report_of_nothing_and_of_the_wrong_ranks(job, tmp_path):
     assert "The top 0 pages" in job("report", "empty.tsv", "empty.tsv", "-o", "-").stdout
     (tmp_path / "g.tsv").write_text(GRAPH)
     assert "no title of the graph has a rank" in job("report", "g.tsv", "g.tsv", status=1).stderr
+
+
+def test_the_report_says_what_it_is_of(job, browser, shared, tmp_path):
+    dump = shared / "data/dumps/elwiki-2023-truncated.xml.xz"
+    job("index", dump, "--allow-truncated")
+    job("report", "index")
+    page, trouble = open_report(browser, tmp_path / "report.html", viewport={"width": 320, "height": 700})
+    said = page.inner_text("main")
+    for words in (
+        "elwiki",
+        dump.name,
+        "as MediaWiki reads them",
+        "This dump is partial",
+        "The threshold, 0.5",
+        "Round",
+    ):
+        assert words in said
+    assert page.locator("#ranks text").all_text_contents().count("Rank") == 1
+    assert page.locator("tbody a").first.get_attribute("href").startswith("https://el.wikipedia.org/wiki/")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    assert page.locator("td.title").first.bounding_box()["width"] > 110
+
+    titles = page.locator("tbody td.title").all_text_contents()
+    assert page.locator("#picture button bdi").all_text_contents() == titles[:30]
+    page.locator("#picture button").first.focus()
+    assert page.locator("#picture .link.in").count() and page.locator("#picture .link.out").count()
+
+    page.locator(".scroll").evaluate("box => box.scrollTop = 500")
+    page.get_by_role("button", name="Out", exact=True).click()
+    assert page.locator(".scroll").evaluate("box => box.scrollTop") == 0
+    page.get_by_role("searchbox").fill("ΕΛΛΑΔΑΣ")
+    shown = page.locator("tbody tr:visible td.title").all_text_contents()
+    assert sorted(shown) == sorted(title for title in titles if "Ελλάδας" in title) != []
+    assert trouble == []
+
+    page.goto("about:blank")
+    page.go_back()
+    page.wait_for_load_state()
+    assert page.locator("tbody tr:visible").count() == len(
+        shown if page.get_by_role("searchbox").input_value() else titles
+    )
+    page.emulate_media(media="print")
+    assert page.locator(".scroll").evaluate("box => box.scrollHeight <= box.clientHeight")
+
+
+def test_the_report_owns_up_to_ties_red_links_and_its_cut(job, browser, tmp_path):
+    (tmp_path / "g.tsv").write_text("".join(f"leaf {k}\thub\n" for k in range(1200)))
+    job("pagerank", "g.tsv")
+    job("report", "g.tsv", "ranks")
+    page, _ = open_report(browser, tmp_path / "report.html")
+    page.get_by_role("searchbox").fill("leaf 999")
+    said = page.inner_text("main")
+    for words in (
+        "201 more pages have the same rank",
+        "a red link",
+        "only the top 1,000 of 1,201",
+        "wikigraph explore",
+    ):
+        assert words in said

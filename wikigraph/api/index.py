@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +19,9 @@ from wikigraph.explore.search import search
 from wikigraph.options import IndexOptions, PageOptions, TextOptions
 from wikigraph.progress import ProgressCallback
 from wikigraph.store.store import Store
+
+if TYPE_CHECKING:
+    from wikigraph.explore.compare import Comparison
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -183,9 +186,9 @@ class Index:
         """A shortest chain of links: of several, one whose weakest page ranks highest."""
         return next(self.paths(origin, goal), None)
 
-    def paths(self, origin: str, goal: str) -> Iterator[list[str]]:
-        """All shortest chains, made as they are taken."""
-        chains = self._chains(origin, goal)
+    def paths(self, origin: str, goal: str, *, most_links: int | None = None) -> Iterator[list[str]]:
+        """All shortest chains, made as they are taken. A search that would follow over `most_links` raises."""
+        chains = self._chains(origin, goal, most_links)
 
         def titled() -> Iterator[list[str]]:
             with self._store.reading():
@@ -200,13 +203,8 @@ class Index:
     @_question
     def compare(self, new: "Index | PathLike", limit: int | None = None) -> pa.Table:
         """`title, old_place, new_place, old_rank, new_rank, change` from this index to a `new` one."""
-        from wikigraph.explore.compare import Comparison, Ranked  # Arrow's functions take a while to import.
-
         _check_count("limit", limit)
-        store = new._store if isinstance(new, Index) else Store(new)
-        with store.reading():
-            ranked = Ranked.of(store)
-        return Comparison(Ranked.of(self._store), ranked).table(limit)
+        return self._comparison(new if isinstance(new, Index) else Index(new)).table(limit)
 
     @_question
     def to_scipy(self) -> Any:
@@ -219,6 +217,14 @@ class Index:
         return csr_array((np.ones(len(targets)), targets, offsets), shape=(len(self), len(self)))
 
     @_question
-    def _chains(self, origin: str, goal: str) -> Chains | None:
+    def _chains(self, origin: str, goal: str, most_links: int | None = None) -> Chains | None:
         store = self._store
-        return shortest_chains(store.links_out, store.links_in, store.find(origin), store.find(goal))
+        return shortest_chains(store.links_out, store.links_in, store.find(origin), store.find(goal), most_links)
+
+    @_question
+    def _comparison(self, new: "Index") -> "Comparison":
+        from wikigraph.explore.compare import Comparison, Ranked  # Arrow's functions take a while to import.
+
+        with new._store.reading():
+            ranked = Ranked.of(new._store)
+        return Comparison(Ranked.of(self._store), ranked)

@@ -8,10 +8,10 @@ from functools import partial
 from minispark.fs import Paths, without_file_scheme
 from wikigraph.columns.ranks import RankRows
 from wikigraph.compute.ranking import Ranking, RankSummary
+from wikigraph.display.report import render
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Form
 from wikigraph.errors import UsageError
-from wikigraph.explore.report import render
 from wikigraph.graph.builder import read_graph
 from wikigraph.indexing.temporary import temporary_index
 from wikigraph.io.destination import Destination
@@ -52,6 +52,8 @@ class Pipeline:
             links = Extraction(engine, files, self.links)
             staged = stage(engine, links.result, graph, commit)
             on_links(links.summary())
+            about = links.about()
+            about["rules"]["damping"] = self.ranks.damping
 
             table = Table.find(engine, staged, "graph", TextOptions(header=False, sep="\t"))
             ranking = Ranking(engine, self.ranks)
@@ -66,7 +68,7 @@ class Pipeline:
 
             # The report counts distinct links. Repeats make no difference to the pages' ids.
             distinct = read_graph(table) if self.ranks.weighted else ranking.graph
-            store = temporary_index(engine, distinct, ranking.ranks(), {"changes": summary.changes})
+            store = temporary_index(engine, distinct, ranking.ranks(), about | {"changes": summary.changes})
             with open_file(Destination.at(engine, self.path(REPORT), Form.TEXT), commit) as file:
                 file.write(render(store, self.threshold).encode())
         return listing.change.listed

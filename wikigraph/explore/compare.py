@@ -74,7 +74,7 @@ class Comparison:
 
     def table(self, limit: int | None = None, only: str | None = None) -> pa.Table:
         """The largest changes first: of all pages, or `only` of those that rose, fell, came or went."""
-        rows = np.flatnonzero(self.kinds()[only]) if only else np.arange(len(self.changes))
+        rows = np.flatnonzero(self._kinds[only]) if only else np.arange(len(self.changes))
         rows = rows[highest(np.abs(self.changes[rows]), limit)]
         before, after, old, new = self._before[rows], self._after[rows], self._old, self._new
         titles = pa.chunked_array([*new.pages["title"].chunks, *old.pages["title"].chunks], pa.large_string())
@@ -87,7 +87,11 @@ class Comparison:
             change=number_array(self.changes[rows]),
         )
 
-    def kinds(self) -> dict[str, Flags]:
+    def count(self, only: str | None = None) -> int:
+        return int(self._kinds[only].sum()) if only else len(self.changes)
+
+    @cached_property
+    def _kinds(self) -> dict[str, Flags]:
         came, went = self._before < 0, self._after < 0
         rose, fell = (moved & ~came & ~went for moved in (self.changes > 0, self.changes < 0))
         return {"rose": rose, "fell": fell, "came": came, "went": went}

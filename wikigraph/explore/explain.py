@@ -75,9 +75,10 @@ def explain(store: Store, page: int, damping: float, top: int) -> Explanation:
     repeats: Ints | int = 1
     if (sources[1:] == sources[:-1]).any():  # Only where repeated rows count.
         sources, repeats = np.unique(sources, return_counts=True)
-    ranks, degrees = store.pages.numbers("rank")[sources], store.links_out.counts[sources]
+    ranks, degrees = (store.pages.numbers(name).ascending(sources) for name in ("rank", "links_out"))
     with np.errstate(all="ignore"):
-        amounts = np.nan_to_num(damping * ranks * repeats / degrees, copy=False)
+        amounts = damping * ranks * repeats / degrees
+        amounts[np.isnan(amounts)] = 0
         received = float(amounts.sum())
     contributions = [
         Contribution(store.pages.title(int(sources[k])), float(amounts[k]), float(ranks[k]), int(degrees[k]))

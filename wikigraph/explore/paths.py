@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wikigraph.errors import UsageError
 from wikigraph.native.arrays import Bytes, Ids
 from wikigraph.store.lists import Lists
 
 _AHEAD, _BEHIND, _ON_A_CHAIN = 1, 2, 3
+# A level takes as long as so many links, however few it has.
+_LINKS_A_LEVEL = 10_000
 
 
 class Step(NamedTuple):
@@ -73,13 +76,20 @@ class Chains:
                 choices.append(iter(targets[start:stop].tolist()))
 
 
-def shortest_chains(ahead: Lists, behind: Lists, origin: int, goal: int) -> Chains | None:
+def shortest_chains(
+    ahead: Lists, behind: Lists, origin: int, goal: int, most_links: int | None = None
+) -> Chains | None:
     """`ahead` has each page's links, and `behind` its backlinks. The end that has fewer to follow goes on."""
     if origin == goal:
         return Chains(origin, [])
     marks = np.zeros(len(ahead.counts), np.uint8)
     ends = _End(ahead, _AHEAD, marks, origin), _End(behind, _BEHIND, marks, goal)
+    spent = 0
     while (end := min(ends, key=_End.cost)).cost():
+        if most_links is not None and (spent := spent + end.cost() + _LINKS_A_LEVEL) > most_links:
+            raise UsageError(
+                "these pages are too far apart for a bounded search; the command `wikigraph path` has no bound"
+            )
         if len(met := end.advance()):
             marks[met] = _ON_A_CHAIN
             before, after = (list(each.retrace()) for each in ends)

@@ -14,7 +14,7 @@ from wikigraph.store.store import Store
 
 # Ascending row numbers.
 Rows = Any
-_ASCENDING = "title", "page_id", "namespace", "place", "wikidata"
+ASCENDING = "title", "page_id", "namespace", "place", "wikidata"
 
 
 def column_names(store: Store, given: str | Sequence[str] | None) -> list[str]:
@@ -52,7 +52,8 @@ def ordered(store: Store, rows: Rows, sort: str, stop: int | None, *, reverse: b
     """The first `stop` rows. Counts and ranks descend, and the others ascend. Ties keep the table's order."""
     (sort,) = column_names(store, [sort])
     if sort in ("rank", "place") or not len(rows) or stop == 0:
-        return (np.asarray(rows)[::-1] if reverse else rows)[:stop]
+        chosen = rows[::-1][:stop] if reverse else rows[:stop]
+        return np.arange(chosen.start, chosen.stop, -1) if reverse and isinstance(chosen, range) else chosen
     import pyarrow.compute as pc  # It takes a fifth of a small question's time to import.
 
     column = store.pages.take(rows, [sort])[sort]
@@ -61,7 +62,7 @@ def ordered(store: Store, rows: Rows, sort: str, stop: int | None, *, reverse: b
     elif sort == "wikidata":
         column = pc.utf8_slice_codeunits(column, 1).cast(pa.int64())
     table = pa.Table.from_arrays([column, number_array(np.arange(len(rows)))], ["key", "row"])
-    by = [("key", "descending" if (sort in _ASCENDING) == reverse else "ascending"), ("row", "ascending")]
+    by = [("key", "descending" if (sort in ASCENDING) == reverse else "ascending"), ("row", "ascending")]
     if stop is not None and 8 * stop < len(rows) - column.null_count:  # A selection leaves out nulls.
         order = pc.select_k_unstable(table, stop, by)
     else:

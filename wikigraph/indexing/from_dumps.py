@@ -4,7 +4,6 @@ A page's *position* counts all pages of the dumps before it. The directory of `l
 position, so a link's target is hashed once, and is a number from then on.
 """
 
-import os
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,19 +20,19 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.graph.edge_kernels import route_edges
 from wikigraph.graph.partitions import Partitions, choose_partition_count
 from wikigraph.indexing.contents import FACTS, MEMBER, OWN_PAGE, SUBCATEGORY, Contents, Memberships, Titled
-from wikigraph.indexing.wiki import count_red_links, described, wiki_contents, with_items
+from wikigraph.indexing.wiki import count_red_links, wiki_contents, with_items
 from wikigraph.io.source import Source
-from wikigraph.links import BROKEN_REDIRECT, DAMAGED, LOOP, OTHER_NAMESPACE, REPEATED, TO_ITSELF, redirects
+from wikigraph.links import BROKEN_REDIRECT, LOOP, OTHER_NAMESPACE, REPEATED, TO_ITSELF, redirects
 from wikigraph.links.rules.mediawiki.block import NOWHERE, PageLinks
 from wikigraph.links.rules.mediawiki.kernels import links as scanned
 from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
 from wikigraph.links.rules.mediawiki.wiki import CATEGORY, Wiki
 from wikigraph.links.variant_targets import warn_if_not_covered, with_variants
 from wikigraph.links.xml.header import common_site, open_dump
-from wikigraph.links.xml.parts import date_of, gaps_between
 from wikigraph.links.xml.reading import DumpReading
 from wikigraph.native.arrays import Flags, Ids, Ints
 from wikigraph.options import IndexOptions
+from wikigraph.sources.describing import described
 from wikigraph.sources.finding import WikiFiles
 
 _SENT = "sent"
@@ -74,20 +73,15 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     contents = wiki_contents(engine, partitions, numbered.map(attrgetter("pages")), edges, red_links)
     contents.redirects, contents.memberships = (numbered.map(attrgetter(name)) for name in ("redirects", "memberships"))
     counts[REPEATED] = counts.pop(_SENT, 0) - contents.graph.link_count
-    gaps = [
-        *files.gaps,
-        *gaps_between(parts),
-        *(f"{os.path.basename(name)} ends early" for name in reading.truncated()),
-    ]
-    gaps += [f"{counts[DAMAGED]:,} damaged pages were left out"] * bool(counts[DAMAGED])
-    newest = str(max(times))
+    gaps, newest = reading.gaps(), str(max(times))
     if files.tables:
         from wikigraph.sources.sql.opening import items_beside
 
         items, more = items_beside(engine, files, site, allow_truncated=options.allow_truncated)
         contents.facts, gaps = with_items(contents, items) if items else contents.facts, gaps + more
-    date = date_of(parts) or (f"{newest[:4]}-{newest[4:6]}-{newest[6:8]}" if len(newest) == 14 else None)
-    contents.about = described(site, wiki, wanted, counts) | {"gaps": gaps, "date": date}
+    contents.about = described(site, files, counts, gaps, links="mediawiki", namespaces=options.namespaces)
+    if not contents.about["date"] and len(newest) == 14:
+        contents.about["date"] = f"{newest[:4]}-{newest[4:6]}-{newest[6:8]}"
     return contents
 
 

@@ -14,12 +14,12 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.graph.builder import sort_into_lists
 from wikigraph.graph.graph import Backlinks
 from wikigraph.indexing.contents import FACTS, MEMBER, OWN_PAGE, SUBCATEGORY, Contents, Memberships, Titled
-from wikigraph.indexing.wiki import described, wiki_contents, with_items
+from wikigraph.indexing.wiki import wiki_contents, with_items
 from wikigraph.links import RED_LINK
 from wikigraph.links.rules.mediawiki.wiki import CATEGORY
-from wikigraph.links.xml.parts import date_of
 from wikigraph.native.arrays import Ids
 from wikigraph.options import IndexOptions
+from wikigraph.sources.describing import described
 from wikigraph.sources.finding import WikiFiles
 from wikigraph.sources.sql import blocks
 from wikigraph.sources.sql.blocks import NODE, REDIRECT, Keyed, Pages, Selection, Targets, full_titles
@@ -54,11 +54,8 @@ def read_tables(engine: Engine, files: WikiFiles, options: IndexOptions) -> Cont
         items, gaps = read_items(engine, table, allow_truncated=options.allow_truncated)
         contents.facts, wiki.gaps = with_items(contents, items), wiki.gaps + gaps
     say_unused(tables, [*wiki.used, "categorylinks", "page_props"])
-    contents.about = described(site, names, selection.wanted, wiki.counts) | {
-        "gaps": wiki.gaps,
-        "date": date_of(files.tables) or wiki.date,
-    }
-    contents.about["rules"]["links"] = "sql"
+    contents.about = described(site, files, wiki.counts, wiki.gaps, links="sql", namespaces=options.namespaces)
+    contents.about["date"] = contents.about["date"] or wiki.date
     return contents
 
 

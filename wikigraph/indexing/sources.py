@@ -2,8 +2,6 @@
 
 import logging
 import os
-from collections.abc import Iterable
-from typing import Any
 
 from minispark.fs import FileSystem, PathLike
 from wikigraph.compute.ranking import Ranking
@@ -17,6 +15,7 @@ from wikigraph.io.destination import Destination
 from wikigraph.io.output import committing
 from wikigraph.io.paths import as_list
 from wikigraph.options import IndexOptions, RankOptions, TextOptions
+from wikigraph.sources.describing import files_read
 from wikigraph.sources.finding import find_wiki_or_graph
 from wikigraph.store import layout
 from wikigraph.store.manifest import Manifest
@@ -46,11 +45,7 @@ def build_index(
         ranking.solve(contents.graph)
         about = contents.about
         about["rules"] |= {"damping": options.damping, "tolerance": TOLERANCE}
-        about |= {
-            "sources": _described(engine.inputs.items()),
-            "partial": bool(about.get("gaps")),
-            "changes": ranking.changes,
-        }
+        about |= {"sources": files_read(engine), "changes": ranking.changes}
         manifest = write_index(engine, contents, ranking.ranks(), StoreWriter(destination.files, directory))
     # On a small wiki that is whole, half the links may be red.
     if (red := manifest["totals"]["red_links"]) > 3 * manifest["totals"]["links"] and not manifest["partial"]:
@@ -96,8 +91,3 @@ def _read(engine: Engine, sources: TableInput, options: IndexOptions, text: Text
             "`namespaces=`, `allow_truncated=True` and `skip_damaged=True` are for dumps, and this is a graph"
         )
     return Contents(read_graph(Table.find(engine, sources, "graph", text)), {"rules": {"links": "graph"}})
-
-
-def _described(inputs: Iterable[tuple[str, Any]]) -> list[dict[str, Any]]:
-    """Without their directories, so that the same files give the same bytes anywhere."""
-    return [{"name": os.path.basename(name), "bytes": status.size} for name, status in inputs]

@@ -21,6 +21,7 @@ from wikigraph.indexing.build import write_index
 from wikigraph.indexing.contents import Contents
 from wikigraph.io.output import writing
 from wikigraph.native.arrays import Floats
+from wikigraph.sources.describing import files_read
 from wikigraph.store.store import Store
 from wikigraph.store.writing import StoreWriter
 from wikigraph.tables.inputs import Table, read_rows
@@ -61,7 +62,7 @@ def ranked(graph_table: Table, ranks_table: Table, *, keep_repeats: bool = False
             "%s ranked titles are not in the graph, and are left out; are these its ranks?", f"{sum(strangers):,}"
         )
     ranks = graph.links.cogroup(matched.flatMap(lambda shard: shard[0]), count).mapValues(_align)
-    return temporary_index(engine, graph, ranks)
+    return temporary_index(engine, graph, ranks, {"sources": files_read(engine)})
 
 
 def _falling(partitions: Partitions, keyed: tuple[int, Any]) -> tuple[int, Floats]:

@@ -1,6 +1,5 @@
 """Puts a wiki's Contents together, once its pages and links have been numbered."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from operator import itemgetter
@@ -17,9 +16,6 @@ from wikigraph.graph.builder import count_by_page, graph_of_edges
 from wikigraph.graph.moving import place_by_page
 from wikigraph.graph.partitions import Partitions
 from wikigraph.indexing.contents import FACTS, Contents, Titled
-from wikigraph.links import TOTALS
-from wikigraph.links.rules.mediawiki.wiki import CATEGORY, Wiki
-from wikigraph.links.xml.header import Site
 from wikigraph.native.arrays import Ids
 
 
@@ -32,19 +28,6 @@ def wiki_contents(engine: Engine, partitions: Partitions, pages: RDD, edges: RDD
     counts = count_by_page(red_links.map(itemgetter(1)), partitions)
     facts = placed.mapValues(itemgetter(1)).join(counts).mapValues(lambda both: _with("red_links", *both))
     return Contents(graph, facts=facts, wanted=red_links.map(itemgetter(0)))
-
-
-def described(site: Site, wiki: Wiki, wanted: frozenset[int] | None, counts: Counter[str]) -> dict[str, Any]:
-    """For the manifest."""
-    return {
-        "wiki": site.database or None,
-        "name": site.name or None,
-        "language": site.language or wiki.language or None,
-        "address": site.base or None,
-        "category_namespace": wiki.names[CATEGORY],
-        "rules": {"links": "mediawiki", "namespaces": "all" if wanted is None else sorted(wanted)},
-        "ignored": {reason: count for reason, count in sorted(counts.items()) if count and reason not in TOTALS},
-    }
 
 
 def with_items(contents: Contents, items: Any) -> RDD:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from operator import methodcaller
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from minispark import RDD
 from wikigraph.columns.blocks import Block, PrintedLinks
@@ -56,6 +56,8 @@ class Extraction:
             open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged) for part in files.dumps
         ]
         self._counts: list[Counter[str]] = []
+        self._site = max((dump.site for dump in self._dumps), key=lambda site: len(site.namespaces), default=Site())
+        self._gaps: Callable[[], list[str]] = list
         if files.dumps and files.tables and options.ids != "wikidata":
             log.info("the links are those of the XML; not read: %s", ", ".join(map(os.path.basename, files.tables)))
         if not files.dumps:
@@ -72,6 +74,19 @@ class Extraction:
         ignored = {reason: count for reason, count in counts.most_common() if reason not in TOTALS}
         return LinkSummary(counts[PAGES], counts[LINKS], self.result.rows, ignored, counts[DAMAGED])
 
+    def about(self) -> dict[str, Any]:
+        """For a report. Call it once the rows are read."""
+        from wikigraph.sources.describing import described, files_read  # It imports the MediaWiki rules.
+
+        options, counts = self._options, sum(self._counts, Counter[str]())
+        links = "sql" if not self._dumps else "mediawiki" if options.ids != "title" else str(options.rules)
+        rules = {"links": links, "namespaces": options.namespaces, "red_links": options.red_links}
+        about = described(
+            self._site, self._files, counts, self._gaps(), **rules if links != "simple" else {"links": links}
+        )
+        about["address"] = about["address"] if options.ids == "title" else None
+        return about | {"sources": files_read(self._engine), "pages_read": counts[PAGES]}
+
     def _table_links(self) -> Iterable[Block] | RDD:
         from wikigraph.sources.sql.rows import sql_links  # Its kernels take a while to import.
 
@@ -79,7 +94,8 @@ class Extraction:
             raise UsageError(
                 '`rules="simple"` and `skip_damaged=True` are for the text of pages, and these are SQL tables'
             )
-        blocks, counts = sql_links(self._engine, self._files, self._options)
+        blocks, counts, self._site, gaps = sql_links(self._engine, self._files, self._options)
+        self._gaps = gaps.copy
         self._counts.append(counts)
         return self._sorted(blocks)
 
@@ -128,6 +144,7 @@ class Extraction:
     def _reading(self, new_scanner: Callable[[Dump], Scanner]) -> DumpReading:
         reading = DumpReading(self._engine, self._dumps, new_scanner, allow_truncated=self._options.allow_truncated)
         self._counts.append(reading.counts)
+        self._gaps = reading.gaps
         return reading
 
     def _arranged(self, keyed: RDD) -> RDD:

@@ -24,10 +24,10 @@ def choose(typed: str, matches_of: Callable[[str], list[Match]], near: Callable[
                 return chosen[0]
         if matches:
             titles = [title for _, title in matches[:5]]
-            raise UnknownTitleError(f"{typed!r} could be {_either(titles)}. Type it exactly.", titles)
+            raise UnknownTitleError(f"{typed!r} could be {_either(titles)}. Type it exactly.", typed, titles)
     titles = near(spellings[-1])
     advice = f"Did you mean {_either(titles)}?" if titles else "Check its spelling."
-    raise UnknownTitleError(f"there is no page {typed!r}. {advice}", titles)
+    raise UnknownTitleError(f"there is no page {typed!r}. {advice}", typed, titles)
 
 
 def most_alike(typed: str, titles: Iterable[str], fold: Callable[[str], str]) -> list[str]:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ class Names:
 
     def __init__(self, table: MappedTable, fold: Folding, order: Ids | None = None) -> None:
         self._table, self._fold, self._order = table, fold, order
+        self._top: dict[range, Any] = {}
         self._row: Callable[[int], int] = int if order is None else order.data.__getitem__
 
     def equal(self, text: str) -> list[int]:
@@ -37,13 +39,19 @@ class Names:
         return self._rows(max(0, place - count), min(place + count, len(self._table)))
 
     def containing(self, text: str, rows: int | None = None) -> Iterator[Ints]:
-        """Runs of the rows, among the first so many, whose folded titles hold `text` folded. This one is a scan."""
+        """Runs of the rows, among the first so many, whose folded titles hold `text` folded. This one is a scan.
+
+        A scan of only the first rows keeps their folded titles for the next.
+        """
         key, table = self._fold(text), self._table
         start, stop = 0, len(table) if rows is None else min(rows, len(table))
         while start < stop:
             batch, at = divmod(start, table.batch_rows)
             titles = table.column(batch, "title").slice(at, min(_SCANNED_AT_ONCE, stop - start))
-            yield start + rows_containing(self._fold.all(*string_buffers(titles)), key)
+            folded = self._top.get(run := range(start, start + len(titles))) or self._fold.all(*string_buffers(titles))
+            if rows is not None:
+                self._top[run] = folded
+            yield start + rows_containing(folded, key)
             start += len(titles)
 
     def _key(self, place: int) -> str:

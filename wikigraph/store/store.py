@@ -128,7 +128,7 @@ class Store:
                 if len(self.categories)
                 else "this index has no categories"
             )
-            raise UnknownTitleError(message, error.near) from None
+            raise UnknownTitleError(message, typed, error.near) from None
 
     def _matches(self, text: str) -> list[Match]:
         leads_to = self.redirects.numbers("page")

@@ -32,6 +32,14 @@ class Numbers:
     def __getitem__(self, rows: Any) -> Any:
         return self._values[self._bases[rows // self._batch_rows] + rows]
 
+    def ascending(self, rows: Any) -> Any:
+        """The same as indexing, but quicker for very many rows that are in order."""
+        starts = np.arange(0, self._count, self._batch_rows, dtype=rows.dtype)
+        runs = np.split(rows, np.searchsorted(rows, starts[1:]))
+        return np.concatenate(
+            [piece.take(run - start) for piece, run, start in zip(self.pieces(), runs, starts, strict=True)]
+        )
+
     def pieces(self) -> Iterator[Any]:
         for base, start in zip(self._bases.tolist(), range(0, self._count, self._batch_rows), strict=True):
             yield self._values[base + start : base + min(self._count, start + self._batch_rows)]

@@ -125,7 +125,8 @@ def test_what_the_samples_lack(tmp_path, caplog, schema, first_id):
         return rows_of(LinkGraph(folder, sort=True, **options).to_table())
 
     assert LinkGraph(folder).write(tmp_path / "g.tsv").ignored == {
-        "to a missing page": 3, "not a valid title": 3, "to the page itself": 2, "repeated": 1, "to another namespace": 1,
+        "to a missing page": 3, "not a valid title": 3, "to the page itself": 2, "repeated": 1,
+        "to another namespace": 1,
         "into a redirect loop": 1, "to a broken redirect": 1, "with an id that no row has": 2 + (schema == "ids"),
     }  # fmt: skip
     assert "2 rows of redirect" in caplog.text and "1 redirects have no row" in caplog.text

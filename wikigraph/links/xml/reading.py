@@ -1,6 +1,7 @@
 """Scans whole dumps on the engine, and hands on only the blocks that the audit has vouched for."""
 
 import logging
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -38,9 +39,10 @@ class DumpReading:
             if not allow_truncated and visibly_ends_early(dump):
                 raise truncation_error(dump)
 
-    def truncated(self) -> list[str]:
-        """The files that were found to end early."""
-        return [dump.source.name for dump in self._dumps if self._audits[id(dump)].finished]
+    def gaps(self) -> list[str]:
+        """Says which files were found to end early."""
+        cut = (dump.source.name for dump in self._dumps if self._audits[id(dump)].finished)
+        return [f"{os.path.basename(name)} ends early" for name in cut]
 
     def streamed(self) -> Iterator[Any] | RDD:
         """The blocks in the dumps' order, for an output."""

@@ -17,6 +17,7 @@ from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.moving import place_by_page
 from wikigraph.graph.partitions import Partitions
 from wikigraph.links import LINKS, RED_LINK
+from wikigraph.links.xml.header import Site
 from wikigraph.options import LinkOptions
 from wikigraph.sources.finding import WikiFiles
 from wikigraph.sources.naming import WITHOUT_ID, Naming
@@ -26,9 +27,10 @@ from wikigraph.sources.sql.opening import open_wiki, read_items
 from wikigraph.sources.sql.tables import required, say_unused
 
 
-def sql_links(engine: Engine, files: WikiFiles, options: LinkOptions) -> tuple[RDD, Counter[str]]:
-    """Blocks of links, by target and then by source, with any red links last; and what became of the table's rows."""
-    tables, names, _ = open_wiki(engine, files, options.namespaces)
+def sql_links(engine: Engine, files: WikiFiles, options: LinkOptions) -> tuple[RDD, Counter[str], Site, list[str]]:
+    """Blocks of links, by target and then by source, with any red links last; what became of the table's
+    rows; the wiki; and what is missing."""
+    tables, names, site = open_wiki(engine, files, options.namespaces)
     naming = Naming(options.ids, None)
     if options.ids == "wikidata":
         table = required(tables, "page_props", ", which has the Wikidata items")
@@ -58,7 +60,7 @@ def sql_links(engine: Engine, files: WikiFiles, options: LinkOptions) -> tuple[R
     if options.ids == "wikidata":
         wiki.counts[LINKS] = rows.map(lambda links: len(links.source.starts)).sum()
         wiki.counts[WITHOUT_ID] = distinct - wiki.counts[LINKS]
-    return rows, +wiki.counts
+    return rows, +wiki.counts, site, wiki.gaps
 
 
 def _names(nodes: Any, prefixes: dict[int, str], naming: Naming, block: Pages) -> tuple[Any, Strings]:

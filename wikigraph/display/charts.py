@@ -1,14 +1,14 @@
-"""Lays out the report's pictures, as coordinates for its template."""
+"""Lays out the charts and the ring, as coordinates for the templates."""
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-WIDTH, HEIGHT = 400, 240
-LEFT, RIGHT, TOP, BOTTOM = 48, 376, 14, 212
+WIDTH, HEIGHT = 400, 262
+LEFT, RIGHT, TOP, BOTTOM = 62, 378, 18, 216
 _BINS, _MAX_TICKS, _MAX_POINTS = 40, 6, 300
-RING_SIZE, _RING_RADIUS = 520, 140
+RING_SIZE, _RING_RADIUS = 360, 140
 
 Tick = tuple[float, str]
 
@@ -28,19 +28,25 @@ class Axis:
 
     def ticks(self) -> list[Tick]:
         steps = range(self._low, self._high + 1, (self._high - self._low) // _MAX_TICKS + 1)
-        return [(self._at(k), (f"{10.0**k:g}" if -3 < k < 5 else f"1e{k}") if self._is_log else str(k)) for k in steps]
+        return [(self._at(k), _power_of_ten(k) if self._is_log else str(k)) for k in steps]
 
     def _at(self, position: float) -> float:
         return round(self._start + (position - self._low) / (self._high - self._low) * (self._end - self._start), 1)
 
 
+def _power_of_ten(k: int) -> str:
+    raised = str(k).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{10.0**k:,g}" if -3 < k < 4 else f"10{raised}"
+
+
 class Chart(NamedTuple):
-    """`bars` are (x, y, width), `points` are (x, y), and `mark` is an x."""
+    """`bars` are (x, y, width), `points` are (x, y), and `mark` is an x. `summary` is for those who cannot see it."""
 
     x_ticks: list[Tick]
     y_ticks: list[Tick]
     bars: list[tuple[float, float, float]]
     points: list[tuple[float, float]]
+    summary: str
     mark: float | None = None
 
 
@@ -59,7 +65,14 @@ def histogram(values: Any, mark: float | None = None) -> Chart | None:
         for n, a, b in zip(counts, edges, edges[1:], strict=False)
         if n
     ]
-    return Chart(x.ticks(), y.ticks(), bars, [], x(mark) if mark else None)
+    return Chart(
+        x.ticks(),
+        y.ticks(),
+        bars,
+        [],
+        f"From {low:.3g} to {high:.3g}; the most are near {10 ** edges[counts.argmax()]:.2g}.",
+        x(mark) if mark else None,
+    )
 
 
 def convergence(changes: list[float]) -> Chart | None:
@@ -68,16 +81,14 @@ def convergence(changes: list[float]) -> Chart | None:
         return None
     x = Axis(1, len(changes), LEFT, RIGHT, is_log=False)
     y = Axis(min(change for _, change in points), max(change for _, change in points), BOTTOM, TOP)
-    return Chart(
-        x.ticks(), y.ticks(), [], [(x(k), y(change)) for k, change in points[:: len(points) // _MAX_POINTS + 1]]
-    )
+    drawn = [(x(k), y(change)) for k, change in points[:: len(points) // _MAX_POINTS + 1]]
+    return Chart(x.ticks(), y.ticks(), [], drawn, f"From {points[0][1]:.2g} to {points[-1][1]:.2g}.")
 
 
 class Node(NamedTuple):
     x: float
     y: float
     radius: float
-    degrees: float
 
 
 def ring(ranks: list[float]) -> list[Node]:
@@ -87,5 +98,5 @@ def ring(ranks: list[float]) -> list[Node]:
         angle = 2 * math.pi * k / len(ranks) - math.pi / 2
         x, y = _RING_RADIUS * math.cos(angle), _RING_RADIUS * math.sin(angle)
         radius = max(2, 11 * math.sqrt(min(1, max(0, rank / highest))))
-        nodes.append(Node(round(x, 1), round(y, 1), round(radius, 1), round(math.degrees(angle), 1)))
+        nodes.append(Node(round(x, 1), round(y, 1), round(radius, 1)))
     return nodes

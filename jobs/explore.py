@@ -1,0 +1,61 @@
+"""Explore an index in a browser: search, pages, paths and lists.
+
+It prints its address, and serves until Ctrl-C. It changes nothing, and fetches nothing from elsewhere.
+
+examples:
+  wikigraph explore
+  wikigraph explore index
+  wikigraph explore index --against last-year --port 8000 --no-browser
+"""
+
+import argparse
+import logging
+import threading
+from contextlib import ExitStack
+
+import minispark
+import wikigraph
+from jobs.cli import arguments
+from jobs.cli.console import Console
+from jobs.cli.running import main
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("index", nargs="?", metavar="INDEX", help="what `wikigraph index` wrote (default: the sample)")
+    parser.add_argument("--against", metavar="OLD_INDEX", help="also show who rose and fell since this one")
+    parser.add_argument(
+        "--port", type=arguments.count, metavar="N", help="0 takes any (default: 8765, or any if that is taken)"
+    )
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="the address to listen on (default: %(default)s, this machine alone)"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open one")
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    import webbrowser
+
+    from wikigraph.web.server import serve
+
+    if (args.port or 0) > 65535 or not args.host:
+        raise wikigraph.UsageError("--port can be at most 65535, and --host cannot be empty")
+
+    def announce(address: str, is_public: bool) -> None:
+        if is_public:
+            logging.getLogger("wikigraph").warning("anyone who can reach this machine can read the index")
+        print(address, flush=True)
+        console.summary(f"serving {args.index or 'the sample'}; Ctrl-C stops it")
+        if not args.no_browser:  # A browser in the terminal would not return.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    old = None if args.against is None else wikigraph.Index(args.against)
+    with ExitStack() as cleanup:
+        if args.index is None:
+            context = cleanup.enter_context(minispark.SparkContext())
+            path = f"{context.scratchDirectory()}/sample"
+            wikigraph.Index.build(wikigraph.sample_dump(), path, context, progress=console.progress)
+        serve(wikigraph.Index(path if args.index is None else args.index), old, args.host, args.port, announce)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""HTML: the report, and the styles, charts and templates that it shares with the explorer."""

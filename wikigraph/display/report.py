@@ -1,0 +1,33 @@
+"""One self-contained HTML page about an index."""
+
+import base64
+import hashlib
+
+from markupsafe import escape
+
+from wikigraph.display import rendering
+from wikigraph.display.overview import Overview
+from wikigraph.store.store import Store
+
+# With these, the page stays under 2 MB though every title is all quote marks.
+_TABLE_ROWS, _TITLE_CHARACTERS, _ROW_BYTES = 1000, 255, 1500
+
+
+def render(store: Store, threshold: float) -> str:
+    overview, live = Overview.of(store, _TABLE_ROWS, threshold), rendering.LiveWiki(store.manifest)
+    for row in overview.top:
+        url = live.page(row["title"]) if live else ""
+        row["title"] = _shortened(row["title"])
+        row["url"] = url if len(escape(url + row["title"]).encode()) < _ROW_BYTES else ""
+    style, script = rendering.static("style.css"), rendering.static("ring.js") + rendering.static("report.js")
+    policy = f"default-src 'none'; style-src {_allowing(style)}; script-src {_allowing(script)}"
+    values = {"overview": overview, "threshold": f"{threshold:g}", "style": style, "script": script, "policy": policy}
+    return rendering.render("report.html", store.manifest, **values)
+
+
+def _allowing(content: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"
+
+
+def _shortened(title: str) -> str:
+    return title if len(title) <= _TITLE_CHARACTERS else title[: _TITLE_CHARACTERS - 1] + "…"

@@ -1,0 +1,120 @@
+"""The explorer's pages. Each method takes a request's parameters, and gives the values for its template."""
+
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from wikigraph.display.overview import Overview
+from wikigraph.explore.selection import ASCENDING
+from wikigraph.web.answers import Answers, Asked
+from wikigraph.web.parameters import required
+
+_SHOWN, _AROUND, _MOST_LAYERS = 10, 8, 30
+# A column's name, its heading, and whether a phone leaves it out.
+_COLUMNS = [
+    ("place", "Place", False),
+    ("title", "Title", False),
+    ("rank", "Rank", False),
+    ("links_in", "Links in", False),
+    ("links_out", "Links out", True),
+    ("red_links", "Red links", True),
+    ("bytes", "Bytes", True),
+]
+
+
+class Layer(NamedTuple):
+    """A column of a picture. Each of the `lines` that come into it has its two heights, in percent."""
+
+    name: str
+    titles: list[str]
+    kinds: dict[str, str]
+    lines: list[tuple[float, float]]
+
+
+class Views:
+    def __init__(self, answers: Answers) -> None:
+        self._answers, self._wiki = answers, answers.wiki
+
+    @cached_property
+    def whole(self) -> Overview:
+        with self._wiki._store.reading():
+            return Overview.of(self._wiki._store, 30, 1.0)
+
+    def overview(self, _: Asked) -> dict[str, Any]:
+        return {"overview": self.whole}
+
+    def search(self, asked: Asked) -> dict[str, Any]:
+        if "q" not in asked:
+            return {"rows": []}
+        if not (rows := self._wiki.search(asked["q"], 50).to_pylist()):
+            rows = self._wiki.search(self._wiki.title(asked["q"]), 1).to_pylist()  # Or it raises, with near matches.
+        return {"rows": rows}
+
+    def page(self, asked: Asked) -> dict[str, Any]:
+        wiki = self._wiki
+        page = wiki.page(required(asked, "title"))
+        title = page["title"]
+        links_in, links_out = (
+            wiki.select(columns="title,rank", limit=_SHOWN, **{way: title}).to_pylist()
+            for way in ("links_to", "links_from")
+        )
+        mutual = wiki.select(columns="title", limit=_SHOWN, links_to=title, links_from=title)["title"].to_pylist()
+        before, after = ([row["title"] for row in rows[:_AROUND]] for rows in (links_in, links_out))
+        kinds = {each: "both" for each in mutual if each in before + after}
+        around = [
+            Layer("Pages that link to it", before, kinds, []),
+            Layer("This page", [title], {title: "end"}, _lines(before, [title], [(each, title) for each in before])),
+            Layer("Pages that it links to", after, kinds, _lines([title], after, [(title, each) for each in after])),
+        ]
+        why, related = wiki.explain(title, _SHOWN), wiki.related(title, _SHOWN).to_pylist()
+        return {
+            "page": page,
+            "why": why,
+            "related": related,
+            "links_in": links_in,
+            "links_out": links_out,
+            "around": around,
+        }
+
+    def path(self, asked: Asked) -> dict[str, Any]:
+        if not asked.keys() >= {"from", "to"}:
+            top = self._wiki.select(columns="title", limit=100)["title"].to_pylist()
+            return {"example": (top[0], top[-1]) if top[1:] and not asked else None}
+        found = self._answers.paths(asked)
+        return {"found": found, "picture": _picture(found["rows"]), "step": 20}
+
+    def pages(self, asked: Asked) -> dict[str, Any]:
+        columns = _COLUMNS[:5] if self._answers.manifest["rules"]["links"] == "graph" else _COLUMNS
+        found = self._answers.pages(asked | {"columns": [name for name, _, _ in columns]})
+        column = asked.get("sort", "rank")
+        direction = "ascending" if (column in ASCENDING) != ("reverse" in asked) else "descending"
+        return {"found": found, "columns": columns, "sorting": {"column": column, "direction": direction}}
+
+    def wanted(self, asked: Asked) -> dict[str, Any]:
+        return {"found": self._answers.wanted(asked)}
+
+    def changes(self, asked: Asked) -> dict[str, Any]:
+        return {"found": self._answers.changes(asked)}
+
+
+def _picture(chains: list[list[str]]) -> list[Layer]:
+    if not chains or len(chains[0]) > _MOST_LAYERS:
+        return []
+    steps = list(zip(*chains, strict=True))
+    titles = [list(dict.fromkeys(step)) for step in steps]
+    kinds = dict.fromkeys((chains[0][0], chains[0][-1]), "end")
+    lines = (
+        _lines(*both, set(zip(*links, strict=True)))
+        for both, links in zip(pairwise(titles), pairwise(steps), strict=True)
+    )
+    return [
+        Layer(f"Step {k}", *layer)
+        for k, layer in enumerate(zip(titles, [kinds] * len(titles), [[], *lines], strict=True))
+    ]
+
+
+def _lines(left: list[str], right: list[str], links: Any) -> list[tuple[float, float]]:
+    def height(titles: list[str], title: str) -> float:
+        return round(100 * (titles.index(title) + 0.5) / len(titles), 2)
+
+    return sorted((height(left, source), height(right, target)) for source, target in links)
