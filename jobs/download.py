@@ -36,9 +36,10 @@ def run(args: argparse.Namespace, console: Console) -> None:
         if args.list:
             return
         count, size = download.fetch(console.progress)
+    has_both = args.kind == "sql" and any(download.directory.glob("*.bz2"))  # The XML would be taken.
     console.summary(
         f"fetched {in_units(size)} in {console.lap()}; {len(files) - count:,} of the files were whole already",
-        f"next: wikigraph index {shlex.quote(str(download.directory))}",
+        f"next: wikigraph index {shlex.quote(str(download.directory))}{'/*.gz' * has_both}",
     )
 
 

@@ -94,7 +94,7 @@ class Index:
 
     @_question
     def __contains__(self, title: str) -> bool:
-        return self._store.has(title)
+        return isinstance(title, str) and self._store.has(title)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Index, (self._store.name,)

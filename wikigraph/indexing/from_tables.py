@@ -32,10 +32,11 @@ from wikigraph.sources.sql.tokenizer import NUMBER, TITLE
 
 
 def read_tables(engine: Engine, files: WikiFiles, options: IndexOptions) -> Contents:
-    tables, names, site = open_wiki(engine, files, options.namespaces)
+    tables, names, site = open_wiki(engine, files, options)
     if (filed := tables.get("categorylinks")) and "cl_to" not in filed.columns:  # Before the long work.
         filed.require("cl_target_id")
         required(tables, "linktarget", ", and this categorylinks names its targets by ids in it")
+    required(tables, "page").require("page_len")
     selection = Selection(names.selection(options.namespaces), resolves=True)
     wiki = SqlWiki(engine, tables, selection, allow_truncated=options.allow_truncated)
     pages = wiki.of_kind(Pages)

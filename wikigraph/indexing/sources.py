@@ -90,4 +90,7 @@ def _read(engine: Engine, sources: TableInput, options: IndexOptions, text: Text
         raise UsageError(
             "`namespaces=`, `allow_truncated=True` and `skip_damaged=True` are for dumps, and this is a graph"
         )
-    return Contents(read_graph(Table.find(engine, sources, "graph", text)), {"rules": {"links": "graph"}})
+    table = Table.find(engine, sources, "graph", text)
+    if table.index:
+        log.warning("an index is read as a plain graph, without its ids, redirects or categories. Its dump has those")
+    return Contents(read_graph(table), {"rules": {"links": "graph"}})

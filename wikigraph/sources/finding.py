@@ -13,7 +13,7 @@ from wikigraph.io.paths import as_list, find_inputs
 from wikigraph.io.source import Source
 from wikigraph.io.text import encoding_of
 from wikigraph.links.xml.parts import is_companion, is_dump_name, parts_in
-from wikigraph.store.layout import is_local_index
+from wikigraph.store.layout import is_index, is_local_index
 
 log = logging.getLogger(__name__)
 
@@ -67,6 +67,8 @@ def _find(engine: Engine, paths: Paths, others: list[str] | None) -> WikiFiles:
     found = WikiFiles()
 
     def choose(directory: str, files: list[str]) -> list[str]:
+        if is_index(files):
+            raise InputError(f"{directory} is an index, and no dump. Give the files that it was built from.")
         tables = [name for name in files if _SQL_NAME.fullmatch(name) or _SITE_INFO.fullmatch(name)]
         if any(map(is_dump_name, files)) or (not tables and others is None):
             for name in filter(_is_unfinished, tables):

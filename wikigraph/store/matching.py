@@ -15,6 +15,8 @@ _COMPARED = 255
 
 def choose(typed: str, matches_of: Callable[[str], list[Match]], near: Callable[[str], list[str]]) -> Match:
     """An exact match wins; then one that differs in underscores, the first letter, case, and last accents."""
+    if not isinstance(typed, str):
+        raise TypeError(f"a title is a string, which {typed!r} is not")
     spellings = list(dict.fromkeys(spellings_of(typed)))
     for spelling in spellings:
         matches = matches_of(spelling)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -29,6 +30,11 @@ log = logging.getLogger(__name__)
 TableInput: TypeAlias = "Paths | pa.Table"
 HEAD_BYTES = 1 << 16
 PARQUET_MAGIC = b"PAR1\x15"
+_OTHER_KINDS = {
+    rb"-- (MySQL|MariaDB) dump|/\*M!999999": "an SQL dump, and no table of rows. Give it to `index` or `linkgraph`",
+    rb"ARROW1\0\0": "an Arrow file. If it is of an index, give that directory",
+    rb'\{"\w+":[^\t\n]*\}\r?\n': "JSON Lines, which can be written but not read. Give TSV, CSV or Parquet",
+}
 
 
 class TableSplit(Protocol):
@@ -116,6 +122,9 @@ def _layout_of(source: Source, kind: str, options: TextOptions) -> Layout | None
         head = source.head(size)
         if head.startswith(PARQUET_MAGIC):
             return None
+        for start, problem in _OTHER_KINDS.items():
+            if re.match(start, head):
+                raise InputError(f"{source.name} is {problem}.")
         if layout := find_layout(source.name, head, len(head) < size, kind, options):
             return layout
         size *= 4

@@ -3,6 +3,7 @@
 import gzip
 import re
 import shutil
+import zlib
 from collections import Counter
 
 import pytest
@@ -129,7 +130,7 @@ def test_what_the_samples_lack(tmp_path, caplog, schema, first_id):
         "to another namespace": 1,
         "into a redirect loop": 1, "to a broken redirect": 1, "with an id that no row has": 2 + (schema == "ids"),
     }  # fmt: skip
-    assert "2 rows of redirect" in caplog.text and "1 redirects have no row" in caplog.text
+    assert "left out: 2" in caplog.text and "lead nowhere: 1" in caplog.text
     assert rows() == [("A", TITLE), (TITLE, "A")]
     assert rows(ids="page") == [("1", "2"), ("2", "1")]
     assert rows(red_links="keep") == [("A", "Gone"), ("A", TITLE), (TITLE, "A"), (TITLE, "Gone")]
@@ -190,7 +191,7 @@ STRANGERS = table("pagelinks", "pl_from pl_target_id", [(500 + k, 1) for k in ra
         (
             "pagelinks",
             lambda path: path.write_bytes(path.read_bytes()[:-8] + bytes(4) + path.read_bytes()[-4:]),
-            "damaged.*CRC",
+            "damaged.*(CRC|checksum)",
         ),
         (
             "pagelinks",
@@ -227,6 +228,57 @@ def test_a_cut_table_can_be_allowed(tmp_path):
         Index.build(folder, tmp_path / "index")
     about = Index.build(folder, tmp_path / "index", allow_truncated=True).manifest
     assert (about["partial"], about["totals"]["links"]) == (True, 1)
+
+
+@pytest.mark.parametrize("name", ["xwiki-20261001-pagelinks.sql.gz", "links.sql.gz"])
+def test_a_cut_gzip_file_keeps_all_that_zlib_gets_from_it(shared, tmp_path, name):
+    others = [
+        shared / f"data/sql/zuwiki-20160111/zuwiki-20160111-{table}.sql.gz"
+        for table in ("page", "redirect", "pagelinks")
+    ]
+    (packed := tmp_path / name.replace("xwiki-20261001", "zuwiki-20160111")).write_bytes(
+        others.pop().read_bytes()[:30_000]
+    )
+    (plain := tmp_path / "plain.sql").write_bytes(zlib.decompressobj(31).decompress(packed.read_bytes()))
+    ours, expected = (LinkGraph([*others, path], allow_truncated=True).to_table() for path in (packed, plain))
+    assert ours == expected and 0 < len(ours) < 7123
+
+
+def joined(folder):
+    return b"".join(gzip.decompress(path.read_bytes()) for path in sorted(folder.iterdir()))
+
+
+RESAVED = {
+    "crlf": lambda sql: sql.replace(b"\n", b"\r\n"),
+    "boms": lambda sql: sql.replace(b"-- MariaDB", b"\xef\xbb\xbf-- MariaDB"),
+    "lower case": lambda sql: sql.replace(b"INSERT INTO", b"  insert into").replace(b"CREATE TABLE", b"create table"),
+    "one line": lambda sql: re.sub(rb"(?<=[(,])\n  |\n(?=\))", b"", sql).replace(b" blob", b" enum('a,b','(')"),
+    "qualified": lambda sql: sql.replace(b"INSERT INTO ", b"CREATE TABLE x (a int);\nINSERT INTO `xwiki`."),
+}
+
+
+@pytest.mark.parametrize("how", RESAVED)
+def test_tables_in_one_file_as_people_save_them(tmp_path, how):
+    sql = RESAVED[how](joined(written(tmp_path)))
+    (path := tmp_path / "categorylinks.sql.gz").write_bytes(
+        gzip.compress(sql[:500]) + gzip.compress(sql[500:]) + bytes(9)
+    )
+    assert rows_of(LinkGraph(path, sort=True).to_table()) == [("A", TITLE), (TITLE, "A")]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda sql: b"ywiki".join(sql.rsplit(b"xwiki", 1)), "different wikis"),
+        (lambda sql: b"2026-08".join(sql.rsplit(b"2026-10", 1)), "different dates"),
+        (lambda sql: sql[: sql.rindex(b"INSERT")], "ends early"),
+        (lambda sql: sql.decode("latin-1").encode("utf-16"), "UTF-16"),
+    ],
+)
+def test_one_file_is_checked_as_several_are(tmp_path, spoil, message):
+    (tmp_path / "all.sql").write_bytes(spoil(joined(written(tmp_path))))
+    with pytest.raises(InputError, match=message):
+        LinkGraph(tmp_path / "all.sql").to_table()
 
 
 def test_the_simple_rules_are_wrong_usage(job, tmp_path):

@@ -56,7 +56,7 @@ def parts_in(engine: Engine, directory: str, files: list[str], gaps: list[str]) 
         if suffix in (".part", ".crdownload", ".partial") and _DUMP.fullmatch(stem):
             raise InputError(f"{directory} holds {unfinished}, a download that has not finished. Wait, or remove it.")
     if not parts:
-        raise InputError(f"{directory} holds no dump: no name in it ends in .xml, .xml.bz2 or the like.")
+        raise InputError(f"{directory} holds no dump: no name in it ends in .xml, .xml.bz2, .sql.gz or the like.")
     _refuse_pages_twice(directory, parts)
     _refuse_two_dumps(directory, parts)
     for sums in filter(_SUMS.fullmatch, files):

@@ -89,7 +89,8 @@ def pages(selection: Selection, blocks: Iterator[Rows]) -> Iterator[Pages]:
         roles = np.where(is_redirect & selection.resolves, REDIRECT, np.where(selection.wants(namespaces), NODE, OTHER))
         roles = np.where(is_valid, roles, OTHER).astype(np.uint8)
         kept = np.flatnonzero((roles != OTHER) | (is_valid & (namespaces == CATEGORY)))
-        ids, sizes = rows["page_id"].copy(), rows["page_len"][kept].astype(np.uint32)
+        ids = rows["page_id"].copy()
+        sizes = (rows["page_len"][kept] if "page_len" in rows.lines else np.zeros(len(kept))).astype(np.uint32)
         yield Pages(
             ids, roles, Keyed(titles.select(kept).packed(), ids[kept]), roles[kept], sizes, int((~is_valid).sum())
         )

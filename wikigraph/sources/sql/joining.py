@@ -101,13 +101,14 @@ class SqlWiki:
                 "tables lack, so the files are of different wikis or dates. Take them all from one run."
             )
         if dangling and table != "pagelinks":
-            log.info("%s rows of %s have an id that no other table has, and are left out", f"{dangling:,}", table)
+            log.info("rows of %s that have an id that no other table has, and are left out: %s", table, f"{dangling:,}")
 
     def _first_tables(self) -> Iterator[RDD]:
         engine, tables = self._engine, self._tables
         columns = {"page_id": NUMBER, "page_namespace": NUMBER, "page_title": TITLE}
-        columns |= {"page_is_redirect": NUMBER, "page_len": NUMBER}
-        yield required(tables, "page").read(engine, columns, partial(blocks.pages, self._selection))
+        table = required(tables, "page")
+        columns |= {"page_is_redirect": NUMBER} | {each: NUMBER for each in table.columns if each == "page_len"}
+        yield table.read(engine, columns, partial(blocks.pages, self._selection))
         if self._is_titled:
             columns = {"pl_from": NUMBER, "pl_namespace": NUMBER, "pl_title": TITLE}
             yield tables["pagelinks"].read(engine, columns, blocks.titled_links)
@@ -177,7 +178,7 @@ class SqlWiki:
             strays, count = strays + int((~is_redirect).sum()), count + len(sources)
         self.count_dangling("redirect", strays, count)
         if without_a_row := int((leads[:-1] == DANGLING).sum()):
-            log.info("%s redirects have no row in the table redirect, and lead nowhere", f"{without_a_row:,}")
+            log.info("redirects that have no row in the table redirect, and so lead nowhere: %s", f"{without_a_row:,}")
         # Each round doubles the distance covered. What has not ended after these is a loop.
         pending = np.flatnonzero(leads >= nodes)
         for _ in range(followed.bit_length()):

@@ -1,7 +1,6 @@
 """What every use of SQL tables starts with: the tables, their wiki, and its Wikidata items."""
 
 import logging
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.io.source import Source
 from wikigraph.links.rules.mediawiki.wiki import MAIN, Wiki
 from wikigraph.links.xml.header import Site
+from wikigraph.options import IndexOptions, LinkOptions
 from wikigraph.sources.finding import WikiFiles
 from wikigraph.sources.sql import blocks
 from wikigraph.sources.sql.ids import IdMap
@@ -29,14 +29,17 @@ log = logging.getLogger(__name__)
 
 
 def open_wiki(
-    engine: Engine, files: WikiFiles, namespaces: int | str | Sequence[int | str] | None
+    engine: Engine, files: WikiFiles, options: LinkOptions | IndexOptions
 ) -> tuple[dict[str, SqlTable], Wiki, Site]:
     refuse_other_runs(files.tables + files.site_info)
-    tables = find_tables(engine, files.tables)
+    tables = find_tables(engine, files.tables, allow_truncated=options.allow_truncated)
     databases = [run_of(each.source.name)[0] for each in tables.values()] + [each.database for each in tables.values()]
     source = Source.input_of(engine, files.site_info[0]) if files.site_info else None
-    wiki = Wiki.of(site := read_site(source, next(filter(None, databases), None)))
-    if not site.namespaces and wiki.selection(namespaces) != {MAIN}:
+    database = next(filter(None, databases), None)
+    if source:
+        refuse_two("wikis", [(source.name, run_of(source.name)[0]), ("the SQL", database)])
+    wiki = Wiki.of(site := read_site(source, database))
+    if not site.namespaces and wiki.selection(options.namespaces) != {MAIN}:
         log.warning(
             "without the run's siteinfo-namespaces.json.gz, namespaces have their English names, or their numbers"
         )
@@ -54,7 +57,9 @@ def read_items(engine: Engine, table: SqlTable, *, allow_truncated: bool) -> tup
 
 def items_beside(engine: Engine, files: WikiFiles, site: Site, *, allow_truncated: bool) -> tuple[Any, list[str]]:
     """As `read_items`, for XML dumps. The map is None if there is no page_props among the files."""
-    tables = find_tables(engine, files.tables)
+    tables = find_tables(engine, files.tables, allow_truncated=allow_truncated)
+    if "pagelinks" in tables:
+        log.warning("the links are those of the XML. For those of the SQL tables, name only their files, as by *.gz")
     say_unused(tables, ["page_props"])
     if not (table := tables.get("page_props")):
         return None, []

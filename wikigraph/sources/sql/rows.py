@@ -30,7 +30,7 @@ from wikigraph.sources.sql.tables import required, say_unused
 def sql_links(engine: Engine, files: WikiFiles, options: LinkOptions) -> tuple[RDD, Counter[str], Site, list[str]]:
     """Blocks of links, by target and then by source, with any red links last; what became of the table's
     rows; the wiki; and what is missing."""
-    tables, names, site = open_wiki(engine, files, options.namespaces)
+    tables, names, site = open_wiki(engine, files, options)
     naming = Naming(options.ids, None)
     if options.ids == "wikidata":
         table = required(tables, "page_props", ", which has the Wikidata items")

@@ -18,12 +18,17 @@ MOST_ROW_BYTES = 64 << 20
 _ROWS_AT_ONCE = 1 << 16
 
 _NAME = rb"(?:`?\w+`?\.)?`?([\w$-]+)`?"
-CREATE = re.compile(rb"CREATE TABLE (?:IF NOT EXISTS |/\*[^*]*\*/ )?" + _NAME + rb"\s*\((.*?)\n\)[^;]*;", re.DOTALL)
-_INSERT = re.compile(rb"(?:INSERT|REPLACE)(?: +IGNORE)? +INTO " + _NAME + rb"\s*(?:\(([^)]*)\)\s*)?VALUES")
-_HARMLESS = re.compile(
-    rb"\s*(\Z|--|/\*|#|(DROP|LOCK|UNLOCK|SET|ALTER|USE|COMMIT|BEGIN|START|CREATE (?!TABLE))\b)", re.I
+_START = rb"(?i)(?:\xef\xbb\xbf)?[ \t]*+"
+CREATE = re.compile(
+    _START + rb"CREATE TABLE (?:IF NOT EXISTS |/\*[^*]*\*/ )?" + _NAME + rb"\s*\((.*?)(?:\n\)[^;]*|\)[^;(),'\n]*);",
+    re.S,
 )
-_SIGNED = re.compile(rb"-- (MySQL|MariaDB) dump")
+_INSERT = re.compile(_START + rb"(?:INSERT|REPLACE)(?: +IGNORE)? +INTO " + _NAME + rb"\s*(?:\(([^)]*)\)\s*)?VALUES")
+_CREATING = re.compile(_START + rb"CREATE TABLE")
+_HARMLESS = re.compile(_START + rb"(\s*\Z|--|/\*|#|(DROP|LOCK|UNLOCK|SET|ALTER|USE|COMMIT|BEGIN|START|CREATE)\b)")
+_OPENED = re.compile(rb"-- (MySQL|MariaDB) dump")
+_COMPLETED = re.compile(rb"-- Dump completed(?: on (20\d\d-(?:0[1-9]|1[0-2])-(?:[0-2][1-9]|[1-3]0|31)))?")
+_NOT_COLUMNS = b"PRIMARY", b"UNIQUE", b"KEY", b"INDEX", b"FULLTEXT", b"SPATIAL", b"CONSTRAINT", b"FOREIGN", b"CHECK"
 _ENDS = 1 << 12
 
 
@@ -54,8 +59,11 @@ class Rows:
 
 def columns_of(definitions: bytes) -> list[str]:
     """From what stands in the brackets of a CREATE TABLE."""
-    names = re.findall(rb"\n\s*(?:`(\w+)`|([a-z]\w*) )", definitions)
-    return [(quoted or bare).decode() for quoted, bare in names]
+    plain = re.sub(rb"'(?:[^'\\]|\\.)*'|--.*", b"", definitions)
+    while (flatter := re.sub(rb"\([^()]*\)", b"", plain)) != plain:
+        plain = flatter
+    words = (each.split()[0] for each in plain.split(b",") if each.strip())
+    return [word.strip(b"`").decode(errors="replace") for word in words if word.upper() not in _NOT_COLUMNS]
 
 
 class TableReader:
@@ -69,7 +77,8 @@ class TableReader:
         widths = [1 if kind == NUMBER else 2 for kind in wanted.values()]
         self._lines = dict(zip(wanted, np.cumsum([0, *widths]).tolist(), strict=False))
         self._cells = Cells(np.empty((sum(widths), _ROWS_AT_ONCE), np.int64), new_bytes(0))
-        self._next_section = re.compile(rb"\n(?=CREATE TABLE|(?:INSERT|REPLACE)[ A-Z]+`?%s\b)" % re.escape(self._table))
+        ours = rb"(?:INSERT|REPLACE)[ A-Z]+(?:`?\w+`?\.)?`?%s\b" % re.escape(self._table)
+        self._next_section = re.compile(rb"\n(?=(?:\xef\xbb\xbf)?[ \t]*+(?i:CREATE TABLE|%s))" % ours)
         self._buffer = bytearray(PADDING)
         self._at = self._end = self._passed = 0
         self._statement: tuple[tuple[Bytes, int], Plan] | None = None
@@ -88,9 +97,10 @@ class TableReader:
         self._append(b"\n" * 16)  # So that nothing near the end can be waiting for more.
         yield from self._advance()
         is_inside = self._statement or (self._is_ours and self._buffer[self._at : self._end].strip())
-        if completed := re.search(rb"-- Dump completed on (20\d\d-(0[1-9]|1[0-2])-([0-2][1-9]|[1-3]0|31))", tail):
-            self.completed = completed[1].decode()
-        self.is_cut = bool(is_inside or (_SIGNED.search(head) and b"-- Dump completed" not in tail))
+        *_, last = re.split(_OPENED, tail)
+        completed = _COMPLETED.search(last)
+        self.completed = self.completed or (completed[1].decode() if completed and completed[1] else None)
+        self.is_cut = bool(is_inside or (_OPENED.search(head + tail) and not completed))
 
     def _append(self, piece: bytes) -> None:
         rest = self._buffer[self._at : self._end]
@@ -131,10 +141,12 @@ class TableReader:
                 self._is_ours = False
             elif create := CREATE.match(buffer, at, end):
                 self._is_ours, self._at = create[1] == self._table, create.end()
-            elif (line_end := buffer.find(b"\n", at, end)) < 0 or buffer.startswith(b"CREATE TABLE", at):
+            elif (line_end := buffer.find(b"\n", at, end)) < 0 or _CREATING.match(buffer, at, end):
                 return False
             elif _HARMLESS.match(buffer, at, line_end):
                 self._at = line_end + 1
+                if (completed := _COMPLETED.match(buffer, at, line_end)) and completed[1]:
+                    self.completed = self.completed or completed[1].decode()
             elif not buffer[line_end:end].strip():
                 return False
             else:
@@ -142,8 +154,8 @@ class TableReader:
         return False
 
     def _skip_other_tables(self) -> bool:
-        if not self._passed + self._at and self._buffer.removeprefix(b"\xef\xbb\xbf").startswith(b"CREATE TABLE"):
-            self._at, self._is_ours = self._buffer.index(b"C"), True
+        if not self._passed + self._at and _CREATING.match(self._buffer, 0, self._end):
+            self._is_ours = True
         elif found := self._next_section.search(self._buffer, self._at, self._end):
             self._at, self._is_ours = found.end(), True
         elif self._passed + self._end > _ENDS:

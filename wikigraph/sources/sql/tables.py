@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
-from isal import igzip
+from isal import isal_zlib
 
 from minispark import RDD
 from wikigraph.engine.protocols import Engine
@@ -32,6 +32,10 @@ KNOWN = {
     "page_props": "pp_page",
 }
 _HEAD_BYTES, _PIECE_BYTES, _PIECES_AHEAD = 1 << 16, 1 << 20, 4
+_GZIP = 16 + 15
+_STARTS = re.compile(
+    rb"\n(?:-- Host: .*Database: (?P<database>\S+)(?=\s)|(?:\xef\xbb\xbf)?[ \t]*+(?=(?i:create table)))"
+)
 _FILE_NAME = re.compile(r"(?P<wiki>\w+)-(?P<date>\d{8}|latest)-")
 # One run's tables are dumped within a day or two, and runs are more than a week apart.
 _DAYS_OF_A_RUN = 7
@@ -98,22 +102,45 @@ def _pieces(source: Source) -> Iterator[bytes]:
     with (
         reading(source.name),
         source.open_raw() as raw,
-        igzip.IGzipFile(fileobj=raw, mode="rb") if source.compression == ".gz" else source.decoded(raw) as content,
+        source.decoded(raw) as content,
         ThreadPoolExecutor(1) as thread,
     ):
-        ahead = deque(thread.submit(content.read, _PIECE_BYTES) for _ in range(_PIECES_AHEAD))
-        while piece := ahead.popleft().result():
-            ahead.append(thread.submit(content.read, _PIECE_BYTES))
+        pieces = _inflated(raw) if source.compression == ".gz" else iter(partial(content.read, _PIECE_BYTES), b"")
+        ahead = deque(thread.submit(next, pieces, None) for _ in range(_PIECES_AHEAD))
+        while (piece := ahead.popleft().result()) is not None:
+            ahead.append(thread.submit(next, pieces, None))
             yield piece
 
 
-def find_tables(engine: Engine, names: list[str]) -> dict[str, SqlTable]:
+def _inflated(raw: BinaryIO) -> Iterator[bytes]:
+    """ISA-L is three times as fast as zlib. Its own file class would lose the last piece before a cut."""
+    member = isal_zlib.decompressobj(_GZIP)
+    while data := raw.read(_PIECE_BYTES // 8):
+        while True:
+            if member.eof:
+                if not (data := data.lstrip(b"\0")):
+                    break
+                member = isal_zlib.decompressobj(_GZIP)
+            yield (piece := member.decompress(data, _PIECE_BYTES))
+            data = member.unused_data if member.eof else member.unconsumed_tail
+            if not data and len(piece) < _PIECE_BYTES:
+                break
+    if not member.eof:
+        raise EOFError
+
+
+def find_tables(engine: Engine, names: list[str], *, allow_truncated: bool) -> dict[str, SqlTable]:
     tables: dict[str, SqlTable] = {}
     for name in names:
-        for table in _tables_in(Source.input_of(engine, name)):
+        # One file alone must have all the tables, unless it is page_props.
+        is_all = len(names) == 1 and "page_props" not in name
+        for table in _tables_in(Source.input_of(engine, name), is_all=is_all, allow_truncated=allow_truncated):
             _refuse_strangers([*tables.values(), table])
             if table.kind in KNOWN and (first := tables.get(table.kind)):
-                raise InputError(f"{first.source.name} and {name} both hold the table {table.kind}. Give one of them.")
+                where = f"{name} holds" if first.source.name == name else f"{first.source.name} and {name} both hold"
+                raise InputError(
+                    f"{where} the table {table.kind}{' twice' * (first.source.name == name)}. Give it once."
+                )
             tables[table.kind] = table
     return tables
 
@@ -139,54 +166,68 @@ def check_endings(endings: Iterable[Ending], *, allow_truncated: bool) -> list[s
     endings, gaps = list(endings), []
     for name in dict.fromkeys(each.name for each in endings if each.is_cut):
         if not allow_truncated:
-            raise TruncatedInputError(
-                f"{name} ends early. If it is still downloading, wait; otherwise fetch it again. "
-                "`allow_truncated=True` keeps the rows before the cut."
-            )
+            raise _ends_early(name)
         log.warning("%s ends early; the rows before the cut are kept", name)
         gaps.append(f"{os.path.basename(name)} ends early")
     # Where the names have the run's date, that has been compared, and a table may have been dumped again later.
-    dated = sorted((each.completed, each.name) for each in endings if each.completed and not run_of(each.name)[1])
+    dated = sorted(
+        (each.completed, f"{each.table} in {each.name}")
+        for each in endings
+        if each.completed and not run_of(each.name)[1]
+    )
     if dated and (date.fromisoformat(dated[-1][0]) - date.fromisoformat(dated[0][0])).days > _DAYS_OF_A_RUN:
         raise _not_one_run("dates", *((name, day) for day, name in (dated[0], dated[-1])))
     return gaps
 
 
-def _tables_in(source: Source) -> Iterator[SqlTable]:
-    """A file that is named after its first table has no other. Any other file is searched to its end."""
+def _tables_in(source: Source, *, is_all: bool, allow_truncated: bool) -> Iterator[SqlTable]:
+    """A file that is named after its first table is taken to have no other. Any other is searched to its end."""
     head = source.head(_HEAD_BYTES)
     if source.ends_in_zeros() and not source.compression:
         raise TruncatedInputError(f"{source.name} ends in zeros, as a download does that is not yet whole.")
-    database = re.search(rb"\n-- Host: .*Database: (\S+)", head)
-    created = list(CREATE.finditer(head))
-    is_alone = created and re.search(rf"(\A|[-/\\]){re.escape(created[0][1].decode())}\.sql[.\w]*\Z", source.name)
-    if not is_alone and not source.pipe and not source.distributed:
-        created = list(_all_created(source))
+    if b"\0" in head[:4] or (b"\r" in head and b"\n" not in head):
+        raise InputError(
+            f"{source.name} has been saved again as UTF-16 or with CR line ends, which spoils the binary strings "
+            "of an SQL dump. Give the file as it was dumped."
+        )
+    created = list(_created([head]))
+    is_alone = created and re.search(rf"(\A|[-/\\]){re.escape(created[0][0])}\.sql[.\w]*\Z", source.name)
+    if (is_all or not is_alone) and not source.pipe and not source.distributed:
+        created = []
+        try:
+            for each in _created(_pieces(source)):  # Those before a cut are kept.
+                created.append(each)
+        except EOFError:
+            if not allow_truncated:
+                raise _ends_early(source.name) from None
     if not created:
         if b"<html" in head[:999].lower():
             raise InputError(f"{source.name} is an HTML page: probably what a failed download saved. Fetch it again.")
         raise InputError(f"{source.name} has no CREATE TABLE: it is cut, or not a dump that mysqldump wrote.")
-    for found in created:
-        name, columns = found[1].decode(), columns_of(found[2])
+    for name, columns, database in created:
         kinds = (kind for kind, first in KNOWN.items() if name.endswith(kind) and first in columns)
-        yield SqlTable(next(kinds, name), name, columns, source, database[1].decode("latin-1") if database else None)
+        yield SqlTable(next(kinds, name), name, columns, source, database)
 
 
-def _all_created(source: Source) -> Iterator[re.Match[bytes]]:
-    text = b"\n"
-    try:
-        for piece in _pieces(source):
-            text += piece
-            done = 0
-            while (start := text.find(b"CREATE TABLE", done)) >= 0:
-                found = CREATE.match(text, start, start + _HEAD_BYTES) if text[start - 1] in b"\n\xbf" else None
-                done = found.end() if found else start + 1
-                if found:
-                    yield found
-                    text, done = b" " + text[done:], 0
-            text = b" " + text[-_HEAD_BYTES:]
-    except EOFError:
-        raise TruncatedInputError(f"{source.name} ends early. Wait for it, or fetch it again.") from None
+def _created(pieces: Iterable[bytes]) -> Iterator[tuple[str, list[str], str | None]]:
+    """Each table's name and columns, and the database that the last header before it names."""
+    text, database = b"\n", None
+    for piece in pieces:
+        text, done = text + piece, 0
+        for start in _STARTS.finditer(text):
+            if start["database"]:
+                database, done = start["database"].decode("latin-1"), start.end()
+            elif found := CREATE.match(text, start.end(), start.end() + _HEAD_BYTES):
+                yield found[1].decode(), columns_of(found[2]), database
+                done = found.end()
+        text = text[max(done, len(text) - _HEAD_BYTES) :]
+
+
+def _ends_early(name: str) -> TruncatedInputError:
+    return TruncatedInputError(
+        f"{name} ends early. If it is still downloading, wait; otherwise fetch it again. "
+        "`allow_truncated=True` keeps the rows before the cut."
+    )
 
 
 def run_of(name: str) -> tuple[str | None, str | None]:
@@ -203,7 +244,7 @@ def refuse_other_runs(names: Iterable[str]) -> None:
 
 def _refuse_strangers(tables: list[SqlTable]) -> None:
     refuse_other_runs(each.source.name for each in tables)
-    refuse_two("wikis", [(each.source.name, each.database) for each in tables])
+    refuse_two("wikis", [(f"{each.kind} in {each.source.name}", each.database) for each in tables])
 
 
 def refuse_two(what: str, said: list[tuple[str, str | None]]) -> None:
