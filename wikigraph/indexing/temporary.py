@@ -34,7 +34,9 @@ def temporary_index(engine: Engine, graph: Graph, ranks: RDD, about: dict[str, A
     """It lasts as long as the engine's context."""
     with writing("scratch space"):
         directory = engine.scratch_directory()
-        write_index(engine, Contents(graph, about or {}), ranks, StoreWriter(LocalFileSystem(), directory))
+        write_index(
+            engine, Contents(graph, about or {}), ranks, StoreWriter(LocalFileSystem(), directory, is_lasting=False)
+        )
     return Store(directory)
 
 

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -18,11 +19,13 @@ from wikigraph.store.tables import schema_of
 
 
 class StoreWriter:
-    def __init__(self, files: FileSystem, directory: str) -> None:
-        self.batch_rows = layout.BATCH_ROWS
+    def __init__(self, files: FileSystem, directory: str, *, is_lasting: bool = True) -> None:
+        self.batch_rows, self._is_lasting = layout.BATCH_ROWS, is_lasting
         self._files, self._directory = files, directory
         self._written: dict[str, dict[str, Any]] = {}
         self.rows: dict[str, int] = {}
+        self._syncing = ThreadPoolExecutor(1)
+        self._synced: list[Future[None]] = []
         files.make_directory(directory)
 
     def table(self, name: str, batches: Iterable[list[pa.Array]]) -> None:
@@ -37,6 +40,8 @@ class StoreWriter:
         with self._create(name) as file:
             for piece in pieces:
                 file.write(np.ascontiguousarray(piece, name.rpartition(".")[2]).data)
+        if self._is_lasting:  # The disk takes it while the next file is computed, and the commit then waits less.
+            self._synced.append(self._syncing.submit(self._files.sync, f"{self._directory}/{name}"))
 
     def lists(self, name: str, pieces: Iterable[Ids]) -> None:
         self.numbers(f"{name}.uint32", pieces)
@@ -49,6 +54,9 @@ class StoreWriter:
             file.write(json.dumps(fold.letters(), separators=(",", ":")).encode())
 
     def finish(self, about: manifest.Manifest) -> manifest.Manifest:
+        self._syncing.shutdown()
+        for each in self._synced:
+            each.result()
         files = {name: self._written[name] for name in layout.DATA_FILES}
         rows = {name: self.rows[name] for name in layout.COLUMNS}
         whole = {"format": layout.FORMAT, **about, "batch_rows": self.batch_rows, "rows": rows, "files": files}

@@ -56,6 +56,4 @@ def parse_numbers(texts: "pa.Array", *, decimal_comma: bool = False) -> tuple[Fl
 
 
 def no_ranks(first_problem: str) -> InputError:
-    return InputError(
-        f"{first_problem}. No row there can be read as ranks; see `sep=`, `quoted=True` and `columns=`."
-    )
+    return InputError(f"{first_problem}. No row there can be read as ranks; see `sep=`, `quoted=True` and `columns=`.")

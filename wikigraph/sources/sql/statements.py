@@ -15,7 +15,7 @@ from wikigraph.sources.sql import tokenizer
 from wikigraph.sources.sql.tokenizer import NUMBER, SKIP, Cells, Plan
 
 MOST_ROW_BYTES = 64 << 20
-_ROWS_AT_ONCE = 1 << 16
+_ROWS_AT_ONCE, _TEXT_AT_ONCE = 1 << 17, 8 << 20
 
 _NAME = rb"(?:`?\w+`?\.)?`?([\w$-]+)`?"
 _START = rb"(?i)(?:\xef\xbb\xbf)?[ \t]*+"
@@ -86,34 +86,42 @@ class TableReader:
 
     def read(self, pieces: Iterable[bytes]) -> Iterator[Rows]:
         head = tail = b""
+        waiting: list[bytes] = []
+        # Rows with texts are kept, and each block of them costs some Python. Ids alone are best read while in the cache.
+        enough, size = _TEXT_AT_ONCE * (len(self._cells.numbers) > len(self._wanted)), 0
         try:
             for piece in pieces:
                 head, tail = head + piece[: _ENDS - len(head)], (tail + piece[-_ENDS:])[-_ENDS:]
-                self._append(piece)
-                yield from self._advance()
+                waiting.append(piece)
+                if (size := size + len(piece)) > min(enough, self._passed // 2):
+                    yield from self._advance(waiting)
+                    waiting, size = [], 0
         except EOFError:
             self.is_cut = True
+            yield from self._advance(waiting)
             return
-        self._append(b"\n" * 16)  # So that nothing near the end can be waiting for more.
-        yield from self._advance()
+        yield from self._advance([*waiting, b"\n" * 16])  # So that nothing near the end can be waiting for more.
         is_inside = self._statement or (self._is_ours and self._buffer[self._at : self._end].strip())
         *_, last = re.split(_OPENED, tail)
         completed = _COMPLETED.search(last)
         self.completed = self.completed or (completed[1].decode() if completed and completed[1] else None)
         self.is_cut = bool(is_inside or (_OPENED.search(head + tail) and not completed))
 
-    def _append(self, piece: bytes) -> None:
+    def _append(self, pieces: list[bytes]) -> None:
         rest = self._buffer[self._at : self._end]
         if len(rest) > MOST_ROW_BYTES:
             raise self._malformed(f"has a row or a line of over {MOST_ROW_BYTES >> 20} MB")
-        self._passed, self._at, self._end = self._passed + self._at, 0, len(rest) + len(piece)
+        self._passed, self._at, self._end = self._passed + self._at, 0, len(rest) + sum(map(len, pieces))
         if self._end + PADDING > len(self._buffer):
             self._buffer = bytearray(2 * self._end + PADDING)
             self._cells = self._cells._replace(texts=new_bytes(2 * len(self._buffer)))
-        view = memoryview(self._buffer)  # A bytearray's own slices would copy the piece twice.
-        view[: len(rest)], view[len(rest) : self._end] = rest, piece
+        view = memoryview(self._buffer)  # A bytearray's own slices would copy each piece twice.
+        at = 0
+        for piece in (rest, *pieces):
+            view[at : (at := at + len(piece))] = piece
 
-    def _advance(self) -> Iterator[Rows]:
+    def _advance(self, pieces: list[bytes]) -> Iterator[Rows]:
+        self._append(pieces)
         while self._statement or self._find_statement():
             assert self._statement
             data = np.frombuffer(self._buffer, np.uint8)

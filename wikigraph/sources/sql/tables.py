@@ -31,7 +31,7 @@ KNOWN = {
     "categorylinks": "cl_from",
     "page_props": "pp_page",
 }
-_HEAD_BYTES, _PIECE_BYTES, _PIECES_AHEAD = 1 << 16, 1 << 20, 4
+_HEAD_BYTES, _PIECE_BYTES, _PIECES_AHEAD = 1 << 16, 2 << 20, 8
 _GZIP = 16 + 15
 _STARTS = re.compile(
     rb"\n(?:-- Host: .*Database: (?P<database>\S+)(?=\s)|(?:\xef\xbb\xbf)?[ \t]*+(?=(?i:create table)))"
@@ -115,7 +115,7 @@ def _pieces(source: Source) -> Iterator[bytes]:
 def _inflated(raw: BinaryIO) -> Iterator[bytes]:
     """ISA-L is three times as fast as zlib. Its own file class would lose the last piece before a cut."""
     member = isal_zlib.decompressobj(_GZIP)
-    while data := raw.read(_PIECE_BYTES // 8):
+    while data := raw.read(_PIECE_BYTES // 4):
         while True:
             if member.eof:
                 if not (data := data.lstrip(b"\0")):
