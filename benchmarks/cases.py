@@ -298,5 +298,5 @@ CASES = [
     sample, links, bzip2, languages, modern, ranks, large_ranks, index, questions, paths, related, sql, explore,
     bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, cluster,
 ]  # fmt: skip
-# These need 45 GB of disk more, so they run only when named.
+# These need 50 GB of disk more, so they run only when named.
 FULL_SIZE = [full_sql, full_links, full_ranks, full_gil]

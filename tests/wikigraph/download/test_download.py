@@ -8,6 +8,7 @@ import re
 import shutil
 import threading
 from unittest.mock import patch
+from urllib.request import urlopen
 
 import pytest
 
@@ -229,7 +230,7 @@ def test_a_kill_and_a_rerun_keep_the_run(site, fetch, start_job, job, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["xml", "sql"])
-def test_from_a_name_to_answers(site, shared, job, kind):
+def test_the_recipe_from_a_name_to_the_explorer(site, shared, job, start_job, kind):
     tables = {path.name[16:]: path.read_bytes() for path in (shared / "data/sql/chwiki-20240501").glob("*.gz")}
     empty = b"CREATE TABLE `categorylinks` (\n  `cl_from` int,\n  `cl_to` blob\n);\n"
     files = {"categorylinks.sql.gz": empty, "siteinfo-namespaces.json.gz": b'{"query": {"namespaces": {}}}'}
@@ -237,4 +238,6 @@ def test_from_a_name_to_answers(site, shared, job, kind):
     site.add_run("chwiki", "20240501", tables | files | {XML: bz2.compress(xml)})
     assert "wikigraph index chwiki-20240501" in job("download", "ch", "--kind", kind, "--mirror", site.url).stderr
     assert {"xml": "49 pages", "sql": "582 pages, 1,120 links"}[kind] in job("index", "chwiki-20240501").stderr
-    assert "\nQ" in job("pages", "index", "--columns", "wikidata").stdout or kind == "xml"
+    address = start_job("explore", "index", "--port", 0, "--no-browser").stdout.readline().decode().strip()
+    with urlopen(address) as overview:
+        assert "(chwiki)" in (shown := overview.read().decode()) and "The dump of 2024-05-01" in shown

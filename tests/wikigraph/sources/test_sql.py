@@ -10,6 +10,9 @@ import pytest
 
 from tests.reference import dump, files_in, page, read_rows, rows_of, small_blocks
 from wikigraph import Index, InputError, LinkGraph, TruncatedInputError, UsageError
+from wikigraph.engine.choice import open_engine
+from wikigraph.sources.sql.tables import find_tables
+from wikigraph.sources.sql.tokenizer import NUMBER
 
 SETS = ["chwiki-20240501", "chwiki-20240120", "mtwiki-20160111", "zuwiki-20160111", "crwiki-20160111"]
 RESPELLED = ["target-id-only", "skip-extended-insert", "complete-insert", "hex-blob", "one-file", "mysql-binary-prefix"]
@@ -27,6 +30,21 @@ def test_real_sets_give_mariadbs_answers(shared, tmp_path, name):
         assert {title: item for title, item in rows_of(wiki.select(columns="title,wikidata")) if item} == items
         expected = sorted((items[a], items[b]) for a, b in links if a in items and b in items)
         assert rows_of(LinkGraph(folder, ids="wikidata", sort=True).to_table()) == expected
+
+
+@pytest.mark.parametrize(
+    ("file", "column", "count"),
+    [
+        ("aawiki-20260101-pagelinks", "pl_target_id", 637),
+        ("aawiki-20260101-categorylinks", "cl_target_id", 156),
+        ("loginwiki-20240501-page_props", "pp_page", 0),
+    ],
+)
+def test_the_newest_schemas_and_an_empty_table(shared, file, column, count):
+    with open_engine() as engine:
+        (found,) = find_tables(engine, [f"{shared}/data/sql/partial/{file}.sql.gz"], allow_truncated=False).values()
+        *lengths, ending = found.read(engine, {column: NUMBER}, lambda blocks: map(len, blocks)).collect()
+    assert (sum(lengths), ending.is_cut) == (count, False)
 
 
 def test_an_empty_graph(shared, tmp_path):

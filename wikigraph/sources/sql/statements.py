@@ -87,7 +87,7 @@ class TableReader:
     def read(self, pieces: Iterable[bytes]) -> Iterator[Rows]:
         head = tail = b""
         waiting: list[bytes] = []
-        # Rows with texts are kept, and each block of them costs some Python. Ids alone are best read while in the cache.
+        # Rows with texts are kept, and each block costs some Python. Ids alone are best read while in the cache.
         enough, size = _TEXT_AT_ONCE * (len(self._cells.numbers) > len(self._wanted)), 0
         try:
             for piece in pieces:
@@ -117,7 +117,7 @@ class TableReader:
             self._cells = self._cells._replace(texts=new_bytes(2 * len(self._buffer)))
         view = memoryview(self._buffer)  # A bytearray's own slices would copy each piece twice.
         at = 0
-        for piece in (rest, *pieces):
+        for piece in (bytes(rest), *pieces):
             view[at : (at := at + len(piece))] = piece
 
     def _advance(self, pieces: list[bytes]) -> Iterator[Rows]:
