@@ -34,10 +34,12 @@ def choose(typed: str, matches_of: Callable[[str], list[Match]], near: Callable[
 
 def most_alike(typed: str, titles: Iterable[str], fold: Callable[[str], str]) -> list[str]:
     """At most three, the best first."""
-    matcher, found = difflib.SequenceMatcher(b=fold(typed)[:_COMPARED]), []
+    matcher, found = difflib.SequenceMatcher(b=(key := fold(typed)[:_COMPARED])), []
     for title in set(titles):
-        matcher.set_seq1(fold(title)[:_COMPARED])
-        if matcher.real_quick_ratio() >= 0.6 and matcher.quick_ratio() >= 0.6 and (ratio := matcher.ratio()) >= 0.6:
+        matcher.set_seq1(folded := fold(title)[:_COMPARED])
+        if f" {key} " in f" {folded} ":
+            found.append((-max(0.75, matcher.ratio()), title))  # It has the typed words among its own.
+        elif matcher.real_quick_ratio() >= 0.6 and matcher.quick_ratio() >= 0.6 and (ratio := matcher.ratio()) >= 0.6:
             found.append((-ratio, title))
     return [title for _, title in sorted(found)[:3]]
 

@@ -24,6 +24,7 @@ from wikigraph.store.names import Names
 from wikigraph.store.tables import MappedTable
 
 _OPENINGS = 5
+_MISSING_SEARCHED = 1 << 16
 # For near matches: so many titles on each side of a typed one, and of the highest pages that end as it does.
 _NEIGHBOURS, _SEARCHED = 200, 1 << 18
 
@@ -100,7 +101,14 @@ class Store:
 
     def find(self, typed: str) -> int:
         """The page that a title, a redirect or a URL names."""
-        return choose(typed, self._matches, self._near)[0]
+        try:
+            return choose(typed, self._matches, self._near)[0]
+        except UnknownTitleError as error:
+            if not (links := self._links_to_missing(typed)):
+                raise
+            missing = f". It is a missing page: the dump lacks it, and has {links:,} link{'s' * (links > 1)} to it."
+            message = str(error).replace(f"{typed!r}.", f"{typed!r}{missing}", 1).removesuffix(" Check its spelling.")
+            raise UnknownTitleError(message, typed, error.near) from None
 
     def has(self, typed: str) -> bool:
         try:
@@ -135,6 +143,20 @@ class Store:
         return [(page, self.pages.title(page)) for page in self.page_names.equal(text)] + [
             (int(leads_to[row]), self.redirects.title(row)) for row in self.redirect_names.equal(text)
         ]
+
+    def _links_to_missing(self, typed: str) -> int:
+        """Missing pages are in the order of their links, so only the most linked are searched."""
+        key = self.fold(typed)
+        rows = (
+            row for run in self._wanted_names.containing(typed, _MISSING_SEARCHED) for row in run[:_NEIGHBOURS].tolist()
+        )
+        return next(
+            (int(self.wanted.numbers("links_in")[row]) for row in rows if self.fold(self.wanted.title(row)) == key), 0
+        )
+
+    @cached_property
+    def _wanted_names(self) -> Names:
+        return Names(self.wanted, self.fold)
 
     def _near(self, text: str) -> list[str]:
         """One slip leaves a title's start or its end intact."""

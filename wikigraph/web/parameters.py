@@ -18,9 +18,7 @@ def parsed(given: Iterable[tuple[str, str]], known: list[str]) -> dict[str, Any]
     asked: dict[str, Any] = {}
     for name, text in given:
         if name not in known:
-            raise UsageError(
-                f"{name[:50]!r} is no parameter here; there {'are ' + ', '.join(known) if known else 'is none'}"
-            )
+            raise UsageError(f"{name[:50]!r} is no parameter here; it takes {', '.join(known) or 'none'}")
         if name in asked:
             raise UsageError(f"{name} is given twice")
         if text and (value := _value(name, text)) is not False:

@@ -1,6 +1,8 @@
 """The explorer's addresses, and what each way of failing looks like at them."""
 
 import inspect
+import os
+import re
 from functools import partial
 from typing import Any
 
@@ -58,7 +60,9 @@ class _Site:
         self._against = None
         if answers.old is not None:
             old = answers.old.manifest
-            self._against = ", ".join(filter(None, (old["wiki"], old["date"]))) or answers.old._store.name
+            self._against = ", ".join(
+                filter(None, (os.path.basename(answers.old._store.name.rstrip("/")), old["wiki"], old["date"]))
+            )
 
     def answer(self, name: str, request: Request) -> Response:
         try:
@@ -81,7 +85,10 @@ class _Site:
     def view(self, name: str, request: Request) -> Response:
         asked: Asked = {}
         try:
-            asked = parsed(request.query_params.multi_items(), _VIEWS[name])
+            given = (
+                pair for pair in request.query_params.multi_items() if not pair[0].startswith("utm_")
+            )  # Mail adds these.
+            asked = parsed(given, _VIEWS[name])
             return self._html(name, request, asked, getattr(self._views, name)(asked))
         except WikigraphError as error:
             values = {"error": {"message": _sentence(str(error)), "near": _mended(request.url.path, asked, error)}}
@@ -119,8 +126,10 @@ def _as_json(error: WikigraphError) -> Response:
 
 
 def _sentence(message: str) -> str:
-    """The library names a parameter as `depth=`."""
-    message = message.replace("=`", "").replace("`", "") if "=`" in message and "'" not in message else message
+    """For people: with the form's words for the library's parameters, and each title set apart from its neighbours."""
+    if message == "`depth=` needs `category=`":
+        return "Levels of subcategories count from a category, so name one."
+    message = re.sub(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""", "\u2068\\1\u2069", message)
     return message[:1].upper() + message[1:] + "." * (message[-1] not in ".?")
 
 

@@ -94,7 +94,11 @@ class Views:
         return {"found": self._answers.wanted(asked)}
 
     def changes(self, asked: Asked) -> dict[str, Any]:
-        return {"found": self._answers.changes(asked)}
+        found, old, new = self._answers.changes(asked), self._answers.old, self._answers.manifest
+        return {
+            "found": found,
+            "other_wiki": old is not None and any(old.manifest[key] != new[key] for key in ("wiki", "language")),
+        }
 
 
 def _picture(chains: list[list[str]]) -> list[Layer]:

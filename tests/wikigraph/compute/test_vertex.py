@@ -10,7 +10,6 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from wikigraph.explore.path import shortest_path
 
 from tests.reference import read_rows, rows_of, small_blocks
 from wikigraph import InputError, LinkGraph, PageRank, TextOptions, VertexProgram, WikigraphError
@@ -18,8 +17,10 @@ from wikigraph.compute.components import Labels, components
 from wikigraph.compute.vertex import edges
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
+from wikigraph.explore.paths import shortest_chains
 from wikigraph.graph.builder import read_graph
 from wikigraph.graph.titles import find_page
+from wikigraph.indexing.temporary import unranked
 from wikigraph.tables.inputs import Table
 
 TITLES = st.sampled_from("abcdefghijé")
@@ -46,8 +47,10 @@ def check_against_igraph(igraph, rows, pairs, **options):
         graph = graph_of(engine, table(rows))
         expected = {names[v]: min(names[w] for w in group) for group in theirs.components("weak") for v in group}
         assert dict(rows_of(components(engine, graph)[0].table())) == expected
+        store = unranked(Table.find(engine, table(rows), "graph", TextOptions()))
         for origin, goal in pairs:
-            chain = shortest_path(engine, graph, origin, goal)
+            chains = shortest_chains(store.links_out, store.links_in, store.find(origin), store.find(goal))
+            chain = chains and store.pages.titles(next(chains.by_number()))
             assert (len(chain) - 1 if chain else np.inf) == theirs.distances(origin, goal)[0][0]
             assert not chain or ((chain[0], chain[-1]) == (origin, goal) and set(pairwise(chain)) <= set(rows))
     teleport_set = sorted({origin for origin, _ in pairs[:2]})

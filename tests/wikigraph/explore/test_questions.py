@@ -119,6 +119,13 @@ def test_an_unknown_title(sample, typed):
     assert typed not in sample and "" not in sample and "\udcff" not in sample
 
 
+def test_a_missing_page_is_no_slip(sample):
+    with pytest.raises(KeyError, match="missing page: the dump lacks it, and has 1 link to it"):
+        sample.page("callisto")
+    with pytest.raises(KeyError, match="'Kuiper belt' or 'Asteroid belt'"):
+        sample.page("belt")
+
+
 def test_filters_sorts_and_cuts(sample):
     rows = sample.pages.to_pylist()
     assert rows_of(sample.select(match="BELT", columns="title")) == [

@@ -26,7 +26,7 @@ function suggest(input) {
     input.ariaExpanded = String(isOpen);
     mark(-1);
   };
-  const close = () => { request?.abort(); open(false); };
+  const close = () => { request?.abort(); titles = []; open(false); };
   const take = title => {
     close();
     if (input.dataset.suggest === "go") location.href = `/page?${new URLSearchParams({ title })}`;
@@ -59,6 +59,7 @@ function suggest(input) {
   input.addEventListener("keydown", event => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing) return;
+    if (event.key === "Tab" && chosen >= 0) input.value = titles[chosen];
     if (step && titles.length) {
       const before = list.hidden ? -1 : chosen;
       open(true);

@@ -8,7 +8,7 @@ for (const section of document.querySelectorAll("#top:has(table)")) {
   const filter = () => {
     const typed = input.value.trim(), key = folded(typed), live = beyond.querySelector("a");
     rows.forEach((row, k) => { row.hidden = !titles[k].includes(key); });
-    count.value = typed ? `${rows.filter(row => !row.hidden).length} found` : "";
+    count.value = typed ? `${rows.filter(row => !row.hidden).length} found for “${typed}”` : "";
     beyond.hidden = !typed;
     if (live) live.href = live.dataset.search + encodeURIComponent(typed.toWellFormed?.() ?? typed);
   };
