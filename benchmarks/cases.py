@@ -214,6 +214,18 @@ def dialects(inputs):
     return Case([plain, Contender("quoted CSV with a third column", pagerank(inputs["9m.csv"]), ROWS)])
 
 
+def weights(inputs):
+    graph = inputs["9m-weighted.tsv"]
+    plain = Contender("pagerank", pagerank(inputs["9m.tsv"]))
+    return Case([plain, Contender("the same rows with --weights", pagerank(graph, "--weights", 3))])
+
+
+def history(inputs):
+    dump = inputs["history.xml"]
+    dates = (Contender(f"--as-of {day}", linkgraph(dump, "--as-of", day)) for day in ("2008-01-01", "2026-01-01"))
+    return Case([Contender("the newest revisions", linkgraph(dump)), *dates])
+
+
 def full_links(inputs):
     dump, rows, tight = inputs["10gb.xml"], inputs["10gb-links.tsv"], ("--memory", "1G")
     sort = ["sort", "-S", "1G", "-o", "{out}", rows]
@@ -296,7 +308,7 @@ def cluster(inputs):
 
 CASES = [
     sample, links, bzip2, languages, modern, ranks, large_ranks, index, questions, paths, related, sql, explore,
-    bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, cluster,
+    weights, history, bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, cluster,
 ]  # fmt: skip
 # These need 50 GB of disk more, so they run only when named.
 FULL_SIZE = [full_sql, full_links, full_ranks, full_gil]

@@ -16,6 +16,7 @@ from benchmarks.graphs import GeneratedGraph, make_titles, write_rows
 
 ENGLISH, MODERN = "enwiki-2006-100mb.xml.bz2", "enwiki-2022-truncated.xml.bz2"
 GREEK, JAPANESE = "elwiki-2023-truncated.xml.xz", "jawiki-2022-truncated.xml.bz2"
+HISTORY = "aawiki-2026-history.xml.7z"
 MB, GB = 10**6, 10**9
 # The pages that link, and all titles.
 GRAPHS = {"9m.tsv": (450_000, 900_000), "93m.tsv": (4_500_000, 9_000_000), "400m.tsv": (19_400_000, 47_000_000)}
@@ -52,6 +53,8 @@ class Inputs:
             "93m-index": lambda path: wikigraph.Index.build(self["93m.tsv"], path),
             "sql": partial(self._sql_tables, 1 / 32),
             "sql-10": partial(self._sql_tables, 10 / 32),
+            "9m-weighted.tsv": partial(self._with_weights, "9m.tsv"),
+            "history.xml": partial(self._repeat_dump, HISTORY, GB),
             "9m.csv": partial(self._as_csv, "9m.tsv"),
             "one-row.tsv": partial(_repeat, b"a\tb\n" * 1000, 60_000),
             "one-link.xml": partial(_repeat, _page(b"A", b"[[B]]" * 1000), 60_000),
@@ -73,6 +76,8 @@ class Inputs:
         return GeneratedGraph(self._words(), *GRAPHS[name])
 
     def _text(self, name):
+        if name.endswith(".7z"):
+            return subprocess.run(["7z", "x", "-so", self.dumps / name], capture_output=True, check=True).stdout
         decompressor = bz2.BZ2Decompressor() if name.endswith(".bz2") else lzma.LZMADecompressor()
         return decompressor.decompress((self.dumps / name).read_bytes())
 
@@ -102,6 +107,10 @@ class Inputs:
     def _sql_tables(self, share, path):
         maker = self.dumps.parents[1] / "tools/sql_benchmark_inputs.py"
         subprocess.run([sys.executable, maker, path, str(share)], check=True)
+
+    def _with_weights(self, name, path):
+        with open(self[name], "rb") as rows, open(path, "wb") as file:
+            file.writelines(b"%s\t%d\n" % (row[:-1], 10 + k * 7919 % 990) for k, row in enumerate(rows))
 
     def _as_csv(self, name, path):
         with open(self[name], "rb") as rows, open(path, "wb") as file:

@@ -22,6 +22,7 @@ JOBS = [
     "pagerank",
     "watch",
     "emit",
+    "hits",
     "components",
     "schema",
     "linecount",

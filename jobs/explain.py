@@ -15,11 +15,13 @@ from jobs.cli.console import Console
 from jobs.cli.running import main
 from wikigraph.options import RankOptions
 
+_OF_THE_GRAPH = "weighted", "weights", "where", "undirected", "reverse"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_ranked_graph(parser)
     parser.add_argument("title", metavar="TITLE")
-    arguments.add_options(parser, RankOptions, "how RANKS were made", "damping", "weighted")
+    arguments.add_options(parser, RankOptions, "how RANKS were made", "damping", *_OF_THE_GRAPH)
     parser.add_argument("--top", type=arguments.count, default=10, metavar="N", help="givers to show (default: 10)")
     answers.add_output(parser, None)
     arguments.add_text_options(parser)
@@ -32,10 +34,11 @@ def run(args: argparse.Namespace, console: Console) -> None:
     from wikigraph.columns.arrow import number_array, table_of, text_array
     from wikigraph.explore.explain import explain
 
-    with engines.open_store(args, console, keep_repeats=args.weighted) as (store, _):
+    made_with = {name: getattr(args, name) for name in _OF_THE_GRAPH}
+    with engines.open_store(args, console, RankOptions(**made_with)) as (store, _):
         damping = store.manifest["rules"].get("damping", args.damping)
-        if args.ranks is None and (args.weighted or args.damping not in (damping, RankOptions.damping)):
-            raise wikigraph.UsageError("an index knows how its ranks were made; leave out --damping and --weighted")
+        if args.ranks is None and (any(made_with.values()) or args.damping not in (damping, RankOptions.damping)):
+            raise wikigraph.UsageError("an index knows how its ranks were made; leave out the flags that say so")
         page = explain(store, store.find(args.title), damping, args.top)
     console.end_progress()
     if answers.is_plain(args):

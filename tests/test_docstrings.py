@@ -11,6 +11,7 @@ import pytest
         "minispark.fs.commit",
         "minispark.sql",
         "wikigraph",
+        "wikigraph.api.hits",
         "wikigraph.api.index",
         "wikigraph.api.linkgraph",
         "wikigraph.api.pagerank",

@@ -13,6 +13,7 @@ import importlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wikigraph.api.hits import Hits
 from wikigraph.api.linkgraph import LinkGraph
 from wikigraph.api.pagerank import PageRank
 from wikigraph.api.ranklist import RankList
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Explanation",
+    "Hits",
     "Index",
     "InputError",
     "LinkGraph",

@@ -3,6 +3,7 @@
 The library's classes inherit these fields, and the command line makes its flags of them.
 """
 
+import datetime
 import inspect
 import math
 import re
@@ -55,6 +56,18 @@ def count(default: int | None, help: str, least: int = 0) -> Any:
     return option(default, help, int, "N", valid=(lambda n: n % 1 == 0 and n >= least, f"a whole number from {least}"))
 
 
+def _is_a_day(text: str) -> bool:
+    try:
+        return bool(datetime.date.fromisoformat(text))
+    except ValueError:
+        return False
+
+
+def end_of_day(day: object) -> str | None:
+    """As a dump writes times."""
+    return None if day is None else f"{datetime.date.fromisoformat(str(day))}T23:59:59Z"
+
+
 def declared(options: Any) -> dict[str, Option]:
     """The options of a class or an instance, by name."""
     return {each.name: each.metadata["option"] for each in fields(options) if "option" in each.metadata}
@@ -104,6 +117,9 @@ class TextOptions(Options):
     )
     adjacency: bool = switch("each line is a page, and then all the pages that it links to")
 
+    def attribute_columns(self) -> list[str]:
+        return []
+
     def chosen_columns(self) -> list[str]:
         given = self.columns.split(",") if isinstance(self.columns, str) else self.columns or ()
         return [str(column).strip() for column in given]
@@ -120,6 +136,54 @@ class TextOptions(Options):
             b"a".decode(self.encoding or "utf-8", "ignore")
         except LookupError as error:
             raise UsageError(f"there is no text encoding named {self.encoding!r}") from error
+
+
+@dataclass(frozen=True, kw_only=True)
+class WeightOptions(Options):
+    weights: str | int | None = option(
+        None,
+        "the column of the links' weights, by name or by number from 1. Those of a repeated row add up",
+        metavar="COLUMN",
+    )
+    where: str | Sequence[str] = option(
+        (), "keep only the rows that have this value in this column", list, "COLUMN=VALUE"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not all(column and equals for column, equals, _ in self._conditions()):
+            raise UsageError("`where=` takes COLUMN=VALUE, as in 3=link")
+
+    def _conditions(self) -> list[tuple[str, str, str]]:
+        return [each.partition("=") for each in ([self.where] if isinstance(self.where, str) else self.where)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DirectionOptions(WeightOptions):
+    undirected: bool = switch("each row is a link both ways")
+    reverse: bool = switch("each row is a link the other way")
+
+
+@dataclass(frozen=True)
+class GraphText(TextOptions):
+    """How to read a graph whose rows have further columns that matter."""
+
+    attributes: WeightOptions = field(default_factory=WeightOptions)
+
+    def attribute_columns(self) -> list[str]:
+        """Those of `where`, and then that of the weights."""
+        given = self.attributes
+        return [column.strip() for column, _, _ in given._conditions()] + [str(given.weights)] * (
+            given.weights is not None
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class HitsOptions(DirectionOptions):
+    tolerance: float = option(
+        1e-12, "run until a round's L1 change is below this", float, "T", valid=(lambda t: 0 < t < math.inf, "above 0")
+    )
+    iterations: int = count(10_000, "the most rounds; to need more is an error", least=1)
 
 
 class _Unsaid(str):
@@ -151,6 +215,13 @@ class LinkOptions(Options):
         "name the ends of links by their titles, their pages' ids, or their Wikidata items, which page_props has",
         choices=("title", "page", "wikidata"),
     )
+    as_of: str | None = option(
+        None,
+        "from a dump with history, each page as it was at the end of this day (UTC)",
+        metavar="YYYY-MM-DD",
+        valid=(lambda day: _is_a_day(str(day)), "a day, such as 2010-12-31"),
+    )
+    labels: bool = switch("a third column has each link's text as written, and every occurrence is a row")
     distinct: bool = switch("keep only the first of each row")
     allow_truncated: bool = switch("keep the whole pages of a dump that ends early, with a warning")
     skip_damaged: bool = switch("leave out pages that break off or are not well-formed, and count them")
@@ -170,7 +241,7 @@ class LinkOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RankOptions(Options):
+class RankOptions(DirectionOptions):
     iterations: int | None = count(
         None, "rounds, by default 10. With `tolerance=`, the most, by default 1000; to reach that is an error"
     )
@@ -221,10 +292,11 @@ def _like(options: type, name: str) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class IndexOptions(Options):
+class IndexOptions(WeightOptions):
     namespaces: int | str | Sequence[int | str] | None = _like(LinkOptions, "namespaces")
     allow_truncated: bool = _like(LinkOptions, "allow_truncated")
     skip_damaged: bool = _like(LinkOptions, "skip_damaged")
+    as_of: str | None = _like(LinkOptions, "as_of")
     damping: float = _like(RankOptions, "damping")
 
     def __post_init__(self) -> None:

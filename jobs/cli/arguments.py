@@ -5,12 +5,12 @@ import re
 from typing import Any, TypeVar
 
 from wikigraph import LinkGraph, PageRank
-from wikigraph.options import FormatOptions, Option, Options, TextOptions, declared
+from wikigraph.options import FormatOptions, HitsOptions, Option, Options, TextOptions, declared
 
 T = TypeVar("T")
 
 _FLAGS = {"from_titles": "from", "context": "master", "write": "once"}
-_DECLARING = LinkGraph, PageRank, *Options.__subclasses__()
+_DECLARING = LinkGraph, PageRank, HitsOptions, *Options.__subclasses__()
 _PARAMETER = re.compile(r"""`([a-z_]+)(?:\(\)|="?([\w.+-]*)"?)`""")
 
 

@@ -14,6 +14,7 @@ from jobs.cli.arguments import build, positive_count
 from jobs.cli.console import Console
 from minispark.fs import Commit, FileSystem
 from minispark.resources import parse_size, usable_cores
+from wikigraph.options import RankOptions
 
 if TYPE_CHECKING:
     from wikigraph.engine.protocols import Engine
@@ -134,7 +135,7 @@ def find_table(engine: "Engine", args: argparse.Namespace, kind: str) -> "Table"
 
 @contextmanager
 def open_store(
-    args: argparse.Namespace, console: Console, *, keep_repeats: bool = False
+    args: argparse.Namespace, console: Console, made_with: RankOptions | None = None
 ) -> Iterator[tuple["Store", Callable[[str], FileSystem]]]:
     """The index that `graph` names; or else one in scratch space of that graph and its `ranks`, if the job has any.
 
@@ -160,6 +161,8 @@ def open_store(
     with open_engine(args, console) as engine:
         tables = [find_table(engine, args, kind) for kind in ("graph", "ranks") if kind in args]
         Destination.at(engine, args.output, Form.TEXT).refuse_inputs(engine, [n for each in tables for n in each.names])
-        store = temporary.ranked(*tables, keep_repeats=keep_repeats) if ranks else temporary.unranked(*tables)
+        store = (
+            temporary.ranked(tables[0], tables[1], made_with or RankOptions()) if ranks else temporary.unranked(*tables)
+        )
         engine.check_inputs()
         yield store, engine.file_system

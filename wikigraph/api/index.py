@@ -72,8 +72,8 @@ class Index:
     ) -> "Index":
         """Read dumps, or any graph that `PageRank` takes; write their index to `path`, whole or not at all; open it.
 
-        `context` is as for `LinkGraph`. The `options` are `namespaces`, `allow_truncated` and `skip_damaged`, as
-        there, and `damping`.
+        `context` is as for `LinkGraph`. The `options` are `namespaces`, `allow_truncated`, `skip_damaged` and
+        `as_of`, as there; and `damping`, `weights` and `where`, as for `PageRank`.
         """
         from wikigraph.engine.choice import open_engine
         from wikigraph.indexing.sources import build_index
@@ -208,13 +208,17 @@ class Index:
 
     @_question
     def to_scipy(self) -> Any:
-        """The links as a `scipy.sparse.csr_array` of ones. Row i is row i of `pages`."""
+        """The links as a `scipy.sparse.csr_array` of ones, or of their weights. Row i is row i of `pages`."""
         from scipy.sparse import csr_array
 
         lists = self._store.links_out
         targets = lists.checked(lists.items).astype(np.int32)
         offsets = lists.offsets().astype(np.int32 if len(targets) < 1 << 31 else np.int64)
-        return csr_array((np.ones(len(targets)), targets, offsets), shape=(len(self), len(self)))
+        weights = self._store.weights("links_out")
+        return csr_array(
+            (np.ones(len(targets)) if weights is None else weights.copy(), targets, offsets),
+            shape=(len(self), len(self)),
+        )
 
     @_question
     def _chains(self, origin: str, goal: str, most_links: int | None = None) -> Chains | None:

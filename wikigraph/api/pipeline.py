@@ -12,7 +12,7 @@ from wikigraph.display.report import render
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Form
 from wikigraph.errors import UsageError
-from wikigraph.graph.builder import read_graph
+from wikigraph.graph.loading import load_graph
 from wikigraph.indexing.temporary import temporary_index
 from wikigraph.io.destination import Destination
 from wikigraph.io.output import committing, open_file, stage
@@ -35,6 +35,10 @@ class Pipeline:
     threshold: float
 
     def __post_init__(self) -> None:
+        if self.links.labels or self.ranks.weights is not None or self.ranks.where:
+            raise UsageError(
+                "the pipeline's graph has two columns, so it takes no `labels=True`, `weights=` or `where=`"
+            )
         if self.directory == "-" or (os.path.exists(self.directory) and not os.path.isdir(self.directory)):
             raise UsageError(f"the pipeline writes several files, so {self.directory} must be a directory")
 
@@ -67,7 +71,7 @@ class Pipeline:
             stage(engine, listing.result(), listed, commit)
 
             # The report counts distinct links. Repeats make no difference to the pages' ids.
-            distinct = read_graph(table) if self.ranks.weighted else ranking.graph
+            distinct = load_graph(table, self.ranks) if self.ranks.weighted else ranking.graph
             store = temporary_index(engine, distinct, ranking.ranks(), about | {"changes": summary.changes})
             with open_file(Destination.at(engine, self.path(REPORT), Form.TEXT), commit) as file:
                 file.write(render(store, self.threshold).encode())

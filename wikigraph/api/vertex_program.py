@@ -11,8 +11,8 @@ from wikigraph.compute.vertex.program import Program
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
 from wikigraph.engine.result import Result
-from wikigraph.graph.builder import read_graph
-from wikigraph.options import TextOptions
+from wikigraph.graph.loading import load_graph
+from wikigraph.options import DirectionOptions, TextOptions
 from wikigraph.tables.inputs import Table, TableInput
 
 
@@ -21,12 +21,17 @@ class VertexProgram(Program):
 
     In each step the active pages gather from their in-links and apply the result, and the pages that `scatter`
     picks activate those that they link to. It ends when no page is active. Every gather of a step sees the
-    values as the step before left them. Keep all state in the values: only they are checkpointed.
+    values as the step before left them. Keep all state in the values and the links' data: only they are checkpointed.
 
     Attributes:
         combine: an associative ufunc that joins what is gathered, and `identity` its neutral value, whose type
-            is that of the gathered array.
-        both_ways: links count in both directions.
+            is that of the gathered array. To gather several values, give a row for each, a tuple as `identity`,
+            and one ufunc or a tuple of them.
+        both_ways: links count in both directions, so a page sees one that it is linked with both ways twice.
+        consistency: with "edge", no two neighbours are updated together; with "full", no two pages that have a
+            common neighbour either. "vertex" is the same as the default, "synchronous".
+        fixed_steps: run so many steps, with every page active in each.
+        synced: what `sync_values` gave before this step.
         phases: a step takes only the active pages whose number is its own modulo this, so that more of them
             see fresh values.
         defers_sinks: pages without links, which no other page depends on, are updated once, at the end.
@@ -52,10 +57,14 @@ class VertexProgram(Program):
         *,
         checkpoint: PathLike | None = None,
         text: TextOptions | None = None,
+        **links: Any,
     ) -> pa.Table:
-        """The rows `title, value` at the end; of several rows of values, the first. The arguments are PageRank's."""
+        """The rows `title, value` at the end; of several rows of values, the first.
+
+        The arguments are PageRank's. For the `links`, those are `weights`, `where`, `undirected` and `reverse`.
+        """
         with open_engine(context) as engine:
-            loaded = read_graph(Table.find(engine, graph, "graph", text or TextOptions()))
+            loaded = load_graph(Table.find(engine, graph, "graph", text or TextOptions()), DirectionOptions(**links))
             values = run_steps(engine, loaded, self, checkpoint).values
             titles = Result(
                 {"title": "string"}, loaded.titles.values().map(lambda each: Columns((each.spans(),)))

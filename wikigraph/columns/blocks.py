@@ -65,11 +65,12 @@ class Columns(Block):
 
 @dataclass(frozen=True, slots=True)
 class Links(Block):
-    """`more` has any further columns, by name."""
+    """`more` has any further columns, by name. `passed_over` counts the rows of its input that were not wanted."""
 
     source: Spans
     target: Spans
     more: dict[str, Column] = field(default_factory=dict)
+    passed_over: int = 0
 
     @staticmethod
     def concatenate(blocks: Sequence[Block]) -> "Links":
@@ -90,13 +91,14 @@ class PrintedLinks(Block):
     """
 
     lines: Strings
+    width: int = 2
 
     @staticmethod
-    def concatenate(blocks: Sequence[Block]) -> "PrintedLinks":
-        return PrintedLinks(Strings.concatenate([block.to_text() for block in blocks]))
+    def concatenate(blocks: Sequence[Block], width: int = 2) -> "PrintedLinks":
+        return PrintedLinks(Strings.concatenate([block.to_text() for block in blocks]), width)
 
     def columns(self) -> Sequence[Column]:
-        return self.lines.fields()
+        return self.lines.fields(self.width)
 
     @property
     def size(self) -> int:

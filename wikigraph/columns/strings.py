@@ -41,6 +41,14 @@ class Spans(NamedTuple):
         """The first byte of each; 0 for an empty one."""
         return self.data[self.starts] * (self.ends > self.starts)
 
+    def equal_to(self, text: bytes) -> Any:
+        same = np.flatnonzero(self.ends - self.starts == len(text))
+        for offset, byte in enumerate(text):
+            same = same[self.data[self.starts[same] + offset] == byte]
+        is_equal = np.zeros(len(self.starts), np.bool_)
+        is_equal[same] = True
+        return is_equal
+
     def without_first_byte(self) -> "Spans":
         return Spans(self.data, self.starts + 1, self.ends)
 
@@ -120,11 +128,14 @@ class Strings:
     def take(self, which: Any) -> "Strings":
         return self.spans().select(which).packed()
 
-    def fields(self) -> tuple[Spans, Spans]:
-        """The two fields of each `left<TAB>right<LF>` line."""
-        tabs = np.empty(len(self), np.int64)
-        find_tabs(self.data, self.offsets, tabs)
-        return Spans(self.data, self.offsets[:-1], tabs), Spans(self.data, tabs + 1, self.offsets[1:] - 1)
+    def fields(self, count: int = 2) -> tuple[Spans, ...]:
+        """The fields of each line, which has tabs between them and a line feed at its end."""
+        fields, starts, ends = [], self.offsets[:-1], self.offsets[1:] - 1
+        for _ in range(count - 1):
+            find_tabs(self.data, starts, ends, tabs := np.empty(len(self), np.int64))
+            fields.append(Spans(self.data, starts, tabs))
+            starts = tabs + 1
+        return *fields, Spans(self.data, starts, ends)
 
     def to_arrow(self) -> "pa.Array":
         return string_array(self.data, self.offsets)
@@ -160,7 +171,7 @@ def join_fields(left: Spans, right: Spans, out: Bytes, offsets: Ints) -> None:
 
 
 @kernel
-def find_tabs(data: Bytes, offsets: Ints, tabs: Ints) -> None:
-    """The place of each line's first tab."""
+def find_tabs(data: Bytes, starts: Ints, ends: Ints, tabs: Ints) -> None:
+    """The place of each span's first tab."""
     for i in range(len(tabs)):
-        tabs[i] = find_byte(data, offsets[i], offsets[i + 1], TAB)
+        tabs[i] = find_byte(data, starts[i], ends[i], TAB)

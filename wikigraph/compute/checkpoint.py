@@ -29,7 +29,8 @@ from wikigraph.graph.partitions import Partitions
 from wikigraph.io.output import writing
 from wikigraph.io.paths import reading
 
-FORMAT = 1
+# Format 2 adds the array LINKS. A checkpoint without it is written as format 1, which earlier releases open.
+FORMAT, LINKS = 2, "links"
 # The setting that holds a digest of a program's attributes. Early checkpoints lack it.
 PARAMETERS = "parameters"
 
@@ -42,7 +43,9 @@ class Checkpoint:
         self._graph = hashlib.sha256(b"".join(digests)).hexdigest()
 
     def save(self, state: dict[str, Any], arrays: dict[str, Any]) -> None:
-        meta = json.dumps({"format": FORMAT, "graph": self._graph, "settings": self._settings} | state)
+        meta = json.dumps(
+            {"format": FORMAT if LINKS in arrays else 1, "graph": self._graph, "settings": self._settings} | state
+        )
         with writing(self.path), Commit(self._files) as commit, self._files.create(commit.file(self.path)) as file:
             np.savez(file, meta=np.array(meta), **arrays)
 
@@ -81,4 +84,6 @@ def _shard_digests(partitions: Partitions, joined: tuple[int, tuple[Strings, Bac
         digest = hashlib.sha256(names.joined())
         for array in (names.offsets, np.diff(offsets), links.sources[offsets[0] : offsets[-1]]):
             digest.update(array.data)
+        if links.weights is not None:
+            digest.update(links.weights[offsets[0] : offsets[-1]].data)
         yield digest.digest()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wikigraph.compute.pagerank import Model, Round
-from wikigraph.compute.vertex.program import Pages, Program, Values
+from wikigraph.compute.vertex.program import Links, Pages, Program, Values
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Graph
@@ -64,9 +64,27 @@ class DynamicPageRank(Program):
         return ranks * (self._is_teleport.sum() / ranks.sum()) if self._model.spread_dangling and len(ranks) else ranks
 
 
+class WeightedDynamicPageRank(DynamicPageRank):
+    """A link's data is its part of its source's weights, so a page's share is its whole rank."""
+
+    def start(self, pages: Pages) -> Values:
+        values = super().start(pages)
+        values[_SHARE], self._degrees = values[_RANK], np.ones_like(self._degrees)
+        return values
+
+    def start_links(self, links: Links) -> Values:
+        sums = np.bincount(links.sources, links.weights)[links.sources]
+        return np.asarray(links.weights / np.where(sums > 0, sums, 1))
+
+    def gather(self, values: Values, neighbours: Ids, parts: Any = 1) -> Values:
+        return np.asarray(values[_SHARE][neighbours] * parts)
+
+
 def solve(engine: Engine, graph: Graph, model: Model, options: RankOptions, most_rounds: int) -> tuple[Round, int]:
     """The final ranks, in the form of a round, and how often a link was followed."""
-    program = DynamicPageRank(model, options.tolerance or 0, most_rounds)
+    program = (WeightedDynamicPageRank if graph.strengths else DynamicPageRank)(
+        model, options.tolerance or 0, most_rounds
+    )
     values, steps, visits = run_steps(engine, graph, program, options.checkpoint)
     ranks = program.ranks(values)
     by_partition = graph.links.map(

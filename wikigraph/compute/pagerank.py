@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minispark import RDD
-from wikigraph.compute.pagerank_kernels import pull_sums
+from wikigraph.compute.pagerank_kernels import pull_sums, pull_weighted_sums
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.partitions import Partitions
@@ -74,7 +74,10 @@ def rounds(
     engine: Engine, graph: Graph, model: Model, number: int = 0, given: Contributions | None = None
 ) -> Iterator[Round]:
     """One round after another without end: from round 0, the start, or from a later one's `given` contributions."""
-    links, partitions = graph.links, graph.partitions
+    links, partitions = (
+        graph.strengths or graph.links,
+        graph.partitions,
+    )  # With weights, a page's links count by their sum.
     start = links.map(partial(_start, partitions, model), preservesPartitioning=True)
     ranks = previous = engine.cache(_reduce_and_damp(graph, model, given) if given else start)
     spent = None
@@ -91,7 +94,7 @@ def rounds(
 
 
 def _reduce_and_damp(graph: Graph, model: Model, contribs: Contributions) -> RDD:
-    totals = graph.backlinks.mapValues(partial(_add_up, contribs.shares))  # The textbook's reduceByKey(add).
+    totals = graph.backlinks.mapValues(partial(add_up, contribs.shares))  # The textbook's reduceByKey(add).
     return totals.map(partial(_damp, graph.partitions, model, contribs.spread), preservesPartitioning=True)
 
 
@@ -105,12 +108,15 @@ def _divide(partitions: Partitions, joined: tuple[int, tuple[Ids, Floats]]) -> t
     """Each page's contribution; and by shard, the sums of all ranks and of those that no link takes."""
     partition, (links, ranks) = joined
     sums = (partitions.shard_sums(partition, each) for each in (ranks, ranks * (links == 0)))
-    return partition, (ranks / np.maximum(links, 1), *sums)
+    return partition, (ranks / np.where(links > 0, links, 1), *sums)
 
 
-def _add_up(shares: Any, backlinks: Backlinks) -> Floats:
+def add_up(shares: Any, backlinks: Backlinks) -> Floats:
     totals = np.empty(len(backlinks.offsets) - 1)
-    pull_sums(backlinks.offsets, backlinks.sources, shares.value, totals)
+    if backlinks.weights is None:
+        pull_sums(backlinks.offsets, backlinks.sources, shares.value, totals)
+    else:
+        pull_weighted_sums(backlinks.offsets, backlinks.sources, backlinks.weights, shares.value, totals)
     return totals
 
 

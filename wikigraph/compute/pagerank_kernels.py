@@ -17,3 +17,15 @@ def pull_sums(offsets: Ints, sources: Ids, shares: Floats, sums: Floats) -> None
             prefetch(shares, sources[unsigned(min(k + _AHEAD, last))])
             total += shares[sources[unsigned(k)]]
         sums[page] = total
+
+
+@kernel
+def pull_weighted_sums(offsets: Ints, sources: Ids, weights: Floats, shares: Floats, sums: Floats) -> None:
+    """As `pull_sums`, with each share times its link's weight."""
+    last = len(sources) - 1
+    for page in range(len(sums)):
+        total = 0.0
+        for k in range(offsets[page], offsets[page + 1]):
+            prefetch(shares, sources[unsigned(min(k + _AHEAD, last))])
+            total += shares[sources[unsigned(k)]] * weights[unsigned(k)]
+        sums[page] = total

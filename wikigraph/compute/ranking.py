@@ -18,8 +18,8 @@ from wikigraph.compute.pagerank import Contributions, Model, rounds
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Form, Result
 from wikigraph.errors import UsageError, WikigraphError
-from wikigraph.graph.builder import read_graph
 from wikigraph.graph.graph import Graph
+from wikigraph.graph.loading import load_graph
 from wikigraph.graph.titles import find_page
 from wikigraph.io.destination import Destination
 from wikigraph.io.output import stage
@@ -60,7 +60,7 @@ class Ranking:
     def solve(self, graph: Table | Graph, on_round: Callable[[int], None] = lambda _: None) -> Result:
         """`on_round` gets the number of each round but the last, from 0 when the graph is loaded."""
         options = self._options
-        self.graph = graph if isinstance(graph, Graph) else read_graph(graph, keep_repeats=options.weighted)
+        self.graph = graph if isinstance(graph, Graph) else load_graph(graph, options, keep_repeats=options.weighted)
         typed = [options.from_titles] if isinstance(options.from_titles, str) else options.from_titles
         model = Model(
             options.damping,

@@ -15,7 +15,7 @@ _NAMES_SHOWN = 20
 
 
 class Contribution(NamedTuple):
-    """`amount` is damping * rank / links, for each of its links to the page."""
+    """`amount` is damping * rank / links, for each of its links to the page; or with weights, that link's part."""
 
     title: str
     amount: float
@@ -77,7 +77,10 @@ def explain(store: Store, page: int, damping: float, top: int) -> Explanation:
         sources, repeats = np.unique(sources, return_counts=True)
     ranks, degrees = (store.pages.numbers(name).ascending(sources) for name in ("rank", "links_out"))
     with np.errstate(all="ignore"):
-        amounts = damping * ranks * repeats / degrees
+        if (weights := store.weights("links_in")) is None or (strengths := store.weights("strengths")) is None:
+            amounts = damping * ranks * repeats / degrees
+        else:
+            amounts = damping * ranks * (weights[store.links_in.span(page)] / strengths[sources])
         amounts[np.isnan(amounts)] = 0
         received = float(amounts.sum())
     contributions = [

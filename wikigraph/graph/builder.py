@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from operator import attrgetter, methodcaller
+from operator import attrgetter, itemgetter, methodcaller
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,13 @@ from wikigraph.columns.exchange import Dictionary, Request, Sender, in_senders_o
 from wikigraph.columns.exchange_kernels import ABSENT, place_answers
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
-from wikigraph.graph.edge_kernels import compress_edges, count_pages, route_edges, route_pages
+from wikigraph.graph import weights
+from wikigraph.graph.edge_kernels import compress_edges, count_pages, route_pages
 from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.partitions import SHARDS, Partitions, choose_partition_count
 from wikigraph.native.arrays import Ids, Words
+from wikigraph.options import GraphText
+from wikigraph.tables.attributes import WEIGHT
 from wikigraph.tables.inputs import Table, read_rows
 
 log = logging.getLogger(__name__)
@@ -36,37 +39,55 @@ def read_graph(table: Table, *, keep_repeats: bool = False) -> Graph:
     engine, splits = table.engine, table.splits(table.engine.block_bytes)
     count = choose_partition_count([split.size for split in splits], engine.block_bytes, engine.workers)
     rows = read_rows(engine, splits, engine.block_bytes).map(methodcaller("links"))
-    return build_graph(engine, rows, count, keep_repeats=keep_repeats)
+    weighted = isinstance(table.options, GraphText) and table.options.attributes.weights is not None
+    return build_graph(engine, rows, count, keep_repeats=keep_repeats, weighted=weighted)
 
 
-def build_graph(engine: Engine, rows: RDD, count: int, *, keep_repeats: bool) -> Graph:
+def build_graph(engine: Engine, rows: RDD, count: int, *, keep_repeats: bool, weighted: bool = False) -> Graph:
     """`rows` are blocks of Links, and `count` is the number of partitions."""
     engine.report("loading", 0, 2, "step")
     numbered = engine.cache(number_titles(rows, count, engine.reorder_bytes))
     by_partition = numbered.filter(lambda keyed: isinstance(keyed[1], Titles))
     titles = engine.cache(by_partition.mapValues(attrgetter("strings")))
-    partitions = Partitions.of(by_partition.values().flatMap(attrgetter("shard_sizes")).collect(), count)
+    sizes, passed_over = zip(
+        *by_partition.values().map(attrgetter("shard_sizes", "passed_over")).collect(), strict=True
+    )
+    partitions = Partitions.of([size for each in sizes for size in each], count)
+    if sum(passed_over):
+        log.info("rows that `where=` leaves out: %s", f"{sum(passed_over):,}")
     engine.report("loading", 1, 2, "step")
 
     replies = numbered.values().filter(lambda record: isinstance(record, list))
     edges = pair_up_ids(replies, partitions, rows.getNumPartitions())
-    graph = graph_of_edges(engine, partitions, titles, edges, keep_repeats=keep_repeats)
+    graph = graph_of_edges(engine, partitions, titles, edges, keep_repeats=keep_repeats, weighted=weighted)
     numbered.unpersist()
     engine.report("loading", 2, 2, "step")
     return graph
 
 
 def graph_of_edges(
-    engine: Engine, partitions: Partitions, titles: RDD, edges: RDD, *, keep_repeats: bool = False
+    engine: Engine,
+    partitions: Partitions,
+    titles: RDD,
+    edges: RDD,
+    *,
+    keep_repeats: bool = False,
+    weighted: bool = False,
 ) -> Graph:
     """The last two passes, which are all that pages need if they come with ids."""
-    backlinks = engine.cache(sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=keep_repeats))
-    links = engine.cache(count_by_page(backlinks.values().map(attrgetter("sources")), partitions))
+    backlinks = engine.cache(
+        sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=keep_repeats, weighted=weighted)
+    )
+    if weighted:
+        both = engine.cache(weights.sum_by_page(backlinks, partitions))
+        links, strengths = both.mapValues(itemgetter(0)), both.mapValues(itemgetter(1))
+    else:
+        links, strengths = engine.cache(count_by_page(backlinks.values().map(attrgetter("sources")), partitions)), None
     # The join has the titles cached too, before what they come from is dropped.
     link_count = sum(titles.join(links).values().map(lambda joined: int(joined[1].sum())).collect())
     if not partitions.pages:
         log.warning("the graph is empty")
-    return Graph(partitions, titles, links, backlinks, link_count)
+    return Graph(partitions, titles, links, backlinks, link_count, strengths)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +104,16 @@ class Reply:
 class Titles:
     strings: Strings
     shard_sizes: list[int]
+    passed_over: int
+
+
+@dataclass(frozen=True, slots=True)
+class Extras:
+    """What else a block of links has. It goes along with the block's Replies."""
+
+    sender: Sender
+    weights: Any
+    passed_over: int
 
 
 def number_titles(rows: RDD, count: int, reorder_bytes: float) -> RDD:
@@ -92,22 +123,37 @@ def number_titles(rows: RDD, count: int, reorder_bytes: float) -> RDD:
     return requests.mapPartitionsWithIndex(partial(_number, count, reorder_bytes), preservesPartitioning=True)
 
 
-def _send_titles(count: int, split: int, blocks: Iterable[Links]) -> Iterator[tuple[int, Request]]:
+def _send_titles(count: int, split: int, blocks: Iterable[Links]) -> Iterator[tuple[int, Request | Extras]]:
     for place, links in enumerate(blocks):
+        if links.more or links.passed_over:
+            yield (split + place) % count, Extras((split, place), links.more.get(WEIGHT), links.passed_over)
         for request in scatter(links, (split, place), SHARDS):
             yield request.shard * count // SHARDS, request
 
 
 def _number(count: int, window: float, partition: int, received: Iterable[Any]) -> Iterator[tuple[int, Any]]:
     shards = {shard: Dictionary() for shard in range(partition * SHARDS // count, (partition + 1) * SHARDS // count)}
+    extras: list[Extras] = []
     replies = (
         Reply(request.sender, request.shard, request.slots, shards[request.shard].number(request))
-        for request in in_senders_order(received, window)
+        for request in in_senders_order(_without_extras(received, extras), window)
     )
     while some := list(islice(replies, _REPLIES_A_RECORD)):
         yield partition, some
     strings = [dictionary.strings() for dictionary in shards.values()]
-    yield partition, Titles(Strings.concatenate(strings), list(map(len, strings)))
+    yield partition, [each for each in extras if each.weights is not None and len(each.weights)]
+    yield (
+        partition,
+        Titles(Strings.concatenate(strings), list(map(len, strings)), sum(each.passed_over for each in extras)),
+    )
+
+
+def _without_extras(received: Iterable[Any], extras: list[Extras]) -> Iterator[tuple[int, Request]]:
+    for keyed in received:
+        if isinstance(keyed[1], Extras):
+            extras.append(keyed[1])
+        else:
+            yield keyed
 
 
 def pair_up_ids(replies: RDD, partitions: Partitions, splits: int) -> RDD:
@@ -122,17 +168,21 @@ def _send_replies(splits: int, replies: list[Reply]) -> Iterator[tuple[int, Repl
     return ((reply.sender[1] * (splits | 1) + reply.sender[0], reply) for reply in replies)
 
 
-def _send_edges(partitions: Partitions, received: Iterable[Reply]) -> Iterator[tuple[int, Words]]:
-    replies = list(received)
+def _send_edges(partitions: Partitions, received: Iterable[Reply | Extras]) -> Iterator[tuple[int, Any]]:
+    received = list(received)
+    replies = [each for each in received if isinstance(each, Reply)]
     ids = np.full(replies[0].slots, ABSENT, np.uint32)
     for reply in replies:
         place_answers(reply.answers, partitions.shard_starts[reply.shard], ids)
-    return partitions.route(route_edges, ids, 2, np.uint64)
+    return weights.routed(partitions, ids, next((each.weights for each in received if isinstance(each, Extras)), None))
 
 
-def sort_into_lists(edges: RDD, partitions: Partitions, block_bytes: int, *, keep_repeats: bool) -> RDD:
+def sort_into_lists(
+    edges: RDD, partitions: Partitions, block_bytes: int, *, keep_repeats: bool, weighted: bool = False
+) -> RDD:
     """Pass 3: sort each partition's edges by target, drop the repeats, and keep the sources as Backlinks."""
-    sort = partial(_sort_edges, partitions, 2 * block_bytes, keep_repeats=keep_repeats)
+    plain = partial(_sort_edges, partitions, 2 * block_bytes, keep_repeats=keep_repeats)
+    sort: Any = partial(weights.sort_weighted, partitions) if weighted else plain
     return edges.partitionBy(len(partitions)).mapPartitionsWithIndex(sort, preservesPartitioning=True)
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wikigraph.columns.exchange_kernels import ABSENT
-from wikigraph.native.arrays import Ids, Ints, Words
+from wikigraph.native.arrays import Floats, Ids, Ints, Words
 from wikigraph.native.jit import helper, kernel
 from wikigraph.native.simd import prefetch, signed, unsigned
 
@@ -103,3 +103,21 @@ def renumber_links(offsets: Ints, sources: Ids, first_page: int, numbers: Ids, r
             prefetch(numbers, sources[unsigned(min(k + _AHEAD, last))])
             ids[unsigned(2 * k + reverse)] = numbers[sources[unsigned(k)]]
             ids[unsigned(2 * k + 1 - reverse)] = target
+
+
+@kernel
+def route_weights(stride: int, weights: Floats, ids: Ids, ranges: Ranges, cursors: Ints, out: Floats) -> None:
+    """Append each weight at the cursor of the partition of the last of its `stride` ids."""
+    for i in range(len(weights)):
+        partition = unsigned(_partition_of(signed(ids[unsigned(stride * i + stride - 1)]), ranges))
+        out[unsigned(cursors[partition])] = weights[i]
+        cursors[partition] += 1
+
+
+@kernel
+def add_by_page(pages: Ids, weights: Floats, first_page: int, counts: Ids, sums: Floats) -> None:
+    """Count each page, and add up its weights in the order given."""
+    for i in range(len(pages)):
+        page = unsigned(signed(pages[i]) - first_page)
+        counts[page] += 1
+        sums[page] += weights[i]

@@ -7,7 +7,7 @@ import numpy as np
 
 from minispark import RDD
 from wikigraph.graph.partitions import Partitions
-from wikigraph.native.arrays import Ids, Ints
+from wikigraph.native.arrays import Floats, Ids, Ints
 
 if TYPE_CHECKING:
     from wikigraph.store.store import Store
@@ -19,6 +19,7 @@ class Backlinks:
 
     offsets: Ints
     sources: Ids
+    weights: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Graph:
     - `links`: how many links the page has. Where they lead is kept at their other ends, in
     - `backlinks`: Backlinks.
 
+    If links have weights, `strengths` is a fourth, with the sum of those of each page's links.
     If it was read from an `index`, that finds its pages by name.
     """
 
@@ -39,6 +41,7 @@ class Graph:
     links: RDD
     backlinks: RDD
     link_count: int
+    strengths: RDD | None = None
     index: "Store | None" = None
 
     def out_degrees(self) -> Ids:

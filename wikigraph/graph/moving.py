@@ -11,10 +11,11 @@ from minispark import RDD
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.builder import sort_into_lists
-from wikigraph.graph.edge_kernels import renumber_links, route_edges
+from wikigraph.graph.edge_kernels import renumber_links
 from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.partitions import Partitions
-from wikigraph.native.arrays import Ids, Words
+from wikigraph.graph.weights import routed
+from wikigraph.native.arrays import Ids
 
 
 def place_by_page(blocks: RDD, partitions: Partitions) -> RDD:
@@ -38,14 +39,18 @@ def _in_order_of_ids(partition: int, received: Iterable[Any]) -> Iterator[tuple[
 
 def renumbered_lists(engine: Engine, graph: Graph, numbers: Any, partitions: Partitions, *, reverse: bool) -> RDD:
     """The Backlinks of the graph, or of its `reverse`, by the broadcast `numbers` and their own `partitions`."""
-    edges = graph.backlinks.flatMap(partial(_send_renumbered, graph.partitions, numbers, partitions, reverse))
-    return sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=True)
+    edges = renumbered_edges(graph, numbers, partitions, reverse=reverse)
+    return sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=True, weighted=bool(graph.strengths))
+
+
+def renumbered_edges(graph: Graph, numbers: Any, partitions: Partitions, *, reverse: bool) -> RDD:
+    return graph.backlinks.flatMap(partial(_send_renumbered, graph.partitions, numbers, partitions, reverse))
 
 
 def _send_renumbered(
     old: Partitions, numbers: Any, new: Partitions, reverse: bool, keyed: tuple[int, Backlinks]
-) -> Iterator[tuple[int, Words]]:
+) -> Iterator[tuple[int, Any]]:
     partition, links = keyed
     ids = np.empty(2 * len(links.sources), np.uint32)
     renumber_links(links.offsets, links.sources, old.span(partition).start, numbers.value, reverse, ids)
-    return new.route(route_edges, ids, 2, np.uint64)
+    return routed(new, ids, links.weights)

@@ -22,8 +22,11 @@ def graph_of_index(engine: Engine, path: str) -> Graph:
     partitions = Partitions.balanced(store.links_in.counts.all(), count)
     read = engine.read(range(count), partial(_read, path, partitions))
     blocks = engine.cache(read.partitionBy(count))
-    titles, links, backlinks = (blocks.mapValues(itemgetter(k)) for k in range(3))
-    return Graph(partitions, titles, links, backlinks, len(store.links_in.items), store)
+    titles, links, backlinks, strengths = (blocks.mapValues(itemgetter(k)) for k in range(4))
+    is_weighted = store.weights("strengths") is not None
+    return Graph(
+        partitions, titles, links, backlinks, len(store.links_in.items), strengths if is_weighted else None, store
+    )
 
 
 def _read(path: str, partitions: Partitions, partition: int) -> Iterator[tuple[int, Any]]:
@@ -32,11 +35,16 @@ def _read(path: str, partitions: Partitions, partition: int) -> Iterator[tuple[i
         rows = np.arange(span.start, span.stop)
         titles = store.pages.take(range(span.start, span.stop), ["title"])["title"]
         sources, ends = store.links_in.gather(rows)
+        weights, strengths = store.weights("links_in"), store.weights("strengths")
+        if weights is not None and strengths is not None:
+            first = store.links_in.offsets()[span.start]
+            weights, strengths = weights[first : first + len(sources)].copy(), strengths[span].copy()
         yield (
             partition,
             (
                 Strings.concatenate(list(map(Strings.from_arrow, titles.chunks))),
                 store.links_out.counts[rows].astype(np.uint32),
-                Backlinks(offsets_of(np.diff(ends, prepend=0)), sources.copy()),
+                Backlinks(offsets_of(np.diff(ends, prepend=0)), sources.copy(), weights),
+                strengths,
             ),
         )

@@ -56,6 +56,8 @@ def write_index(engine: Engine, contents: Contents, ranks: RDD, writer: StoreWri
         "orphans": int((order["links_in"] == 0).sum()),
         "dead_ends": int((order["links_out"] == 0).sum()),
     }
+    if strengths := contents.graph.strengths:
+        writer.numbers("strengths.float64", [np.concatenate(strengths.values().collect())[order["id"]]])
     del order, numbers
     for done in range(count := len(steps)):
         engine.report("indexing", done, count + 1, "step")
@@ -83,6 +85,9 @@ class _Build:
         partitions = Partitions.balanced(counts, len(graph.partitions))
         lists = renumbered_lists(self.engine, graph, self.numbers, partitions, reverse=name == "links_out")
         self.writer.starts(name, counts)
+        if graph.strengths:
+            weights = self.engine.cache(lists).values().map(attrgetter("weights"))
+            self.writer.numbers(f"{name}.float64", weights.toLocalIterator(prefetchPartitions=True))
         self.writer.lists(name, lists.values().map(attrgetter("sources")).toLocalIterator(prefetchPartitions=True))
 
     def title_order(self) -> None:

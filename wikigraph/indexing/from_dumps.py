@@ -31,7 +31,7 @@ from wikigraph.links.variant_targets import warn_if_not_covered, with_variants
 from wikigraph.links.xml.header import common_site, open_dump
 from wikigraph.links.xml.reading import DumpReading
 from wikigraph.native.arrays import Flags, Ids, Ints
-from wikigraph.options import IndexOptions
+from wikigraph.options import IndexOptions, end_of_day
 from wikigraph.sources.describing import described
 from wikigraph.sources.finding import WikiFiles
 
@@ -40,7 +40,10 @@ _SENT = "sent"
 
 def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Contents:
     parts = files.dumps
-    dumps = [open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged) for part in parts]
+    dumps = [
+        open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged, as_of=options.as_of)
+        for part in parts
+    ]
     wiki = Wiki.of(site := common_site(dumps))
     warn_if_not_covered(wiki)
     wanted = wiki.selection(options.namespaces)
@@ -80,7 +83,9 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
         items, more = items_beside(engine, files, site, allow_truncated=options.allow_truncated)
         contents.facts, gaps = with_items(contents, items) if items else contents.facts, gaps + more
     contents.about = described(site, files, counts, gaps, links="mediawiki", namespaces=options.namespaces)
-    if not contents.about["date"] and len(newest) == 14:
+    if options.as_of:
+        contents.about["rules"]["as_of"] = contents.about["date"] = str(end_of_day(options.as_of))[:10]
+    elif not contents.about["date"] and len(newest) == 14:
         contents.about["date"] = f"{newest[:4]}-{newest[4:6]}-{newest[6:8]}"
     return contents
 

@@ -8,7 +8,7 @@ from wikigraph.compute.ranking import Ranking
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Form
 from wikigraph.errors import OutputError, UsageError
-from wikigraph.graph.builder import read_graph
+from wikigraph.graph.loading import load_graph
 from wikigraph.indexing.build import write_index
 from wikigraph.indexing.contents import Contents
 from wikigraph.io.destination import Destination
@@ -34,7 +34,7 @@ def build_index(
     _check(destination.name, destination.form, destination.files)
     destination.refuse_inputs(engine, [] if is_table(sources) else as_list(sources))
     with committing(engine, destination) as commit:
-        directory = commit.directory(destination.name, {layout.MANIFEST, *layout.DATA_FILES})
+        directory = commit.directory(destination.name, {layout.MANIFEST, *layout.DATA_FILES, *layout.WEIGHT_FILES})
         contents = _read(engine, sources, options, text)
         ranking = Ranking(
             engine,
@@ -74,8 +74,8 @@ def _check(name: str, form: Form, files: FileSystem) -> None:
 
 def _read(engine: Engine, sources: TableInput, options: IndexOptions, text: TextOptions) -> Contents:
     if not is_table(sources) and (found := find_wiki_or_graph(engine, sources)):
-        if text != TextOptions():
-            raise UsageError("`header=`, `sep=` and the like describe a graph's text files, and this is a dump")
+        if text != TextOptions() or options.weights is not None or options.where:
+            raise UsageError("`weights=`, `sep=` and the like describe a graph's text files, and this is a dump")
         # Each of the two takes a while to import.
         if found.dumps:
             from wikigraph.indexing.from_dumps import read_dumps
@@ -83,14 +83,19 @@ def _read(engine: Engine, sources: TableInput, options: IndexOptions, text: Text
             return read_dumps(engine, found, options)
         from wikigraph.indexing.from_tables import read_tables
 
-        if options.skip_damaged:
-            raise UsageError("`skip_damaged=True` is for the pages of XML dumps, and these are SQL tables")
+        if options.skip_damaged or options.as_of:
+            raise UsageError(
+                "`skip_damaged=True` and `as_of=` are for the pages of XML dumps, and these are SQL tables"
+            )
         return read_tables(engine, found, options)
-    if options.namespaces is not None or options.allow_truncated or options.skip_damaged:
+    if options.namespaces is not None or options.allow_truncated or options.skip_damaged or options.as_of:
         raise UsageError(
-            "`namespaces=`, `allow_truncated=True` and `skip_damaged=True` are for dumps, and this is a graph"
+            "`namespaces=`, `as_of=`, `allow_truncated=True` and the like are for dumps, and this is a graph"
         )
     table = Table.find(engine, sources, "graph", text)
     if table.index:
         log.warning("an index is read as a plain graph, without its ids, redirects or categories. Its dump has those")
-    return Contents(read_graph(table), {"rules": {"links": "graph"}})
+    return Contents(
+        graph := load_graph(table, options),
+        {"rules": {"links": "graph"} | ({"weighted": True} if graph.strengths else {})},
+    )

@@ -16,11 +16,13 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
 from wikigraph.graph.builder import read_graph
 from wikigraph.graph.graph import Graph
+from wikigraph.graph.loading import load_graph
 from wikigraph.graph.partitions import Partitions
 from wikigraph.indexing.build import write_index
 from wikigraph.indexing.contents import Contents
 from wikigraph.io.output import writing
 from wikigraph.native.arrays import Floats
+from wikigraph.options import RankOptions
 from wikigraph.sources.describing import files_read
 from wikigraph.store.store import Store
 from wikigraph.store.writing import StoreWriter
@@ -47,10 +49,10 @@ def unranked(table: Table) -> Store:
     return temporary_index(table.engine, graph, ranks)
 
 
-def ranked(graph_table: Table, ranks_table: Table, *, keep_repeats: bool = False) -> Store:
+def ranked(graph_table: Table, ranks_table: Table, options: RankOptions) -> Store:
     engine = graph_table.engine
     splits = ranks_table.splits(engine.block_bytes)  # First, as a wrong file should not cost a graph's loading.
-    graph = read_graph(graph_table, keep_repeats=keep_repeats)
+    graph = load_graph(graph_table, options, keep_repeats=options.weighted)
     count = len(graph.partitions)
     rows = read_rows(engine, splits, engine.block_bytes).flatMap(partial(_send_ranks, count))
     matched = engine.cache(rows.cogroup(graph.titles.flatMap(partial(_send_titles, count)), count).values().map(_match))

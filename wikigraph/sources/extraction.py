@@ -16,8 +16,8 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Result
 from wikigraph.errors import InputError, UsageError
 from wikigraph.io.source import Source
-from wikigraph.links import DAMAGED, LINKS, PAGES, TOTALS
-from wikigraph.links.rules.simple import SimpleScanner
+from wikigraph.links import DAMAGED, LABEL, LINKS, PAGES, TOTALS
+from wikigraph.links.rules.simple import LabelScanner, SimpleScanner
 from wikigraph.links.xml.header import Dump, Site, common_site, open_dump
 from wikigraph.links.xml.reading import DumpReading
 from wikigraph.links.xml.scan import Scanner
@@ -53,9 +53,12 @@ class Extraction:
     ) -> None:
         self._engine, self._files, self._options, self._sort, self._limit = engine, files, options, sort, limit
         self._dumps = [
-            open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged) for part in files.dumps
+            open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged, as_of=options.as_of)
+            for part in files.dumps
         ]
         self._counts: list[Counter[str]] = []
+        self._columns = _COLUMNS | ({LABEL: "string"} if options.labels else {})
+        self._printed = partial(PrintedLinks, width=len(self._columns))
         self._site = max((dump.site for dump in self._dumps), key=lambda site: len(site.namespaces), default=Site())
         self._gaps: Callable[[], list[str]] = list
         if files.dumps and files.tables and options.ids != "wikidata":
@@ -66,8 +69,8 @@ class Extraction:
             blocks = self._mediawiki_links()
         else:
             options._refuse_those_of_mediawiki()
-            blocks = self._scanned(SimpleScanner)
-        self.result = Result(_COLUMNS, blocks, limit)
+            blocks = self._scanned(LabelScanner if options.labels else SimpleScanner)
+        self.result = Result(self._columns, blocks, limit)
 
     def summary(self) -> LinkSummary:
         counts = sum(self._counts, Counter[str]())
@@ -85,14 +88,17 @@ class Extraction:
             self._site, self._files, counts, self._gaps(), **rules if links != "simple" else {"links": links}
         )
         about["address"] = about["address"] if options.ids == "title" else None
+        about["rules"] |= {"as_of": str(options.as_of)} if options.as_of else {}
         return about | {"sources": files_read(self._engine), "pages_read": counts[PAGES]}
 
     def _table_links(self) -> Iterable[Block] | RDD:
         from wikigraph.sources.sql.rows import sql_links  # Its kernels take a while to import.
 
-        if self._options._asks_for_simple_rules or self._options.skip_damaged:
+        options = self._options
+        if options._asks_for_simple_rules or options.skip_damaged or options.labels or options.as_of:
             raise UsageError(
-                '`rules="simple"` and `skip_damaged=True` are for the text of pages, and these are SQL tables'
+                '`rules="simple"`, `labels=True`, `as_of=` and `skip_damaged=True` are for the text of pages, '
+                "and these are SQL tables"
             )
         blocks, counts, self._site, gaps = sql_links(self._engine, self._files, self._options)
         self._gaps = gaps.copy
@@ -138,7 +144,7 @@ class Extraction:
         """For rules under which no link depends on another page."""
         reading = self._reading(new_scanner)
         if self._options.distinct or self._sort:
-            return self._arranged(reading.gathered(PrintedLinks.concatenate))
+            return self._arranged(reading.gathered(partial(PrintedLinks.concatenate, width=len(self._columns))))
         return reading.streamed()
 
     def _reading(self, new_scanner: Callable[[Dump], Scanner]) -> DumpReading:
@@ -150,7 +156,7 @@ class Extraction:
     def _arranged(self, keyed: RDD) -> RDD:
         """The blocks of `(i, block)` pairs, without repeats and sorted if that is asked for."""
         blocks = (
-            distinct(keyed.mapValues(_to_text), self._engine.reorder_bytes).mapValues(PrintedLinks)
+            distinct(keyed.mapValues(_to_text), self._engine.reorder_bytes).mapValues(self._printed)
             if self._options.distinct
             else keyed
         ).values()
@@ -158,7 +164,7 @@ class Extraction:
 
     def _sorted(self, blocks: RDD) -> RDD:
         return (
-            self._engine.sort(blocks.flatMap(methodcaller("pieces")).map(_to_text), self._limit).map(PrintedLinks)
+            self._engine.sort(blocks.flatMap(methodcaller("pieces")).map(_to_text), self._limit).map(self._printed)
             if self._sort
             else blocks
         )

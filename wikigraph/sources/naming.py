@@ -48,7 +48,7 @@ def names_of_pages(engine: Engine, blocks: RDD, naming: Naming) -> RDD:
 def renamed(engine: Engine, links: RDD, names: RDD) -> tuple[RDD, Counter[str]]:
     """`(i, Links)` pairs with the `names` of their ends, and what that changes in the counts."""
     sources, targets = (look_up(names, links.mapValues(partial(_packed, end))) for end in ("source", "target"))
-    named = engine.cache(sources.join(targets).mapValues(_links))
+    named = engine.cache(sources.join(targets).join(links).mapValues(_links))
     dropped = named.values().map(itemgetter(1)).sum()
     return named.mapValues(itemgetter(0)), Counter({WITHOUT_ID: dropped, LINKS: -dropped})
 
@@ -61,6 +61,8 @@ def _packed(end: str, links: Links) -> Strings:
     return Spans.packed(attrgetter(end)(links))
 
 
-def _links(ends: tuple[Strings, Strings]) -> tuple[Links, int]:
+def _links(joined: tuple[tuple[Strings, Strings], Any]) -> tuple[Links, int]:
+    ends, links = joined
     is_named = (np.diff(ends[0].offsets) > 0) & (np.diff(ends[1].offsets) > 0)
-    return Links(ends[0].spans().select(is_named), ends[1].spans().select(is_named)), int((~is_named).sum())
+    more = {name: column.select(is_named) for name, column in links.more.items()}
+    return Links(ends[0].spans().select(is_named), ends[1].spans().select(is_named), more), int((~is_named).sum())

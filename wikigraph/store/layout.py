@@ -43,6 +43,8 @@ LISTS = {"links_in": PAGES, "links_out": PAGES, "members": CATEGORIES, "subcateg
 STRIDE = 32
 
 DATA_FILES = (LETTERS, TITLE_ORDER, *COLUMNS, *(f"{name}.{kind}" for name in LISTS for kind in ("uint32", "int64")))
+# Only where links have weights: those beside each of the two lists, and the sum of those of each page's links out.
+WEIGHT_FILES = "links_in.float64", "links_out.float64", "strengths.float64"
 MOST_PAGES = (1 << 31) - 1
 
 

@@ -37,6 +37,10 @@ class Lists:
     def of(self, row: int) -> Ids:
         return self.gather(np.array([row]))[0]
 
+    def span(self, row: int) -> slice:
+        """Where a row's list lies among the items."""
+        return slice(*(int(each[0]) for each in self._bounds(np.array([row]))))
+
     def gather(self, rows: Ints | Ids) -> tuple[Ids, Ints]:
         """The lists of some distinct rows end to end, and where each one ends."""
         starts, stops = self._bounds(rows.astype(np.int64, copy=False))

@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from minispark.fs import PathLike, readable_directory, without_file_scheme
 from wikigraph.errors import InputError, UnknownTitleError, WikigraphError
-from wikigraph.native.arrays import Ints
+from wikigraph.native.arrays import Floats, Ints
 from wikigraph.store import layout, manifest
 from wikigraph.store.folding import Folding
 from wikigraph.store.lists import Lists
@@ -109,6 +109,11 @@ class Store:
             missing = f". It is a missing page: the dump lacks it, and has {links:,} link{'s' * (links > 1)} to it."
             message = str(error).replace(f"{typed!r}.", f"{typed!r}{missing}", 1).removesuffix(" Check its spelling.")
             raise UnknownTitleError(message, typed, error.near) from None
+
+    def weights(self, name: str) -> Floats | None:
+        """Those beside `links_in` or `links_out`, or the pages' `strengths`; None if links have no weights."""
+        file = self._files.get(f"{name}.float64")
+        return None if file is None else np.frombuffer(file, np.float64)
 
     def has(self, typed: str) -> bool:
         try:

@@ -57,7 +57,9 @@ class StoreWriter:
         self._syncing.shutdown()
         for each in self._synced:
             each.result()
-        files = {name: self._written[name] for name in layout.DATA_FILES}
+        files = {
+            name: self._written[name] for name in (*layout.DATA_FILES, *layout.WEIGHT_FILES) if name in self._written
+        }
         rows = {name: self.rows[name] for name in layout.COLUMNS}
         whole = {"format": layout.FORMAT, **about, "batch_rows": self.batch_rows, "rows": rows, "files": files}
         with self._create(layout.MANIFEST) as file:

@@ -11,8 +11,8 @@ from wikigraph.tables.dialect import Dialect
 _QUOTE = ord('"')
 
 
-def read_columns(text: bytes, dialect: Dialect) -> tuple[Spans, Spans] | None:
-    """The two columns; or None if any line is other than a regular row, and so is left to `Dialect`."""
+def read_columns(text: bytes, dialect: Dialect) -> list[Spans] | None:
+    """The two columns and those of any attributes; or None if any line is irregular, and so left to `Dialect`."""
     text = text.rstrip(b"\r\n")
     separator = dialect.separator.encode()
     if dialect.spaced or len(separator) != 1 or not text or text.startswith(b"\xef\xbb\xbf"):
@@ -23,7 +23,8 @@ def read_columns(text: bytes, dialect: Dialect) -> tuple[Spans, Spans] | None:
         return None
     width = dialect.width or 3
     names = list(map(str, range(width + text[: text.find(b"\n")].rstrip(b"\r").endswith(separator))))
-    wanted = [*map(str, dialect.columns), *names[width:]]
+    own = list(map(str, (*dialect.columns, *dialect.attributes.columns)))
+    wanted = list(dict.fromkeys([*own, *names[width:]]))
     try:
         table = pa.csv.read_csv(
             pa.py_buffer(text),
@@ -35,10 +36,11 @@ def read_columns(text: bytes, dialect: Dialect) -> tuple[Spans, Spans] | None:
         )
     except pa.ArrowInvalid:
         return None
-    left, right, *extra = (Strings.from_arrow(column.combine_chunks()) for column in table.columns)
+    columns = {name: Strings.from_arrow(table[name].combine_chunks()) for name in wanted}
+    left, right, *extra = (columns[name] for name in (*own[:2], *names[width:]))
     if len(left) != text.count(b"\n") + 1 or any(column.size for column in extra):
         return None
-    return (left.spans(), right.spans()) if _are_titles(left) and _are_titles(right) else None
+    return [columns[name].spans() for name in own] if _are_titles(left) and _are_titles(right) else None
 
 
 def _is_regularly_quoted(text: bytes, separator: int) -> bool:

@@ -1,4 +1,4 @@
-"""Rows that are an Arrow batch of two columns."""
+"""Rows that are an Arrow batch of two columns, and then those of any attributes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +14,7 @@ from wikigraph.errors import InputError
 from wikigraph.io.paths import reading
 from wikigraph.native.arrays import Flags
 from wikigraph.native.spans import NEWLINE, TAB
+from wikigraph.tables.attributes import Attributes
 from wikigraph.tables.rows import PROBLEMS_NAMED, ParsedRanks, parse_numbers, rank_problems
 
 
@@ -24,9 +25,10 @@ class ArrowRows:
     name: str
     batch: pa.RecordBatch
     rows_before: int
+    attributes: Attributes = Attributes()  # noqa: RUF009 (it is a tuple)
 
     def links(self) -> Links:
-        (source, source_is_good), (target, target_is_good) = map(self._titles, self.batch.columns)
+        (source, source_is_good), (target, target_is_good) = map(self._titles, self.batch.columns[:2])
         is_good = source_is_good & target_is_good
         for row in np.flatnonzero(~is_good & ((source.ends > source.starts) | (target.ends > target.starts)))[
             :1
@@ -34,6 +36,10 @@ class ArrowRows:
             raise InputError(
                 f"{self._describe(row)} is not two titles: none may be null or empty, or hold a tab or a line break."
             )
+        if self.attributes.columns:
+            columns = source, target, *(self._strings(column).spans() for column in self.batch.columns[2:])
+            rows = np.flatnonzero(is_good)
+            return self.attributes.links([each.select(rows) for each in columns], lambda k: self._describe(rows[k]))
         return Links(source, target) if is_good.all() else Links(source.select(is_good), target.select(is_good))
 
     def ranks(self) -> ParsedRanks:
@@ -63,7 +69,7 @@ class ArrowRows:
         return strings.spans(), is_good
 
     def _describe(self, row: int) -> str:
-        fields = ", ".join(repr(column[row].as_py())[:80] for column in self.batch.columns)
+        fields = ", ".join(repr(column[int(row)].as_py())[:80] for column in self.batch.columns)
         return f"{self.name}, row {self.rows_before + row + 1}: ({fields})"
 
 

@@ -10,7 +10,8 @@ from wikigraph.errors import InputError
 from wikigraph.io.source import Source
 from wikigraph.options import TextOptions
 from wikigraph.tables.arrow_rows import ArrowRows, decoded, reading_arrow
-from wikigraph.tables.column_names import known_columns, pick_columns
+from wikigraph.tables.attributes import Attributes
+from wikigraph.tables.column_names import known_columns, pick_attributes, pick_columns, placed_attributes
 
 _ROW_BYTES = 50
 _IN_MEMORY = "the table"
@@ -23,13 +24,16 @@ class ParquetSplit:
     row_group: int
     rows_before: int
     size: int
+    attributes: Attributes
 
     def read(self, block_bytes: int) -> Iterator[ArrowRows]:
         with reading_arrow(self.source.name), pq.ParquetFile(self.source.path) as file:
             batches = file.iter_batches(
-                block_bytes // _ROW_BYTES + 1, [self.row_group], self.columns, use_threads=False
+                block_bytes // _ROW_BYTES + 1, [self.row_group], list(dict.fromkeys(self.columns)), use_threads=False
             )
-            yield from as_rows(self.source.name, (batch.select(self.columns) for batch in batches), self.rows_before)
+            yield from as_rows(
+                self.source.name, (batch.select(self.columns) for batch in batches), self.attributes, self.rows_before
+            )
 
 
 @dataclass(frozen=True)
@@ -37,9 +41,10 @@ class BatchSplit:
     batch: pa.RecordBatch
     rows_before: int
     size: int
+    attributes: Attributes
 
     def read(self, block_bytes: int) -> Iterator[ArrowRows]:
-        yield ArrowRows(_IN_MEMORY, self.batch, self.rows_before)
+        yield ArrowRows(_IN_MEMORY, self.batch, self.rows_before, self.attributes)
 
 
 def plan_parquet_splits(source: Source, kind: str, options: TextOptions) -> list[ParquetSplit]:
@@ -50,7 +55,7 @@ def plan_parquet_splits(source: Source, kind: str, options: TextOptions) -> list
         splits, rows_before = [], 0
         for group in range(file.num_row_groups):
             rows = file.metadata.row_group(group).num_rows
-            splits.append(ParquetSplit(source, columns, group, rows_before, rows * _ROW_BYTES))
+            splits.append(ParquetSplit(source, columns, group, rows_before, rows * _ROW_BYTES, attributes_of(options)))
             rows_before += rows
     return splits
 
@@ -60,20 +65,34 @@ def plan_table_splits(given: object, kind: str, options: TextOptions, block_byte
     chosen = table.select(choose_columns(_IN_MEMORY, table.column_names, kind, options))
     for batch in chosen.to_batches(block_bytes // _ROW_BYTES + 1):
         # A copy, because a slice would take its whole table along to a worker.
-        splits.append(BatchSplit(pa.concat_batches([decoded(batch)]), rows_before, len(batch) * _ROW_BYTES))
+        splits.append(
+            BatchSplit(
+                pa.concat_batches([decoded(batch)]), rows_before, len(batch) * _ROW_BYTES, attributes_of(options)
+            )
+        )
         rows_before += len(batch)
     return splits
 
 
 def choose_columns(name: str, names: list[str], kind: str, options: TextOptions) -> list[str]:
     names = [each for each in names if not each.startswith("__index_level_")]
-    if len(names) < 2 or (len(names) > 2 and not options.columns and not known_columns(names, kind, options)):
+    more = pick_attributes(name, names, options).columns
+    if len(names) < 2 or (
+        len(names) > 2 + len(set(more)) and not options.columns and not known_columns(names, kind, options)
+    ):
         wanted = "source and target" if kind == "graph" else "title and rank"
         raise InputError(f"{name} has the columns {', '.join(names)}. It needs two, two named {wanted}, or `columns=`.")
-    return [names[place] for place in pick_columns(name, names, kind, options)]
+    return [names[place] for place in (*pick_columns(name, names, kind, options), *more)]
 
 
-def as_rows(name: str, batches: Iterable[pa.RecordBatch], rows_before: int = 0) -> Iterator[ArrowRows]:
+def attributes_of(options: TextOptions) -> Attributes:
+    """For batches that have the columns of `choose_columns`."""
+    return placed_attributes(range(2, 2 + len(options.attribute_columns())), options)
+
+
+def as_rows(
+    name: str, batches: Iterable[pa.RecordBatch], attributes: Attributes, rows_before: int = 0
+) -> Iterator[ArrowRows]:
     for batch in batches:
-        yield ArrowRows(name, batch, rows_before)
+        yield ArrowRows(name, batch, rows_before, attributes)
         rows_before += len(batch)

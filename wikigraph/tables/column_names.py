@@ -2,9 +2,11 @@
 
 import logging
 import re
+from collections.abc import Sequence
 
 from wikigraph.errors import InputError
-from wikigraph.options import TextOptions
+from wikigraph.options import GraphText, TextOptions
+from wikigraph.tables.attributes import Attributes
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +38,29 @@ def known_columns(names: list[str], kind: str, options: TextOptions) -> tuple[in
     return found and (found[0] % len(names), found[1] % len(names))
 
 
+def pick_attributes(file: str, names: list[str], options: TextOptions) -> Attributes:
+    plain, places = list(map(_plain, names)), []
+    for column in options.attribute_columns():
+        is_number = column.isdecimal() and 0 < int(column) <= len(names)
+        if not is_number and _plain(column) not in plain:
+            raise InputError(f"{file} has no column {column}. It has {', '.join(map(repr, names[:20]))}.")
+        places.append(
+            int(column) - 1 if is_number else names.index(column) if column in names else plain.index(_plain(column))
+        )
+    return placed_attributes(places, options)
+
+
+def placed_attributes(places: Sequence[int], options: TextOptions) -> Attributes:
+    if not isinstance(options, GraphText):
+        return Attributes()
+    values = [value for _, _, value in options.attributes._conditions()]
+    return Attributes(places[-1] if len(places) > len(values) else None, tuple(zip(places, values, strict=False)))
+
+
+def names_an_attribute(fields: list[str], options: TextOptions) -> bool:
+    return any(not each.isdecimal() and _plain(each) in map(_plain, fields) for each in options.attribute_columns())
+
+
 def pick_columns(file: str, names: list[str], kind: str, options: TextOptions) -> tuple[int, int]:
     """The columns that were asked for, those with the usual names, or the first two. Names those that go unused."""
     asked = options.chosen_columns()
@@ -45,8 +70,14 @@ def pick_columns(file: str, names: list[str], kind: str, options: TextOptions) -
     if asked and (not columns or all(map(str.isdecimal, asked))):
         raise InputError(f"{file} has no columns {' and '.join(asked)}. It has {', '.join(map(repr, names[:20]))}.")
     first = int(len(names) > 2 and not names[0])  # pandas gives its index no name.
-    columns = columns or (first, first + 1)
-    if not asked and (unused := [name for k, name in enumerate(names) if k not in columns and name]):
+    attributes = pick_attributes(file, names, options)
+    others = [k for k in range(first, len(names)) if k != attributes.weights]
+    if not columns and len(others) < 2:
+        raise InputError(f"{file} has no two columns of titles beside its weights.")
+    columns = columns or (others[0], others[1])
+    if not asked and (
+        unused := [name for k, name in enumerate(names) if k not in (*columns, *attributes.columns) and name]
+    ):
         log.warning(
             "%s: only the columns %r and %r are read, and not %s (see `columns=`)",
             file,

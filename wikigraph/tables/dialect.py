@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from wikigraph.tables.attributes import Attributes
+
 # Three fields, which no reader takes for a row.
 _BAD_LINE = "?\t?\t?"
 
@@ -27,6 +29,7 @@ class Dialect:
     decimal_comma: bool = False
     header: str | None = None
     comments: tuple[str, ...] = ()
+    attributes: Attributes = Attributes()  # noqa: RUF009 (it is a tuple)
 
     @property
     def is_plain(self) -> bool:

@@ -32,12 +32,15 @@ class DistributedTable:
     def rows(self, block_bytes: int) -> RDD:
         name, path = self.source.name, self.source.path
         if self.layout is None:
-            from wikigraph.tables.arrow_splits import as_rows, choose_columns  # Parquet is slow to import.
+            from wikigraph.tables.arrow_splits import as_rows, attributes_of, choose_columns  # Slow to import.
 
             batches = self.files.parquet_batches(
                 path, partial(choose_columns, name, kind=self.kind, options=self.options)
             )
-            return batches.mapPartitionsWithIndex(lambda split, batches: as_rows(_place(name, split), batches))
+            attributes = attributes_of(self.options)
+            return batches.mapPartitionsWithIndex(
+                lambda split, batches: as_rows(_place(name, split), batches, attributes)
+            )
         if self.layout.encoding:
             raise InputError(f"{name}: at a URL, a table must be UTF-8 with LF or CRLF. Save it so.")
         pieces = self.files.text_pieces(path, "\n", block_bytes)

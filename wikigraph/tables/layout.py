@@ -11,7 +11,7 @@ from itertools import islice
 from wikigraph.errors import InputError
 from wikigraph.io.text import encoding_of, new_decoder
 from wikigraph.options import TextOptions
-from wikigraph.tables.column_names import known_columns, pick_columns
+from wikigraph.tables.column_names import known_columns, names_an_attribute, pick_attributes, pick_columns
 from wikigraph.tables.dialect import Dialect
 
 log = logging.getLogger(__name__)
@@ -170,7 +170,7 @@ def _find_header(lines: list[str], top: int, dialect: Dialect, kind: str, option
         return top - 1
     rows = []
     for k in filled[: _MAX_CAPTION_LINES + 1]:
-        if known_columns(names := _fields(dialect, lines[k]), kind, options):
+        if known_columns(names := _fields(dialect, lines[k]), kind, options) or names_an_attribute(names, options):
             return k
         rows += [k] * (len(names) > 1)
         if len(rows) > (dialect.separator != "\t"):  # Without tabs, the first may be a caption with a comma in it.
@@ -204,22 +204,27 @@ def _with_columns(
     sample = [_fields(dialect, line) for line in lines]
     widths = set(map(len, sample))
     if dialect.separator == " " and not header and lines and all(map(_NETWORKX_ROW.fullmatch, lines)):
+        if options.attribute_columns():
+            raise InputError(f"{name} has its attributes in braces, not in columns. Use write_weighted_edgelist.")
         if not all(line.rstrip().endswith(" {}") for line in lines):
             log.warning("%s: the links' attributes, in braces, are not read", name)
         return replace(dialect, width=None)
     names = _names(dialect, header) if header else []
     if len(names) < 2:
         is_even = len(widths) == 1
-        width = max(2, *widths) if is_even or (options.columns and widths) else 2
+        width = max(2, *widths) if is_even or ((options.columns or options.attribute_columns()) and widths) else 2
         names = [f"column {k + 1}" for k in range(width)]
-        if width > 2 and not options.columns:
+        if width > 2 and not options.columns and not options.attribute_columns():
             log.warning(
                 "%s has %d columns and no header. Its first row is read as %r and %r; see also `adjacency=True`",
                 name,
                 width,
                 *sample[0][:2],
             )
-    columns = pick_columns(name, names, kind, options)
+    if not header and not sample:  # An empty file has no column to lack.
+        return dialect
+    columns, attributes = pick_columns(name, names, kind, options), pick_attributes(name, names, options)
     ranks = [row[columns[1]] for row in sample if len(row) > columns[1]]
     decimal_comma = kind == "ranks" and (dialect.separator == ";" or not any("." in rank for rank in ranks))
-    return replace(dialect, columns=columns, width=len(names), decimal_comma=decimal_comma)
+    decimal_comma |= attributes.weights is not None and dialect.separator == ";"
+    return replace(dialect, columns=columns, width=len(names), decimal_comma=decimal_comma, attributes=attributes)

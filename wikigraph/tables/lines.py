@@ -15,6 +15,7 @@ from wikigraph.tables.adjacency import adjacent_links
 from wikigraph.tables.dialect import Dialect
 from wikigraph.tables.line_kernels import count_lines, split_rows
 from wikigraph.tables.rows import PROBLEMS_NAMED, ParsedRanks, parse_numbers, rank_problems
+from wikigraph.tables.wide_lines import wide_columns
 
 _SHOWN_CHARACTERS = 80
 
@@ -42,8 +43,13 @@ class Lines:
         return padded(text), len(text)
 
     def links(self) -> Links:
+        if (dialect := self.dialect).attributes.columns:
+            wide, lines = wide_columns(self._text, dialect, self._describe_line)
+            return dialect.attributes.links(
+                wide, lambda row: self._describe_line(lines[row]), decimal_comma=dialect.decimal_comma
+            )
         if columns := self._regular_columns():
-            return Links(*columns)
+            return Links(columns[0], columns[1])
         for position in self.bad_utf8():
             raise InputError(f'{self.describe(position)} is not UTF-8. Give its encoding, as in `encoding="cp1252"`.')
         if self.dialect.adjacency:
@@ -93,14 +99,16 @@ class Lines:
 
     def describe(self, position: int) -> str:
         """The file, number and text of the line at a position that `split` or `bad_utf8` gave."""
-        index = count_lines(self._tabbed[0], position)
+        return self._describe_line(count_lines(self._tabbed[0], position))
+
+    def _describe_line(self, index: int) -> str:
         ends = np.flatnonzero(self.data[: self.size] == ord("\n"))
         start = ends[index - 1] + 1 if index else 0
         text = self.data[start : ends[index]][: 4 * _SHOWN_CHARACTERS].tobytes().decode("utf-8", "replace").rstrip("\r")
         shown = text[:_SHOWN_CHARACTERS] + "..." * (len(text) > _SHOWN_CHARACTERS)
         return f"{self.name}, line {self.lines_before() + index + 1}: {shown!r}"
 
-    def _regular_columns(self) -> tuple[Spans, Spans] | None:
+    def _regular_columns(self) -> list[Spans] | None:
         if self.dialect.is_plain or self.dialect.adjacency or not self.dialect.needs_parsing(self._text):
             return None
         from wikigraph.tables.arrow_csv import read_columns  # Arrow is slow to import.

@@ -18,6 +18,7 @@ SETTINGS = [
     Settings(WIKI, None, resolves=False, drops_red_links=True),
     Settings(WIKI, frozenset({0, 14}), resolves=True, drops_red_links=True),
     Settings(WIKI, frozenset({0}), resolves=True, drops_red_links=True, reads_categories=True),
+    Settings(WIKI, None, resolves=True, drops_red_links=True, reads_labels=True),
 ]
 
 
@@ -114,6 +115,7 @@ PAGE = st.builds(
 def contents(scanner):
     block, counts = scanner.take()
     heads, targets = ([strings.text(k) for k in range(len(strings))] for strings in (block.heads, block.targets))
+    targets += [block.labels.text(k) for k in range(len(targets))] if block.labels is not None else []
     # A size is known only of a page that is read.
     return heads, block.facts[:, [0, 1, 3]].tolist(), block.link_counts.tolist(), targets, +counts
 
@@ -122,7 +124,7 @@ def contents(scanner):
 @given(joined(PAGE, 3), st.sampled_from(SETTINGS))
 def test_the_kernels_find_what_the_rules_find(xml, shared_settings):
     data, table = padded(xml.encode()), np.empty((5, COLUMNS), np.int64)
-    count, _, _ = index_pages(data, 0, len(xml.encode()), len(data), table)
+    count, _, _ = index_pages(data, 0, len(xml.encode()), len(data), table, 0)
     assert count == xml.count("<page>")
     pages = PlainPages(data, table[:count])
     fast, slow = MediaWikiScanner(shared_settings, None), MediaWikiScanner(shared_settings, None)

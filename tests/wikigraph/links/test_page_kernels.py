@@ -55,7 +55,7 @@ def pages(oddities):
 def by_kernel(xml):
     table = np.empty((50, COLUMNS), np.int64)
     data = padded(xml)
-    count, at, reason = index_pages(data, 0, len(xml), len(xml), table)
+    count, at, reason = index_pages(data, 0, len(xml), len(xml), table, 0)
     return PlainPages(data, table[:count]), at, reason
 
 

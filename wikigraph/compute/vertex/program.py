@@ -1,13 +1,13 @@
 """What a user writes: gather, apply and scatter over arrays."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wikigraph.graph.graph import Graph
 from wikigraph.graph.titles import find_page
-from wikigraph.native.arrays import Flags, Ids, Ints
+from wikigraph.native.arrays import Flags, Floats, Ids, Ints
 
 Values = np.ndarray[Any, Any]
 
@@ -27,15 +27,26 @@ class Pages:
         return find_page(self._graph, title)[0]
 
 
+class Links(NamedTuple):
+    """All links, in the order of their data. `weights` is None if they have none."""
+
+    sources: Ids
+    targets: Ids
+    weights: Floats | None
+
+
 class Program(ABC):
     """The model that `run_steps` runs. `wikigraph.VertexProgram` documents it, and adds `run`."""
 
-    combine: np.ufunc = np.add
+    combine: Any = np.add
     identity: Any = 0.0
     both_ways = False
     phases = 1
     defers_sinks = False
     max_steps: int | None = None
+    consistency = "synchronous"
+    fixed_steps: int | None = None
+    synced: Any = None
 
     @abstractmethod
     def start(self, pages: Pages) -> Values:
@@ -57,8 +68,24 @@ class Program(ABC):
         """Which pages activate their neighbours after a step. By default, those whose value changed."""
         return np.asarray(np.atleast_2d(before != after).any(axis=0))
 
+    def start_links(self, links: Links) -> Values | None:
+        """The first data of the links, with an entry for each. If there is any, `gather` gets that of its links as
+        a third argument."""
+        return None
+
+    def scatter_links(self, values: Values, pages: Ints, neighbours: Ids, data: Values) -> Values:
+        """The new data of the links from the `pages` that `scatter` picked to `neighbours`. It runs in the tasks."""
+        return data
+
+    def sync_values(self, values: Values) -> Any:
+        """An aggregate of all values, which the next step finds in `synced`. It runs in the driver."""
+        return None
+
+    def _defines(self, method: str) -> bool:
+        return getattr(type(self), method) is not getattr(Program, method)
+
     def _parameters(self) -> dict[str, Any]:
         """The attributes, of the object or its classes, with which a checkpoint must have been made."""
         own = {name: value for each in reversed(type(self).__mro__) for name, value in vars(each).items()} | vars(self)
-        ignored = "max_steps", "_abc_impl"
+        ignored = "max_steps", "fixed_steps", "synced", "_abc_impl"
         return {k: v for k, v in own.items() if k not in ignored and k[:2] != "__" and not hasattr(type(v), "__get__")}

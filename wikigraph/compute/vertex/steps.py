@@ -9,14 +9,15 @@ import numpy as np
 
 from minispark import RDD
 from minispark.fs import PathLike
-from wikigraph.compute.checkpoint import PARAMETERS, Checkpoint
-from wikigraph.compute.vertex.edges import Lists, in_lists, out_lists
+from wikigraph.compute.checkpoint import LINKS, PARAMETERS, Checkpoint
+from wikigraph.compute.vertex.colouring import DISTANCES, colour_classes
+from wikigraph.compute.vertex.edges import Lists, all_links, in_lists, out_lists, with_weights
 from wikigraph.compute.vertex.fingerprint import fingerprint
 from wikigraph.compute.vertex.program import Pages, Program, Values
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import WikigraphError
 from wikigraph.graph.graph import Graph
-from wikigraph.native.arrays import Ints
+from wikigraph.native.arrays import Flags, Ints
 
 
 class Finished(NamedTuple):
@@ -34,40 +35,74 @@ def run_steps(engine: Engine, graph: Graph, program: Program, directory: PathLik
         raise ValueError(f"start must give a value for each of the {len(pages)} pages, not an array of {values.shape}")
     deferred = (pages.out_degrees == 0) & (program.defers_sinks and not program.both_ways)
     active, step = program.first_active(values) & ~deferred, 0
+    data, classes = _link_data_and_colours(graph, program)
     checkpoint = (
-        None if directory is None else Checkpoint(engine, directory, "program", graph, _settings(program, values))
+        None if directory is None else Checkpoint(engine, directory, "program", graph, _settings(program, values, data))
     )
     if checkpoint and (saved := checkpoint.load()):
-        step, values, active = saved["step"], saved["values"], saved["active"]
+        step, values, active, data = saved["step"], saved["values"], saved["active"], saved.get(LINKS)
+        if program.fixed_steps is not None and step > program.fixed_steps:
+            raise checkpoint.unfit(f"is of step {step}, past where this program stops")
 
+    graph = with_weights(graph, numbered=data is not None)
     inward, outward = in_lists(engine, graph), out_lists(engine, graph, to_sinks=not deferred.any())
-    work = _Work(engine, program, len(graph.partitions))
+    work = _Work(engine, program, len(graph.partitions), data)
     gathers_from = [inward, outward] if program.both_ways else [inward]
     activates = [outward, inward] if program.both_ways else [outward]
-    while active.any():
-        if step == program.max_steps:
-            raise WikigraphError(f"there was no convergence in {step} steps: {active.sum():,} pages are still active.")
-        phase = step % program.phases
-        chosen = phase + program.phases * np.flatnonzero(active[phase :: program.phases])
-        active[chosen], before = False, values.copy()
-        program.apply(values, chosen, work.gather(gathers_from, before, chosen))
-        for woken in work.neighbours(activates, np.flatnonzero(program.scatter(before, values))):
-            active[woken] = True
+    while _goes_on(program, values, step, active):
+        if program.fixed_steps is not None:
+            active = ~deferred
+        for candidates in classes or [np.arange(step % program.phases, len(pages), program.phases)]:
+            chosen = candidates[active[candidates]]
+            if classes and not len(chosen):
+                continue
+            active[chosen], before = False, values.copy()
+            program.apply(values, chosen, work.gather(gathers_from, before, chosen))
+            for woken in work.scatter(activates, values, np.flatnonzero(program.scatter(before, values))):
+                active[woken] = True
         step += 1
-        engine.report("updating", step, None, "step")
+        engine.report("updating", step, program.fixed_steps, "step")
         if checkpoint:
-            checkpoint.save({"step": step}, {"values": values, "active": active})
+            checkpoint.save(
+                {"step": step}, {"values": values, "active": active} | ({} if data is None else {LINKS: data})
+            )
     if deferred.any():
         sinks = np.flatnonzero(deferred)
         program.apply(values, sinks, work.gather(gathers_from, values.copy(), sinks))
     return Finished(values, step, work.visits)
 
 
-def _settings(program: Program, start: Values) -> dict[str, Any]:
+def _link_data_and_colours(graph: Graph, program: Program) -> tuple[Values | None, list[Ints]]:
+    """Both need all links in the driver."""
+    if (distance := DISTANCES.get(program.consistency)) is None:
+        raise ValueError(f"consistency must be one of {', '.join(DISTANCES)}, not {program.consistency!r}")
+    if distance and program.phases != 1:
+        raise ValueError("under edge or full consistency the colours are the phases, so leave `phases` at 1")
+    if not distance and not program._defines("start_links"):
+        return None, []
+    links = all_links(graph)
+    data = None if (given := program.start_links(links)) is None else np.array(given)
+    if data is not None and data.shape[-1:] != links.sources.shape:
+        raise ValueError(f"start_links must give data for each of the {len(links.sources)} links, not {data.shape}")
+    return data, colour_classes(graph.partitions.pages, links, distance) if distance else []
+
+
+def _goes_on(program: Program, values: Values, step: int, active: Flags) -> bool:
+    if program._defines("sync_values"):
+        program.synced = program.sync_values(values)
+    if program.fixed_steps is not None:
+        return step < program.fixed_steps
+    if step == program.max_steps and active.any():
+        raise WikigraphError(f"there was no convergence in {step} steps: {active.sum():,} pages are still active.")
+    return bool(active.any())
+
+
+def _settings(program: Program, start: Values, data: Values | None) -> dict[str, Any]:
     """What tells one run from another: the class, its parameters and the first values."""
     simple = {name: value for name, value in vars(program).items() if isinstance(value, str | int | float)}
-    simple.pop("max_steps", None)
-    first = hashlib.sha256(start.tobytes()).hexdigest()[:8]
+    for name in ("max_steps", "fixed_steps", *["synced"] * program._defines("sync_values")):
+        simple.pop(name, None)
+    first = hashlib.sha256(start.tobytes() + (b"" if data is None else data.tobytes())).hexdigest()[:8]
     return {
         "program": type(program).__qualname__,
         "start": first,
@@ -77,23 +112,32 @@ def _settings(program: Program, start: Values) -> dict[str, Any]:
 
 
 class _Work:
-    def __init__(self, engine: Engine, program: Program, partitions: int) -> None:
-        self._context, self._program = engine.context, program
+    def __init__(self, engine: Engine, program: Program, partitions: int, data: Values | None) -> None:
+        self._context, self._program, self._data = engine.context, program, data
         self.visits = np.zeros(partitions, np.int64)
 
     def gather(self, directions: list[RDD], values: Values, pages: Ints) -> Values:
         program = self._program
-        gathered = np.full(len(pages), program.identity)
+        identity = np.asarray(program.identity)
+        gathered = np.full((*identity.shape, len(pages)), identity[..., None])
         for lists in directions:
-            partial_results = self._on_lists(lists, _gather, pages, program, values)
+            partial_results = self._on_lists(lists, _gather, pages, program, values, self._data)
             # A hub's pieces are joined in their own order, wherever they were.
             for _, owners, results in sorted(partial_results, key=lambda result: result[0]):
                 places = np.searchsorted(pages, owners)
-                gathered[places] = program.combine(gathered[places], results)
+                gathered[..., places] = _by_row(
+                    program, lambda combine, a, b: combine(a, b), gathered[..., places], results
+                )
         return gathered
 
-    def neighbours(self, directions: list[RDD], pages: Ints) -> Iterator[Ints]:
-        return (woken for lists in directions for woken in self._on_lists(lists, _distinct_neighbours, pages))
+    def scatter(self, directions: list[RDD], values: Values, pages: Ints) -> Iterator[Ints]:
+        """Write the data of the links of `pages`, and give their neighbours."""
+        for lists in directions:
+            if self._data is not None and self._program._defines("scatter_links"):
+                for numbers, data in self._on_lists(lists, _scatter, pages, self._program, values, self._data):
+                    self._data[..., numbers] = data
+            if self._program.fixed_steps is None:
+                yield from self._on_lists(lists, _distinct_neighbours, pages)
 
     def _on_lists(self, lists: RDD, task: Any, pages: Ints, *more: Any) -> list[Any]:
         if not len(pages):
@@ -111,13 +155,32 @@ def _run_task(task: Any, shared: Any, partition: int, blocks: Iterable[Lists]) -
     for lists in blocks:
         owners, starts, neighbours = lists.expand(pages)
         if len(owners):
-            yield partition, len(neighbours), task(lists.piece, owners, starts, neighbours, *more)
+            yield partition, len(neighbours), task(lists, owners, starts, neighbours, *more)
 
 
-def _gather(piece: int, owners: Ints, starts: Ints, neighbours: Any, program: Program, values: Values) -> Any:
-    return piece, owners, program.combine.reduceat(program.gather(values, neighbours), starts)
+def _gather(lists: Lists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
+    program, values, data = shared
+    along = program.gather(values, neighbours, *(() if data is None else (data[..., lists.link_numbers(owners)],)))
+    return (
+        lists.piece,
+        owners,
+        _by_row(program, lambda combine, each: combine.reduceat(each, starts, -1), np.asarray(along)),
+    )
 
 
-def _distinct_neighbours(_piece: int, _owners: Ints, _starts: Ints, neighbours: Any) -> Any:
+def _by_row(program: Program, use: Any, *arrays: Any) -> Any:
+    """A gather of several values may have a `combine` for each."""
+    if isinstance(program.combine, tuple):
+        return np.stack([use(*each) for each in zip(program.combine, *arrays, strict=True)])
+    return use(program.combine, *arrays)
+
+
+def _scatter(lists: Lists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
+    program, values, data = shared
+    numbers, pages = lists.link_numbers(owners), np.repeat(owners, np.diff(starts, append=len(neighbours)))
+    return numbers, program.scatter_links(values, pages, neighbours, data[..., numbers])
+
+
+def _distinct_neighbours(_lists: Lists, _owners: Ints, _starts: Ints, neighbours: Any) -> Any:
     ordered = np.sort(neighbours)
     return ordered[np.append(True, ordered[1:] != ordered[:-1])]

@@ -9,7 +9,7 @@ import regex
 from wikigraph.columns.blocks import Block, Links, PrintedLinks
 from wikigraph.columns.buffer import StringBuffer
 from wikigraph.columns.strings import Strings
-from wikigraph.links import LINKS, PAGES
+from wikigraph.links import LABEL, LINKS, PAGES
 from wikigraph.links.rules import simple_kernels as fast
 from wikigraph.links.rules.lowercase import case_table
 from wikigraph.links.xml.header import Dump
@@ -108,3 +108,32 @@ class SimpleScanner:
             rows.grow()
         self._pages += done
         self._tally += tallies.sum(axis=0)
+
+
+class LabelScanner:
+    """Makes Links that have labels. Unlike the links alone, these are found without a kernel."""
+
+    def __init__(self, _: Dump) -> None:
+        self._texts, self._sources, self._counts = StringBuffer(), [np.empty(0, np.int64)], Counter[str]()
+        self._targets = StringBuffer()
+
+    @property
+    def size(self) -> int:
+        return self._texts.size + self._targets.size
+
+    def add_plain(self, pages: PlainPages) -> None:
+        for row in range(len(pages.table)):
+            self.add_parsed(pages.page(row))
+
+    def add_parsed(self, page: Page) -> None:
+        links = list(zip(judged_links(page), _LINK.findall(page.text), strict=True))
+        kept = [(target, link.split("|", 1)[-1]) for (_, target, verdict), link in links if verdict == fast.KEPT]
+        self._sources.append(np.full(len(kept), self._texts.count))
+        self._texts.extend([page.title.strip(_SPACE).lower().encode()])
+        self._targets.extend([_LINE_BREAK.sub(" ", text).encode() for pair in kept for text in pair])
+        self._counts.update([PAGES, *(_VERDICTS[verdict] for (_, _, verdict), _ in links)])
+
+    def take(self) -> tuple[Block, Counter[str]]:
+        sources, both = self._texts.take().spans().select(np.concatenate(self._sources)), self._targets.take().spans()
+        counts, self._counts, self._sources = self._counts, Counter(), self._sources[:1]
+        return Links(sources, both.select(slice(0, None, 2)), {LABEL: both.select(slice(1, None, 2))}), counts

@@ -10,6 +10,7 @@ from wikigraph.errors import InputError, TruncatedInputError
 from wikigraph.io.source import Source
 from wikigraph.io.text import encoding_of, new_decoder
 from wikigraph.links.xml.xml_reader import describe, local_name, new_parser, text_of
+from wikigraph.options import end_of_day
 
 ZEROS = "is damaged or unfinished: it ends in zeros, as a download does that is not yet whole"
 _HEAD_BYTES = 1 << 18
@@ -61,6 +62,7 @@ class Dump:
     plain: bool
     bare: bool
     skip_damaged: bool = False
+    as_of: str | None = None
 
     @property
     def forced_encoding(self) -> str | None:
@@ -73,9 +75,9 @@ class Dump:
         return self.plain and self.encoding == "utf-8" and not source.pipe and source.compression in ("", ".bz2")
 
 
-def open_dump(source: Source, *, skip_damaged: bool = False) -> Dump:
+def open_dump(source: Source, *, skip_damaged: bool = False, as_of: str | None = None) -> Dump:
     try:
-        return replace(_open_dump(source), skip_damaged=skip_damaged)
+        return replace(_open_dump(source), skip_damaged=skip_damaged, as_of=end_of_day(as_of))
     except InputError as error:
         if source.ends_in_zeros():
             raise TruncatedInputError(f"{source.name} {ZEROS}. Wait for it, or fetch it again.") from error

@@ -21,7 +21,7 @@ from wikigraph.native.simd import (
     starts_with,
     unsigned,
 )
-from wikigraph.native.spans import first_difference, same_span
+from wikigraph.native.spans import find_byte, first_difference, same_span
 from wikigraph.native.utf8 import bad_utf8, read_entity
 
 # A row of the page table: each field has its start at this column and its end at the next. An absent
@@ -160,12 +160,18 @@ def _is_one_short_line(data: Bytes, start: int, end: int) -> bool:
 
 
 @helper
-def _read_page(data: Bytes, at: int, end: int, page: Ints) -> int:
-    """Fill in `page` from the content of a page element, which starts at `at`, and return the element's end."""
+def _read_page(data: Bytes, at: int, end: int, page: Ints, latest: int) -> int:
+    """Fill in `page` from the content of a page element, which starts at `at`, and return the element's end.
+
+    Unless `latest` is 0, no revision after it counts, and the text of one that cannot win is not looked at.
+    """
     depth, newest_order, revision = 1, 0, 0
     field = -1
     while True:
         content = at
+        if latest and field == _TEXT and page[_TIMESTAMP]:
+            order = timestamp_order(data, page[_TIMESTAMP], page[_TIMESTAMP + 1])
+            at = at if newest_order <= order <= latest else find_byte(data, at, end, _LESS)
         at = _skip_text(data, at, end, _LESS)
         if at < 0:
             return at
@@ -212,7 +218,7 @@ def _read_page(data: Bytes, at: int, end: int, page: Ints) -> int:
             order = timestamp_order(data, page[_TIMESTAMP], page[_TIMESTAMP + 1])
             if order < 0:
                 return NOT_PLAIN
-            if order >= newest_order:
+            if order >= newest_order and (order <= latest or not latest):
                 newest_order, page[NEWEST], page[NEWEST + 1] = order, revision, at
                 for k in range(6):
                     page[TEXT + k] = page[_TEXT + k]
@@ -221,7 +227,7 @@ def _read_page(data: Bytes, at: int, end: int, page: Ints) -> int:
 
 
 @kernel
-def index_pages(data: Bytes, at: int, end: int, limit: int, table: Ints) -> tuple[int, int, int]:
+def index_pages(data: Bytes, at: int, end: int, limit: int, table: Ints, latest: int) -> tuple[int, int, int]:
     """Fill rows of `table` with the plain pages from `at` on that start before `limit`.
 
     Returns their count, the start of the first thing not taken, and why it was not. Invariant: lxml would
@@ -239,7 +245,7 @@ def index_pages(data: Bytes, at: int, end: int, limit: int, table: Ints) -> tupl
             return count, at, NOT_PLAIN
         if at >= limit:
             return count, at, AT_LIMIT
-        page_end = _read_page(data, at + 6, end, page)
+        page_end = _read_page(data, at + 6, end, page, latest)
         if page_end < 0:
             return count, at, page_end
         at = page_end

@@ -11,6 +11,7 @@ from wikigraph.links.xml.page_kernels import (
     NEEDS_MORE,
     NEWEST,
     NOT_PLAIN,
+    REDIRECT,
     REVISIONS,
     TITLE,
     index_pages,
@@ -41,7 +42,9 @@ class SplitReader:
         self.stop: int | None = None
         self.truncated = self.closes_root = False
         self.last_title: str | None = None
-        self.damaged = 0
+        self.damaged = self.later = 0
+        self.has_history = False
+        self._latest = int("1" + re.sub(r"\D", "", split.dump.as_of)) if split.dump.as_of else 0
         self._split, self._dump = split, split.dump
         self._window = Window(stream)
         self._xml: XmlReader | None = None
@@ -94,13 +97,14 @@ class SplitReader:
         page_is_begun = False
         while True:
             limit = max(window.limit, window.at + 1) if page_is_begun else window.limit
-            count, window.at, reason = index_pages(window.data, window.at, window.end, limit, table)
+            count, window.at, reason = index_pages(window.data, window.at, window.end, limit, table, self._latest)
             if count:
                 pages = PlainPages(window.data, table[:count])
                 self.last_title, page_is_begun = pages.field(count - 1, TITLE), False
                 if self._xml and self._xml.document_ended:
                     self._xml = None
-                yield pages
+                if len((pages := self._as_they_were(pages) if self._latest else pages).table):
+                    yield pages
             if reason in (AT_LIMIT, NOT_PLAIN):
                 return reason
             if reason == NEEDS_MORE:
@@ -112,10 +116,21 @@ class SplitReader:
                 if not window.fill(at_most=MAX_REVISION_BYTES - unfinished):
                     return NOT_PLAIN
 
+    def _as_they_were(self, pages: PlainPages) -> PlainPages:
+        """Without those that came later, and without the flags of redirects, which are those of today."""
+        data, table = pages
+        for first, last in () if self.has_history else table[:, REVISIONS : REVISIONS + 2].tolist():
+            self.has_history |= data[first:last].tobytes().count(b"</revision>") > 1
+        table = table[table[:, NEWEST] > 0]
+        table[:, REDIRECT : REDIRECT + 2] = 0
+        self.later += len(pages.table) - len(table)
+        return PlainPages(data, table)
+
     def _drop_older_revisions(self, page: Ints) -> bool:
         """Of an unfinished page keep only the newest revision so far, so that its history needs no memory."""
         first, last = page[REVISIONS : REVISIONS + 2].tolist()
-        start, end = page[NEWEST : NEWEST + 2].tolist()
+        start, end = page[NEWEST : NEWEST + 2].tolist() if page[NEWEST] else (last, last)
+        self.has_history |= first < start < end or start < end < last
         self._window.drop(first, start)
         self._window.drop(end, last)
         return first > 0
@@ -123,7 +138,7 @@ class SplitReader:
     def _parsed_pages(self) -> Generator[list[Page], None, bool]:
         """Feed lxml until it is between two children of the root. Returns False if the input ends first."""
         window = self._window
-        self._xml = xml = self._xml or XmlReader(self._dump.prolog, self._dump.forced_encoding)
+        self._xml = xml = self._xml or XmlReader(self._dump.prolog, self._dump.forced_encoding, self._dump.as_of)
         while True:
             if match := window.search(_POSSIBLE_END_OR_START if self._dump.skip_damaged else _POSSIBLE_END):
                 # The tag goes in alone, so that only its own event can say that we are between pages.
@@ -156,3 +171,5 @@ class SplitReader:
         if data and (pages := xml.feed(data)):
             self.last_title = pages[-1].title
             yield pages
+        self.later, xml.later = self.later + xml.later, 0
+        self.has_history |= xml.has_history

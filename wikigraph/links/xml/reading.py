@@ -11,7 +11,7 @@ from typing import Any
 
 from minispark import RDD
 from wikigraph.engine.protocols import Engine
-from wikigraph.links import DAMAGED, PAGES, SUPERSEDED
+from wikigraph.links import DAMAGED, HISTORY, LATER, PAGES, SUPERSEDED
 from wikigraph.links.xml.audit import Audit, truncation_error
 from wikigraph.links.xml.distributed import scan_distributed
 from wikigraph.links.xml.header import Dump
@@ -55,6 +55,8 @@ class DumpReading:
         """`(i, block)` pairs, pair i in partition i: the same rows, merged into blocks fit for a shuffle."""
         keyed, groups, scans = self._kept()
         blocks = keyed.groupByKey(groups).mapValues(partial(_merge_in_order, merge))
+        if not scans:  # The dumps have no page.
+            blocks = self._engine.context.parallelize([(0, merge([]))], 1).partitionBy(1)
         self._engine.cache(blocks).count()
         for rdd in scans:
             rdd.unpersist()
@@ -83,6 +85,13 @@ class DumpReading:
             log.info(
                 "%s <page> elements hold older revisions of a page, and are not read", f"{self.counts[SUPERSEDED]:,}"
             )
+        if self.counts[LATER]:
+            log.info("pages that have no revision by that day, and are left out: %s", f"{self.counts[LATER]:,}")
+        if self._dumps[0].as_of and not self.counts[HISTORY] and not self.counts[SUPERSEDED]:
+            log.warning(
+                "this dump has one revision of each page, so `as_of=` only leaves out those edited since. "
+                "Use a dump with history, such as pages-meta-history"
+            )
         if self.counts[DAMAGED]:
             log.warning("damaged pages were left out: %s", f"{self.counts[DAMAGED]:,}")
 
@@ -95,7 +104,7 @@ class DumpReading:
             pages[-1].append(each)
         newest = max(reversed(pages), key=lambda page: page[0][2].only or ())
         for counts in (page[0][2].counts for page in pages if page is not newest):
-            self.counts.update({SUPERSEDED: 1 + counts[SUPERSEDED], DAMAGED: counts[DAMAGED]})
+            self.counts.update({SUPERSEDED: 1 + counts[SUPERSEDED], DAMAGED: counts[DAMAGED], LATER: counts[LATER]})
         return newest
 
     def _cached_batches(self) -> Iterator[Found]:

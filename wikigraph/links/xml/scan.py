@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from wikigraph.errors import InputError
 from wikigraph.io.bzip2.reader import BlockRange
 from wikigraph.io.paths import reading
-from wikigraph.links import DAMAGED, SUPERSEDED
+from wikigraph.links import DAMAGED, HISTORY, LATER, SUPERSEDED
 from wikigraph.links.xml.header import Dump
 from wikigraph.links.xml.pages import Page, PlainPages, Revision
 from wikigraph.links.xml.reader import SplitReader
@@ -118,8 +118,10 @@ def _batches(reader: SplitReader, scanner: Scanner, stream: SplitStream) -> Iter
     def taken(only: Revision | None = None) -> Iterator[Batch]:
         nonlocal reported, waiting
         block, counts = scanner.take()
-        counts.update({SUPERSEDED: newest.dropped, DAMAGED: reader.damaged})
-        newest.dropped = reader.damaged = waiting = 0
+        counts.update(
+            {SUPERSEDED: newest.dropped, DAMAGED: reader.damaged, LATER: reader.later, HISTORY: reader.has_history}
+        )
+        newest.dropped = reader.damaged = reader.later = waiting = 0
         reported = stream.stored_position
         for piece in block.pieces(_LARGEST_BLOCK):
             yield Batch(piece, piece.size, counts, reported, only)
@@ -141,5 +143,5 @@ def _batches(reader: SplitReader, scanner: Scanner, stream: SplitStream) -> Iter
         yield from taken()
     if newest.held:
         add(newest.held)
-    if newest.held or reader.damaged:
+    if newest.held or reader.damaged or reader.later:
         yield from taken(newest.held and newest.held.revision())

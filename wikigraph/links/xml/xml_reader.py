@@ -40,10 +40,13 @@ def describe(error: etree.XMLSyntaxError) -> str:
 class XmlReader:
     """Takes XML piece by piece, starting inside the root element that `prolog` opens.
 
-    It keeps one revision at a time. After the root's end, another document may follow.
+    It keeps one revision at a time. After the root's end, another document may follow. No revision after
+    `as_of` counts, and `later` is the number of pages that have no other.
     """
 
-    def __init__(self, prolog: bytes, encoding: str | None) -> None:
+    def __init__(self, prolog: bytes, encoding: str | None, as_of: str | None = None) -> None:
+        self.later, self.has_history = 0, False
+        self._as_of, self._revisions = as_of, 0
         self.between_pages = True
         self._in_page = False
         self._encoding = encoding
@@ -132,18 +135,24 @@ class XmlReader:
         if name == "revision":
             revision = {local_name(child): text_of(child) for child in element.iterchildren(etree.Element)}
             revision["timestamp"] = revision.get("timestamp", "").strip()
-            if revision["timestamp"] >= self._newest.get("timestamp", ""):
+            self.has_history, self._revisions = self.has_history or self._revisions > 0, self._revisions + 1
+            if self._newest.get("timestamp", "") <= revision["timestamp"] <= (self._as_of or revision["timestamp"]):
                 self._newest = revision
         elif name in _PAGE_FIELDS:
             self._fields[name] = element.get("title", "") if name == "redirect" else text_of(element)
 
-    def _finish_page(self) -> Page:
+    def _finish_page(self) -> Page | None:
         fields, revision = self._fields, self._newest
-        self._fields, self._newest = {}, {}
+        self._fields, self._newest, self._revisions = {}, {}, 0
         if "title" not in fields:
             raise DumpProblem("has a page without a <title>")
         if len(fields["title"].strip().encode()) > MAX_TITLE_BYTES:
             raise DumpProblem(f"has a title of more than {MAX_TITLE_BYTES:,} bytes (MediaWiki allows 255)")
+        if self._as_of:
+            fields.pop("redirect", None)  # That is today's.
+            if not revision:
+                self.later += 1
+                return None
         text, model = revision.get("text", ""), revision.get("model")
         return Page(
             fields["title"],

@@ -104,7 +104,7 @@ def link_targets(blocks: Iterator[Rows]) -> Iterator[Targets]:
 def redirects(blocks: Iterator[Rows]) -> Iterator[Targets]:
     for rows in blocks:
         titles, is_valid = keyed(rows, "rd_title", rows["rd_namespace"])
-        is_here = rows.equals("rd_interwiki", b"") if "rd_interwiki" in rows.lines else True
+        is_here = rows.text("rd_interwiki").equal_to(b"") if "rd_interwiki" in rows.lines else True
         yield _targets("redirect", rows["rd_from"], titles, is_valid & is_here)
 
 
@@ -133,7 +133,7 @@ def titled_links(blocks: Iterator[Rows]) -> Iterator[Targets | NumberedLinks]:
 
 def items(blocks: Iterator[Rows]) -> Iterator[Items]:
     for rows in blocks:
-        chosen = np.flatnonzero(rows.equals("pp_propname", b"wikibase_item"))
+        chosen = np.flatnonzero(rows.text("pp_propname").equal_to(b"wikibase_item"))
         data, starts, ends = rows.text("pp_value").select(chosen)
         numbers, is_item = np.zeros(len(chosen), np.int64), (data[starts] | 0x20 == ord("q")) & (ends - starts <= 11)
         for offset in range(1, 11):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -48,13 +47,6 @@ class Rows:
 
     def text(self, column: str) -> Spans:
         return Spans(self.texts, self[column], self.numbers[self.lines[column] + 1])
-
-    def equals(self, column: str, text: bytes) -> Any:
-        data, starts, ends = self.text(column)
-        same = ends - starts == len(text)
-        for offset, byte in enumerate(text):
-            same &= data[starts + offset] == byte
-        return same
 
 
 def columns_of(definitions: bytes) -> list[str]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikigraph.columns.blocks import Links
+from wikigraph.columns.blocks import Column, Links
 from wikigraph.columns.strings import Spans, Strings
-from wikigraph.links import LINKS, OTHER_NAMESPACE, REPEATED, TO_ITSELF
+from wikigraph.links import LABEL, LINKS, OTHER_NAMESPACE, REPEATED, TO_ITSELF
 from wikigraph.links.rules.mediawiki.kernels import rows as fast
 from wikigraph.links.rules.mediawiki.kernels.links import FACTS, UNWANTED
 from wikigraph.native.arrays import Flags, Ints
@@ -30,19 +30,22 @@ class PageLinks:
     facts: Ints
     link_counts: Ints
     targets: Strings
+    labels: Strings | None = None
 
     @staticmethod
     def concatenate(blocks: Sequence["PageLinks"]) -> "PageLinks":
+        labels = [block.labels for block in blocks if block.labels is not None]
         return PageLinks(
             Strings.concatenate([block.heads for block in blocks]),
             np.concatenate([NO_FACTS, *(block.facts for block in blocks)]),
             np.concatenate([np.empty(0, np.int64), *(block.link_counts for block in blocks)]),
             Strings.concatenate([block.targets for block in blocks]),
+            Strings.concatenate(labels) if labels else None,
         )
 
     @property
     def size(self) -> int:
-        return self.heads.size + self.targets.size
+        return self.heads.size + self.targets.size + (self.labels.size if self.labels else 0)
 
     def pieces(self, most_bytes: int) -> list["PageLinks"]:
         """It holds each title once, so it is never much larger than its pages were."""
@@ -66,7 +69,10 @@ class PageLinks:
         table = np.full(2 << int(self.link_counts.max(initial=0)).bit_length(), -1, np.int64)
         verdicts = np.empty(len(owners), np.uint8)
         fast.judge_links(titles, targets, owners, table, verdicts)
+        if self.labels is not None:
+            verdicts[verdicts == fast.REPEATED] = fast.KEPT
         for verdict, name in {fast.KEPT: LINKS, fast.TO_ITSELF: TO_ITSELF, fast.REPEATED: REPEATED}.items():
             counts[name] = int(np.count_nonzero(verdicts == verdict))
         kept = verdicts == fast.KEPT
-        return Links(titles.select(owners[kept]), targets.select(kept).packed().spans()), counts
+        more: dict[str, Column] = {} if self.labels is None else {LABEL: self.labels.spans().select(stays).select(kept)}
+        return Links(titles.select(owners[kept]), targets.select(kept).packed().spans(), more), counts

@@ -69,7 +69,8 @@ def text_links(text: str, source: str, wiki: Wiki) -> Iterator[Link]:
     for target, label, end, holds_links in find_bracketed(text):
         link = Dropped.INVALID if target is None else target_link(target, source, wiki)
         if not holds_links:
-            yield link
+            written = text[label:end] or target or ""
+            yield link._replace(label=written) if isinstance(link, Title) else link
         if link is Dropped.FILE:
             yield from picture_links(text, label, end, ends(), wiki)
 

@@ -17,6 +17,7 @@ from wikigraph.links.rules.mediawiki.brackets import HIDDEN, scope_ends
 from wikigraph.links.rules.mediawiki.kernels import LINES, NO_ROOM, UNSURE
 from wikigraph.links.rules.mediawiki.kernels import links as fast
 from wikigraph.links.rules.mediawiki.kernels.titles import HARD, Workspace
+from wikigraph.links.rules.mediawiki.labels import with_labels_apart
 from wikigraph.links.rules.mediawiki.tables import kernel_tables
 from wikigraph.links.rules.mediawiki.titles import Dropped, Title
 from wikigraph.links.rules.mediawiki.variants import CONVERTERS
@@ -51,16 +52,23 @@ class Settings:
         resolves: bool,
         drops_red_links: bool,
         reads_categories: bool = False,
+        reads_labels: bool = False,
     ) -> None:
         self.wiki, self.wanted, self.resolves, self.drops_red_links = wiki, wanted, resolves, drops_red_links
-        self.reads_categories = reads_categories
-        self.tables = kernel_tables(wiki, wanted, reads_categories=reads_categories)
+        self.reads_categories, self.reads_labels = reads_categories, reads_labels
+        self.tables = kernel_tables(wiki, wanted, reads_categories=reads_categories, reads_labels=reads_labels)
 
     @staticmethod
     def of(site: Site, options: LinkOptions) -> "Settings":
         wiki, resolves, drops = Wiki.of(site), options.redirects != "keep", options.red_links != "keep"
         drops |= options.ids != "title"  # A missing page has no id.
-        return Settings(wiki, wiki.selection(options.namespaces), resolves=resolves, drops_red_links=drops)
+        return Settings(
+            wiki,
+            wiki.selection(options.namespaces),
+            resolves=resolves,
+            drops_red_links=drops,
+            reads_labels=options.labels,
+        )
 
     @property
     def needs_all_pages(self) -> bool:
@@ -134,6 +142,7 @@ class MediaWikiScanner:
     def take(self) -> tuple[Any, Counter[str]]:
         ends = np.concatenate([np.zeros(1, np.int64), *self._item_ends])
         block = self._finish_items(self._heads.take(), ends, self._items.take())
+        block = with_labels_apart(block) if self._settings.reads_labels else block
         counts = Counter({PAGES: len(ends) - 1} | {name: int(self._tally[v]) for v, name in _REASONS.items()})
         self._item_ends, self._facts, self._tally[:] = [], [], 0
         if self._settings.needs_all_pages:
@@ -149,7 +158,7 @@ class MediaWikiScanner:
             return PageLinks(heads, facts, np.diff(ends), items)
         pages = np.searchsorted(ends, pieces, "right") - 1
         found = [
-            self._targets(self._links_in(items.text(piece), heads.text(2 * page)[1:]))
+            self._piece_targets(items.text(piece), heads.text(2 * page)[1:])
             for piece, page in zip(pieces.tolist(), pages.tolist(), strict=True)
         ]
         extra = Strings.of(target for targets in found for target in targets)
@@ -161,6 +170,13 @@ class MediaWikiScanner:
         return PageLinks(
             heads, facts, np.diff(offsets_of(counts)[ends]), Strings.concatenate([items, extra]).take(order)
         )
+
+    def _piece_targets(self, item: str, source: str) -> list[bytes]:
+        targets = self._targets(self._links_in(item, source))
+        if self._settings.reads_labels and ord(item[0]) == fast.TARGET_ITEM:
+            # The kernel has given its label, which no later title must take if this one is dropped.
+            return targets[1:] or [bytes([fast.LABEL_ITEM])]
+        return targets
 
     def _links_in(self, item: str, source: str) -> Iterator[rules.Link]:
         kind, text = ord(item[0]), item[1:].replace(chr(LINES), HIDDEN)
@@ -177,6 +193,7 @@ class MediaWikiScanner:
             if isinstance(link, Dropped):
                 self._tally[link] += 1
             else:
+                targets += [bytes([fast.LABEL_ITEM]) + link.label.encode()] if self._settings.reads_labels else []
                 targets.append(self._marked(link))
         return targets
 

@@ -25,7 +25,9 @@ _TAG_KINDS = {
 }
 
 
-def kernel_tables(wiki: Wiki, wanted: frozenset[int] | None, *, reads_categories: bool) -> fast.Tables:
+def kernel_tables(
+    wiki: Wiki, wanted: frozenset[int] | None, *, reads_categories: bool, reads_labels: bool
+) -> fast.Tables:
     verdicts = dict.fromkeys(sorted(interwiki_prefixes()), fast.OTHER_WIKI)
     by_number = {FILE: fast.FILE, SPECIAL: fast.SPECIAL, MEDIA: fast.HARD}
     verdicts |= dict.fromkeys(wiki.own_prefixes, fast.HARD)
@@ -63,6 +65,7 @@ def kernel_tables(wiki: Wiki, wanted: frozenset[int] | None, *, reads_categories
         _tags(),
         selection,
         reads_categories,
+        reads_labels,
     )
 
 

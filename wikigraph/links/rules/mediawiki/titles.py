@@ -41,6 +41,7 @@ class Title(NamedTuple):
     was_prefixed: bool = False
     # Whether the link puts its page in this category.
     is_membership: bool = False
+    label: str = ""
 
     def text(self, wiki: Wiki) -> str:
         return f"{wiki.names[self.namespace]}:{self.name}" if self.namespace else self.name

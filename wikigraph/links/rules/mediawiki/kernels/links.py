@@ -60,6 +60,9 @@ PAGE_ID, PAGE_NAMESPACE, PAGE_BYTES, PAGE_TIME = FACTS = range(4)
 # For Python: a target, a tag with lines, and `target|parameters` of what may be a picture with `link=`.
 TARGET_ITEM, LINES_ITEM, PICTURE_ITEM = map(ord, "TLP")
 
+# The label of the title, or of the TARGET_ITEM, that comes next.
+LABEL_ITEM = ord(")")
+
 _MAX_PICTURE_BYTES = 1 << 13
 _CATEGORY = 14
 _ITEM_ROOM = 2 * MAX_TITLE_BYTES + PADDING
@@ -151,7 +154,10 @@ def _find_links(work: Workspace, size: int, tables: Tables, found: Found, count:
                 has_label = text[unsigned(end)] == _PIPE
                 if has_label and end + 1 == at:
                     continue
-                if count + 3 > len(offsets) or offsets[count] + _ITEM_ROOM > len(out):
+                unlabelled = count
+                if tables.reads_labels and inner:
+                    count = _add_item(LABEL_ITEM, (text, end + 1 if has_label else start, at), found.items, count)
+                if count < 0 or count + 3 > len(offsets) or offsets[count] + _ITEM_ROOM > len(out):
                     return NO_ROOM
                 verdict = INVALID
                 if end > start and (has_label or end == at):
@@ -161,7 +167,7 @@ def _find_links(work: Workspace, size: int, tables: Tables, found: Found, count:
                 if inner and verdict == HARD:
                     count = _add_item(TARGET_ITEM, (text, start, end), found.items, count)
                 elif inner:
-                    count += verdict == TITLE
+                    count = count + 1 if verdict == TITLE else unlabelled
                     tally[unsigned(verdict)] += 1
                 if count >= 0 and has_label and (verdict == FILE or verdict == HARD):  # noqa: SIM109
                     if at - start > _MAX_PICTURE_BYTES:

@@ -49,6 +49,7 @@ class Tables(NamedTuple):
     tags: Bytes
     wanted: Ints
     reads_categories: bool
+    reads_labels: bool
 
 
 class Workspace(NamedTuple):

@@ -1,0 +1,37 @@
+"""Score each title as a hub and as an authority, a row `title<TAB>hub<TAB>authority` for each.
+
+A good authority is linked to by good hubs, and a good hub links to good authorities. Each score sums to 1.
+
+examples:
+  wikigraph hits graph.tsv
+  wikigraph hits index --format csv -o hits.csv
+"""
+
+import argparse
+
+import wikigraph
+from jobs.cli import arguments, engines
+from jobs.cli.console import Console, counted, place
+from jobs.cli.running import main
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("graph", nargs="+", metavar="GRAPH", help="an index; or a file, a directory of parts, or -")
+    arguments.add_output(parser, "hits.tsv")
+    arguments.add_options(parser, wikigraph.Hits, "scores")
+    arguments.add_text_options(parser)
+    engines.add_arguments(parser)
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    scores = arguments.build(wikigraph.Hits, args, graph=args.graph, text=arguments.build(wikigraph.TextOptions, args))
+    console.writing_to(args.output)
+    with engines.open_context(args) as context:
+        rows, rounds = scores.write(args.output, context, format=args.format, progress=console.progress)
+    console.summary(
+        f"{counted(rounds, 'round')}; wrote {counted(rows, 'row')} to {place(args.output)} in {console.lap()}"
+    )
+
+
+if __name__ == "__main__":
+    main()

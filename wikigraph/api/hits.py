@@ -1,0 +1,62 @@
+"""Hubs and authorities."""
+
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from minispark.fs import PathLike
+from wikigraph.options import HitsOptions, TextOptions, documented
+from wikigraph.progress import ProgressCallback
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from wikigraph.tables.inputs import TableInput
+
+
+@documented
+@dataclass(frozen=True)
+class Hits(HitsOptions):
+    """A row `title, hub, authority` for every title in a graph. Each score sums to 1, as in NetworkX.
+
+    Args:
+        graph: as for `PageRank`, as are `text` and the methods' `context`.
+        {options}
+
+    >>> import pyarrow as pa, wikigraph
+    >>> wikigraph.Hits(pa.table({"source": ["a", "b"], "target": ["c", "c"]})).to_table().sort_by("title").to_pydict()
+    {'title': ['a', 'b', 'c'], 'hub': [0.5, 0.5, 0.0], 'authority': [0.0, 0.0, 1.0]}
+    """
+
+    graph: "TableInput"
+    _: KW_ONLY
+    text: TextOptions = field(default_factory=TextOptions)
+
+    def to_table(self, context: Any = None) -> "pa.Table":
+        from wikigraph.compute.hits import hits
+        from wikigraph.engine.choice import open_engine
+        from wikigraph.tables.inputs import Table
+
+        with open_engine(context) as engine:
+            return hits(Table.find(engine, self.graph, "graph", self.text), self)[0].table()
+
+    def write(
+        self,
+        output: PathLike,
+        context: Any = None,
+        *,
+        format: str | None = None,
+        progress: ProgressCallback | None = None,
+    ) -> tuple[int, int]:
+        """Write the rows as `PageRank.write` does. Returns their count, and that of the rounds."""
+        from wikigraph.compute.hits import hits
+        from wikigraph.engine.choice import open_engine
+        from wikigraph.io.destination import Destination
+        from wikigraph.io.output import write
+        from wikigraph.tables.inputs import Table
+
+        with open_engine(context, progress) as engine:
+            destination = Destination.at(engine, output).formatted(format)
+            destination.refuse_inputs(engine, (table := Table.find(engine, self.graph, "graph", self.text)).names)
+            result, rounds = hits(table, self)
+            write(engine, result, destination)
+            return result.rows, rounds
