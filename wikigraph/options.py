@@ -237,7 +237,7 @@ class LinkOptions(Options):
 
     def _refuse_those_of_mediawiki(self) -> None:
         if (self.namespaces, self.redirects, self.red_links, self.ids) != (None, None, None, "title"):
-            raise UsageError('`namespaces=`, `redirects=`, `red_links=` and `ids=` need `rules="mediawiki"`')
+            raise UsageError('`ids=`, `namespaces=`, `redirects=` and `red_links=` need `rules="mediawiki"`')
 
 
 @dataclass(frozen=True, kw_only=True)
