@@ -54,7 +54,15 @@ def build_graph(engine: Engine, rows: RDD, count: int, *, keep_repeats: bool, we
     )
     partitions = Partitions.of([size for each in sizes for size in each], count)
     if sum(passed_over):
-        log.info("rows that `where=` leaves out: %s", f"{sum(passed_over):,}")
+        advice = (
+            "" if partitions.pages else ", which is all. It compares text, and a typed column reads as 1, 0.5 or true"
+        )
+        log.log(
+            logging.WARNING if advice else logging.INFO,
+            "rows that `where=` leaves out: %s%s",
+            f"{sum(passed_over):,}",
+            advice,
+        )
     engine.report("loading", 1, 2, "step")
 
     replies = numbered.values().filter(lambda record: isinstance(record, list))

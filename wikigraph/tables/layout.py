@@ -211,7 +211,8 @@ def _with_columns(
         return replace(dialect, width=None)
     names = _names(dialect, header) if header else []
     if len(names) < 2:
-        is_even = len(widths) == 1
+        # A last column may be empty in some rows, as labels are.
+        is_even = len(widths) == 1 or {line.count("\t") + 1 for line in lines} == {max(widths, default=0)}
         width = max(2, *widths) if is_even or ((options.columns or options.attribute_columns()) and widths) else 2
         names = [f"column {k + 1}" for k in range(width)]
         if width > 2 and not options.columns and not options.attribute_columns():

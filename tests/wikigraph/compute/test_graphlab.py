@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.reference import graph_table, pagerank, rows_of, small_blocks
-from wikigraph import VertexProgram, WikigraphError
+from wikigraph import InputError, VertexProgram, WikigraphError
 from wikigraph.compute.vertex.colouring import colour_classes
 from wikigraph.compute.vertex.program import Links
 
@@ -151,3 +151,31 @@ def test_a_gather_of_several_values(combine, identity, expected):
 
     Means.combine, Means.identity = combine, identity
     assert dict(rows_of(Means().run(graph_table(ROWS))))["c"] == expected
+
+
+def test_links_to_deferred_sinks_are_written_too():
+    class Adds(VertexProgram):
+        def start(self, pages):
+            return np.ones(len(pages))
+
+        def start_links(self, links):
+            return np.zeros(len(links.sources))
+
+        def gather(self, values, neighbours, data):
+            return data
+
+        def apply(self, values, pages, gathered):
+            values[pages] = gathered + 10
+
+        def scatter_links(self, values, pages, neighbours, data):
+            return values[pages]
+
+    (program := Adds()).defers_sinks = True
+    assert dict(rows_of(program.run(graph_table(["ab", "bc"])))) == {"a": 10, "b": 20, "c": 30}
+
+
+def test_a_checkpoint_of_fixed_steps_is_not_taken_for_a_finished_run(tmp_path):
+    (program := Colours()).fixed_steps = 1
+    program.run(graph_table(ROWS), checkpoint=tmp_path)
+    with pytest.raises(InputError, match="fixed_steps"):
+        Colours().run(graph_table(ROWS), checkpoint=tmp_path)

@@ -12,7 +12,7 @@ from lxml import etree
 
 from tests import reference
 from tests.reference import dump, page, rows_of, small_blocks
-from wikigraph import Index, LinkGraph, sample_dump
+from wikigraph import Index, LinkGraph, PageRank, sample_dump
 
 AS_WRITTEN = {"rules": "mediawiki", "namespaces": "all", "redirects": "keep", "red_links": "keep"}
 
@@ -126,6 +126,8 @@ def test_labels_by_hand(tmp_path, oddity):
     assert rows_of(LinkGraph(path, rules="mediawiki", labels=True).to_table()) == [
         ("A", "B", label) for label in labels
     ]
+    LinkGraph(path, rules="mediawiki", labels=True).write(tmp_path / "g.tsv")
+    assert len(PageRank(tmp_path / "g.tsv").to_table()) == 2
     arranged = LinkGraph(path, rules="mediawiki", labels=True, sort=True, distinct=True).to_table()
     assert arranged["label"].to_pylist() == sorted(set(labels))
     assert rows_of(LinkGraph(path, labels=True, distinct=True, limit=2).to_table()) == [

@@ -45,7 +45,7 @@ def run_steps(engine: Engine, graph: Graph, program: Program, directory: PathLik
             raise checkpoint.unfit(f"is of step {step}, past where this program stops")
 
     graph = with_weights(graph, numbered=data is not None)
-    inward, outward = in_lists(engine, graph), out_lists(engine, graph, to_sinks=not deferred.any())
+    inward, outward = in_lists(engine, graph), out_lists(engine, graph, to_sinks=data is not None or not deferred.any())
     work = _Work(engine, program, len(graph.partitions), data)
     gathers_from = [inward, outward] if program.both_ways else [inward]
     activates = [outward, inward] if program.both_ways else [outward]
@@ -59,7 +59,7 @@ def run_steps(engine: Engine, graph: Graph, program: Program, directory: PathLik
             active[chosen], before = False, values.copy()
             program.apply(values, chosen, work.gather(gathers_from, before, chosen))
             for woken in work.scatter(activates, values, np.flatnonzero(program.scatter(before, values))):
-                active[woken] = True
+                active[woken] = ~deferred[woken]
         step += 1
         engine.report("updating", step, program.fixed_steps, "step")
         if checkpoint:
@@ -74,10 +74,13 @@ def run_steps(engine: Engine, graph: Graph, program: Program, directory: PathLik
 
 def _link_data_and_colours(graph: Graph, program: Program) -> tuple[Values | None, list[Ints]]:
     """Both need all links in the driver."""
-    if (distance := DISTANCES.get(program.consistency)) is None:
+    # A program may have had an attribute of this name for ends of its own.
+    if (distance := DISTANCES.get(program.consistency) if isinstance(program.consistency, str) else 0) is None:
         raise ValueError(f"consistency must be one of {', '.join(DISTANCES)}, not {program.consistency!r}")
-    if distance and program.phases != 1:
-        raise ValueError("under edge or full consistency the colours are the phases, so leave `phases` at 1")
+    if program.phases != 1 and (distance or program.fixed_steps is not None):
+        raise ValueError(
+            "under edge or full consistency, and with `fixed_steps`, a step has all pages; leave `phases` at 1"
+        )
     if not distance and not program._defines("start_links"):
         return None, []
     links = all_links(graph)
@@ -107,6 +110,7 @@ def _settings(program: Program, start: Values, data: Values | None) -> dict[str,
         "program": type(program).__qualname__,
         "start": first,
         **simple,
+        **({} if program.fixed_steps is None else {"fixed_steps": "set"}),
         PARAMETERS: fingerprint(program._parameters()),
     }
 
