@@ -20,7 +20,7 @@ def choose(typed: str, matches_of: Callable[[str], list[Match]], near: Callable[
     spellings = list(dict.fromkeys(spellings_of(typed)))
     for spelling in spellings:
         matches = matches_of(spelling)
-        for tolerance in (str, _spaced, _capitalised, _caseless, lambda _: ""):
+        for tolerance in (str, _spaced, _capitalised, str.casefold, _caseless, lambda _: ""):
             chosen = [match for match in matches if tolerance(match[1]) == tolerance(spelling)]
             if len(dict(chosen)) == 1:
                 return chosen[0]

@@ -125,7 +125,7 @@ class _Work:
         identity = np.asarray(program.identity)
         gathered = np.full((*identity.shape, len(pages)), identity[..., None])
         for lists in directions:
-            partial_results = self._on_lists(lists, _gather, pages, program, values, self._data)
+            partial_results = self._on_lists(lists, partial(_gather, program), pages, values, self._data)
             # A hub's pieces are joined in their own order, wherever they were.
             for _, owners, results in sorted(partial_results, key=lambda result: result[0]):
                 places = np.searchsorted(pages, owners)
@@ -138,12 +138,13 @@ class _Work:
         """Write the data of the links of `pages`, and give their neighbours."""
         for lists in directions:
             if self._data is not None and self._program._defines("scatter_links"):
-                for numbers, data in self._on_lists(lists, _scatter, pages, self._program, values, self._data):
+                for numbers, data in self._on_lists(lists, partial(_scatter, self._program), pages, values, self._data):
                     self._data[..., numbers] = data
             if self._program.fixed_steps is None:
                 yield from self._on_lists(lists, _distinct_neighbours, pages)
 
     def _on_lists(self, lists: RDD, task: Any, pages: Ints, *more: Any) -> list[Any]:
+        """The program goes in the `task`: Spark's broadcasts cannot carry a class that a script defines."""
         if not len(pages):
             return []
         shared = self._context.broadcast((pages, *more))
@@ -162,8 +163,8 @@ def _run_task(task: Any, shared: Any, partition: int, blocks: Iterable[Lists]) -
             yield partition, len(neighbours), task(lists, owners, starts, neighbours, *more)
 
 
-def _gather(lists: Lists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
-    program, values, data = shared
+def _gather(program: Program, lists: Lists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
+    values, data = shared
     along = program.gather(values, neighbours, *(() if data is None else (data[..., lists.link_numbers(owners)],)))
     return (
         lists.piece,
@@ -179,8 +180,8 @@ def _by_row(program: Program, use: Any, *arrays: Any) -> Any:
     return use(program.combine, *arrays)
 
 
-def _scatter(lists: Lists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
-    program, values, data = shared
+def _scatter(program: Program, lists: Lists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
+    values, data = shared
     numbers, pages = lists.link_numbers(owners), np.repeat(owners, np.diff(starts, append=len(neighbours)))
     return numbers, program.scatter_links(values, pages, neighbours, data[..., numbers])
 
