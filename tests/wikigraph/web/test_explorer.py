@@ -110,7 +110,7 @@ def test_the_api_gives_what_the_index_gives(url, wiki):
         ("/pages?sort=title&offset=100001", 400, "at most 100,000"),
         ("/pages?sort=size", 400, "no column"),
         ("/pages?orphans=maybe", 400, "1 or 0"),
-        ("/pages?depth=2", 400, "needs"),
+        ("/pages?depth=2", 400, "category"),
         ("/pages?category=None", 404, "no category"),
         ("/pages?colour=red", 400, "no parameter"),
         ("/changes?only=x", 400, "rose"),
