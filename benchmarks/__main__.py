@@ -6,13 +6,15 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.cases import CASES, FULL_SIZE
-from benchmarks.inputs import ENGLISH, GREEK, JAPANESE, MODERN, Inputs
+from benchmarks.inputs import ENGLISH, GREEK, HISTORY, JAPANESE, MODERN, Inputs
 from benchmarks.measure import print_table, run_case
 
 cases = {case.__name__.replace("_", "-"): case for case in CASES + FULL_SIZE}
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(cases)} (default: all but full-*)")
-parser.add_argument("--dumps", required=True, metavar="DIR", help=f"holds {ENGLISH}, {MODERN}, {GREEK} and {JAPANESE}")
+parser.add_argument(
+    "--dumps", required=True, metavar="DIR", help=f"holds {ENGLISH}, {MODERN}, {GREEK}, {JAPANESE} and {HISTORY}"
+)
 parser.add_argument(
     "--work",
     type=Path,

@@ -2,8 +2,7 @@
 
 import base64
 import hashlib
-
-from markupsafe import escape
+from html import escape
 
 from wikigraph.display import rendering
 from wikigraph.display.overview import Overview
