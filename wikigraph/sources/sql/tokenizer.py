@@ -218,7 +218,7 @@ def mark_titles(texts: Bytes, starts: Ints, ends: Ints, is_title: Flags) -> None
             inside = mask_first(ends[i] - at)
             wrong, owed = bad_utf8(texts, at, owed)
             bad |= (wrong | ~mask_from(texts, at, 0x20)) & inside
-        last = ends[i] - 1
+        last = max(ends[i] - 1, starts[i])
         is_cut = texts[unsigned(last)] >= 0xC0 or (last > starts[i] and texts[unsigned(last - 1)] >= 0xE0)
         is_cut = is_cut or (last > starts[i] + 1 and texts[unsigned(last - 2)] >= 0xF0)
-        is_title[i] = last >= starts[i] and not bad and not is_cut
+        is_title[i] = ends[i] > starts[i] and not bad and not is_cut
