@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, models, register_model
 
 WIDTH = 64
 ONE = np.uint64(1)
@@ -22,6 +22,21 @@ signed: Any = np.int64
 
 _I8, _I32, _I64, _I128 = (ir.IntType(bits) for bits in (8, 32, 64, 128))
 _VECTOR = ir.VectorType(_I8, WIDTH)
+# How many numbers `fill_counting` stores.
+COUNTING = 16
+
+
+class _VectorType(types.Type):
+    """WIDTH bytes in a variable, which the compiler can keep in registers."""
+
+
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _VECTOR)
+
+
+_vector = _VectorType("wikigraph.vector")
 
 
 class _Code:
@@ -52,9 +67,11 @@ class _Code:
         self.builder.store(value, self.pointer(position, value.type, size), align=1)
 
     def splat(self, number: Any) -> Any:
-        byte = _I8(number) if isinstance(number, int) else self.builder.trunc(number, _I8)
-        single = self.builder.insert_element(_VECTOR(None), byte, _I32(0))
-        return self.builder.shuffle_vector(single, single, ir.VectorType(_I32, WIDTH)([0] * WIDTH))
+        return self.spread(_I8(number) if isinstance(number, int) else self.builder.trunc(number, _I8), WIDTH)
+
+    def spread(self, value: Any, lanes: int) -> Any:
+        single = self.builder.insert_element(ir.VectorType(value.type, lanes)(None), value, _I32(0))
+        return self.builder.shuffle_vector(single, single, ir.VectorType(_I32, lanes)([0] * lanes))
 
     def mask(self, operator: str, left: Any, right: Any) -> Any:
         return self.builder.bitcast(self.builder.icmp_unsigned(operator, left, right), _I64)
@@ -205,13 +222,34 @@ def fill_vector(code: _Code) -> None:
 
 
 @_operation(types.void, 4)
-def shift_in(code: _Code) -> None:
-    """(data, at, count, byte): move the count bytes from at, fewer than WIDTH, one place up; put byte at at."""
-    builder, vector = code.builder, code.load(0)
+def fill_counting(code: _Code) -> None:
+    """(out, at, first, step): store COUNTING 32-bit numbers, each `step` more than the one before."""
+    builder, kind = code.builder, ir.VectorType(_I32, COUNTING)
+    first, step = (code.spread(builder.trunc(code.number(k), _I32), COUNTING) for k in (2, 3))
+    code.store(0, builder.add(first, builder.mul(step, kind(list(range(COUNTING))))), COUNTING)
+
+
+@_operation(_vector, 2)
+def load_vector(code: _Code) -> Any:
+    """(data, at)"""
+    return code.load(0)
+
+
+@_operation(types.void, 3)
+def store_vector(code: _Code) -> None:
+    """(out, at, vector)"""
+    code.store(0, code.args[2])
+
+
+@_operation(_vector, 3)
+def shifted_in(code: _Code) -> Any:
+    """(vector, count, byte): its first count bytes, up to WIDTH, have moved one place up behind byte. The last of
+    them is lost."""
+    builder, vector = code.builder, code.args[0]
     lanes = ir.VectorType(_I32, WIDTH)([WIDTH, *range(WIDTH - 1)])
-    shifted = builder.shuffle_vector(vector, code.splat(code.number(3)), lanes)
-    moved = builder.icmp_unsigned("<=", _VECTOR(list(range(WIDTH))), code.splat(code.number(2)))
-    code.store(0, builder.select(moved, shifted, vector))
+    shifted = builder.shuffle_vector(vector, code.splat(code.number(2)), lanes)
+    moved = builder.icmp_signed("<", _VECTOR(list(range(WIDTH))), code.splat(code.number(1)))
+    return builder.select(moved, shifted, vector)
 
 
 @_operation(types.void, 2)

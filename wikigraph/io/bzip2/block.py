@@ -25,8 +25,8 @@ class BlockDecoder:
             fast=np.empty((header.MAX_CODES, 1 << header.FAST_BITS), np.uint32),
             slow=np.empty((header.MAX_CODES, header.SLOW_COLUMNS), np.int64),
         )
-        self._column = new_bytes(MAX_BLOCK + COLUMN_SLACK)
-        self._links = np.empty(1 << 20, np.uint32)  # NumPy asks for huge pages from this size on.
+        self._column = np.empty(max(MAX_BLOCK + COLUMN_SLACK, 1 << 20), np.uint32)  # NumPy asks for huge pages now.
+        self._text = new_bytes(MAX_BLOCK)
         rows, walking = np.empty((2, inverse.LANES), np.int64)
         pieces = np.empty((inverse.MAX_PIECES, 3), np.int64)
         self._lanes = inverse.Lanes(rows, walking, new_bytes(inverse.LANES * inverse.LANE_BYTES), pieces)
@@ -37,19 +37,18 @@ class BlockDecoder:
 
         Returns the bit after the block, or an error, and the block's bytes, valid until the next call.
         """
-        column, nothing = self._column, self._out[:0]
+        column, nothing = LastColumn(self._column, np.arange(256, dtype=np.uint32)), self._out[:0]
         bit, origin, symbols, selectors = header.read_header(data, bit, end_bit, self._codes)
         if bit < 0:
             return bit, nothing
-        counts = np.zeros(256, np.uint32)
         codes = self._codes._replace(selectors=self._codes.selectors[:selectors])
-        bit, size = read_symbols(data, bit, end_bit, codes, symbols, LastColumn(column, counts))
+        bit, size = read_symbols(data, bit, end_bit, codes, symbols, column)
         if bit < 0 or origin >= size:
             return bit if bit < 0 else DAMAGED, nothing
-        inverse.link_rows(column, size, counts, self._links)
-        inverse.follow_pieces(self._links, size, origin, self._lanes)
-        inverse.join_pieces(self._lanes.passed, self._lanes.pieces, size, origin, column)
-        size = expand_runs(column, size, self._out)
+        counts = column.tops >> 8
+        inverse.follow_pieces(column.rows, counts.cumsum(dtype=np.uint32) - counts, size, origin, self._lanes)
+        inverse.join_pieces(self._lanes.passed, self._lanes.pieces, size, origin, self._text)
+        size = expand_runs(self._text, size, self._out)
         if size < 0 or crc32(self._out, size, crc_tables()) != checksum:
             return DAMAGED, nothing
         return bit, self._out[:size]

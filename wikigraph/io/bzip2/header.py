@@ -9,14 +9,17 @@ from wikigraph.io.bzip2 import DAMAGED, MAX_BLOCK, OUT_OF_INPUT, RANDOMISED
 from wikigraph.io.bzip2.bits import peek
 from wikigraph.native.arrays import Bytes, Ids, Ints
 from wikigraph.native.jit import helper, kernel
+from wikigraph.native.simd import WIDTH
 
 MAX_CODES, MAX_SYMBOLS, MAX_LENGTH, MAX_SELECTORS = 6, 258, 20, 1 << 15
-# Codes of up to this many bits are looked up at once, as `symbol << 5 | length`; 0 stands for a longer one.
+# Codes of up to this many bits are looked up at once, as `symbol << 8 | length`; 0 stands for a longer one.
 FAST_BITS = 10
 # A code's row of `slow`: for each length, the first code word that is too large and what to subtract from
 # a word to get its place among the symbols; then the symbols in the order of their words, and their lengths.
 LIMITS, BASES, SYMBOLS, _LENGTHS = 0, MAX_LENGTH + 1, 2 * (MAX_LENGTH + 1), 2 * (MAX_LENGTH + 1) + MAX_SYMBOLS
 SLOW_COLUMNS = _LENGTHS + MAX_SYMBOLS
+# Where the list of used bytes starts: all but the first of them lie in whole vectors.
+FRONT = WIDTH - 1
 
 
 class Codes(NamedTuple):
@@ -36,7 +39,7 @@ def _read_used_bytes(data: Bytes, bit: int, used: Bytes) -> tuple[int, int]:
     for high in range(16):
         if ranges >> 15 - high & 1:
             for low in range(16):
-                used[count] = 16 * high + low
+                used[FRONT + count] = 16 * high + low
                 count += peek(data, bit + low, 1)
             bit += 16
     return bit, count
@@ -92,7 +95,7 @@ def _build_code(symbols: int, fast: Ids, slow: Ints) -> None:
             if slow[_LENGTHS + symbol] == length and word < 1 << length:
                 if length <= FAST_BITS:
                     for i in range(word << FAST_BITS - length, word + 1 << FAST_BITS - length):
-                        fast[i] = symbol << 5 | length
+                        fast[i] = symbol << 8 | length
                 slow[SYMBOLS + placed] = symbol
                 placed += 1
                 word += 1

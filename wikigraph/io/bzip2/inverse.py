@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wikigraph.io.bzip2 import MAX_BLOCK
 from wikigraph.native.arrays import Bytes, Ids, Ints
 from wikigraph.native.jit import kernel
-from wikigraph.native.simd import prefetch, signed, unsigned
+from wikigraph.native.simd import load_vector, prefetch, signed, store_vector, unsigned
 from wikigraph.native.spans import copy_span
 
 LANES = 16
@@ -19,7 +19,7 @@ MAX_PIECES = MAX_BLOCK // _STRIDE + 1
 # Not a multiple of the page size, so that the lanes do not compete for one set of the cache.
 LANE_BYTES = (MAX_BLOCK // 4096 + 2) * 4096 + 192
 # The columns of `pieces`.
-_START, _END, _NEXT = range(3)
+_START, _END, _BEFORE = range(3)
 
 
 class Lanes(NamedTuple):
@@ -32,60 +32,49 @@ class Lanes(NamedTuple):
 
 
 @kernel
-def link_rows(column: Bytes, size: int, counts: Ids, links: Ids) -> None:
-    """`links[r]` gets the row that follows row r in the text, above the byte that r starts with.
+def follow_pieces(column: Ids, firsts: Ids, size: int, origin: int, work: Lanes) -> None:
+    """Go back through the text from each row that is `origin` modulo the stride, up to the next such row.
 
-    Invariant: the rows in `links[:size]` are a permutation, whatever `column` holds.
-    """
-    total = 0
-    for byte in range(256):
-        total, counts[byte] = total + counts[byte], total
-    for row in range(size):
-        byte = column[row]
-        place = counts[byte]
-        counts[byte] = place + 1
-        links[place] = row << 8 | byte
-
-
-@kernel
-def follow_pieces(links: Ids, size: int, origin: int, work: Lanes) -> None:
-    """Follow the links from each row that is `origin` modulo the stride, up to the next such row.
-
-    A piece's bytes go to a span of its lane, noted with the piece that comes next. As the links
-    are a permutation, each piece ends and no two overlap: a lane gets at most `size` bytes.
+    The row before a row is that of its byte in `firsts`, plus its number among the rows of that byte. A piece's bytes
+    go to a span of its lane, from the end down, noted with the piece before it. As that makes a permutation of the
+    rows, each piece ends and no two overlap: a lane gets at most `size` bytes.
     """
     rows, walking, lanes, pieces = work
     phase = origin & _STRIDE - 1
     count = size - phase + _STRIDE - 1 >> _STRIDE_BITS
     started = active = min(LANES, count)
+    step = size
     for lane in range(LANES):
         walking[lane] = lane if lane < count else -1
         rows[lane] = lane << _STRIDE_BITS | phase if lane < count else origin
-        pieces[lane, _START] = lane * LANE_BYTES
-    step = 0
+        pieces[lane, _END] = lane * LANE_BYTES + step
     while active:
+        step -= 1
         for lane in range(LANES):
-            link = signed(links[unsigned(rows[lane])])
-            lanes[unsigned(lane * LANE_BYTES + step)] = link
-            row = rows[lane] = link >> 8
-            prefetch(links, row)
+            entry = signed(column[unsigned(rows[lane])])
+            lanes[unsigned(lane * LANE_BYTES + step)] = entry
+            row = rows[lane] = signed(firsts[unsigned(entry & 255)]) + (entry >> 8)
+            prefetch(column, row)
             if row & _STRIDE - 1 == phase and walking[lane] >= 0:
-                end = lane * LANE_BYTES + step + 1
-                pieces[walking[lane], _END], pieces[walking[lane], _NEXT] = end, row >> _STRIDE_BITS
+                start = lane * LANE_BYTES + step
+                pieces[walking[lane], _START], pieces[walking[lane], _BEFORE] = start, row >> _STRIDE_BITS
                 if started < count:
-                    walking[lane], rows[lane], pieces[started, _START] = started, started << _STRIDE_BITS | phase, end
+                    walking[lane], rows[lane], pieces[started, _END] = started, started << _STRIDE_BITS | phase, start
                     started += 1
                 else:
                     walking[lane] = -1
                     active -= 1
-        step += 1
 
 
 @kernel
 def join_pieces(lanes: Bytes, pieces: Ints, size: int, origin: int, text: Bytes) -> None:
-    """Copy pieces in order until `text` has `size` bytes. Periodic text goes round one short cycle."""
-    piece, at = origin >> _STRIDE_BITS, 0
-    while at < size:
-        start = pieces[piece, _START]
-        at = copy_span(lanes, start, min(pieces[piece, _END] - start, size - at), text, at)
-        piece = pieces[piece, _NEXT]
+    """Copy pieces from the last to the first, until `text` has `size` bytes. Periodic text goes round one short cycle.
+
+    A copy runs past its end, so what lay there is put back.
+    """
+    piece, at = origin >> _STRIDE_BITS, size
+    while at:
+        end, after = pieces[piece, _END], load_vector(text, at)
+        length = min(end - pieces[piece, _START], at)
+        store_vector(text, copy_span(lanes, end - length, length, text, at - length), after)
+        piece, at = pieces[piece, _BEFORE], at - length
