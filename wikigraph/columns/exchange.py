@@ -1,6 +1,6 @@
 """Asking shards about strings: each sender's strings go to shards by hash, and the answers come back.
 
-Numbering titles, finding repeated rows and resolving redirects are all this exchange.
+Numbering titles and finding repeated rows are both this exchange.
 """
 
 from collections.abc import Iterable, Iterator
@@ -115,6 +115,15 @@ class Dictionary:
         # Numbers are given in order, so a string is new exactly if its number tops all before it.
         is_repeat = numbers <= np.maximum.accumulate(np.concatenate([[highest_before], numbers[:-1]]))
         return slots[~is_repeat], slots[is_repeat]
+
+    @property
+    def memory(self) -> int:
+        """About the bytes that it uses."""
+        return int(self._table.offsets[self.size]) + 3 * 8 * self.size
+
+    def spans(self) -> Spans:
+        offsets = self._table.offsets[: self.size + 1]
+        return Spans(self._table.pool, offsets[:-1], offsets[1:])
 
     def strings(self) -> Strings:
         offsets = self._table.offsets[: self.size + 1].copy()

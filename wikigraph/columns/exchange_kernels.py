@@ -161,11 +161,11 @@ def rehash(old: Words, table: Words) -> None:
 
 
 @kernel
-def place_answers(answers: Words, base: int, values: Ids) -> None:
-    """Store `base` plus each answer at its slot."""
+def place_answers(answers: Words, base: int, step: int, values: Ids) -> None:
+    """Store `base` plus `step` times each answer at its slot."""
     for i in range(len(answers)):
         answer = signed(answers[i])
-        values[unsigned(answer >> 32)] = base + (answer & _LOW)
+        values[unsigned(answer >> 32)] = base + step * (answer & _LOW)
 
 
 @kernel

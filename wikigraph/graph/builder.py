@@ -181,7 +181,7 @@ def _send_edges(partitions: Partitions, received: Iterable[Reply | Extras]) -> I
     replies = [each for each in received if isinstance(each, Reply)]
     ids = np.full(replies[0].slots, ABSENT, np.uint32)
     for reply in replies:
-        place_answers(reply.answers, partitions.shard_starts[reply.shard], ids)
+        place_answers(reply.answers, partitions.shard_starts[reply.shard], 1, ids)
     return weights.routed(partitions, ids, next((each.weights for each in received if isinstance(each, Extras)), None))
 
 

@@ -1,11 +1,7 @@
-"""The Contents of XML dumps, by the MediaWiki rules.
-
-A page's *position* counts all pages of the dumps before it. The directory of `links.redirects` leads each title to a
-position, so a link's target is hashed once, and is a number from then on.
-"""
+"""The Contents of XML dumps, by the MediaWiki rules."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -14,20 +10,23 @@ import numpy as np
 
 from wikigraph.columns import keys
 from wikigraph.columns.arrow import offsets_of
-from wikigraph.columns.lookup import build_shards, look_up
+from wikigraph.columns.exchange import Dictionary
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
+from wikigraph.graph.builder import sort_into_lists
 from wikigraph.graph.edge_kernels import route_edges
+from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.partitions import Partitions, choose_partition_count
 from wikigraph.indexing.contents import FACTS, MEMBER, OWN_PAGE, SUBCATEGORY, Contents, Memberships, Titled
-from wikigraph.indexing.wiki import count_red_links, wiki_contents, with_items
+from wikigraph.indexing.wiki import wiki_contents, with_items
 from wikigraph.io.source import Source
-from wikigraph.links import BROKEN_REDIRECT, LOOP, OTHER_NAMESPACE, REPEATED, TO_ITSELF, redirects
-from wikigraph.links.rules.mediawiki.block import NOWHERE, PageLinks
+from wikigraph.links import OTHER_NAMESPACE, REPEATED, TO_ITSELF
+from wikigraph.links.numbering import NumberedPages, number_pages
+from wikigraph.links.redirects import REASONS, Directory, make_directory
 from wikigraph.links.rules.mediawiki.kernels import links as scanned
 from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
 from wikigraph.links.rules.mediawiki.wiki import CATEGORY, Wiki
-from wikigraph.links.variant_targets import warn_if_not_covered, with_variants
+from wikigraph.links.variant_targets import warn_if_not_covered
 from wikigraph.links.xml.header import common_site, open_dump
 from wikigraph.links.xml.reading import DumpReading
 from wikigraph.native.arrays import Flags, Ids, Ints
@@ -36,6 +35,10 @@ from wikigraph.sources.describing import described
 from wikigraph.sources.finding import WikiFiles
 
 _SENT = "sent"
+# A link ends at a page's id in the graph, at the code of one of the REASONS, or for the missing title m at this less m.
+_MISSING = -1 - len(REASONS)
+# About what a link takes as text, by which a graph's partitions are counted.
+_BYTES_A_LINK = 20
 
 
 def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Contents:
@@ -47,33 +50,35 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     wiki = Wiki.of(site := common_site(dumps))
     warn_if_not_covered(wiki)
     wanted = wiki.selection(options.namespaces)
-    settings = Settings(wiki, wanted, resolves=True, drops_red_links=True, reads_categories=True)
+    settings = Settings(wiki, wanted, resolves=True, drops_red_links=False, reads_categories=True)
     reading = DumpReading(engine, dumps, partial(MediaWikiScanner, settings), allow_truncated=options.allow_truncated)
-    blocks = reading.gathered(PageLinks.concatenate)
-
-    sizes, times, bytes_held = zip(*blocks.values().map(_measure).collect(), strict=True)
-    starts = offsets_of(sizes)
-    directory = engine.cache(build_shards(blocks.map(partial(_entries, starts), preservesPartitioning=True)))
-    marked = blocks.mapValues(partial(_without_memberships, settings))
-    respelt = with_variants(engine, marked, directory, wiki)
-    directory = redirects.follow_chains(engine, directory)
-    redirects.warn_of_repeats(directory)
-
-    own = engine.cache(blocks.join(look_up(directory, blocks.mapValues(_titles))).mapValues(_Own.of))
-    is_page = np.concatenate(own.map(partial(_are_pages, starts)).collect())
-    count = choose_partition_count([sum(bytes_held)], engine.block_bytes, engine.workers)
+    dump = number_pages(engine, reading, settings)
+    directory, dictionary = make_directory(engine, dump, settings), dump.dictionary
+    sizes, times, links, are_wanted = zip(*dump.blocks.values().map(_measure).collect(), strict=True)
+    is_page = np.concatenate(are_wanted) & _are_first_and_no_redirects(directory)
+    count = choose_partition_count([_BYTES_A_LINK * sum(links)], engine.block_bytes, engine.workers)
     partitions = Partitions.dealt(int(is_page.sum()), count)
-    ids = np.where(is_page, partitions.ids_of_dealt(is_page.cumsum() - 1), -1).astype(np.int32)
-    number = partial(_number, _Shared(starts, engine.context.broadcast(ids), wiki.names[CATEGORY]))
-    answers = look_up(directory, respelt.mapValues(attrgetter("targets")))
-    numbered = engine.cache(respelt.join(answers).join(own.join(blocks.mapValues(_memberships))).map(number))
-    counts = sum(numbered.map(attrgetter("counts")).collect(), reading.counts)
-    for rdd in (blocks, respelt, directory, own):
-        rdd.unpersist()
+    # The missing titles' partitions are the dictionary's shards.
+    shards = Partitions(*[np.arange(dictionary.count + 1) * (dictionary.bound // dictionary.count)] * 2)
+    shared = _Shared(
+        starts=offsets_of(sizes),
+        ends=engine.context.broadcast(_ends(directory, is_page, partitions, shards)),
+        is_page=engine.context.broadcast(is_page),
+        is_redirect=engine.context.broadcast(directory.is_redirect[directory.titles]),
+        category_prefix=wiki.names[CATEGORY],
+    )
+    categories = dump.blocks.mapValues(partial(_categories, engine.context.broadcast(_sorted(*directory.spellings))))
+    del directory
 
+    numbered = engine.cache(dictionary.titles_of(categories, dump.blocks, dump.count).map(partial(_number, shared)))
+    counts = sum(numbered.map(attrgetter("counts")).collect(), reading.counts)
+    dump.unpersist_blocks()
     edges = numbered.flatMap(lambda block: partitions.route(route_edges, block.links, 2, np.uint64))
-    red_links = count_red_links(numbered.map(attrgetter("red_links")), len(sizes))
+    red_edges = numbered.flatMap(lambda block: shards.route(route_edges, block.red_links, 2, np.uint64))
+    red_lists = sort_into_lists(red_edges, shards, engine.block_bytes, keep_repeats=False)
+    red_links = red_lists.join(dictionary.shards).values().map(_wanted)
     contents = wiki_contents(engine, partitions, numbered.map(attrgetter("pages")), edges, red_links)
+    dictionary.unpersist()
     contents.redirects, contents.memberships = (numbered.map(attrgetter(name)) for name in ("redirects", "memberships"))
     counts[REPEATED] = counts.pop(_SENT, 0) - contents.graph.link_count
     gaps, newest = reading.gaps(), str(max(times))
@@ -90,94 +95,65 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     return contents
 
 
-def _measure(block: PageLinks) -> tuple[int, int, int]:
-    return len(block.facts), int(block.facts[:, scanned.PAGE_TIME].max(initial=0)), block.size
+def _measure(block: NumberedPages) -> tuple[int, int, int, Flags]:
+    titles = block.heads.spans().select(slice(0, None, 2))
+    is_wanted = (titles.first_bytes() == scanned.WANTED) & (titles.ends - titles.starts > 1)
+    return len(block.facts), int(block.facts[:, scanned.PAGE_TIME].max(initial=0)), len(block.targets), is_wanted
 
 
-def _titles(block: PageLinks) -> Strings:
-    return block.titles().packed()
+def _are_first_and_no_redirects(directory: Directory) -> Flags:
+    titles = directory.titles
+    return (directory.firsts[titles] == np.arange(len(titles), dtype=np.int32)) & ~directory.is_redirect[titles]
 
 
-def _entries(starts: Ints, keyed: tuple[int, PageLinks]) -> tuple[int, tuple[Spans, Strings]]:
-    """A redirect's entry has its target, and a page's has its mark and its position."""
-    number, block = keyed
-    titles, targets = block.titles(), block.redirects()
-    pages = keys.joined(titles.first_bytes(), np.arange(starts[number], starts[number + 1], dtype=np.uint32))
-    is_redirect, rows = targets.ends > targets.starts, np.arange(len(pages))
-    values = Spans.concatenate([pages.spans(), targets]).select(rows + len(rows) * is_redirect)
-    return number, (titles, redirects.with_states(np.where(is_redirect, redirects.PENDING, redirects.PAGE), values))
+def _ends(directory: Directory, is_page: Flags, partitions: Partitions, shards: Partitions) -> Any:
+    """Where the links to each title end. A missing title's number now counts through the shards in turn."""
+    ids = np.arange(_MISSING, _MISSING - len(directory.ends), -1, dtype=np.int32).reshape(len(shards), -1).T.ravel()
+    ids[directory.titles[is_page]] = partitions.ids_of_dealt(np.arange(partitions.pages))
+    codes = np.arange(-len(REASONS), 0, dtype=np.int32)  # As an index, each finds itself.
+    return np.concatenate([ids, codes])[directory.ends]
 
 
-def _memberships(block: PageLinks) -> Flags:
-    return block.targets.spans().first_bytes() == scanned.MEMBER
+def _sorted(keys: Ids, values: Ids) -> tuple[Ids, Ids]:
+    order = np.argsort(keys)
+    return keys[order], values[order]
 
 
-def _without_memberships(settings: Settings, block: PageLinks) -> PageLinks:
-    """To be looked up, a category's title needs the mark that its page has."""
-    data = block.targets.data.copy()
-    data[block.targets.offsets[:-1][_memberships(block)]] = settings.marked(CATEGORY, "")[0]
-    return replace(block, targets=Strings(data, block.targets.offsets))
-
-
-def _positions(states: Any, targets: Spans) -> Ints:
-    """Where each title leads; -1 if to no page."""
-    exists, positions = (states == redirects.PAGE) | (states == redirects.REDIRECT), np.full(len(states), -1)
-    positions[exists] = keys.tail(targets.select(exists), np.uint32)[1]
-    return positions
-
-
-class _Own(NamedTuple):
-    """Where the titles of a block's own pages lead. Of two pages with one title, both lead to the first."""
-
-    is_redirect: Flags
-    is_wanted: Flags
-    positions: Ints
-
-    @staticmethod
-    def of(joined: tuple[PageLinks, Strings]) -> "_Own":
-        titles = _titles(joined[0])
-        states, targets = redirects.destinations(titles, joined[1])
-        is_wanted = (titles.spans().first_bytes() == scanned.WANTED) & (np.diff(titles.offsets) > 1)
-        return _Own(states != redirects.PAGE, is_wanted, _positions(states, targets))
-
-
-def _are_pages(starts: Ints, keyed: tuple[int, _Own]) -> Flags:
-    number, own = keyed
-    return own.is_wanted & ~own.is_redirect & (own.positions == np.arange(starts[number], starts[number + 1]))
+def _categories(spellings: Any, block: NumberedPages) -> Ids:
+    """The titles of the categories that the pages are put in, each in the spelling that its page has."""
+    titles, (missing, found) = block.targets[block.memberships], spellings.value
+    places = np.searchsorted(missing, titles)
+    is_respelt = np.searchsorted(missing, titles, "right") > places
+    titles[is_respelt] = found[places[is_respelt]]
+    return titles
 
 
 class _Shared(NamedTuple):
-    """The broadcast `ids` has each position's id in the graph, or -1."""
+    """`starts` counts the pages before each block. The broadcasts go by title, by page, and by page."""
 
     starts: Ints
-    ids: Any
+    ends: Any
+    is_page: Any
+    is_redirect: Any
     category_prefix: str
-
-    def ids_at(self, positions: Ints) -> Ints:
-        ids = np.full(len(positions), -1)
-        ids[positions >= 0] = self.ids.value[positions[positions >= 0]]
-        return ids
 
 
 @dataclass(frozen=True)
 class _Numbered:
-    """One block's share of the Contents. `links` has source, target, source and so on."""
+    """One block's share of the Contents. `links` and `red_links` have source, target, source and so on."""
 
     pages: tuple[Ids, Strings]
     redirects: Titled
     links: Ids
-    red_links: Titled
+    red_links: Ids
     memberships: Memberships
     counts: Counter[str]
 
 
 def _number(shared: _Shared, keyed: tuple[int, Any]) -> _Numbered:
-    number, ((block, answers), (own, is_membership)) = keyed
-    titles, ids, is_page = (
-        block.titles().without_first_byte(),
-        shared.ids_at(own.positions),
-        _are_pages(shared.starts, (number, own)),
-    )
+    number, (block, categories) = keyed
+    titles, ids, pages = block.names(), shared.ends.value[block.titles], slice(*shared.starts[number : number + 2])
+    is_page, is_redirect = shared.is_page.value[pages], shared.is_redirect.value[pages]
     facts = np.zeros(len(ids), FACTS)
     for name, column in {
         "page_id": scanned.PAGE_ID,
@@ -185,17 +161,17 @@ def _number(shared: _Shared, keyed: tuple[int, Any]) -> _Numbered:
         "bytes": scanned.PAGE_BYTES,
     }.items():
         facts[name] = block.facts[:, column]
-    is_name = own.is_redirect & (ids >= 0)
-    owners = np.searchsorted(np.cumsum(block.link_counts), np.arange(len(block.targets)), "right")
-    sources = np.where(own.is_redirect, -1, ids)[owners]
-    links, red_links, counts = _links(shared, sources, is_membership, block.targets, answers)
-    is_category = (facts["namespace"] == CATEGORY) & ~own.is_redirect
-    is_member, is_child = is_membership & (sources >= 0), is_membership & is_category[owners]
-    targets = block.targets.spans().without_first_byte()
+    is_name = is_redirect & (ids >= 0)
+    owners = _owners(block.link_counts)
+    sources = np.where(is_redirect, -1, ids)[owners]
+    links, red_links, counts = _links(sources, shared.ends.value.take(block.targets), block.memberships)
+    is_category = (facts["namespace"] == CATEGORY) & ~is_redirect
+    members, children = sources[block.memberships], owners[block.memberships]
+    is_member, is_child, categories = members >= 0, is_category[children], categories.without_first_byte()
     kinds = {
-        OWN_PAGE: (titles.select(is_category), own.positions[is_category]),
-        MEMBER: (targets.select(is_member), sources[is_member]),
-        SUBCATEGORY: (targets.select(is_child), own.positions[owners[is_child]]),
+        OWN_PAGE: (titles.select(is_category), block.titles[is_category]),
+        MEMBER: (categories.select(is_member), members[is_member]),
+        SUBCATEGORY: (categories.select(is_child), block.titles[children[is_child]]),
     }
     return _Numbered(
         (ids[is_page].astype(np.uint32), keys.joined(titles.select(is_page), facts[is_page])),
@@ -215,21 +191,27 @@ def _bare(titles: Spans, prefix: str) -> Strings:
     return Spans(titles.data, np.minimum(titles.starts + len(prefix.encode()) + 1, titles.ends), titles.ends).packed()
 
 
-def _links(
-    shared: _Shared, sources: Ints, is_membership: Flags, asked: Strings, answers: Strings
-) -> tuple[Ids, Titled, Counter[str]]:
-    states, targets = redirects.destinations(asked, answers)
-    ids, marks = shared.ids_at(_positions(states, targets)), targets.first_bytes()
-    counts, stays = Counter[str](), (sources >= 0) & ~(is_membership & (marks == scanned.UNWANTED))
-    for reason, applies in {
-        OTHER_NAMESPACE: marks == scanned.UNWANTED,
-        LOOP: states == redirects.PENDING,
-        BROKEN_REDIRECT: marks == NOWHERE[0],
-        TO_ITSELF: ids == sources,
-    }.items():
-        counts[reason] = int(np.count_nonzero(stays & applies))
-        stays &= ~applies
-    is_link, is_red = stays & (ids >= 0), stays & ((states == redirects.ABSENT) | (states == redirects.BROKEN))
-    counts[_SENT] = int(np.count_nonzero(is_link))
-    red_links = Titled(targets.select(is_red).without_first_byte().packed(), sources[is_red].astype(np.uint32))
-    return np.column_stack([sources[is_link], ids[is_link]]).astype(np.uint32).ravel(), red_links, counts
+def _owners(link_counts: Ints) -> Ints:
+    """The page of each link. Not by np.repeat, which would hold the GIL."""
+    ends = link_counts.cumsum()
+    return np.bincount(ends, minlength=1)[:-1].cumsum()
+
+
+def _links(sources: Any, ends: Any, memberships: Ids) -> tuple[Ids, Ids, Counter[str]]:
+    stays = sources >= 0
+    stays[memberships] &= ends[memberships] != -1 - REASONS.index(OTHER_NAMESPACE)
+    counts = Counter({reason: np.count_nonzero(stays & (ends == -1 - k)) for k, reason in enumerate(REASONS)})
+    is_link, is_red = stays & (ends >= 0) & (ends != sources), stays & (ends <= _MISSING)
+    counts.update({TO_ITSELF: np.count_nonzero(stays & (ends == sources)), _SENT: np.count_nonzero(is_link)})
+    links, red_links = (
+        np.column_stack([sources[chosen], targets[chosen]]).view(np.uint32).ravel()
+        for chosen, targets in ((np.flatnonzero(is_link), ends), (np.flatnonzero(is_red), _MISSING - ends))
+    )
+    return links, red_links, Counter({reason: int(count) for reason, count in counts.items()})
+
+
+def _wanted(joined: tuple[Backlinks, Dictionary]) -> tuple[Titled, Ids]:
+    lists, titles = joined
+    counts = np.diff(lists.offsets).astype(np.uint32)
+    wanted = np.flatnonzero(counts)
+    return Titled(titles.spans().select(wanted).without_first_byte().packed(), counts[wanted]), lists.sources

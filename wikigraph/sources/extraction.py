@@ -107,24 +107,30 @@ class Extraction:
 
     def _mediawiki_links(self) -> Iterable[Block] | RDD:
         # These rules take a while to import.
-        from wikigraph.links.redirects import resolve
-        from wikigraph.links.rules.mediawiki.block import PageLinks
+        from wikigraph.links.numbering import number_pages
+        from wikigraph.links.redirects import make_directory
+        from wikigraph.links.resolving import resolve, warn_if_partial, with_titles
         from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
         from wikigraph.links.variant_targets import warn_if_not_covered
-        from wikigraph.sources.naming import names_of_pages, renamed
+        from wikigraph.sources.naming import page_ids_by_title, with_ids
 
         settings = Settings.of(site := common_site(self._dumps), self._options)
         warn_if_not_covered(settings.wiki)
         new_scanner = partial(MediaWikiScanner, settings)
         if not settings.needs_all_pages:
             return self._scanned(new_scanner)
-        naming = self._naming(site)
-        pages = self._reading(new_scanner).gathered(PageLinks.concatenate)
-        names = naming and names_of_pages(self._engine, pages, naming)
-        links, counts = resolve(self._engine, pages, settings)
-        if names:
-            links, changes = renamed(self._engine, links, names)
+        engine, naming = self._engine, self._naming(site)
+        dump = number_pages(engine, self._reading(new_scanner), settings)
+        directory = make_directory(engine, dump, settings)
+        page_ids = naming and page_ids_by_title(engine, dump, directory)
+        resolved, counts = resolve(engine, dump, directory)
+        if settings.drops_red_links:
+            warn_if_partial(counts)
+        if naming:
+            links, changes = with_ids(engine, resolved, page_ids, naming)
             counts.update(changes)
+        else:
+            links = with_titles(dump, resolved)
         self._counts.insert(0, counts)
         return self._arranged(links)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import partial
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +10,12 @@ import numpy as np
 from minispark import RDD
 from wikigraph.columns.arrow import number_array
 from wikigraph.columns.blocks import Links
-from wikigraph.columns.lookup import build_shards, look_up
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.links import LINKS
-from wikigraph.links.rules.mediawiki.block import PageLinks
+from wikigraph.links.numbering import NumberedDump
+from wikigraph.links.redirects import Directory
+from wikigraph.links.resolving import ResolvedLinks
 from wikigraph.links.rules.mediawiki.kernels.links import PAGE_ID
 from wikigraph.native.arrays import Ints
 from wikigraph.sources.items import item_names
@@ -38,31 +39,22 @@ class Naming(NamedTuple):
         return Spans(names.data, names.starts, np.where(has_one, names.ends, names.starts)).packed()
 
 
-def names_of_pages(engine: Engine, blocks: RDD, naming: Naming) -> RDD:
-    """From `(i, PageLinks)` pairs, a cached map from each title to its page's name."""
-    names = engine.cache(build_shards(blocks.mapValues(partial(_entries, naming))))
-    names.count()
-    return names
+def page_ids_by_title(engine: Engine, dump: NumberedDump, directory: Directory) -> Any:
+    """A broadcast of the id of each title's page, by the title's number."""
+    page_ids = np.concatenate([*dump.blocks.values().map(lambda pages: pages.facts[:, PAGE_ID].copy()).collect(), [-1]])
+    return engine.context.broadcast(page_ids[directory.firsts])
 
 
-def renamed(engine: Engine, links: RDD, names: RDD) -> tuple[RDD, Counter[str]]:
-    """`(i, Links)` pairs with the `names` of their ends, and what that changes in the counts."""
-    sources, targets = (look_up(names, links.mapValues(partial(_packed, end))) for end in ("source", "target"))
-    named = engine.cache(sources.join(targets).join(links).mapValues(_links))
+def with_ids(engine: Engine, resolved: RDD, page_ids: Any, naming: Naming) -> tuple[RDD, Counter[str]]:
+    """`(i, ResolvedLinks)` pairs as `(i, Links)` pairs, and what that changes in the counts."""
+    named = engine.cache(resolved.mapValues(partial(_links, page_ids, naming)))
     dropped = named.values().map(itemgetter(1)).sum()
+    resolved.unpersist()
     return named.mapValues(itemgetter(0)), Counter({WITHOUT_ID: dropped, LINKS: -dropped})
 
 
-def _entries(naming: Naming, block: PageLinks) -> tuple[Spans, Strings]:
-    return block.titles().without_first_byte(), naming.of(block.facts[:, PAGE_ID])
-
-
-def _packed(end: str, links: Links) -> Strings:
-    return Spans.packed(attrgetter(end)(links))
-
-
-def _links(joined: tuple[tuple[Strings, Strings], Any]) -> tuple[Links, int]:
-    ends, links = joined
-    is_named = (np.diff(ends[0].offsets) > 0) & (np.diff(ends[1].offsets) > 0)
+def _links(page_ids: Any, naming: Naming, block: ResolvedLinks) -> tuple[Links, int]:
+    links: Any = block.links(*(naming.of(page_ids.value[each]).spans() for each in (block.titles, block.ends)))
+    is_named = (links.source.ends > links.source.starts) & (links.target.ends > links.target.starts)
     more = {name: column.select(is_named) for name, column in links.more.items()}
-    return Links(ends[0].spans().select(is_named), ends[1].spans().select(is_named), more), int((~is_named).sum())
+    return Links(links.source.select(is_named), links.target.select(is_named), more), int((~is_named).sum())

@@ -21,6 +21,10 @@ from wikigraph.links.xml.splits import Split, plan_splits, visibly_ends_early
 # A record's partition, and its place in that.
 Address = tuple[int, int]
 Found = tuple[RDD, Address, Batch]
+# The batches of each scan that count, each with its group and its place in the order of all.
+Places = dict[RDD, dict[Address, tuple[int, int]]]
+# For each worker: enough that all are busy for most of a wave.
+_SPLITS_A_WAVE = 8
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +42,12 @@ class DumpReading:
         for dump in dumps:
             if not allow_truncated and visibly_ends_early(dump):
                 raise truncation_error(dump)
+
+    @property
+    def size(self) -> int | None:
+        """About the bytes of XML, if that is known."""
+        sizes = [dump.source.size and dump.source.size * (5 if dump.source.compression else 1) for dump in self._dumps]
+        return None if None in sizes else sum(filter(None, sizes))
 
     def gaps(self) -> list[str]:
         """Says which files were found to end early."""
@@ -62,17 +72,40 @@ class DumpReading:
             rdd.unpersist()
         return blocks
 
+    def waves(self, least_bytes: Callable[[], int]) -> Iterator[tuple[RDD, int]]:
+        """The rows of some splits at a time, and of at least so many bytes: `(i, list of blocks)` pairs, and their
+        count. A wave lasts until the next is asked for."""
+        places: Places = {}
+        group, size, total, last = -1, 0, 0, None
+        for order, (rdd, address, batch) in enumerate(self._counted(self._cached_batches(_SPLITS_A_WAVE))):
+            if places and rdd not in places and total >= least_bytes():
+                yield from self._wave(places, group + 1)
+                places, group, total = {}, -1, 0
+            if (rdd, address[0]) != last or size >= self._engine.block_bytes:
+                group, size, last = group + 1, 0, (rdd, address[0])
+            size, total = size + batch.size, total + batch.size
+            places.setdefault(rdd, {})[address] = group, order
+        yield from self._wave(places, group + 1) if places else [(self._engine.context.parallelize([(0, [])], 1), 1)]
+
+    def _wave(self, places: Places, groups: int) -> Iterator[tuple[RDD, int]]:
+        yield self._keyed(places).mapPartitions(_in_lists), groups
+        for rdd in places:
+            rdd.unpersist()
+
+    def _keyed(self, places: Places) -> RDD:
+        keyed = [rdd.mapPartitionsWithIndex(partial(_key_blocks, chosen)) for rdd, chosen in places.items()]
+        return self._engine.context.union(keyed)
+
     def _kept(self) -> tuple[RDD, int, list[RDD]]:
         """`(group, (order, block))` pairs in order, the number of groups, and the cached scans that hold them."""
-        places: dict[RDD, dict[Address, tuple[int, int]]] = {}
+        places: Places = {}
         group = size = 0
         for order, (rdd, address, batch) in enumerate(self._counted(self._cached_batches())):
             if size >= self._engine.block_bytes:
                 group, size = group + 1, 0
             size += batch.size
             places.setdefault(rdd, {})[address] = group, order
-        keyed = [rdd.mapPartitionsWithIndex(partial(_key_blocks, chosen)) for rdd, chosen in places.items()]
-        return self._engine.context.union(keyed), group + 1, list(places)
+        return self._keyed(places), group + 1, list(places)
 
     def _counted(self, found: Iterable[Found]) -> Iterator[Found]:
         """The batches, less each page at the edge of a split that one in the next or the last split supersedes."""
@@ -107,26 +140,27 @@ class DumpReading:
             self.counts.update({SUPERSEDED: 1 + counts[SUPERSEDED], DAMAGED: counts[DAMAGED], LATER: counts[LATER]})
         return newest
 
-    def _cached_batches(self) -> Iterator[Found]:
+    def _cached_batches(self, splits_a_worker: int | None = None) -> Iterator[Found]:
         for distributed, dumps in groupby(self._dumps, lambda dump: bool(dump.source.distributed)):
             if not distributed:
-                yield from self._audited(list(dumps), keep=True)
+                yield from self._audited(list(dumps), keep=True, splits_a_worker=splits_a_worker)
                 continue
             for dump in dumps:
                 yield from scan_distributed(self._engine, dump, self._new_scanner, self._audits[id(dump)])
 
-    def _audited(self, dumps: list[Dump], *, keep: bool) -> Iterator[Found]:
+    def _audited(self, dumps: list[Dump], *, keep: bool, splits_a_worker: int | None = None) -> Iterator[Found]:
         engine, audits = self._engine, self._audits
         splits = [split for dump in dumps for split in plan_splits(dump, engine.workers, engine.split_bytes)]
         while splits:
-            rdd = engine.read(splits, partial(scan_split, self._new_scanner))
+            count = splits_a_worker * engine.workers if splits_a_worker else len(splits)
+            planned, splits = splits[:count], splits[count:]
+            rdd = engine.read(planned, partial(scan_split, self._new_scanner))
             visible = engine.cache(rdd).map(without_block) if keep else rdd
             records = engine.in_order(visible)
-            planned, splits = splits, []
             for partition, split in enumerate(planned):
                 audit, opening, place = audits[id(split.dump)], next(records), 1
                 if not audit.finished and (rest := audit.correction(split, opening)) is not None:
-                    splits = rest + [later for later in planned[partition:] if later.dump is not split.dump]
+                    splits = rest + [later for later in planned[partition:] + splits if later.dump is not split.dump]
                     break
                 while not isinstance(record := next(records), Closing):
                     if not audit.finished:
@@ -154,3 +188,7 @@ def _key_blocks(
 
 def _merge_in_order(merge: Callable[[list[Any]], Any], blocks: Iterable[tuple[int, Any]]) -> Any:
     return merge([block for _, block in sorted(blocks, key=itemgetter(0))])
+
+
+def _in_lists(keyed: Iterable[tuple[int, tuple[int, Any]]]) -> Iterator[tuple[int, list[Any]]]:
+    return ((group, [block for _, (_, block) in run]) for group, run in groupby(keyed, itemgetter(0)))

@@ -1,17 +1,16 @@
 """A block of pages with their links, before redirects and red links are dealt with."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from wikigraph.columns.blocks import Column, Links
-from wikigraph.columns.strings import Spans, Strings
+from wikigraph.columns.strings import Strings
 from wikigraph.links import LABEL, LINKS, OTHER_NAMESPACE, REPEATED, TO_ITSELF
 from wikigraph.links.rules.mediawiki.kernels import rows as fast
 from wikigraph.links.rules.mediawiki.kernels.links import FACTS, UNWANTED
-from wikigraph.native.arrays import Flags, Ints
+from wikigraph.native.arrays import Ints
 
 # In place of a redirect's target, where that is no page of this wiki.
 NOWHERE = b"!"
@@ -32,17 +31,6 @@ class PageLinks:
     targets: Strings
     labels: Strings | None = None
 
-    @staticmethod
-    def concatenate(blocks: Sequence["PageLinks"]) -> "PageLinks":
-        labels = [block.labels for block in blocks if block.labels is not None]
-        return PageLinks(
-            Strings.concatenate([block.heads for block in blocks]),
-            np.concatenate([NO_FACTS, *(block.facts for block in blocks)]),
-            np.concatenate([np.empty(0, np.int64), *(block.link_counts for block in blocks)]),
-            Strings.concatenate([block.targets for block in blocks]),
-            Strings.concatenate(labels) if labels else None,
-        )
-
     @property
     def size(self) -> int:
         return self.heads.size + self.targets.size + (self.labels.size if self.labels else 0)
@@ -51,20 +39,11 @@ class PageLinks:
         """It holds each title once, so it is never much larger than its pages were."""
         return [self]
 
-    def titles(self) -> Spans:
-        return self.heads.spans().select(slice(0, None, 2))
-
-    def redirects(self) -> Spans:
-        return self.heads.spans().select(slice(1, None, 2))
-
-    def links(self, targets: Spans, reasons: dict[str, Flags]) -> tuple[Links, Counter[str]]:
-        """The links, if they lead to `targets`, less those that have one of the `reasons` to be dropped."""
-        counts: Counter[str] = Counter()
-        stays = np.ones(len(self.targets), np.bool_)
-        for reason, applies in {OTHER_NAMESPACE: targets.first_bytes() == UNWANTED, **reasons}.items():
-            counts[reason] = int(np.count_nonzero(stays & applies))
-            stays &= ~applies
-        titles, targets = self.titles().without_first_byte(), targets.select(stays).without_first_byte()
+    def links(self) -> tuple[Links, Counter[str]]:
+        """The links that stay where each leads to the title that it names, and the counts of what became of all."""
+        titles, stays = self.heads.spans().select(slice(0, None, 2)), self.targets.spans().first_bytes() != UNWANTED
+        counts = Counter({OTHER_NAMESPACE: len(stays) - int(np.count_nonzero(stays))})
+        titles, targets = titles.without_first_byte(), self.targets.spans().select(stays).without_first_byte()
         owners = np.searchsorted(np.cumsum(self.link_counts), np.flatnonzero(stays), "right")
         table = np.full(2 << int(self.link_counts.max(initial=0)).bit_length(), -1, np.int64)
         verdicts = np.empty(len(owners), np.uint8)

@@ -147,7 +147,7 @@ class MediaWikiScanner:
         self._item_ends, self._facts, self._tally[:] = [], [], 0
         if self._settings.needs_all_pages:
             return block, counts
-        links, more = block.links(block.targets.spans(), {})
+        links, more = block.links()
         return links, counts + more
 
     def _finish_items(self, heads: Strings, ends: Ints, items: Strings) -> PageLinks:
