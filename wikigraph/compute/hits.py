@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from minispark import RDD
 from wikigraph.columns.blocks import Columns
 from wikigraph.columns.strings import Strings
-from wikigraph.compute.pagerank import add_up
+from wikigraph.compute.summing import add_up, links_to_sum
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Result
 from wikigraph.errors import WikigraphError
-from wikigraph.graph.graph import Graph
 from wikigraph.graph.loading import load_graph, turned
 from wikigraph.graph.partitions import Partitions
 from wikigraph.native.arrays import Floats
@@ -24,12 +24,12 @@ _COLUMNS = {"title": "string", "hub": "double", "authority": "double"}
 def hits(table: Table, options: HitsOptions) -> tuple[Result, int]:
     """The rows, and the rounds that they took."""
     engine, graph = table.engine, load_graph(table, options)
-    backwards = turned(table, graph)
+    inward, outward = (links_to_sum(engine, each) for each in (graph, turned(table, graph)))
     hubs = authorities = _scaled(np.ones(graph.partitions.pages))
     for number in range(1, options.iterations + 1):
         engine.report("ranking", number, None, "round")
-        before, authorities = (hubs, authorities), _pulled(engine, graph, hubs)
-        hubs = _pulled(engine, backwards, authorities)
+        before, authorities = (hubs, authorities), _pulled(engine, inward, hubs)
+        hubs = _pulled(engine, outward, authorities)
         if (change := np.abs(hubs - before[0]).sum() + np.abs(authorities - before[1]).sum()) < options.tolerance:
             shared = engine.context.broadcast((hubs, authorities))
             return Result(_COLUMNS, graph.titles.map(partial(_rows, graph.partitions, shared))), number
@@ -39,9 +39,9 @@ def hits(table: Table, options: HitsOptions) -> tuple[Result, int]:
     )
 
 
-def _pulled(engine: Engine, graph: Graph, scores: Floats) -> Floats:
+def _pulled(engine: Engine, links: RDD, scores: Floats) -> Floats:
     shared = engine.context.broadcast(scores)
-    sums = np.concatenate(graph.backlinks.values().map(partial(add_up, shared)).collect())
+    sums = np.concatenate(links.values().map(partial(add_up, shared)).collect())
     shared.destroy()
     return _scaled(sums)
 

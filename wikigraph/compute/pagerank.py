@@ -18,9 +18,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minispark import RDD
-from wikigraph.compute.pagerank_kernels import pull_sums, pull_weighted_sums
+from wikigraph.compute.summing import add_up, links_to_sum
 from wikigraph.engine.protocols import Engine
-from wikigraph.graph.graph import Backlinks, Graph
+from wikigraph.graph.graph import Graph
 from wikigraph.graph.partitions import Partitions
 from wikigraph.native.arrays import Flags, Floats, Ids
 
@@ -48,7 +48,8 @@ class Model:
         return is_teleport
 
     def ranks(self, received: Floats, is_teleport: Flags | bool) -> Floats:
-        ranks = self.teleport * is_teleport + self.damping * received
+        ranks = self.damping * received
+        ranks += self.teleport * is_teleport
         return ranks * (received > 0) if self.drop_unlinked else ranks
 
 
@@ -74,28 +75,26 @@ def rounds(
     engine: Engine, graph: Graph, model: Model, number: int = 0, given: Contributions | None = None
 ) -> Iterator[Round]:
     """One round after another without end: from round 0, the start, or from a later one's `given` contributions."""
-    links, partitions = (
-        graph.strengths or graph.links,
-        graph.partitions,
-    )  # With weights, a page's links count by their sum.
+    links = graph.strengths or graph.links  # With weights, a page's links count by their sum.
+    backlinks, partitions = links_to_sum(engine, graph), graph.partitions
     start = links.map(partial(_start, partitions, model), preservesPartitioning=True)
-    ranks = previous = engine.cache(_reduce_and_damp(graph, model, given) if given else start)
+    ranks = previous = engine.cache(_reduce_and_damp(backlinks, partitions, model, given) if given else start)
     spent = None
     while True:
-        contribs = links.join(ranks).map(partial(_divide, partitions), preservesPartitioning=True)
+        contribs = links.join(ranks).map(partial(_divide, partitions, model), preservesPartitioning=True)
         changes = ranks.join(previous).map(partial(_distance, partitions), preservesPartitioning=True)
         collected = _Collected.of(contribs.join(changes))
         _free(previous if previous is not ranks else None, spent)
         yield Round(number, ranks, collected.total, collected.change, given)
 
         spent, given = given, collected.broadcast(engine, model)
-        previous, ranks = ranks, engine.cache(_reduce_and_damp(graph, model, given))
+        previous, ranks = ranks, engine.cache(_reduce_and_damp(backlinks, partitions, model, given))
         number += 1
 
 
-def _reduce_and_damp(graph: Graph, model: Model, contribs: Contributions) -> RDD:
-    totals = graph.backlinks.mapValues(partial(add_up, contribs.shares))  # The textbook's reduceByKey(add).
-    return totals.map(partial(_damp, graph.partitions, model, contribs.spread), preservesPartitioning=True)
+def _reduce_and_damp(backlinks: RDD, partitions: Partitions, model: Model, contribs: Contributions) -> RDD:
+    totals = backlinks.mapValues(partial(add_up, contribs.shares))  # The textbook's reduceByKey(add).
+    return totals.map(partial(_damp, partitions, model, contribs.spread), preservesPartitioning=True)
 
 
 def _start(partitions: Partitions, model: Model, keyed: tuple[int, Ids]) -> tuple[int, Floats]:
@@ -104,20 +103,11 @@ def _start(partitions: Partitions, model: Model, keyed: tuple[int, Ids]) -> tupl
     return partition, starts_at_one.astype(np.float64)
 
 
-def _divide(partitions: Partitions, joined: tuple[int, tuple[Ids, Floats]]) -> tuple[int, tuple[Any, ...]]:
-    """Each page's contribution; and by shard, the sums of all ranks and of those that no link takes."""
+def _divide(partitions: Partitions, model: Model, joined: tuple[int, tuple[Ids, Floats]]) -> tuple[int, tuple[Any, ...]]:
+    """Each page's contribution; and by shard, the sums of all ranks and of those that are spread for lack of links."""
     partition, (links, ranks) = joined
-    sums = (partitions.shard_sums(partition, each) for each in (ranks, ranks * (links == 0)))
-    return partition, (ranks / np.where(links > 0, links, 1), *sums)
-
-
-def add_up(shares: Any, backlinks: Backlinks) -> Floats:
-    totals = np.empty(len(backlinks.offsets) - 1)
-    if backlinks.weights is None:
-        pull_sums(backlinks.offsets, backlinks.sources, shares.value, totals)
-    else:
-        pull_weighted_sums(backlinks.offsets, backlinks.sources, backlinks.weights, shares.value, totals)
-    return totals
+    spread = partitions.shard_sums(partition, ranks * (links == 0)) if model.spread_dangling else []
+    return partition, (ranks / (links + (links == 0)), partitions.shard_sums(partition, ranks), spread)
 
 
 def _damp(partitions: Partitions, model: Model, spread: float, keyed: tuple[int, Floats]) -> tuple[int, Floats]:
@@ -129,7 +119,8 @@ def _damp(partitions: Partitions, model: Model, spread: float, keyed: tuple[int,
 
 def _distance(partitions: Partitions, joined: tuple[int, tuple[Floats, Floats]]) -> tuple[int, list[float]]:
     partition, (ranks, previous) = joined
-    return partition, partitions.shard_sums(partition, np.abs(ranks - previous))
+    moved = ranks - previous
+    return partition, partitions.shard_sums(partition, np.abs(moved, out=moved))
 
 
 @dataclass
@@ -150,8 +141,7 @@ class _Collected:
 
     def broadcast(self, engine: Engine, model: Model) -> Contributions:
         shares, self.shares = np.concatenate(self.shares), []
-        is_spread = model.spread_dangling and self.dangling
-        spread = self.dangling / (len(model.teleport_set) or len(shares)) if is_spread else 0.0
+        spread = self.dangling / (len(model.teleport_set) or len(shares)) if self.dangling else 0.0
         return Contributions(engine.context.broadcast(shares), spread)
 
 

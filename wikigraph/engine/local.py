@@ -24,7 +24,8 @@ class LocalEngine(Engine):
         self.context, self.workers, self.progress = context, context.defaultParallelism, progress
         share = context.memory // (_MEMORY_PER_BLOCK_BYTE * self.workers)
         self.block_bytes = self.split_bytes = max(_MIN_BLOCK_BYTES, min(_MAX_BLOCK_BYTES, share))
-        self.reorder_bytes = 2 * self.block_bytes  # They come in order already.
+        self.partition_bytes = max(2 * self.block_bytes, min(8 * self.block_bytes, share))
+        self.reorder_bytes = self.partition_bytes  # They come in order already.
         self.inputs, self.pipes, self._cleanup = {}, {}, cleanup
 
     @staticmethod

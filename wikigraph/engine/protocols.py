@@ -22,14 +22,16 @@ def is_url(name: str) -> bool:
 class Engine(Protocol):
     """One run on a `context`, which has PySpark's RDD API.
 
-    A task should work on about `block_bytes` in memory, and scan about `split_bytes` of a file. No result depends
-    on either. To get a shuffle's records in the order in which they were sent, sort `reorder_bytes` of them at a time.
+    A task should work on about `block_bytes` in memory, and scan about `split_bytes` of a file. A graph's partition
+    should stand for about `partition_bytes` of text. No result depends on these. To get a shuffle's records in the
+    order in which they were sent, sort `reorder_bytes` of them at a time.
     """
 
     context: Any
     workers: int
     block_bytes: int
     split_bytes: int
+    partition_bytes: int
     reorder_bytes: float
     progress: ProgressCallback | None
     inputs: dict[str, FileStatus]

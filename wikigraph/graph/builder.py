@@ -37,7 +37,7 @@ def read_graph(table: Table, *, keep_repeats: bool = False) -> Graph:
 
         return graph_of_index(table.engine, table.index)
     engine, splits = table.engine, table.splits(table.engine.block_bytes)
-    count = choose_partition_count([split.size for split in splits], engine.block_bytes, engine.workers)
+    count = choose_partition_count([split.size for split in splits], engine)
     rows = read_rows(engine, splits, engine.block_bytes).map(methodcaller("links"))
     weighted = isinstance(table.options, GraphText) and table.options.attributes.weights is not None
     return build_graph(engine, rows, count, keep_repeats=keep_repeats, weighted=weighted)
@@ -84,7 +84,7 @@ def graph_of_edges(
 ) -> Graph:
     """The last two passes, which are all that pages need if they come with ids."""
     backlinks = engine.cache(
-        sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=keep_repeats, weighted=weighted)
+        sort_into_lists(edges, partitions, engine.partition_bytes, keep_repeats=keep_repeats, weighted=weighted)
     )
     if weighted:
         both = engine.cache(weights.sum_by_page(backlinks, partitions))
@@ -186,10 +186,10 @@ def _send_edges(partitions: Partitions, received: Iterable[Reply | Extras]) -> I
 
 
 def sort_into_lists(
-    edges: RDD, partitions: Partitions, block_bytes: int, *, keep_repeats: bool, weighted: bool = False
+    edges: RDD, partitions: Partitions, room: int, *, keep_repeats: bool, weighted: bool = False
 ) -> RDD:
     """Pass 3: sort each partition's edges by target, drop the repeats, and keep the sources as Backlinks."""
-    plain = partial(_sort_edges, partitions, 2 * block_bytes, keep_repeats=keep_repeats)
+    plain = partial(_sort_edges, partitions, room, keep_repeats=keep_repeats)
     sort: Any = partial(weights.sort_weighted, partitions) if weighted else plain
     return edges.partitionBy(len(partitions)).mapPartitionsWithIndex(sort, preservesPartitioning=True)
 

@@ -40,7 +40,7 @@ def _in_order_of_ids(partition: int, received: Iterable[Any]) -> Iterator[tuple[
 def renumbered_lists(engine: Engine, graph: Graph, numbers: Any, partitions: Partitions, *, reverse: bool) -> RDD:
     """The Backlinks of the graph, or of its `reverse`, by the broadcast `numbers` and their own `partitions`."""
     edges = renumbered_edges(graph, numbers, partitions, reverse=reverse)
-    return sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=True, weighted=bool(graph.strengths))
+    return sort_into_lists(edges, partitions, engine.partition_bytes, keep_repeats=True, weighted=bool(graph.strengths))
 
 
 def renumbered_edges(graph: Graph, numbers: Any, partitions: Partitions, *, reverse: bool) -> RDD:

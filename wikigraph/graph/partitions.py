@@ -14,6 +14,7 @@ import numpy as np
 
 from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.exchange_kernels import ABSENT
+from wikigraph.engine.protocols import Engine
 from wikigraph.errors import WikigraphError
 from wikigraph.graph.edge_kernels import Ranges, count_by_partition
 from wikigraph.native.arrays import Floats, Ids, Ints
@@ -22,12 +23,13 @@ SHARDS = 64
 _HINT_BITS = 12
 
 
-def choose_partition_count(split_sizes: list[int | None], block_bytes: int, workers: int) -> int:
-    """A power of two from 4 to SHARDS that keeps every worker busy and every partition near a block's size."""
+def choose_partition_count(split_sizes: list[int | None], engine: Engine) -> int:
+    """A power of two from 4 to SHARDS that keeps every worker busy. Fewer are faster, as each reads all ranks."""
     if None in split_sizes:
         return SHARDS
     input_bytes = sum(filter(None, split_sizes))
-    wanted = max(4, input_bytes // (2 * block_bytes), 2 * workers if input_bytes > block_bytes else 0)
+    busy = min(4 * engine.workers, max(2 * engine.workers, input_bytes // (2 * engine.block_bytes)))
+    wanted = max(4, input_bytes // engine.partition_bytes, busy if input_bytes > engine.block_bytes else 0)
     return min(SHARDS, 1 << (wanted - 1).bit_length())
 
 

@@ -18,7 +18,7 @@ from wikigraph.store.store import Store
 def graph_of_index(engine: Engine, path: str) -> Graph:
     store = Store(path)
     store.verify()  # Little beside ranking all of it, and no result then rests on an altered byte.
-    count = choose_partition_count([8 * len(store.links_in.items)], engine.block_bytes, engine.workers)
+    count = choose_partition_count([8 * len(store.links_in.items)], engine)
     partitions = Partitions.balanced(store.links_in.counts.all(), count)
     read = engine.read(range(count), partial(_read, path, partitions))
     blocks = engine.cache(read.partitionBy(count))

@@ -56,7 +56,7 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     directory, dictionary = make_directory(engine, dump, settings), dump.dictionary
     sizes, times, links, are_wanted = zip(*dump.blocks.values().map(_measure).collect(), strict=True)
     is_page = np.concatenate(are_wanted) & _are_first_and_no_redirects(directory)
-    count = choose_partition_count([_BYTES_A_LINK * sum(links)], engine.block_bytes, engine.workers)
+    count = choose_partition_count([_BYTES_A_LINK * sum(links)], engine)
     partitions = Partitions.dealt(int(is_page.sum()), count)
     # The missing titles' partitions are the dictionary's shards.
     shards = Partitions(*[np.arange(dictionary.count + 1) * (dictionary.bound // dictionary.count)] * 2)
@@ -75,7 +75,7 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     dump.unpersist_blocks()
     edges = numbered.flatMap(lambda block: partitions.route(route_edges, block.links, 2, np.uint64))
     red_edges = numbered.flatMap(lambda block: shards.route(route_edges, block.red_links, 2, np.uint64))
-    red_lists = sort_into_lists(red_edges, shards, engine.block_bytes, keep_repeats=False)
+    red_lists = sort_into_lists(red_edges, shards, engine.partition_bytes, keep_repeats=False)
     red_links = red_lists.join(dictionary.shards).values().map(_wanted)
     contents = wiki_contents(engine, partitions, numbered.map(attrgetter("pages")), edges, red_links)
     dictionary.unpersist()

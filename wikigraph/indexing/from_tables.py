@@ -40,7 +40,7 @@ def read_tables(engine: Engine, files: WikiFiles, options: IndexOptions) -> Cont
     selection = Selection(names.selection(options.namespaces), resolves=True)
     wiki = SqlWiki(engine, tables, selection, allow_truncated=options.allow_truncated)
     pages = wiki.of_kind(Pages)
-    red_lists = sort_into_lists(wiki.edges[1], wiki.red_partitions, engine.block_bytes, keep_repeats=False)
+    red_lists = sort_into_lists(wiki.edges[1], wiki.red_partitions, engine.partition_bytes, keep_repeats=False)
     red_links = red_lists.join(wiki.missing).values().map(partial(_wanted, names.names))
     contents = wiki_contents(
         engine, wiki.partitions, pages.map(partial(_page_rows, wiki.nodes, names.names)), wiki.edges[0], red_links

@@ -91,7 +91,9 @@ def out_lists(engine: Engine, graph: Graph, *, to_sinks: bool) -> RDD:
         engine,
         partitions,
         engine.cache(
-            sort_into_lists(edges, partitions, engine.block_bytes, keep_repeats=True, weighted=bool(graph.strengths))
+            sort_into_lists(
+                edges, partitions, engine.partition_bytes, keep_repeats=True, weighted=bool(graph.strengths)
+            )
         ),
     )
 

@@ -27,6 +27,7 @@ class SparkEngine(Engine):
 
     block_bytes = 32 << 20
     split_bytes = 8 * block_bytes  # A task costs Spark a thousand times what it costs minispark.
+    partition_bytes = 4 * block_bytes
     reorder_bytes = math.inf
     append_above = staticmethod(streaming.append_above)
 

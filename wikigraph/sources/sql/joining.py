@@ -131,7 +131,7 @@ class SqlWiki:
         )
         if invalid := sum(each.invalid for each in pages):
             log.warning("%s pages have titles that are empty or not UTF-8, and are left out", f"{invalid:,}")
-        count = choose_partition_count([self._size and self._size // 3], engine.block_bytes, engine.workers)
+        count = choose_partition_count([self._size and self._size // 3], engine)
         self.partitions = Partitions.dealt(nodes := int((roles == NODE).sum()), count)
         self.counts[PAGES] = len(roles)
         # Until its chain has been followed, a redirect has a number after those of the graph's pages.

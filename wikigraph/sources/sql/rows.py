@@ -41,11 +41,13 @@ def sql_links(engine: Engine, files: WikiFiles, options: LinkOptions) -> tuple[R
 
     named = wiki.of_kind(Pages).map(partial(_names, wiki.nodes, names.names, naming))
     every = engine.context.broadcast(Strings.concatenate(place_by_page(named, wiki.partitions).values().collect()))
-    lists = engine.cache(sort_into_lists(wiki.edges[0], wiki.partitions, engine.block_bytes, keep_repeats=False))
+    lists = engine.cache(sort_into_lists(wiki.edges[0], wiki.partitions, engine.partition_bytes, keep_repeats=False))
     rows = lists.flatMap(partial(_links, every, wiki.partitions))
     distinct = lists.values().map(lambda links: len(links.sources)).sum()
     if options.red_links == "keep" and options.ids == "title":
-        red = engine.cache(sort_into_lists(wiki.edges[1], wiki.red_partitions, engine.block_bytes, keep_repeats=False))
+        red = engine.cache(
+            sort_into_lists(wiki.edges[1], wiki.red_partitions, engine.partition_bytes, keep_repeats=False)
+        )
         distinct += red.values().map(lambda links: len(links.sources)).sum()
         wiki.counts[LINKS] += wiki.counts.pop(RED_LINK)
         # Missing titles are numbered as they come, so only sorting fixes their order.
