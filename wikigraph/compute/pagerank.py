@@ -103,7 +103,9 @@ def _start(partitions: Partitions, model: Model, keyed: tuple[int, Ids]) -> tupl
     return partition, starts_at_one.astype(np.float64)
 
 
-def _divide(partitions: Partitions, model: Model, joined: tuple[int, tuple[Ids, Floats]]) -> tuple[int, tuple[Any, ...]]:
+def _divide(
+    partitions: Partitions, model: Model, joined: tuple[int, tuple[Ids, Floats]]
+) -> tuple[int, tuple[Any, ...]]:
     """Each page's contribution; and by shard, the sums of all ranks and of those that are spread for lack of links."""
     partition, (links, ranks) = joined
     spread = partitions.shard_sums(partition, ranks * (links == 0)) if model.spread_dangling else []

@@ -17,9 +17,10 @@ from wikigraph.columns.exchange_kernels import ABSENT, place_answers
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph import weights
-from wikigraph.graph.edge_kernels import compress_edges, count_pages, route_pages
+from wikigraph.graph.edge_kernels import count_pages, route_pages
 from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.partitions import SHARDS, Partitions, choose_partition_count
+from wikigraph.graph.sorting import backlinks_of
 from wikigraph.native.arrays import Ids, Words
 from wikigraph.options import GraphText
 from wikigraph.tables.attributes import WEIGHT
@@ -197,27 +198,8 @@ def sort_into_lists(
 def _sort_edges(
     partitions: Partitions, room: int, partition: int, received: Iterable[tuple[int, Words]], *, keep_repeats: bool
 ) -> Iterator[tuple[int, Backlinks]]:
-    pieces, size = [np.empty(0, np.uint64)], 0
-    for _, piece in received:
-        pieces.append(piece)
-        size += piece.nbytes
-        if size > room and not keep_repeats:  # A row may come millions of times, and need not be held so often.
-            edges = _sorted(pieces)
-            pieces.append(edges[np.append(np.True_, edges[1:] != edges[:-1])])
-            size = pieces[0].nbytes
-            room = max(room, 4 * size)
-    edges, span = _sorted(pieces), partitions.span(partition)
-    offsets, sources = np.zeros(span.stop - span.start + 1, np.int64), np.empty(len(edges), np.uint32)
-    kept = compress_edges(edges, span.start, keep_repeats, offsets, sources)
-    yield partition, Backlinks(offsets, sources[:kept])
-
-
-def _sorted(pieces: list[Words]) -> Words:
-    """Takes the pieces out of their list."""
-    edges = np.concatenate(pieces)
-    pieces.clear()
-    edges.sort()
-    return edges
+    edges, span = (piece for _, piece in received), partitions.span(partition)
+    yield partition, backlinks_of(edges, span, room, keep_repeats=keep_repeats)
 
 
 def count_by_page(ids: RDD, partitions: Partitions) -> RDD:

@@ -1,4 +1,4 @@
-"""Turns pairs of page ids into lists of backlinks. An edge is a uint64: its target above its source."""
+"""Sends pairs of page ids to their partitions. An edge is a uint64: its target above its source."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,6 @@ from wikigraph.native.arrays import Floats, Ids, Ints, Words
 from wikigraph.native.jit import helper, kernel
 from wikigraph.native.simd import prefetch, signed, unsigned
 
-_LOW = 0xFFFFFFFF
 _AHEAD = 32
 
 
@@ -58,24 +57,6 @@ def route_pages(pages: Ids, ranges: Ranges, cursors: Ints, out: Ids) -> None:
         partition = unsigned(_partition_of(signed(pages[i]), ranges))
         out[unsigned(cursors[partition])] = pages[i]
         cursors[partition] += 1
-
-
-@kernel
-def compress_edges(edges: Words, first_page: int, keep_repeats: bool, offsets: Ints, sources: Ids) -> int:
-    """Turn sorted edges into lists of backlinks, and return their total length.
-
-    Invariant: `sources[offsets[v]:offsets[v + 1]]` are the pages that link to `first_page + v`, ascending.
-    `offsets` must come filled with zeros.
-    """
-    count = 0
-    for i in range(len(edges)):
-        edge = edges[i]
-        sources[unsigned(count)] = signed(edge) & _LOW
-        count += keep_repeats or i == 0 or edge != edges[i - 1]
-        offsets[unsigned(signed(edge >> unsigned(32)) - first_page + 1)] = count
-    for page in range(1, len(offsets)):
-        offsets[page] = max(offsets[page], offsets[page - 1])
-    return count
 
 
 @kernel

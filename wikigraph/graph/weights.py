@@ -9,9 +9,10 @@ import numpy as np
 
 from minispark import RDD
 from wikigraph.errors import InputError
-from wikigraph.graph.edge_kernels import add_by_page, compress_edges, route_edges, route_pages, route_weights
+from wikigraph.graph.edge_kernels import add_by_page, route_edges, route_pages, route_weights
 from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.partitions import Partitions
+from wikigraph.graph.sorting_kernels import compress_edges
 from wikigraph.native.arrays import Floats, Ids, Words
 
 # A rank is divided by its page's sum of weights.

@@ -1,0 +1,56 @@
+"""Sorts one partition's edges into Backlinks.
+
+An edge has 64 bits. But within a bucket, a short run of targets, 32 tell it from all others, and such keys sort more
+than twice as fast. That pays where buckets are large enough for a call each.
+"""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+
+from wikigraph.columns.arrow import offsets_of
+from wikigraph.graph.graph import Backlinks
+from wikigraph.graph.sorting_kernels import Buckets, compress_edges, compress_keys, count_buckets, fill_buckets
+from wikigraph.native.arrays import Words
+
+# The least of the edges in all, and in the mean bucket, for which buckets are used.
+LEAST_EDGES, LEAST_A_BUCKET = 100_000, 1000
+
+
+def backlinks_of(edges: Iterable[Words], span: slice, room: int, *, keep_repeats: bool) -> Backlinks:
+    """The edges lead to the ids of the `span`. Past `room` bytes, repeats go early."""
+    pieces, size, all_bits = [np.empty(0, np.uint64)], 0, 0
+    for piece in edges:
+        pieces.append(piece)
+        size += piece.nbytes
+        all_bits |= int(np.bitwise_or.reduce(piece))
+        if size > room and not keep_repeats:  # A row may come millions of times, and need not be held so often.
+            held = _sorted(pieces)
+            pieces.append(held[np.append(np.True_, held[1:] != held[:-1])])
+            size = pieces[0].nbytes
+            room = max(room, 4 * size)
+    count, pages, source_bits = size // 8, span.stop - span.start, (all_bits & 0xFFFFFFFF).bit_length()
+    offsets, links = np.zeros(pages + 1, np.int64), np.empty(count, np.uint32)
+    bucket_count = (pages >> 32 - source_bits) + 1
+    if count < max(LEAST_EDGES, LEAST_A_BUCKET * bucket_count):
+        return Backlinks(offsets, links[: compress_edges(_sorted(pieces), span.start, keep_repeats, offsets, links)])
+
+    buckets, sizes = Buckets(span.start, source_bits), np.zeros(bucket_count, np.int64)
+    for piece in pieces:
+        count_buckets(piece, buckets, sizes)
+    bounds = offsets_of(sizes)
+    cursors = bounds[:-1].copy()
+    while pieces:
+        fill_buckets(pieces.pop(), buckets, cursors, links)
+    for start, end in pairwise(bounds.tolist()):
+        links[start:end].sort()
+    return Backlinks(offsets, links[: compress_keys(links, bounds, source_bits, keep_repeats, offsets)])
+
+
+def _sorted(pieces: list[Words]) -> Words:
+    """Takes the pieces out of their list."""
+    edges = np.concatenate(pieces)
+    pieces.clear()
+    edges.sort()
+    return edges
