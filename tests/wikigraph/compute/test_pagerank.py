@@ -92,6 +92,15 @@ def test_the_bytes_are_the_same_for_any_workers_splits_and_memory(tmp_path):
     assert len(outputs) == 1
 
 
+@pytest.mark.parametrize("engine", ["minispark", pytest.param("spark", marks=pytest.mark.spark)])
+def test_a_graph_too_large_for_the_cache_has_the_same_ranks(request, monkeypatch, engine):
+    rows = random_rows(5000, 900)
+    expected = ranks_of(rows, iterations=3, **STANDARD)
+    monkeypatch.setattr("wikigraph.compute.summing.CACHED_PAGES", 0)
+    context = request.getfixturevalue("spark") if engine == "spark" else None
+    assert ranks_of(rows, context, iterations=3, **STANDARD) == expected
+
+
 def test_rounds_shuffle_nothing_and_leave_nothing_cached(tmp_path):
     def shuffles(iterations):
         with SparkContext(memory="1K", scratch=tmp_path) as context:

@@ -1,12 +1,17 @@
 """Each kernel on edges against a plain version."""
 
+from types import SimpleNamespace
+from unittest.mock import patch
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from wikigraph.columns.exchange_kernels import ABSENT
-from wikigraph.compute.pagerank_kernels import pull_sums
-from wikigraph.graph.edge_kernels import compress_edges, count_pages, gather_lists, route_edges, route_pages
+from wikigraph.compute.summing import add_up, segmented
+from wikigraph.graph import sorting
+from wikigraph.graph.edge_kernels import count_pages, gather_lists, route_edges, route_pages
+from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.partitions import SHARDS, Partitions
 
 PAGES = 20
@@ -32,23 +37,41 @@ def test_edges_and_pages_go_to_their_partitions_in_order(sizes, data):
     }
 
 
-@given(EDGES, st.booleans())
-def test_in_links_degrees_and_sums(edges, keep_repeats):
+@given(
+    EDGES, st.booleans(), st.sampled_from([0, 10**6]), st.sampled_from([0, 1, 2**24, 2**27 + 9]), st.integers(8, 999)
+)
+def test_backlinks_by_either_sort(edges, keep_repeats, least, stretch, room):
     first = 2**31 + 5  # Ids past the range of a signed int.
-    packed = np.array(sorted((first + target) << 32 | source for source, target in edges), np.uint64)
-    offsets, sources = np.zeros(PAGES + 1, np.int64), np.empty(len(edges), np.uint32)
-    sources = sources[: compress_edges(packed, first, keep_repeats, offsets, sources)]
+    edges = [(source * stretch, target) for source, target in edges]
+    packed = np.array([(first + target) << 32 | source for source, target in edges], np.uint64)
+    with patch.multiple(sorting, LEAST_EDGES=least, LEAST_A_BUCKET=0):
+        span = slice(first, first + PAGES)
+        links = sorting.backlinks_of(np.array_split(packed, 3), span, room, keep_repeats=keep_repeats)
     kept = sorted(edges if keep_repeats else set(edges))
-    in_links = [[source for source, target in kept if target == page] for page in range(PAGES)]
-    assert [sources[offsets[page] : offsets[page + 1]].tolist() for page in range(PAGES)] == in_links
+    assert [links.sources[links.offsets[page] : links.offsets[page + 1]].tolist() for page in range(PAGES)] == [
+        [source for source, target in kept if target == page] for page in range(PAGES)
+    ]
 
-    degrees = np.zeros(PAGES, np.uint32)
-    count_pages(sources, 0, degrees)
-    assert degrees.tolist() == [sum(source == page for source, _ in kept) for page in range(PAGES)]
 
-    shares, sums = 2.0 ** np.arange(PAGES), np.empty(PAGES)
-    pull_sums(offsets, sources, shares, sums)
-    assert sums.tolist() == [sum(2.0**source for source in each) for each in in_links]
+@given(st.lists(st.integers(0, PAGES - 1)))
+def test_pages_are_counted(pages):
+    counts = np.zeros(PAGES, np.uint32)
+    count_pages(np.array(pages, np.uint32) + 7, 7, counts)
+    assert counts.tolist() == [pages.count(page) for page in range(PAGES)]
+
+
+@given(st.lists(st.lists(st.integers(0, 511)).map(sorted)), st.booleans())
+def test_both_layouts_add_in_the_order_of_the_sources(lists, weighted):
+    rng, sources = np.random.default_rng(1), [source for each in lists for source in each]
+    values, weights = rng.lognormal(0, 9, 512), rng.random(len(sources)) if weighted else None
+    expected, factors = [], iter(weights if weighted else [1.0] * len(sources))
+    for each in lists:
+        expected.append(0.0)
+        for source in each:
+            expected[-1] += values[source] * next(factors)
+    links = Backlinks(np.cumsum([0, *map(len, lists)]), np.array(sources, np.uint32), weights)
+    for layout in (links, segmented(512, links)):
+        assert add_up(SimpleNamespace(value=values), layout).tolist() == expected
 
 
 @given(st.lists(st.tuples(st.integers(0, PAGES), st.integers(0, PAGES)).map(sorted)))

@@ -1,5 +1,6 @@
 """The MediaWiki rules against MediaWiki's own parser, and redirects against a plain program."""
 
+import itertools
 import json
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from jobs.cli.arguments import as_flags
 from tests.reference import dump, page, pages_of, read_rows, rows_of, small_blocks
 from wikigraph import InputError, LinkGraph, UsageError, sample_dump
+from wikigraph.columns.exchange import Dictionary
 from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner
 
 AS_WRITTEN = {"rules": "mediawiki", "namespaces": "all", "redirects": "keep", "red_links": "keep"}
@@ -189,6 +191,38 @@ def test_redirects_and_red_links_against_a_plain_program(
     options = {"namespaces": namespaces, "redirects": redirects, "red_links": red_links, "sort": sort, "distinct": sort}
     with small_blocks(block_bytes, memory="2K" if sort else "1G") as context:
         assert read(*pages, context=context, **options) == (sorted(expected) if sort else expected)
+
+
+def chain_of_pages(count):
+    """Each page links to a redirect to the next, so nearly every wave names titles that a later one has."""
+    pages = [page(f"P{k}", f"[[R{(k + 1) % count}]] [[Missing]]") for k in range(count)]
+    pages += [page(f"R{k}", f"#REDIRECT [[P{k}]]") for k in range(count)]
+    return pages, [(f"P{k}", f"P{(k + 1) % count}") for k in range(count)]
+
+
+def test_a_task_that_fails_while_it_numbers_titles_is_repeated(read, monkeypatch):
+    number, calls = Dictionary.number, itertools.count(1)
+
+    def failing(self, request, **options):
+        answers = number(self, request, **options)
+        if next(calls) in (3, 150):
+            raise OSError("injected")
+        return answers
+
+    monkeypatch.setattr(Dictionary, "number", failing)
+    pages, expected = chain_of_pages(60)
+    with small_blocks(400) as context:
+        assert read(*pages, context=context) == expected
+    assert next(calls) > 150
+
+
+@pytest.mark.spark
+def test_several_waves_on_spark(read, spark, monkeypatch):
+    monkeypatch.setattr("wikigraph.engine.spark.engine.SparkEngine.split_bytes", 2000)
+    monkeypatch.setattr("wikigraph.engine.spark.engine.SparkEngine.block_bytes", 8000)
+    monkeypatch.setattr("wikigraph.links.xml.reading._SPLITS_A_WAVE", 1)
+    pages, expected = chain_of_pages(40)
+    assert read(*pages, context=spark) == expected
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from wikigraph.links.rules.mediawiki.kernels.titles import (
     Workspace,
     find_prefix,
     write_title,
+    write_usual_title,
 )
 from wikigraph.links.xml.page_kernels import (
     ID,
@@ -161,9 +162,11 @@ def _find_links(work: Workspace, size: int, tables: Tables, found: Found, count:
                     return NO_ROOM
                 verdict = INVALID
                 if end > start and (has_label or end == at):
-                    verdict, offsets[count + 1] = write_title(
-                        (text, start, end), tables, scratch, out, offsets[count], is_link=True
-                    )
+                    target, place = (text, start, end), offsets[count]
+                    verdict, written = TITLE, write_usual_title(target, tables, out, place)
+                    if not written:
+                        verdict, written = write_title(target, tables, scratch, out, place, is_link=True)
+                    offsets[count + 1] = written
                 if inner and verdict == HARD:
                     count = _add_item(TARGET_ITEM, (text, start, end), found.items, count)
                 elif inner:

@@ -155,11 +155,15 @@ def strip(work: Workspace, at: int, end: int, tables: Tables) -> int:
 
 @helper
 def mark_templates(text: Bytes, size: int, stack: Ints) -> bool:
-    """Make a scope of each pair of double braces, in place. False if they nest deeper than `stack`."""
-    depth = taken = 0
+    """Make a scope of each pair of double braces, in place. False if they nest deeper than `stack`.
+
+    Brackets matter only inside braces, so most are never looked at.
+    """
+    depth = taken = braces = 0
     for base in range(0, size, WIDTH):
-        tokens = mask_text(text, base, "{{") | mask_text(text, base, "}}") | mask_text(text, base, "[[")
-        tokens = (tokens | mask_text(text, base, "]]")) & mask_first(max(size - 1 - base, 0))
+        tokens = mask_text(text, base, "{{")
+        pairs = mask_text(text, base, "}}") | mask_text(text, base, "[[") | mask_text(text, base, "]]")
+        tokens = (tokens | pairs if tokens or braces else NONE) & mask_first(max(size - 1 - base, 0))
         tokens |= mask_any(text, base, "\x01\x02") & mask_first(size - base)
         while tokens != NONE:
             at = base + first_set(tokens)
@@ -169,18 +173,20 @@ def mark_templates(text: Bytes, size: int, stack: Ints) -> bool:
             byte = text[unsigned(at)]
             taken = at + (1 if byte <= CLOSE else 2)
             kind = _BRACES if is_any(byte, "{}") else _BRACKETS if is_any(byte, "[]") else _SCOPE
+            if kind == _BRACKETS and not braces:
+                continue
             if is_any(byte, "{[\x01"):
                 if depth == len(stack):
                     return False
                 stack[depth, 0], stack[depth, 1] = kind, at
-                depth += 1
+                depth, braces = depth + 1, braces + (kind == _BRACES)
             elif kind == _SCOPE:
                 depth -= 1
                 while stack[depth, 0] != _SCOPE:
-                    depth -= 1
+                    depth, braces = depth - 1, braces - (stack[depth, 0] == _BRACES)
             elif depth and stack[depth - 1, 0] == kind:
                 depth -= 1
                 if kind == _BRACES:
-                    start = stack[depth, 1]
+                    start, braces = stack[depth, 1], braces - 1
                     text[start], text[start + 1], text[at], text[at + 1] = OPEN, _SPACE, _SPACE, CLOSE
     return True

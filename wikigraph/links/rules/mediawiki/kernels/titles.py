@@ -8,6 +8,7 @@ from wikigraph.native.jit import helper, long_helper
 from wikigraph.native.simd import (
     NONE,
     WIDTH,
+    copy_vector,
     is_any,
     mask_any,
     mask_first,
@@ -119,6 +120,25 @@ def _squeeze_spaces(text: Bytes, start: int, end: int, out: Bytes) -> int:
 def _may_be_dots(name: Bytes, at: int, end: int) -> bool:
     """Whether a name might start with the path step `.` or `..`, and not as `.fr` does."""
     return starts_with(name, at, ".") and (at + 1 == end or is_any(name[unsigned(at + 1)], "./"))
+
+
+@helper
+def write_usual_title(target: Span, tables: Tables, out: Bytes, at: int) -> int:
+    """As `write_title`, for the target of most links: a short one in ASCII that needs only a capital.
+
+    The target must hold no bracket, brace or control character. Returns the title's end, or 0 for any other target.
+    """
+    text, start, end = target
+    odd = mask_any(text, start, ":#_%<>&~/") | mask_from(text, start, 0x80) | mask_text(text, start, "  ")
+    if end - start > WIDTH or odd & mask_first(end - start):
+        return 0
+    first, main = signed(text[unsigned(start)]), tables.prefixes[0]
+    capital = signed(tables.capitals[unsigned(first)]) if main[CAPITALISES] else first
+    if is_any(first, " .") or text[unsigned(end - 1)] == _SPACE or capital >= 0x80:
+        return 0
+    copy_vector(text, start, out, at + 1)
+    out[unsigned(at)], out[unsigned(at + 1)] = main[LINK_MARK], capital
+    return at + 1 + end - start
 
 
 @long_helper
