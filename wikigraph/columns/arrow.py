@@ -65,7 +65,7 @@ def string_buffers(array: "pa.Array") -> tuple[Any, Any]:
 def offsets_of(lengths: Any) -> Any:
     """Where each of some runs starts when they are laid end to end, and where the last ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    np.cumsum(np.asarray(lengths, np.int64), out=offsets[1:])  # One that casts would hold the GIL.
     return offsets
 
 

@@ -28,7 +28,7 @@ def choose_partition_count(split_sizes: list[int | None], engine: Engine) -> int
     if None in split_sizes:
         return SHARDS
     input_bytes = sum(filter(None, split_sizes))
-    busy = min(4 * engine.workers, max(2 * engine.workers, input_bytes // (2 * engine.block_bytes)))
+    busy = min(4 * engine.workers, max(2 * engine.workers, input_bytes // (2 * engine.split_bytes)))
     wanted = max(4, input_bytes // engine.partition_bytes, busy if input_bytes > engine.block_bytes else 0)
     return min(SHARDS, 1 << (wanted - 1).bit_length())
 

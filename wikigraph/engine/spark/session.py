@@ -18,6 +18,7 @@ from wikigraph import errors
 from wikigraph.errors import SparkError, UsageError, WikigraphError
 
 _ARCHIVE = "wikigraph-code.zip"
+_ROOT = Path(__file__).parents[3]
 _DEFAULTS = {
     "spark.app.name": "wikigraph",
     "spark.ui.showConsoleProgress": "false",
@@ -40,7 +41,7 @@ def spark_context(master: str | None, settings: dict[str, str]) -> Iterator[Any]
 
     if master:
         _check_master(master)
-        settings = _DEFAULTS | {"spark.master": master} | settings
+        settings = _DEFAULTS | {"spark.master": master} | _local_settings(master, settings) | settings
         if master.startswith(("local", "spark://")):
             os.environ.setdefault("PYSPARK_PYTHON", settings.get("spark.pyspark.python", sys.executable))
     with explained():
@@ -53,17 +54,29 @@ def spark_context(master: str | None, settings: dict[str, str]) -> Iterator[Any]
             yield context
 
 
+def _local_settings(master: str, given: dict[str, str]) -> dict[str, str]:
+    """What halves the cost of a task, where the workers are sure to be this Python. Windows has neither."""
+    if not re.match(r"local(\[|$)", master) or os.name != "posix":
+        return {}
+    if given.get("spark.pyspark.python", os.environ.get("PYSPARK_PYTHON", sys.executable)) != sys.executable:
+        return {}
+    return {
+        "spark.python.daemon.module": "wikigraph.engine.spark.daemon",
+        "spark.executorEnv.PYTHONPATH": str(_ROOT),
+        "spark.python.unix.domain.socket.enabled": "true",
+    }
+
+
 def ship_code(context: Any) -> None:
     """Make `wikigraph` and `minispark` importable on the executors, once for each context."""
     if _ARCHIVE in context._python_includes:
         return
-    root = Path(__file__).parents[3]
     # Spark serves the file for as long as the context lives, and then removes this directory.
     path = os.path.join(tempfile.mkdtemp(dir=context._temp_dir), _ARCHIVE)
     with zipfile.ZipFile(path, "w") as archive:
-        for file in sorted([*root.glob("wikigraph/**/*"), *root.glob("minispark/**/*")]):
+        for file in sorted([*_ROOT.glob("wikigraph/**/*"), *_ROOT.glob("minispark/**/*")]):
             if file.suffix in (".py", ".txt"):
-                archive.write(file, file.relative_to(root))
+                archive.write(file, file.relative_to(_ROOT))
     search_path = list(sys.path)
     context.addPyFile(path)
     sys.path[:] = search_path  # The driver keeps importing from where it has.

@@ -33,8 +33,11 @@ def write(result: Result, blocks: RDD, files: FileSystem, path: str, form: Form)
     converted = blocks.flatMap(methodcaller("pieces")).map(
         partial(to_table, result.schema()) if form is Form.PARQUET else methodcaller("to_text")
     )
+    # Parts are written side by side, so without a limit nothing need be computed or counted beforehand.
+    counter = blocks.context.accumulator(0) if form is Form.PARTS and result.limit is None else None
     try:
-        kept = _limited(result, converted.cache())
+        kept = _limited(result, converted.cache()) if counter is None else converted.filter(partial(_counted, counter))
+        kept = kept if kept.getNumPartitions() else blocks.context.parallelize([], 1)
         directory = path if form is Form.PARTS else f"{path}.parts"
         if form is Form.PARQUET:
             _as_frame(kept, result.columns).coalesce(1).write.parquet(as_url(directory), compression="snappy")
@@ -46,6 +49,8 @@ def write(result: Result, blocks: RDD, files: FileSystem, path: str, form: Form)
                 )
     finally:
         converted.unpersist()
+    if counter is not None:
+        result.rows = counter.value
     if form is not Form.PARTS:
         (name,) = filter(is_part, files.entries(directory))
         files.replace(f"{directory}/{name}", path)
@@ -63,12 +68,17 @@ def _uncompressed_by_default(context: Any) -> Iterator[None]:
         settings.set(_COMPRESS, before)
 
 
+def _counted(counter: Any, block: Any) -> bool:
+    """Whether it has rows. Spark adds up those of one attempt at each task that writes."""
+    counter.add(len(block))
+    return len(block) > 0
+
+
 def _limited(result: Result, blocks: RDD) -> RDD:
-    """The rows within the limit, in at least one partition. Sets their count in `result`."""
+    """The rows within the limit. Sets their count in `result`."""
     starts = [0, *accumulate(blocks.mapPartitions(lambda blocks: [sum(map(len, blocks))]).collect())]
     result.rows = starts[-1] if result.limit is None else min(result.limit, starts[-1])
-    kept = blocks.mapPartitionsWithIndex(partial(_first_rows, starts, result.rows))
-    return kept if len(starts) > 1 else blocks.context.parallelize([], 1)
+    return blocks.mapPartitionsWithIndex(partial(_first_rows, starts, result.rows))
 
 
 def _first_rows(starts: list[int], limit: int, partition: int, blocks: Iterable[Any]) -> Iterator[Any]:

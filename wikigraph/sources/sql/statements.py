@@ -107,10 +107,9 @@ class TableReader:
         if self._end + PADDING > len(self._buffer):
             self._buffer = bytearray(2 * self._end + PADDING)
             self._cells = self._cells._replace(texts=new_bytes(2 * len(self._buffer)))
-        view = memoryview(self._buffer)  # A bytearray's own slices would copy each piece twice.
-        at = 0
+        data, at = np.frombuffer(self._buffer, np.uint8), 0  # NumPy copies without the GIL.
         for piece in (bytes(rest), *pieces):
-            view[at : (at := at + len(piece))] = piece
+            data[at : (at := at + len(piece))] = np.frombuffer(piece, np.uint8)
 
     def _advance(self, pieces: list[bytes]) -> Iterator[Rows]:
         self._append(pieces)
