@@ -1,14 +1,18 @@
 """Who runs against whom, on what. A case returns a Case to be timed, or prints the table of a probe."""
 
+import gc
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import wikigraph
 from benchmarks.answers import Ranks, digest
 from benchmarks.measure import Case, Contender
 from benchmarks.probes.cluster import report_cluster
+from benchmarks.probes.converged import report_converged
 from benchmarks.probes.explorer import report_explorer
 from benchmarks.probes.gil import report_gil
 from benchmarks.probes.latency import report_latency
@@ -56,8 +60,6 @@ def links(inputs):
             Contender("cat, only reading", ["cat", dump]),
             Contender("lxml + re", peer("links_lxml", dump, "{out}", "re"), ROWS),
             Contender("lxml + regex", peer("links_lxml", dump, "{out}", "regex"), ROWS),
-            Contender("Spark's XML source", peer("links_spark", dump, "{out}"), ROWS, most_runs=1),
-            Contender("wikigraph on Spark", linkgraph(dump, *ON_SPARK), ROWS, most_runs=1),
         ]
     )
 
@@ -104,8 +106,6 @@ def ranks(inputs):
         [
             Contender("wikigraph", pagerank(graph), RANKS),
             *(Contender(name, peer(script, graph, "{out}"), RANKS) for name, script in RANK_PEERS.items()),
-            Contender("Spark DataFrames", peer("ranks_spark", graph, "{out}"), RANKS, most_runs=1),
-            Contender("wikigraph on Spark", pagerank(graph, *ON_SPARK), RANKS, most_runs=1),
         ]
     )
 
@@ -127,6 +127,19 @@ def large_ranks(inputs):
     )
 
 
+def spark(inputs):
+    """Each writes a directory of parts."""
+    dump, graph, parts = inputs["1gb.xml"], inputs["9m.tsv"], ("-o", "{out}/", *ON_SPARK)
+    return Case(
+        [
+            Contender("linkgraph", job("linkgraph", dump, *parts), ROWS),
+            Contender("Spark's XML source", peer("links_spark", dump, "{out}"), ROWS),
+            Contender("pagerank", job("pagerank", graph, *parts), RANKS),
+            Contender("Spark DataFrames", peer("ranks_spark", graph, "{out}"), RANKS),
+        ]
+    )
+
+
 def index(inputs):
     graph, converged = inputs["93m.tsv"], ("--dangling", "spread", "--tolerance", "1e-9")
     command, same = job("index", graph, "-o", "{out}"), {"index": lambda out: digest(out / "manifest.json")}
@@ -142,8 +155,8 @@ def index(inputs):
     )
 
 
-def questions(inputs):
-    index = inputs["93m-index"]
+def questions(inputs, index=None):
+    index = index or inputs["93m-index"]
     wiki = wikigraph.Index(index)
     hub, page, far = (wiki.select(limit=1, offset=row)["title"][0].as_py() for row in (0, 123_456, 3_000_000))
     linking = wiki.links_to(page, 1)["title"][0].as_py()
@@ -158,6 +171,44 @@ def questions(inputs):
         "related to the largest hub": job("related", index, hub),
     }
     return Case([Contender(name, command) for name, command in commands.items()])
+
+
+def full_index(inputs):
+    """The rows come through a pipe, from a process that shares the machine but is not measured."""
+    pipe, index, counts = inputs.directory / "710m.pipe", inputs.directory / "710m-index", []
+
+    def start_writing():
+        pipe.unlink(missing_ok=True)
+        os.mkfifo(pipe)
+        counts.append(ProcessPoolExecutor(1).submit(inputs.graph("710m.tsv").write, pipe))
+
+    command = job("index", pipe, "-o", index, "--memory", "8G")
+    counted = {"count": lambda _: wikigraph.Index(index).manifest["totals"]["links"]}
+    ours = Contender("index --memory 8G", command, counted, most_runs=1, before=start_writing)
+    return Case([ours], {"count": lambda: counts[0].result()})
+
+
+def full_questions(inputs):
+    """On the index that `full-index` leaves. Before a cold run, the system is told to forget the index's files."""
+    index = inputs.directory / "710m-index"
+
+    def forget():
+        for path in index.iterdir():
+            with open(path, "rb") as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+    imports, *asked = questions(inputs, index).contenders
+    gc.collect()  # Pages that are mapped would stay.
+    pairs = ((replace(each, name=f"{each.name}, cold", before=forget), each) for each in asked)
+    return Case([imports, *chain.from_iterable(pairs)])
+
+
+def converged(inputs):
+    report_converged(inputs["9m.tsv"])
+
+
+def full_converged(inputs):
+    report_converged(inputs["93m.tsv"], runs=1)
 
 
 def paths(inputs):
@@ -262,10 +313,13 @@ def gil(inputs):
         "linkgraph, bzip2": linkgraph(packed),
         "linkgraph, bzip2, MediaWiki rules": linkgraph(packed, *true_links),
         "linkgraph, plain": linkgraph(plain),
-        "linkgraph, plain, MediaWiki rules": linkgraph(plain, *true_links),
+        "linkgraph, plain, MediaWiki rules": linkgraph(plain, *MEDIAWIKI),
         "linkgraph, plain, --sort": linkgraph(plain, "--sort"),
         "pagerank": pagerank(graph),
         "pagerank, --memory 512M": pagerank(graph, "--memory", "512M"),
+        "index of XML": job("index", plain, "-o", "{out}"),
+        "index of SQL tables": job("index", inputs["sql"], "-o", "{out}"),
+        "index of SQL tables, --memory 256M": job("index", inputs["sql"], "-o", "{out}", "--memory", "256M"),
         "components": job("components", graph, "-o", "{out}"),
         "watch --once": job("watch", inputs["10m-ranks/part-00000.tsv"].parent, "--once", "-o", "{out}"),
     }
@@ -307,8 +361,9 @@ def cluster(inputs):
 
 
 CASES = [
-    sample, links, bzip2, languages, modern, ranks, large_ranks, index, questions, paths, related, sql, explore,
-    weights, history, bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, cluster,
+    sample, links, bzip2, languages, modern, ranks, large_ranks, converged, index, questions, paths, related, sql,
+    explore, weights, history, bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, spark,
+    cluster,
 ]  # fmt: skip
 # These need 50 GB of disk more, so they run only when named.
-FULL_SIZE = [full_sql, full_links, full_ranks, full_gil]
+FULL_SIZE = [full_index, full_questions, full_sql, full_links, full_ranks, full_converged, full_gil]

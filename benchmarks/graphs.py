@@ -21,16 +21,22 @@ def write_rows(file, left, right):
 
 
 class GeneratedGraph:
-    """Rows grouped by source, 21 links a page, and skewed targets among `count` titles, of which `pages` link."""
+    """Rows grouped by source, and skewed targets among `count` titles, of which `pages` link.
 
-    def __init__(self, words, pages, count):
-        self._words, self._pages, self._count = words, pages, count
+    The logarithm of a page's links has the mean `log_degree`; by default it has 21.
+    """
+
+    def __init__(self, words, pages, count, log_degree=2.4, skew=4):
+        self._words, self._pages, self._count, self._log_degree, self._skew = words, pages, count, log_degree, skew
 
     def write(self, path):
-        titles, groups = self._generate()
+        """Returns the count of distinct links."""
+        (titles, groups), links = self._generate(), 0
         with open(path, "wb") as file:
             for sources, targets in groups:
                 write_rows(file, titles.take(sources), titles.take(targets))
+                links += 1 + np.count_nonzero(np.diff(np.sort(sources * self._count + targets)))
+        return int(links)
 
     def ranks(self):
         """Ten rounds by SciPy, pushing along numbered links: nothing is parsed, hashed or shared with the job."""
@@ -57,11 +63,11 @@ class GeneratedGraph:
         """The titles, and the rows as numbers among them, in groups of whole sources."""
         rng, count = np.random.default_rng(1), self._count
         titles, by_popularity = make_titles(self._words, count, rng), rng.permutation(count)
-        degrees = np.minimum(rng.lognormal(2.4, 1.1, self._pages).astype(np.int64) + 1, 5000)
+        degrees = np.minimum(rng.lognormal(self._log_degree, 1.1, self._pages).astype(np.int64) + 1, 5000)
 
         def groups():
             for group in np.array_split(np.arange(self._pages), degrees.sum() // ROWS_PER_GROUP + 1):
                 sources = np.repeat(group, degrees[group])
-                yield sources, by_popularity[(count * rng.random(len(sources)) ** 4).astype(np.int64)]
+                yield sources, by_popularity[(count * rng.random(len(sources)) ** self._skew).astype(np.int64)]
 
         return titles, groups()

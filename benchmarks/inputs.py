@@ -18,8 +18,13 @@ ENGLISH, MODERN = "enwiki-2006-100mb.xml.bz2", "enwiki-2022-truncated.xml.bz2"
 GREEK, JAPANESE = "elwiki-2023-truncated.xml.xz", "jawiki-2022-truncated.xml.bz2"
 HISTORY = "aawiki-2026-history.xml.7z"
 MB, GB = 10**6, 10**9
-# The pages that link, and all titles.
-GRAPHS = {"9m.tsv": (450_000, 900_000), "93m.tsv": (4_500_000, 9_000_000), "400m.tsv": (19_400_000, 47_000_000)}
+# The pages that link, all titles, and any further arguments of GeneratedGraph.
+GRAPHS = {
+    "9m.tsv": (450_000, 900_000),
+    "93m.tsv": (4_500_000, 9_000_000),
+    "400m.tsv": (19_400_000, 47_000_000),
+    "710m.tsv": (7_000_000, 7_000_000, 4.02, 3),
+}
 
 
 def _page(title, text):

@@ -31,6 +31,7 @@ class Contender:
     """`command` has `{out}` or `{directory}` where its output goes, unless it `prints` that.
 
     `answers` maps names to functions of the output. All contenders must agree on the answer of a name.
+    `before` is called before each run.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Contender:
     prints: bool = False
     env: dict = field(default_factory=dict)
     directory: Path | None = None
+    before: object = None
 
 
 @dataclass
@@ -109,6 +111,8 @@ def filled(command, directory):
 def _run(contender, directory):
     _clear(directory)
     os.sync()  # What the program before wrote must not slow this one.
+    if contender.before:
+        contender.before()
     (scratch := directory / "scratch").mkdir()
     stdout = directory / "out.tsv" if contender.prints else os.devnull
     launcher = subprocess.Popen(
