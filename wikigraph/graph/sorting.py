@@ -12,7 +12,7 @@ import numpy as np
 from wikigraph.columns.arrow import offsets_of
 from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.sorting_kernels import Buckets, compress_edges, compress_keys, count_buckets, fill_buckets
-from wikigraph.native.arrays import Words
+from wikigraph.native.arrays import Ints, Words
 
 # The least of the edges in all, and in the mean bucket, for which buckets are used.
 LEAST_EDGES, LEAST_A_BUCKET = 100_000, 1000
@@ -46,6 +46,20 @@ def backlinks_of(edges: Iterable[Words], span: slice, room: int, *, keep_repeats
     for start, end in pairwise(bounds.tolist()):
         links[start:end].sort()
     return Backlinks(offsets, links[: compress_keys(links, bounds, source_bits, keep_repeats, offsets)])
+
+
+def order_of(edges: Words, span: slice) -> Ints:
+    """As `argsort`, which takes several times as long as sorting keys that have their places in their low bits."""
+    sources, place_bits = edges & 0xFFFFFFFF, len(edges).bit_length()
+    source_bits, places = int(sources.max(initial=0)).bit_length(), np.arange(len(edges), dtype=np.uint64)
+    keys, order = ((edges >> 32) - span.start) << source_bits | sources, None
+    # Keys that are too long for that are sorted by their low bits first.
+    for low in range(0, source_bits + max(1, span.stop - span.start).bit_length(), 64 - place_bits):
+        packed = (keys if order is None else keys.take(order) >> low) << place_bits | places
+        packed.sort()
+        moved = (packed & (1 << place_bits) - 1).view(np.int64)
+        order = moved if order is None else order.take(moved)
+    return np.asarray(order)
 
 
 def _sorted(pieces: list[Words]) -> Words:

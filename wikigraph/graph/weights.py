@@ -12,6 +12,7 @@ from wikigraph.errors import InputError
 from wikigraph.graph.edge_kernels import add_by_page, route_edges, route_pages, route_weights
 from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.partitions import Partitions
+from wikigraph.graph.sorting import order_of
 from wikigraph.graph.sorting_kernels import compress_edges
 from wikigraph.native.arrays import Floats, Ids, Words
 
@@ -37,15 +38,15 @@ def sort_weighted(
     pieces = [(np.empty(0, np.uint64), np.empty(0)), *(piece for _, piece in received)]
     edges, weights = map(np.concatenate, zip(*pieces, strict=True))
     del pieces
-    order = np.argsort(edges)
-    edges, weights = edges[order], weights[order]
+    span = partitions.span(partition)
+    order = order_of(edges, span)
+    edges, weights = edges.take(order), weights.take(order)
     if (is_repeat := edges[1:] == edges[:-1]).any():
         tied = np.flatnonzero(np.append(is_repeat, np.False_) | np.append(np.False_, is_repeat))
         weights[tied] = weights[tied[np.lexsort((weights[tied], edges[tied]))]]
         firsts = np.flatnonzero(np.append(np.True_, ~is_repeat))
         with np.errstate(over="ignore"):
             edges, weights = edges[firsts], np.add.reduceat(weights, firsts)
-    span = partitions.span(partition)
     offsets, sources = np.zeros(span.stop - span.start + 1, np.int64), np.empty(len(edges), np.uint32)
     keep_repeats = True  # There are none left.
     compress_edges(edges, span.start, keep_repeats, offsets, sources)

@@ -44,7 +44,10 @@ class Lines:
 
     def links(self) -> Links:
         if (dialect := self.dialect).attributes.columns:
-            wide, lines = wide_columns(self._text, dialect, self._describe_line)
+            data, size = (
+                (padded(self._text), len(self._text)) if dialect.header or dialect.comments else (self.data, self.size)
+            )
+            wide, lines = wide_columns(data, size, dialect, self._describe_line)
             return dialect.attributes.links(
                 wide, lambda row: self._describe_line(lines[row]), decimal_comma=dialect.decimal_comma
             )

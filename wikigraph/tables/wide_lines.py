@@ -7,7 +7,7 @@ import numpy as np
 
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.errors import InputError
-from wikigraph.native.arrays import Bytes, Ints, padded
+from wikigraph.native.arrays import Bytes, Ints
 from wikigraph.native.jit import kernel
 from wikigraph.native.simd import ONE, WIDTH, first_set, mask_any, mask_equal, mask_first, unsigned
 from wikigraph.native.spans import NEWLINE
@@ -18,25 +18,25 @@ from wikigraph.tables.line_kernels import count_lines
 _RETURN = ord("\r")
 
 
-def wide_columns(text: bytes, dialect: Dialect, describe: Callable[[int], str]) -> tuple[list[Spans], Ints]:
+def wide_columns(data: Bytes, size: int, dialect: Dialect, describe: Callable[[int], str]) -> tuple[list[Spans], Ints]:
     """The source, the target and the attributes' columns; and each row's line, as `describe` takes it."""
-    data, wanted = padded(text), [*dialect.columns, *dialect.attributes.columns]
-    if (position := find_bad_utf8(data, len(text))) >= 0:
+    wanted = [*dialect.columns, *dialect.attributes.columns]
+    if (position := find_bad_utf8(data, size)) >= 0:
         line = describe(count_lines(data, position))
         raise InputError(f'{line} is not UTF-8. Give its encoding, as in `encoding="cp1252"`.')
-    if dialect.quoted and b'"' in text:
+    if dialect.quoted and b'"' in (text := data[:size].tobytes()):
         from wikigraph.tables.arrow_csv import read_columns  # Arrow's CSV reader is slow to import.
 
         if columns := read_columns(text, dialect):
             return columns, np.arange(len(columns[0].starts))
     elif dialect.separator.isascii() and not dialect.spaced and dialect.width:
         bounds, lines = (
-            np.empty((2, dialect.width, count := count_lines(data, len(text))), np.int64),
+            np.empty((2, dialect.width, count := count_lines(data, size)), np.int64),
             np.empty(count, np.int64),
         )
-        if (rows := split_fields(data, len(text), ord(dialect.separator), bounds, lines)) >= 0:
+        if (rows := split_fields(data, size, ord(dialect.separator), bounds, lines)) >= 0:
             return [Spans(data, bounds[0, k, :rows], bounds[1, k, :rows]) for k in wanted], lines[:rows]
-    return _plainly(text, dialect, wanted, describe)
+    return _plainly(data[:size].tobytes(), dialect, wanted, describe)
 
 
 def _plainly(

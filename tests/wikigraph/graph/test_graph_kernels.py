@@ -53,6 +53,13 @@ def test_backlinks_by_either_sort(edges, keep_repeats, least, stretch, room):
     ]
 
 
+@given(EDGES, st.sampled_from([0, 1, 2**27 + 9]))
+def test_the_order_of_edges(edges, stretch):
+    packed = [(5 + target * stretch) << 32 | source * stretch for source, target in edges]
+    order = sorting.order_of(np.array(packed, np.uint64), slice(5, 6 + PAGES * stretch))
+    assert order.tolist() == sorted(range(len(packed)), key=packed.__getitem__)
+
+
 @given(st.lists(st.integers(0, PAGES - 1)))
 def test_pages_are_counted(pages):
     counts = np.zeros(PAGES, np.uint32)
