@@ -5,6 +5,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,6 +28,13 @@ def require(is_there, reason):
     """Skip where something from outside is missing; in CI, fail."""
     if not is_there:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kernels_read_small_dumps():
+    """Most dumps here are small, and should test what reads the large ones. A command's own process is as users' is."""
+    with patch("wikigraph.links.xml.reader._SMALL_BYTES", 0):
+        yield
 
 
 @pytest.fixture(scope="session")

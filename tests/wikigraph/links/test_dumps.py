@@ -12,7 +12,7 @@ import pytest
 from minispark import SparkContext
 from minispark.fs import codec
 from tests.reference import dump, links, page, rows_of, small_blocks
-from wikigraph import InputError, LinkGraph, TruncatedInputError
+from wikigraph import InputError, LinkGraph, TruncatedInputError, sample_dump
 from wikigraph.links.rules.simple import SimpleScanner
 
 PAGES = [page(f"Łódź {k}", f"[[AT&T]] and [[Target {k}|a label]]") for k in range(40)]
@@ -264,3 +264,13 @@ def test_a_revision_may_be_large_but_has_a_limit(read, oddity):
     assert read(with_text(30 << 20)) == [("a", "b")]
     with pytest.raises(InputError, match="more than 64 MB"):
         read(with_text(66 << 20))
+
+
+@pytest.mark.parametrize("rules", ["simple", "mediawiki"])
+def test_a_small_dump_gives_the_same_rows_without_the_page_kernel(monkeypatch, tmp_path, rules):
+    graph = LinkGraph(sample_dump(), rules=rules)
+    summary = graph.write(tmp_path / "kernel.tsv")
+    monkeypatch.setattr("wikigraph.links.xml.reader._SMALL_BYTES", 1 << 16)
+    monkeypatch.delattr("wikigraph.links.xml.reader.index_pages")
+    assert graph.write(tmp_path / "lxml.tsv") == summary
+    assert (tmp_path / "lxml.tsv").read_bytes() == (tmp_path / "kernel.tsv").read_bytes() != b""

@@ -29,6 +29,8 @@ _POSSIBLE_END_OR_START = re.compile(_POSSIBLE_END.pattern + b"|" + _PAGE_START.p
 _AFTER_DAMAGE = re.compile(rb"<page>|</mediawiki>")
 _LONGEST_END = 100
 _TABLE_ROWS = 2048
+# lxml reads a file of this size in milliseconds, and the kernels take seconds to compile.
+_SMALL_BYTES = 1 << 16
 
 
 class SplitReader:
@@ -46,6 +48,9 @@ class SplitReader:
         self.has_history = False
         self._latest = int("1" + re.sub(r"\D", "", split.dump.as_of)) if split.dump.as_of else 0
         self._split, self._dump = split, split.dump
+        source = split.dump.source
+        is_whole = not split.start and not source.compression and split.end == source.size
+        self._uses_kernel = split.dump.plain and not (is_whole and source.size and source.size < _SMALL_BYTES)
         self._window = Window(stream)
         self._xml: XmlReader | None = None
         self._last_fed = b""
@@ -73,7 +78,7 @@ class SplitReader:
     def pages(self) -> Iterator[PlainPages | list[Page]]:
         while True:
             try:
-                reason = (yield from self._plain_pages()) if self._dump.plain else NOT_PLAIN
+                reason = (yield from self._plain_pages()) if self._uses_kernel else NOT_PLAIN
                 if reason == AT_LIMIT:
                     self.stop = self.position
                     return
