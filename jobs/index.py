@@ -11,6 +11,7 @@ examples:
 """
 
 import argparse
+import os
 from typing import Any
 
 import wikigraph
@@ -37,12 +38,26 @@ def run(args: argparse.Namespace, console: Console) -> None:
             wikigraph.Index(path).verify()
             console.summary(f"{path} is whole: every file has its checksum")
         return
+    if not args.dumps:
+        _refuse_to_replace_a_real_index(args.output)
     from wikigraph.indexing.sources import build_index
 
     options, text = arguments.build(IndexOptions, args), arguments.build(wikigraph.TextOptions, args)
     with engines.open_engine(args, console) as engine:
         manifest = build_index(engine, args.dumps or wikigraph.sample_dump(), args.output, options, text)
         console.summary(*_summary(manifest, args.output, console.lap()))
+
+
+def _refuse_to_replace_a_real_index(output: str) -> None:
+    """A forgotten SOURCE should not cost what took minutes to build."""
+    try:
+        names = [source["name"] for source in wikigraph.Index(output).manifest["sources"]]
+    except wikigraph.WikigraphError:
+        return
+    if names != [os.path.basename(wikigraph.sample_dump())]:
+        raise wikigraph.UsageError(
+            f"with no SOURCE the sample is indexed, and {output} holds another index. Give a SOURCE, or another -o"
+        )
 
 
 def _summary(manifest: dict[str, Any], output: str, time: str) -> list[str]:

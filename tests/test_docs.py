@@ -24,7 +24,6 @@ def test_python_examples(page, tmp_path):
 
 
 def test_the_recipes(tmp_path):
-    shutil.copytree(ROOT / "data", tmp_path / "data")
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/recipes.md").read_text("utf-8"), re.DOTALL)
     for _, *words in map(shlex.split, "".join(blocks).splitlines()):
         done = subprocess.run([sys.executable, "-m", "jobs", *words], cwd=tmp_path, check=True, capture_output=True)

@@ -86,7 +86,7 @@ def add_output(parser: argparse.ArgumentParser, default: str) -> None:
 
 
 def add_ranked_graph(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("graph", metavar="GRAPH", help="an index; or a file or a directory of parts")
+    parser.add_argument("graph", metavar="INDEX|GRAPH", help="a graph is a file or a directory of parts")
     parser.add_argument("ranks", nargs="?", metavar="RANKS", help="what pagerank wrote for it; an index has its own")
 
 

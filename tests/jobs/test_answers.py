@@ -1,5 +1,7 @@
 """path, components, explain and report as commands; the report in a real browser."""
 
+import wikigraph
+
 GRAPH = "Sun\tEarth\nSun\tRed_Planet\nEarth\tMoon\nRed_Planet\tMoon\nMoon\tSun\nIo\tJupiter\n"
 HOSTILE = ['</script><img src=x onerror="window.hit=1">', "</td></table><b>&amp;", "{{ 7*7 }}", '"' * 5000]
 
@@ -134,3 +136,15 @@ def test_the_report_owns_up_to_ties_red_links_and_its_cut(job, browser, tmp_path
         "wikigraph explore",
     ):
         assert words in said
+
+
+def test_the_sample_replaces_no_other_index(job, tmp_path):
+    (tmp_path / "g.tsv").write_text(GRAPH.lower())
+    job("index", "g.tsv")
+    assert "holds another index" in job("index", status=2).stderr
+    assert "red_planet" in job("pages", "index").stdout
+    job("index", "-o", "sample")
+    pages = wikigraph.sample_dump().read_text("utf-8").split("<page>")[1:]
+    others = sum("<ns>0</ns>" not in page and "<redirect" not in page for page in pages)
+    assert f"which --namespaces can add: {others}\n" in job("index", "-o", "sample").stderr
+    assert "no page is in both" in job("compare", "index", "sample").stderr

@@ -64,6 +64,8 @@ class Comparison:
         self.came, self.went, self.shared = int((was < 0).sum()), len(gone), int((was >= 0).sum())
         self.top = min(TOP, len(old.ranks), len(was))
         self.top_overlap = int(((was[: self.top] >= 0) & (was[: self.top] < self.top)).sum())
+        if self.came and self.went and not self.shared:
+            log.warning("no page is in both. If they are of one wiki, note that the simple rules lower-case all titles")
         means = sorted(float(each.ranks.mean()) for each in (old, new) if len(each.ranks))
         if means and means[-1] > 10 * means[0] > 0:
             log.warning("the mean ranks are %.3g and %.3g, so the scales differ: go by places, not by changes", *means)

@@ -1,5 +1,6 @@
 """The Contents of XML dumps, by the MediaWiki rules."""
 
+import logging
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -34,6 +35,8 @@ from wikigraph.options import IndexOptions, end_of_day
 from wikigraph.sources.describing import described
 from wikigraph.sources.finding import WikiFiles
 
+log = logging.getLogger(__name__)
+
 _SENT = "sent"
 # A link ends at a page's id in the graph, at the code of one of the REASONS, or for the missing title m at this less m.
 _MISSING = -1 - len(REASONS)
@@ -55,7 +58,10 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     dump = number_pages(engine, reading, settings)
     directory, dictionary = make_directory(engine, dump, settings), dump.dictionary
     sizes, times, links, are_wanted = zip(*dump.blocks.values().map(_measure).collect(), strict=True)
-    is_page = np.concatenate(are_wanted) & _are_first_and_no_redirects(directory)
+    is_wanted, stands = np.concatenate(are_wanted), _are_first_and_no_redirects(directory)
+    is_page = is_wanted & stands
+    if others := np.count_nonzero(stands & ~is_wanted):
+        log.info("pages of other namespaces, which `namespaces=` can add: %s", f"{others:,}")
     count = choose_partition_count([_BYTES_A_LINK * sum(links)], engine)
     partitions = Partitions.dealt(int(is_page.sum()), count)
     # The missing titles' partitions are the dictionary's shards.

@@ -13,7 +13,7 @@ import numpy as np
 
 from minispark import RDD
 from wikigraph.columns.arrow import offsets_of
-from wikigraph.columns.exchange import Dictionary, Request, scatter, slots_and_numbers
+from wikigraph.columns.exchange import Dictionary, Request, in_senders_order, scatter, slots_and_numbers
 from wikigraph.columns.exchange_kernels import ABSENT, place_answers
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
@@ -72,7 +72,9 @@ class TitleDictionary:
 
     def _asked(self, titles: RDD, *, add: bool) -> RDD:
         requests = titles.flatMap(partial(_send_titles, self.count)).partitionBy(self.count)
-        return self.shards.cogroup(requests, self.count).mapValues(partial(_answer, add=add))
+        # Partitioned alike, a union has each shard before its requests. Unlike a join, it need not hold those.
+        answer = partial(_answer, self._engine.reorder_bytes, add=add)
+        return self.shards.union(requests).mapPartitions(answer, preservesPartitioning=True)
 
     def _numbers(self, asked: RDD, others: RDD, blocks: int) -> RDD:
         replies = asked.values().flatMap(itemgetter(1))
@@ -87,15 +89,15 @@ def _send_titles(shards: int, keyed: tuple[int, Strings]) -> Iterator[tuple[int,
     return ((request.shard, request) for request in scatter(keyed[1].spans(), (keyed[0], 0), shards))
 
 
-def _answer(group: tuple[Any, Iterable[Request]], *, add: bool) -> tuple[Dictionary, list[Any]]:
+def _answer(window: float, records: Iterable[Any], *, add: bool) -> Iterator[tuple[int, tuple[Dictionary, list[Any]]]]:
     """The shard grows in place. A second attempt adds the same titles in the same order, and so answers the same."""
-    (titles,), requests = group
+    shard, titles = next(records := iter(records))
     replies = []
-    for request in sorted(requests, key=Request.order):
+    for request in in_senders_order(records, window):
         answers = titles.number(request, add=add)
         answers = answers if add else answers[slots_and_numbers(answers)[1] != ABSENT]
         replies.append((request.sender[0], (request.shard, request.slots, answers)))
-    return titles, replies
+    yield shard, (titles, replies)
 
 
 def _collect_numbers(shards: int, group: tuple[Any, Iterable[tuple[int, int, Words]]]) -> tuple[Any, Ids]:
