@@ -34,7 +34,7 @@ from wikigraph.links import (
     TO_ITSELF,
 )
 from wikigraph.sources.sql import blocks, ids
-from wikigraph.sources.sql.blocks import NODE, REDIRECT, Keyed, NumberedLinks, Pages, Selection, Targets
+from wikigraph.sources.sql.blocks import NODE, OTHER, REDIRECT, Keyed, NumberedLinks, Pages, Selection, Targets
 from wikigraph.sources.sql.ids import BROKEN, DANGLING, IN_A_LOOP, INVALID, MISSING, UNWANTED, IdMap
 from wikigraph.sources.sql.statements import Rows
 from wikigraph.sources.sql.tables import Ending, SqlTable, check_endings, required
@@ -131,6 +131,8 @@ class SqlWiki:
         )
         if invalid := sum(each.invalid for each in pages):
             log.warning("%s pages have titles that are empty or not UTF-8, and are left out", f"{invalid:,}")
+        if others := int((roles == OTHER).sum()) - invalid:
+            log.info("pages of other namespaces, which `namespaces=` can add: %s", f"{others:,}")
         count = choose_partition_count([self._size and self._size // 3], engine)
         self.partitions = Partitions.dealt(nodes := int((roles == NODE).sum()), count)
         self.counts[PAGES] = len(roles)
