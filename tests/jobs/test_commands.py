@@ -158,7 +158,7 @@ def test_progress_shows_bytes_rate_and_time_left_on_a_terminal(start_job):
 
 def test_the_first_run_says_that_it_compiles(start_job, tmp_path):
     process = start_job(
-        "linkgraph", SAMPLE, env={"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}, stdin=subprocess.DEVNULL
+        "linkgraph", SAMPLE, "--sort", env={"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}, stdin=subprocess.DEVNULL
     )
     assert b"compiling" in process.stderr.readline()
 
