@@ -111,18 +111,15 @@ def ranks(inputs):
 
 
 def large_ranks(inputs):
+    """Against the fastest of the peers of `ranks`."""
     graph = inputs["93m.tsv"]
-    fastest, *others = (Contender(name, peer(script, graph, "{out}"), RANKS) for name, script in RANK_PEERS.items())
-    for slow in others:
-        slow.most_runs = 1
     return Case(
         [
             Contender("wikigraph", pagerank(graph), ROWS | RANKS),
             Contender("wikigraph, --memory 512M", pagerank(graph, "--memory", "512M"), ROWS),
             Contender("wikigraph, one worker", pagerank(graph, "--workers", 1), ROWS),
             Contender("wikigraph, a tenth of the input", pagerank(inputs["9m.tsv"])),
-            fastest,
-            *others,
+            Contender("PyArrow + SciPy", peer("ranks_scipy", graph, "{out}"), RANKS),
         ]
     )
 
