@@ -27,12 +27,9 @@ def report_paths(index):
 
     graph = networkit.GraphFromCoo((links.row.astype(np.uint64), links.col.astype(np.uint64)), len(wiki), directed=True)
 
-    search = networkit.distance.BidirectionalBFS(graph, 0, 1, True)  # Its arrays are made once.
-
     def both_ways(a, b):
-        search.setSource(a)
-        search.setTarget(b)
-        distance = search.run().getDistance()
+        # A new search for each pair: one that is given new ends and run again does not finish.
+        distance = networkit.distance.BidirectionalBFS(graph, a, b, True).run().getDistance()
         return int(distance) + 1 if distance < len(wiki) else 0
 
     answers = [_timed("NetworKit, bidirectional", pairs, both_ways, ours)[0]]

@@ -59,8 +59,7 @@ class NumberedDump:
 
 
 def number_pages(engine: Engine, reading: DumpReading, settings: Settings) -> NumberedDump:
-    splits = MOST_SHARDS if reading.size is None else reading.size // engine.block_bytes
-    dictionary = TitleDictionary(engine, min(MOST_SHARDS, 1 << splits.bit_length()))
+    dictionary = TitleDictionary(engine, _count_shards(engine, reading.size))
     waves: list[RDD] = []
     count = 0
     # Where the shards lie on disk, each wave rewrites them. So waves grow as they do, which keeps the time linear.
@@ -71,6 +70,14 @@ def number_pages(engine: Engine, reading: DumpReading, settings: Settings) -> Nu
         waves[-1].count()
         count += blocks
     return NumberedDump(engine.context.union(waves), count, dictionary, waves)
+
+
+def _count_shards(engine: Engine, xml_bytes: int | None) -> int:
+    """As few as keep the workers busy and fit their memory, since each block sends a request to each."""
+    if xml_bytes is None:
+        return MOST_SHARDS
+    wanted = max(1, min(2 * engine.workers, xml_bytes // engine.block_bytes), xml_bytes // (2 * engine.partition_bytes))
+    return min(MOST_SHARDS, 1 << (wanted - 1).bit_length())
 
 
 def _all_titles(category_mark: int, batches: list[PageLinks]) -> Strings:
