@@ -14,6 +14,11 @@ def owned_name(prefix: str) -> str:
     return f"{prefix}-{_host()}-{os.getpid()}-{os.urandom(4).hex()}"
 
 
+def is_owned_name(name: str, prefix: str) -> bool:
+    """Whether `owned_name` made the name, on any machine."""
+    return bool(re.fullmatch(rf"{re.escape(prefix)}-[0-9a-f]+-\d+-[0-9a-f]{{8}}", name))
+
+
 def owner_is_alive(name: str, prefix: str) -> bool | None:
     """None if that cannot be known, as of a process on another machine, or if `owned_name` did not make the name."""
     import psutil  # It takes a tenth of a question's time to import.

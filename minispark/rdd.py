@@ -419,7 +419,7 @@ class RDD:
     def saveAsTextFile(self, path: PathLike, compressionCodecClass: str | None = None) -> None:
         """Write `part-00000` and on, a line a record, and then `_SUCCESS`.
 
-        Unlike Spark, this replaces the parts of a directory that exists, and only once all new ones are whole.
+        As in Spark, the directory must not exist yet.
         """
         saving.save(self._driver, self._node, path, saving.write_lines, saving.codec_suffix(compressionCodecClass))
 

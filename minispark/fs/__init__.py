@@ -2,20 +2,13 @@
 
 from minispark.fs.codecs import codec
 from minispark.fs.commit import Commit
-from minispark.fs.finding import (
-    SUCCESS,
-    PathLike,
-    Paths,
-    find_files,
-    is_data_file,
-    is_part,
-    readable_directory,
-    without_file_scheme,
-)
+from minispark.fs.finding import SUCCESS, PathLike, Paths, find_files, is_data_file, is_part, without_file_scheme
+from minispark.fs.incoming import INCOMING, open_committed
 from minispark.fs.system import FileStatus, FileSystem, LocalFileSystem
 from minispark.fs.windows import is_closed_pipe
 
 __all__ = [
+    "INCOMING",
     "SUCCESS",
     "Commit",
     "FileStatus",
@@ -28,6 +21,6 @@ __all__ = [
     "is_closed_pipe",
     "is_data_file",
     "is_part",
-    "readable_directory",
+    "open_committed",
     "without_file_scheme",
 ]

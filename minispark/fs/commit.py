@@ -2,28 +2,32 @@
 
 import errno
 import os
+import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from minispark.fs.finding import REPLACING, SUCCESS, PathLike, earlier_name, is_part, join
+from minispark.fs.finding import REPLACING, SUCCESS, PathLike, is_any_tools_part, is_part, join
+from minispark.fs.incoming import INCOMING, list_replaced, move_up
 from minispark.fs.system import FileSystem, LocalFileSystem
-from minispark.owners import owned_name, owner_is_alive
+from minispark.owners import is_owned_name, owned_name, owner_is_alive
 
 _STAGING, _CLAIM = ".staged", ".claim"
+# The parts that jobs here write as text. Parts under any other name are another tool's, and are never replaced.
+_OWN_PART = re.compile(r"part-\d{5,}\.(tsv|csv|jsonl)")
 
 
 @dataclass
 class _Output:
-    """`suffix` is that of the parts in a directory. A whole directory has the names that it `owns`."""
+    """One file; or parts, which have a `suffix`; or the files of a directory, which replace those that it `owns`."""
 
     staged: str
     target: str
     suffix: str | None = None
     finished: bool = True
-    owns: Collection[str] = ()
+    owns: Collection[str] | None = None
 
 
 class Commit:
@@ -42,7 +46,7 @@ class Commit:
         self._files = files or LocalFileSystem()
         self._staging: dict[str, str] = {}
         self._created: list[str] = []
-        self._claimed: set[tuple[str, str]] = set()
+        self._claimed: set[str] = set()
         self._outputs: list[_Output] = []
 
     def __enter__(self) -> Self:
@@ -69,30 +73,49 @@ class Commit:
     def parts(self, directory: PathLike, suffix: str = "", *, finished: bool = True) -> str:
         """A directory to make, and to write parts to. Numbered anew, and with `suffix`, they replace the parts in
         `directory`, whose other files stay. `_SUCCESS` is absent meanwhile, and comes last if `finished`."""
-        target = self.claim(directory)
+        target = self.claim_parts(directory, suffix)
         self._outputs.append(_Output(join(self._staging_in(target), "parts"), target, suffix, finished))
         return self._outputs[-1].staged
 
     def directory(self, path: PathLike, owns: Collection[str]) -> str:
-        """A directory to make and fill, which then takes the place of the one at `path` as a whole. Of the files that
-        were there, those whose names it `owns` go and the others stay. Open it by way of `readable_directory`."""
-        parent, name = os.path.split(target := self._files.resolve(os.fspath(path)))
-        self._claim(parent, f"{_CLAIM}-{name}")
-        output = _Output(join(self._staging_in(parent), name), target, owns=owns)
-        self._settle(output)
-        self._outputs.append(output)
-        return output.staged
+        """A directory to make and fill. Its files then replace, all at once, the files in `path` whose names it
+        `owns`. Any other file there stays, and it is an error if a new file has its name. Read the result with
+        `open_committed`."""
+        target = self.claim(path)
+        self._outputs.append(_Output(join(self._staging_in(target), "files"), target, owns=owns))
+        return self._outputs[-1].staged
 
     def claim(self, directory: PathLike) -> str:
         """Be the one job that writes to a directory, until the block ends; or raise if another on this machine is."""
         directory = self._files.resolve(os.fspath(directory))
-        self._claim(directory, _CLAIM)
+        if directory in self._claimed:
+            return directory
+        own = self._staging_in(directory)
+        self._files.create(join(own, _CLAIM)).close()
+        for name in self._files.entries(directory):
+            staging = join(directory, name)
+            if staging != own and owner_is_alive(name, _STAGING) and self._files.status(join(staging, _CLAIM)):
+                raise OSError(errno.EBUSY, f"another job is writing to it (in {name})", directory)
+        self._claimed.add(directory)
+        move_up(self._files, directory)  # A job that was killed may have left files to move.
+        return directory
+
+    def claim_parts(self, directory: PathLike, suffix: str = ".tsv") -> str:
+        """As `claim`, but also raise if the directory has parts that another tool wrote."""
+        directory = self.claim(directory)
+        parts = filter(is_any_tools_part, self._files.entries(directory))
+        if foreign := sorted(name for name in parts if not _is_own_part(name, suffix)):
+            raise OSError(errno.ENOTEMPTY, f"it holds another tool's parts, such as {foreign[0]}", directory)
         return directory
 
     def publish(self, staged: str | None = None) -> None:
         """Give its name now to all that has been written so far, or to one `staged` path."""
         chosen = [output for output in self._outputs if staged in (None, output.staged)]
         self._outputs = [output for output in self._outputs if output not in chosen]
+        for output in chosen:
+            if output.owns is not None:
+                self._refuse_to_overwrite(output, output.owns)
+                list_replaced(self._files, output.staged, output.owns)
         moves = [self._moves(output) for output in chosen]
         for source, _ in (move for each in moves for move in each):
             for name in self._files.entries(source) if self._files.is_directory(source) else ():
@@ -100,7 +123,6 @@ class Commit:
             self._files.sync(source)
         directories = [output for output in chosen if output.suffix is not None]
         steps: list[Callable[[], None]] = [partial(self._remove, each.target, SUCCESS) for each in directories]
-        steps += [partial(self._set_aside, output) for output in chosen if output.owns]
         steps += [partial(self._rename, *move) for each in moves for move in each]
         steps += [partial(self._finish, *pair) for pair in zip(chosen, moves, strict=True)]
         for output in directories:
@@ -112,25 +134,25 @@ class Commit:
 
     def remove_parts(self, directory: PathLike, keep: Collection[str] = ()) -> None:
         """At once, take `_SUCCESS` and the parts out of a directory, which is claimed."""
-        directory = self.claim(directory)
+        self._remove_parts(self.claim_parts(directory), ".tsv", keep)
+
+    def _remove_parts(self, directory: str, suffix: str, keep: Collection[str]) -> None:
         self._remove(directory, SUCCESS)
         names = self._files.entries(directory)
-        for name in [*filter(is_part, names), *(name for name in names if name.startswith(REPLACING))]:
+        parts = [name for name, is_file in names.items() if is_file and _is_own_part(name, suffix)]
+        marks = [name for name in names if is_owned_name(name, REPLACING)]
+        for name in parts + marks:
             if name not in keep:
                 self._remove(directory, name)
 
-    def _claim(self, directory: str, claim: str) -> None:
-        if (directory, claim) in self._claimed:
-            return
-        self._claimed.add((directory, claim))
-        own = self._staging_in(directory)
-        self._files.create(join(own, claim)).close()
-        for name in self._files.entries(directory):
-            staging = join(directory, name)
-            if staging != own and owner_is_alive(name, _STAGING) and self._files.status(join(staging, claim)):
-                raise OSError(errno.EBUSY, f"another job is writing to it (in {name})", directory)
+    def _refuse_to_overwrite(self, output: _Output, owns: Collection[str]) -> None:
+        others = self._files.entries(output.target).keys() - set(owns)
+        if taken := sorted(others.intersection(self._files.entries(output.staged))):
+            raise OSError(errno.ENOTEMPTY, f"it holds a {taken[0]} that this job did not write", output.target)
 
     def _moves(self, output: _Output) -> list[tuple[str, str]]:
+        if output.owns is not None:
+            return [(output.staged, join(output.target, INCOMING))]
         if output.suffix is None:
             return [(output.staged, output.target)]
         written = sorted(filter(is_part, self._files.entries(output.staged)), key=lambda name: (len(name), name))
@@ -148,34 +170,19 @@ class Commit:
                 raise OSError(errno.EBUSY, f"another job is replacing its parts; if none is, remove {name}", directory)
 
     def _finish(self, output: _Output, moves: list[tuple[str, str]]) -> None:
+        if output.owns is not None:
+            self._files.sync(output.target)
+            move_up(self._files, output.target)
+            return
         if output.suffix is None:
             self._files.sync(os.path.dirname(output.target))
-            if output.owns:
-                self._settle(output)
             return
-        self.remove_parts(output.target, keep={os.path.basename(target) for _, target in moves})
+        self._remove_parts(output.target, output.suffix, keep={os.path.basename(target) for _, target in moves})
         self._files.remove(output.staged)
         self._files.sync(output.target)
         if output.finished:
             self._files.create(join(output.target, SUCCESS)).close()
             self._files.sync(output.target)
-
-    def _set_aside(self, output: _Output) -> None:
-        """No system renames a directory over a full one, so for a moment the earlier one has another name."""
-        if self._files.status(output.staged) and self._files.status(output.target):
-            self._files.replace(output.target, earlier_name(output.target))
-
-    def _settle(self, output: _Output) -> None:
-        """End a swap of directories, this job's or a killed one's."""
-        if not self._files.status(earlier := earlier_name(output.target)):
-            return
-        if not self._files.status(output.target):
-            self._files.replace(earlier, output.target)
-            return
-        for name in self._files.entries(earlier):
-            if name not in output.owns and not name.endswith(".crc"):
-                self._files.replace(join(earlier, name), join(output.target, name))
-        self._files.remove(earlier)
 
     def _rename(self, staged: str, target: str) -> None:
         if self._files.status(staged):
@@ -204,6 +211,11 @@ class Commit:
             self._staging[directory] = join(directory, owned_name(_STAGING))
             self._files.make_directory(self._staging[directory])
         return self._staging[directory]
+
+
+def _is_own_part(name: str, suffix: str) -> bool:
+    """Whether a job that writes parts with this suffix may replace the file."""
+    return bool(_OWN_PART.fullmatch(name) or re.fullmatch(rf"part-\d{{5,}}{re.escape(suffix)}", name))
 
 
 def _run_to_the_end(steps: list[Callable[[], None]]) -> None:

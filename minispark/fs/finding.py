@@ -18,6 +18,7 @@ SUCCESS = "_SUCCESS"
 # A file whose name starts so is in a directory for as long as its parts are being swapped.
 REPLACING = "_REPLACING"
 _PART = re.compile(r"part-\d{5,}(-[0-9a-f-]{36})?([-.]c\d+)?(\.(tsv|csv|jsonl|txt|snappy|zstd|parquet|gz|bz2|zst|xz))*")
+_ANY_PART = re.compile(r"part[-.]([a-z]-|[0-9a-f-]{36}-)?\d.*(?<!\.bak)(?<!\.orig)(?<!~)")
 
 
 def find_files(paths: Iterable[PathLike], files: FileSystem | None = None, choose: Choice | None = None) -> list[str]:
@@ -54,21 +55,14 @@ def join(directory: str, name: str) -> str:
     return f"{directory}/{name}" if "://" in directory and directory[-1] != "/" else os.path.join(directory, name)
 
 
-def earlier_name(directory: str) -> str:
-    """Where a directory lies while `Commit.directory` replaces it."""
-    parent, name = os.path.split(directory)
-    return join(parent, f".{name}.earlier")
-
-
-def readable_directory(path: str) -> str:
-    """A local directory that `Commit.directory` wrote: itself, or the earlier one while that is being replaced."""
-    earlier = earlier_name(os.path.realpath(path))
-    return earlier if not os.path.exists(path) and os.path.isdir(earlier) else path
-
-
 def is_part(name: str) -> bool:
     """Whether a file is named as this engine or Spark names the parts of a result."""
     return bool(_PART.fullmatch(name))
+
+
+def is_any_tools_part(name: str) -> bool:
+    """Whether a file is named as the parts of Spark, Hadoop, Beam, Flink, Dask or Arrow are."""
+    return bool(_ANY_PART.fullmatch(name))
 
 
 def is_data_file(name: str) -> bool:

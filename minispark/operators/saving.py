@@ -1,5 +1,6 @@
 """Writing an RDD to files: as a result, or as a checkpoint that cuts its lineage."""
 
+import errno
 import os
 from collections.abc import Callable
 from functools import partial
@@ -21,6 +22,8 @@ Writer = Callable[[Records, BinaryIO], None]
 def save(driver: Driver, node: Node, path: PathLike, write: Writer, suffix: str = "") -> list[str]:
     """Write a part for each partition, and return their paths."""
     directory = Path(local_path(path)).absolute()
+    if directory.exists():
+        raise FileExistsError(errno.EEXIST, "the output directory already exists", str(directory))
     with Commit() as commit:
         (staged := Path(commit.parts(directory, suffix))).mkdir()
         writing = one_to_one("save", (node,), partial(_write_part, staged, write, suffix), Kind.MAP, keeps_keys=False)

@@ -82,14 +82,15 @@ def test_sequence_files_that_spark_wrote(sc, spark, tmp_path):
             sc.sequenceFile(tmp_path / name).count()
 
 
-def test_saving_replaces_the_parts_only_if_all_succeed(sc, tmp_path):
+@pytest.mark.parametrize("method", ["saveAsTextFile", "saveAsPickleFile"])
+def test_saving_needs_a_new_directory_and_leaves_none_if_it_fails(sc, tmp_path, method):
     out = tmp_path / "out"
-    sc.range(3, numSlices=3).saveAsTextFile(out)
     with pytest.raises(ZeroDivisionError):
-        sc.range(4, numSlices=4).map(lambda x: 1 / (x - 3)).saveAsTextFile(out)
+        getattr(sc.range(4, numSlices=4).map(lambda x: 1 / (x - 3)), method)(out)
+    getattr(sc.range(3, numSlices=3), method)(out)
+    with pytest.raises(FileExistsError):
+        getattr(sc.range(1, numSlices=1), method)(out)
     assert sorted(os.listdir(out)) == ["_SUCCESS", "part-00000", "part-00001", "part-00002"]
-    sc.textFile(out).coalesce(1).saveAsTextFile(out)
-    assert {path.name: path.read_text() for path in out.iterdir()} == {"_SUCCESS": "", "part-00000": "0\n1\n2\n"}
 
 
 def test_a_pickle_file_of_format_1_opens(sc, tmp_path):

@@ -1,7 +1,6 @@
 """From what a user names to an index in its place."""
 
 import logging
-import os
 
 from minispark.fs import FileSystem, PathLike
 from wikigraph.compute.ranking import Ranking
@@ -19,6 +18,7 @@ from wikigraph.sources.describing import files_read
 from wikigraph.sources.finding import find_wiki_or_graph
 from wikigraph.store import layout
 from wikigraph.store.manifest import Manifest
+from wikigraph.store.replacing import replaceable_files
 from wikigraph.store.writing import StoreWriter
 from wikigraph.tables.inputs import Table, TableInput, is_table
 
@@ -34,7 +34,11 @@ def build_index(
     _check(destination.name, destination.form, destination.files)
     destination.refuse_inputs(engine, [] if is_table(sources) else as_list(sources))
     with committing(engine, destination) as commit:
-        directory = commit.directory(destination.name, {layout.MANIFEST, *layout.DATA_FILES, *layout.WEIGHT_FILES})
+        commit.claim(destination.name)
+        new_names = [layout.MANIFEST, *layout.DATA_FILES, *(() if options.weights is None else layout.WEIGHT_FILES)]
+        directory = commit.directory(
+            destination.name, replaceable_files(destination.files, destination.name, new_names)
+        )
         contents = _read(engine, sources, options, text)
         ranking = Ranking(
             engine,
@@ -60,16 +64,6 @@ def _check(name: str, form: Form, files: FileSystem) -> None:
         raise UsageError(f"an index is a directory, so it cannot be written to {name}")
     if (status := files.status(name)) and not status.is_directory:
         raise OutputError(f"{name} is a file, and an index is a directory. Give another output.")
-    if (
-        status
-        and (entries := [each for each in files.entries(name) if each[0] != "."])
-        and not layout.is_index(entries)
-    ):
-        raise OutputError(f"{name} holds other files than an index, such as {min(entries)}. Give a new directory.")
-    if (os.getcwd() + os.sep).startswith(files.resolve(name) + os.sep):
-        raise OutputError(
-            f"the index replaces {name} as a whole, so run the job from outside it, or give a new directory."
-        )
 
 
 def _read(engine: Engine, sources: TableInput, options: IndexOptions, text: TextOptions) -> Contents:

@@ -29,7 +29,7 @@ def committing(engine: "Engine", destination: Destination) -> Iterator[Commit]:
     """If the block fails, or an input has changed, what was at the destination stays as it was."""
     with writing(destination.name), Commit(destination.files) as commit:
         if destination.form is Form.PARTS:
-            commit.claim(destination.name)
+            commit.claim_parts(destination.name)
         yield commit
         engine.check_inputs()
         engine.inputs.clear()  # The result is right, whatever becomes of them now.

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 
-from minispark.fs import PathLike, readable_directory, without_file_scheme
+from minispark.fs import INCOMING, PathLike, without_file_scheme
 
 FORMAT = 1
 
@@ -49,13 +49,17 @@ MOST_PAGES = (1 << 31) - 1
 
 
 def is_index(names: Iterable[str]) -> bool:
-    """Whether the files in a directory are those of an index, whole or not."""
-    return len({MANIFEST, *DATA_FILES} & set(names)) > 2
+    """Whether the files in a directory are those of an index, whole or not.
+
+    Anyone may have a manifest.json or a pages.arrow, so only the arrays of numbers count.
+    """
+    present = set(names)
+    arrays = [name for name in DATA_FILES if name.endswith((".uint32", ".int64"))]
+    return INCOMING in present or len(present.intersection(arrays)) > 2
 
 
 def is_local_index(path: PathLike) -> bool:
-    directory = readable_directory(without_file_scheme(path))
     try:
-        return bool(path) and is_index(os.listdir(directory))
+        return bool(path) and is_index(os.listdir(without_file_scheme(path)))
     except OSError:
         return False

@@ -7,13 +7,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from minispark.fs import PathLike, readable_directory, without_file_scheme
+from minispark.fs import PathLike, open_committed, without_file_scheme
 from wikigraph.errors import InputError, UnknownTitleError, WikigraphError
 from wikigraph.native.arrays import Floats, Ints
 from wikigraph.store import layout, manifest
@@ -184,33 +182,37 @@ def _open(name: str) -> tuple[manifest.Manifest, dict[str, pa.Buffer]]:
     if "://" in name:
         raise InputError(f"{name} is a URL, and an index is read only from this machine's files. Copy it here.")
     for _ in range(_OPENINGS):
-        before = _identity(directory := Path(readable_directory(name)))
+        before = _identity(name)
         try:
-            opened = _map_files(name, directory)
+            opened = _map_files(name)
         except InputError:
-            if _identity(directory) == before and Path(readable_directory(name)) == directory:
+            if _identity(name) == before:
                 raise
         else:
-            if _identity(directory) == before:
+            if _identity(name) == before:
                 return opened
-    return _map_files(name, Path(readable_directory(name)))
+    return _map_files(name)
 
 
-def _identity(directory: Path) -> Any:
+def _identity(directory: str) -> tuple[int, int] | None:
+    """That of the manifest, which every build writes anew."""
     try:
-        return directory.stat().st_ino
+        with open_committed(directory, layout.MANIFEST) as file:
+            status = os.fstat(file.fileno())
     except OSError:
         return None
+    return status.st_ino, status.st_mtime_ns
 
 
-def _map_files(name: str, directory: Path) -> tuple[manifest.Manifest, dict[str, pa.Buffer]]:
+def _map_files(name: str) -> tuple[manifest.Manifest, dict[str, pa.Buffer]]:
     try:
-        if not directory.exists():
+        if not os.path.exists(name):
             raise InputError(f"{name} does not exist. Check the path, or make an index with `wikigraph index`.")
-        if not directory.is_dir() or not layout.is_index(os.listdir(directory)):
+        if not os.path.isdir(name) or not layout.is_index(os.listdir(name)):
             raise InputError(f"{name} is not an index. Make one of a dump or a graph with `wikigraph index`.")
-        described = manifest.parsed(name, (directory / layout.MANIFEST).read_bytes())
-        files = {file: _mapped(directory / file) for file in described["files"]}
+        with open_committed(name, layout.MANIFEST) as manifest_file:
+            described = manifest.parsed(name, manifest_file.read())
+        files = {file: _mapped(name, file) for file in described["files"]}
     except OSError as error:
         problem = f"is damaged: it lacks {os.path.basename(error.filename or '')}. {manifest.REBUILD}"
         problem = problem if isinstance(error, FileNotFoundError) else f"cannot be read: {error.strerror}."
@@ -224,7 +226,7 @@ def _map_files(name: str, directory: Path) -> tuple[manifest.Manifest, dict[str,
     return described, files
 
 
-def _mapped(path: Path) -> pa.Buffer:
-    with open(path, "rb") as file:
+def _mapped(directory: str, name: str) -> pa.Buffer:
+    with open_committed(directory, name) as file:
         is_empty = not os.fstat(file.fileno()).st_size  # Such a file cannot be mapped.
         return pa.py_buffer(b"" if is_empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))

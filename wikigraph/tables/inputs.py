@@ -10,10 +10,10 @@ from operator import methodcaller
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from minispark import RDD
-from minispark.fs import SUCCESS, Paths, is_data_file, is_part
+from minispark.fs import SUCCESS, Paths, is_data_file, is_part, open_committed
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError
-from wikigraph.io.paths import as_list, find_inputs
+from wikigraph.io.paths import as_list, find_inputs, reading
 from wikigraph.io.source import Source
 from wikigraph.options import TextOptions
 from wikigraph.store.layout import MANIFEST, is_index, is_local_index
@@ -68,7 +68,9 @@ class Table:
         if not is_table(given) and (indexes := list(filter(is_local_index, as_list(given)))):
             if len(as_list(given)) > 1:
                 raise UsageError(f"{indexes[0]} is an index, which cannot be joined with other inputs")
-            engine.add_input(manifest := os.path.join(indexes[0], MANIFEST))
+            with reading(indexes[0]), open_committed(indexes[0], MANIFEST) as file:
+                manifest = file.name
+            engine.add_input(manifest)
             return Table(engine, given, kind, options, [manifest], os.path.abspath(indexes[0]))
         files = [] if is_table(given) else find_inputs(engine, as_list(given), _files_to_read)
         return Table(engine, given, kind, options, files)

@@ -45,6 +45,7 @@ def test_the_clusters_compression_does_not_change_what_is_written(spark, tmp_pat
     assert [row for part in sorted(tmp_path.glob("parts/part-*.tsv")) for row in read_rows(part)] == rows
 
 
-def test_watch_on_spark_refuses_the_flags_that_it_cannot_follow(job, program):
+def test_watch_on_spark_refuses_the_flags_that_it_cannot_follow(job, program, package):
     program("java")
+    package("pyspark")
     assert "text flags" in job("watch", ".", "--master", "local[1]", "--sep", ",", status=2).stderr

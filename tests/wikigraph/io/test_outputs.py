@@ -74,6 +74,26 @@ def test_a_directory_gets_new_parts_and_keeps_all_else(graph, tmp_path, monkeypa
     assert snapshot(out) == {"part-00000.tsv": TEXT[:cut], "part-00001.tsv": TEXT[cut:], "_SUCCESS": b"", **kept}
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "part-00003",
+        "part-r-00000",
+        "part-00000.gz",
+        "part-00000-of-00002.tsv",
+        "part-00000-0b1c2d3e-4f50-4a6b-8c7d-9e0f1a2b3c4d-c000.csv",
+        "part-0.parquet",
+        "part.0.parquet",
+    ],
+)
+def test_a_directory_with_another_tools_parts_is_refused(graph, tmp_path, name):
+    (out := tmp_path / "out").mkdir()
+    (out / name).write_bytes(b"theirs")
+    with pytest.raises(OutputError, match="another tool's parts"):
+        graph.write(out)
+    assert snapshot(out) == {name: b"theirs"}
+
+
 @pytest.mark.parametrize("name", ["g.tsv", "g.parquet", "parts"])
 def test_a_failure_leaves_all_as_it_was(graph, tmp_path, name):
     graph.write(tmp_path / name)

@@ -1,5 +1,6 @@
 """An index on disk: replaced, killed, cut, altered, and stored by an earlier release."""
 
+import errno
 import json
 import os
 import pickle
@@ -12,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
+import pyarrow as pa
 import pytest
 
 from minispark.fs import Commit
@@ -20,6 +22,7 @@ from wikigraph import Index, InputError, OutputError, PageRank, RankList, UsageE
 
 STORED = Path(__file__).parent / "stored"
 PAIR = graph_table([("a", "b")])
+WEIGHTED = PAIR.append_column("n", pa.array([2.0]))
 
 
 @pytest.fixture(scope="module")
@@ -122,25 +125,64 @@ def test_threads_share_it_and_it_pickles(index):
     assert pickle.loads(pickle.dumps(wiki)).pages == wiki.pages
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not rename a directory whose files are open")
-def test_a_reader_and_the_users_own_files_outlast_a_new_build(index):
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not replace files that are mapped")
+def test_a_reader_outlasts_a_new_build(index):
     before, expected = Index(index), [ask(Index(index)) for ask in QUESTIONS]
-    (index / "notes.txt").write_text("mine")
     assert len(Index.build(PAIR, index)) == 2
     assert [ask(before) for ask in QUESTIONS] == expected
-    assert ((index / "notes.txt").read_text(), os.listdir(index.parent)) == ("mine", ["index"])
 
 
-def test_what_is_no_index_is_not_replaced(index, tmp_path, monkeypatch):
-    for target, message in {tmp_path: "other files", index / "pages.arrow": "is a file"}.items():
+@pytest.mark.skipif(os.name != "posix", reason="modes are those of POSIX")
+def test_a_new_build_touches_neither_the_directory_nor_the_users_files(index):
+    mine = [index / name for name in ("notes.txt", "backup.crc", "data.crc/thesis.txt", "strengths.float64")]
+    for path in mine:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    index.chmod(0o700)
+    before, inode = [path.stat().st_ctime_ns for path in mine], index.stat().st_ino
+    assert len(Index.build(PAIR, index)) == 2
+    assert [path.stat().st_ctime_ns for path in mine] == before  # Even a rename would change this time.
+    assert (index.stat().st_ino, index.stat().st_mode & 0o777) == (inode, 0o700)
+    assert os.listdir(index.parent) == ["index"]
+    with pytest.raises(OutputError, match=r"strengths\.float64 that is not its index's"):
+        Index.build(WEIGHTED, index, weights="n")
+
+
+def test_a_mount_point_is_neither_renamed_nor_crossed(tmp_path, monkeypatch):
+    def within_the_volume(source, target):
+        if ".nb" not in str(target) and not (volume in Path(source).parents and volume in Path(target).parents):
+            raise OSError(errno.EBUSY, "Device or resource busy")
+        rename(source, target)
+
+    volume, rename = tmp_path.resolve() / "volume", os.replace
+    (volume / "lost+found").mkdir(parents=True)
+    monkeypatch.setattr(os, "replace", within_the_volume)
+    monkeypatch.chdir(volume)
+    Index.build(WEIGHTED, volume, weights="n")
+    assert len(Index.build(PAIR, ".")) == 2
+    assert not [name for name in os.listdir(volume) if name.startswith(".") or name.endswith("float64")]
+
+
+def test_what_is_no_index_is_not_replaced(index, tmp_path):
+    (theirs := tmp_path / "theirs").mkdir()
+    for name in ("manifest.json", "pages.arrow", "categories.arrow", "wanted.arrow", "letters.json"):
+        (theirs / name).write_text("{}")
+    for target, message in {tmp_path: "other files", theirs: "other files", index / "pages.arrow": "is a file"}.items():
         with pytest.raises(OutputError, match=message):
             Index.build(PAIR, target)
+    assert set(files_in(theirs).values()) == {b"{}"}
     with pytest.raises(OutputError, match="another job"), Commit() as commit:
         commit.directory(index, {"x"})
         Index.build(PAIR, index)
-    monkeypatch.chdir(index)
-    with pytest.raises(OutputError, match="from outside"):
-        Index.build(PAIR, ".")
+    (index / "manifest.json").write_text('{"name": "mine"}')
+    with pytest.raises(OutputError, match=r"manifest\.json that is not"):
+        Index.build(PAIR, index)
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(path.read_bytes()[:99])])
+def test_an_index_whose_manifest_is_damaged_can_be_built_again(index, damage):
+    damage(index / "manifest.json")
+    assert len(Index.build(PAIR, index)) == 2
 
 
 KILLED = """
@@ -156,10 +198,11 @@ wikigraph.Index.build(pa.table({"source": ["a"], "target": ["b"]}), sys.argv[1])
 """
 
 
-@pytest.mark.parametrize(("renames", "pages"), [(0, 49), (1, 49), (2, 2)])
+@pytest.mark.parametrize(("renames", "pages"), [(0, 49), (1, 2), (9, 2)])
 def test_a_build_that_is_killed_before_each_rename(index, renames, pages):
     (index / "notes.txt").write_text("mine")
     assert subprocess.run([sys.executable, "-c", KILLED, index, str(renames)]).returncode == 9
+    assert (index / "notes.txt").read_text() == "mine"
     Index(index).verify()
     assert len(Index(index)) == len(PageRank(index).to_table()) == pages
     with pytest.raises(InputError):
@@ -169,3 +212,4 @@ def test_a_build_that_is_killed_before_each_rename(index, renames, pages):
         "mine",
         ["index"],
     )
+    assert not [name for name in os.listdir(index) if name.startswith(".")]
