@@ -200,7 +200,10 @@ class LinkOptions(Options):
         choices=("simple", "mediawiki"),
     )
     namespaces: int | str | Sequence[int | str] | None = option(
-        None, "those of both ends, by number or name, as in 0,Category; or all. By default 0", metavar="LIST"
+        None,
+        "those of both ends, by number or name, as in 0,Category; or all. "
+        "By default the content namespaces that a siteinfo file names, or else 0",
+        metavar="LIST",
     )
     redirects: Literal["resolve", "keep"] | None = option(
         None,
@@ -380,7 +383,9 @@ class DownloadOptions(Options):
         ),
     )
     contact: str | None = option(
-        None, "your e-mail address or URL for the User-Agent, as Wikimedia asks", metavar="TEXT"
+        None,
+        "your e-mail address or URL for the User-Agent, as Wikimedia asks; by default that in WIKIGRAPH_CONTACT",
+        metavar="TEXT",
     )
     connections: int = option(
         2,
@@ -389,3 +394,4 @@ class DownloadOptions(Options):
         "N",
         valid=(lambda n: n in (1, 2, 3), "1, 2 or 3, which is the most that Wikimedia allows"),
     )
+    update: bool = switch("replace an older run in the directory, once the newer run's files are whole")
