@@ -4,15 +4,16 @@ import logging
 import os
 import re
 from dataclasses import dataclass, field
-from itertools import filterfalse
 
 from minispark.fs import Paths
+from minispark.fs.finding import join
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError
 from wikigraph.io.paths import as_list, find_inputs
 from wikigraph.io.source import Source
 from wikigraph.io.text import encoding_of
 from wikigraph.links.xml.parts import is_companion, is_dump_name, parts_in
+from wikigraph.sources.site_files import is_site_info, site_info_beside, site_info_in_directory
 from wikigraph.store.layout import is_index, is_local_index
 
 log = logging.getLogger(__name__)
@@ -22,15 +23,16 @@ _XML = re.compile(r"\ufeff?\s*<(\?xml|!--|!doctype|html|feed|mediawiki|page[\s>]
 _SQL = re.compile(
     r"\ufeff?\s*(--[^\n]*(SQL|MariaDB|\n--)|--\r?\n|/\*M?!\d|(CREATE|DROP) TABLE|INSERT INTO|SET \w+[ =])", re.I
 )
-_SQL_NAME = re.compile(
-    r"(?![._]).*\.sql(\.(gz|bz2|xz|zst|7z))?(?P<unfinished>\.(part|crdownload|partial))?", re.IGNORECASE
-)
-_SITE_INFO = re.compile(r"(?![._]).*siteinfo2?-namespaces(v2)?\.json(\.gz)?")
+_SQL_NAME = re.compile(r"(?![._]).*\.sql(\.(gz|bz2|xz|zst|7z))?(\.(part|crdownload|partial))?", re.IGNORECASE)
+_UNFINISHED = (".part", ".crdownload", ".partial")
 
 
 @dataclass
 class WikiFiles:
-    """With `dumps`, those have the links. `gaps` are reasons to think that files are missing."""
+    """With `dumps`, those have the links. `gaps` are reasons to think that files are missing.
+
+    `site_info` has the wiki's siteinfo files, for dumps as for tables. Any one of them will do, and the first is best.
+    """
 
     dumps: list[str] = field(default_factory=list)
     tables: list[str] = field(default_factory=list)
@@ -69,32 +71,56 @@ def _find(engine: Engine, paths: Paths, others: list[str] | None) -> WikiFiles:
     def choose(directory: str, files: list[str]) -> list[str]:
         if is_index(files):
             raise InputError(f"{directory} is an index, and no dump. Give the files that it was built from.")
-        tables = [name for name in files if _SQL_NAME.fullmatch(name) or _SITE_INFO.fullmatch(name)]
-        if any(map(is_dump_name, files)) or (not tables and others is None):
-            for name in filter(_is_unfinished, tables):
+        tables = [name for name in files if _SQL_NAME.fullmatch(name) and not _is_unfinished(name)]
+        unfinished = list(filter(_is_unfinished, files))
+        if any(map(is_dump_name, files)):
+            for name in unfinished:
                 log.warning("%s holds %s, a download that has not finished; it is left out", directory, name)
-            return parts_in(engine, directory, files, found.gaps) + list(filterfalse(_is_unfinished, tables))
-        for name in filter(_is_unfinished, tables):
-            raise InputError(f"{directory} holds {name}, a download that has not finished. Wait, or remove it.")
-        if not tables and others is not None:
-            others.append(directory)
-        return tables
+            parts = parts_in(engine, directory, files, found.gaps)
+            return parts + tables + site_info_in_directory(parts[0], files)
+        if unfinished:
+            raise InputError(
+                f"{directory} holds {unfinished[0]}, a download that has not finished. Wait, or remove it."
+            )
+        if tables:
+            return tables + list(filter(is_site_info, files))
+        if others is None:
+            raise InputError(f"{directory} holds no dump: no name in it ends in .xml, .xml.bz2, .sql.gz or the like.")
+        others.append(directory)
+        return []
 
     files = find_inputs(engine, names, choose)
     # A pattern such as *multistream* also matches the indexes.
     for name in [name for name in files if not is_companion(os.path.basename(name))] or files:
         _list_for(engine, name, found, found.dumps if others is None else others).append(name)
+    if found.dumps and not found.site_info:
+        directory, dump = os.path.split(found.dumps[0])
+        beside = site_info_beside(dump, _files_beside(engine, found.dumps[0]))
+        found.site_info = [join(directory, name) for name in beside]
     return found
 
 
+def _files_beside(engine: Engine, dump: str) -> list[str]:
+    """The names in the dump's directory. A pipe has none, and neither has a directory that may not be listed."""
+    if not is_dump_name(os.path.basename(dump)):
+        return []
+    try:
+        entries = engine.file_system(dump).entries(os.path.dirname(dump) or os.curdir)
+    except PermissionError:
+        return []
+    return [name for name, is_file in entries.items() if is_file]
+
+
 def _is_unfinished(name: str) -> bool:
-    return bool((named := _SQL_NAME.fullmatch(name)) and named["unfinished"])
+    """Whether it is the unfinished download of a table or of a siteinfo file."""
+    stem, suffix = os.path.splitext(name)
+    return suffix.lower() in _UNFINISHED and (bool(_SQL_NAME.fullmatch(stem)) or is_site_info(stem))
 
 
 def _list_for(engine: Engine, name: str, found: WikiFiles, others: list[str]) -> list[str]:
     """Wikimedia's names are trusted, so that a damaged file gets the message of its own reader."""
     base = os.path.basename(name)
-    if _SITE_INFO.fullmatch(base):
+    if is_site_info(base):
         return found.site_info
     if is_dump_name(base):
         return found.dumps
