@@ -3,7 +3,18 @@
 A message names a parameter as `limit=`, or with a value as `rules="mediawiki"`. The command line shows these as flags.
 """
 
+import re
+
 from minispark import PermanentError
+
+# What a terminal would obey, what would break a line or turn the rest of it around, and what UTF-8 cannot hold.
+_HARMFUL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def quoted(title: str) -> str:
+    """A title for a message. Unlike `repr`, it keeps the joiners and spaces that belong to a script's spelling."""
+    mark = '"' if "'" in title and '"' not in title else "'"
+    return mark + _HARMFUL.sub(lambda match: repr(match[0])[1:-1], title) + mark
 
 
 class WikigraphError(PermanentError):
@@ -27,6 +38,17 @@ class UnknownTitleError(InputError, KeyError):
 
     def __str__(self) -> str:
         return str(self.args[0])  # A KeyError would quote it.
+
+
+class MissingPageError(UnknownTitleError):
+    """A typed title is that of a missing page. `title` is its spelling in the wiki, and `links` pages link to it."""
+
+    def __init__(
+        self, message: str, typed: str = "", near: list[str] | None = None, title: str = "", links: int = 0
+    ) -> None:
+        super().__init__(message, typed, near)
+        self.title = title
+        self.links = links
 
 
 class DownloadError(WikigraphError):

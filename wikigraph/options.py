@@ -16,6 +16,8 @@ from minispark.fs import PathLike
 from wikigraph.errors import UsageError
 
 T = TypeVar("T")
+# The value of an option that can be repeated: one text, several, or none.
+Texts = str | Sequence[str] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +56,12 @@ def switch(help: str) -> Any:
 
 def count(default: int | None, help: str, least: int = 0) -> Any:
     return option(default, help, int, "N", valid=(lambda n: n % 1 == 0 and n >= least, f"a whole number from {least}"))
+
+
+def each_of(texts: Texts) -> list[str]:
+    if texts is None:
+        return []
+    return [texts] if isinstance(texts, str) else list(texts)
 
 
 def _is_a_day(text: str) -> bool:
@@ -315,17 +323,19 @@ class IndexOptions(WeightOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class PageOptions(Options):
-    match: str | None = option(None, "whose title holds this, in any case and with any accents", metavar="TEXT")
-    category: str | None = option(None, "in this category", metavar="NAME")
+    """A page must pass every filter, and every value of a filter that has several."""
+
+    match: Texts = option((), "whose title holds this, in any case and with any accents", list, "TEXT")
+    category: Texts = option((), "in this category", list, "NAME")
     depth: int = count(0, "or in its subcategories, so many levels down")
-    links_to: str | None = option(None, "that link to this page", metavar="TITLE")
-    links_from: str | None = option(None, "that this page links to", metavar="TITLE")
-    orphans: bool = switch("that no page links to")
-    dead_ends: bool = switch("that link to no page")
+    links_to: Texts = option((), "that link to this page", list, "TITLE")
+    links_from: Texts = option((), "that this page links to", list, "TITLE")
+    orphans: bool = switch("that no page of the index links to. From XML, links that templates make are not seen")
+    dead_ends: bool = switch("that link to no page of the index. They may have red links")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.depth and self.category is None:
+        if self.depth and not each_of(self.category):
             raise UsageError("`depth=` needs `category=`")
 
 

@@ -12,6 +12,8 @@ from wikigraph.io.terminal import printable
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from wikigraph.store.store import Store
+
 ON_A_TERMINAL = 20
 _WIDEST = 60
 
@@ -24,6 +26,17 @@ def add_output(parser: argparse.ArgumentParser, limit: str | None = "20 on a ter
     arguments.add_output(parser, "-")
     if limit:
         parser.add_argument("--limit", type=arguments.count, metavar="N", help=f"rows to give (default: {limit})")
+
+
+def find_page(store: "Store", typed: str) -> int:
+    """The page that a typed title means, in any script of its wiki.
+
+    If a redirect or a loose spelling leads there, a note on standard error says so, also with --quiet.
+    """
+    from wikigraph.explore.scripts import other_scripts
+
+    store.other_scripts = other_scripts
+    return store.find(typed)
 
 
 def is_plain(args: argparse.Namespace) -> bool:

@@ -97,7 +97,9 @@ class Console(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         # A watcher reads a small file anew at each change, and need not repeat what it said of it.
-        message = "warning: " * (record.levelno >= logging.WARNING) + as_flags(record.getMessage())
+        message = as_flags(record.getMessage())
+        if record.levelno >= logging.WARNING:
+            message = f"{getattr(record, 'label', 'warning')}: {message}"
         if message not in self._said:
             if len(self._said) == _REMEMBERED:
                 self._said.clear()

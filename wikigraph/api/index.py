@@ -15,6 +15,7 @@ from wikigraph.explore import selection
 from wikigraph.explore.explain import Explanation, explain
 from wikigraph.explore.paths import Chains, shortest_chains
 from wikigraph.explore.related import related
+from wikigraph.explore.scripts import other_scripts
 from wikigraph.explore.search import search
 from wikigraph.options import IndexOptions, PageOptions, TextOptions
 from wikigraph.progress import ProgressCallback
@@ -47,7 +48,8 @@ class Index:
     """The index in the directory `path`. Its files are mapped, not loaded, and threads may share it.
 
     A title may be given as a redirect or a URL, or in another case or with other accents. One that names no page
-    raises an error that is both a `WikigraphError` and a `KeyError`.
+    raises an error that is both a `WikigraphError` and a `KeyError`. A question that follows a redirect or a loose
+    spelling logs a warning that says so.
 
     >>> import tempfile, wikigraph
     >>> with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -57,7 +59,7 @@ class Index:
     """
 
     def __init__(self, path: PathLike) -> None:
-        self._store = Store(path)
+        self._store = Store(path, other_scripts)
 
     @classmethod
     def build(
@@ -116,7 +118,13 @@ class Index:
     @_question
     def title(self, typed: str) -> str:
         """That of the page that is meant."""
-        return self._store.pages.title(self._store.find(typed))
+        return self.resolve(typed)[0]
+
+    @_question
+    def resolve(self, typed: str) -> tuple[str, str | None]:
+        """The title of the page that is meant, and a sentence on the redirect or loose spelling, if one led there."""
+        found = self._store.resolve(typed)
+        return self._store.pages.title(found.page), found.note
 
     @_question
     def page(self, title: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.errors import UsageError
-from wikigraph.options import PageOptions
+from wikigraph.options import PageOptions, each_of
 from wikigraph.store.store import Store
 
 # Ascending row numbers.
@@ -35,13 +35,19 @@ def filtered(store: Store, filters: PageOptions, enough: int | None = None) -> R
         if is_asked:
             chosen.append(np.flatnonzero(store.pages.numbers(name).all() == 0))
     rows: Rows = reduce(_common, chosen) if chosen else range(len(store.pages))
-    if filters.match is None:
-        return rows
+    texts = each_of(filters.match)
+    for text in texts[:-1]:
+        rows = _matching(store, rows, text, None)
+    return _matching(store, rows, texts[-1], enough) if texts else rows
+
+
+def _matching(store: Store, rows: Rows, text: str, enough: int | None) -> Rows:
+    """Those of the rows whose titles hold the text."""
     if len(rows) < len(store.pages) // 20:
-        key = store.fold(filters.match)
+        key = store.fold(text)
         return np.array([row for row in rows.tolist() if key in store.fold(store.pages.title(row))], np.int64)
     found, count = [np.empty(0, np.int64)], 0
-    for run in store.page_names.containing(filters.match):
+    for run in store.page_names.containing(text):
         found.append(run if isinstance(rows, range) else _common(run, rows))
         if enough is not None and (count := count + len(found[-1])) >= enough:
             break
@@ -72,12 +78,12 @@ def ordered(store: Store, rows: Rows, sort: str, stop: int | None, *, reverse: b
 
 
 def _by_lists(store: Store, filters: PageOptions) -> Iterator[Rows]:
-    if filters.links_to is not None:
-        yield store.links_in.of(store.find(filters.links_to))
-    if filters.links_from is not None:
-        yield store.links_out.of(store.find(filters.links_from))
-    if filters.category is not None:
-        yield _members(store, store.find_category(filters.category), filters.depth)
+    for title in each_of(filters.links_to):
+        yield store.links_in.of(store.find(title))
+    for title in each_of(filters.links_from):
+        yield store.links_out.of(store.find(title))
+    for name in each_of(filters.category):
+        yield _members(store, store.find_category(name), filters.depth)
 
 
 def _members(store: Store, category: int, depth: int) -> Rows:

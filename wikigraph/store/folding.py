@@ -1,4 +1,7 @@
-"""Folds titles, so that those that differ only in case, accents or underscores become equal."""
+"""Folds titles into the keys by which an index is sorted: without case, underscores and any combining mark.
+
+This is part of the format. It makes some different words equal, which `spelling` then tells apart.
+"""
 
 import unicodedata
 from typing import Any
@@ -8,7 +11,7 @@ import numpy as np
 from wikigraph.columns.arrow import offsets_of
 
 # Letters whose stroke or ligature Unicode does not take apart.
-_PLAIN = dict(zip("øłđħŧıðǥƀɨæœþ’", [*"oldhtidgbi", "ae", "oe", "th", "'"], strict=True))
+PLAIN_LETTERS = dict(zip("øłđħŧıðǥƀɨæœþ’", [*"oldhtidgbi", "ae", "oe", "th", "'"], strict=True))
 # A zero ends a folded title in a sort key, and a line feed stands between titles that are folded together.
 _ASCII = {code: chr(code).lower() for code in range(128)} | {0: "\1", ord("_"): " "}
 _ASCII_BYTES = np.array([*map(ord, _ASCII.values()), *range(128, 256)], np.uint8)
@@ -23,7 +26,7 @@ class Folding(dict[int, str]):
     def __missing__(self, code: int) -> str:
         apart = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
         kept = (each for each in apart if not unicodedata.combining(each) and unicodedata.category(each) != "Cf")
-        return "".join(_PLAIN.get(each, each) for each in kept).translate(_ASCII)
+        return "".join(PLAIN_LETTERS.get(each, each) for each in kept).translate(_ASCII)
 
     @staticmethod
     def of(letters: set[str]) -> "Folding":

@@ -1,35 +1,135 @@
-"""Which page a typed title means, among the few whose names fold to the same."""
+"""Which page a typed title means, among the few whose names are loosely the same."""
 
 import difflib
+import logging
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Never
 from urllib.parse import parse_qs, unquote
 
-from wikigraph.errors import UnknownTitleError
+from wikigraph.errors import MissingPageError, UnknownTitleError, quoted
+from wikigraph.store.missing import Missing
+from wikigraph.store.spelling import loose
+
+log = logging.getLogger(__name__)
 
 # A page's number, and its title or that of a redirect to it.
 Match = tuple[int, str]
-_COMPARED = 255
+_COMPARED, _MOST_NAMED = 255, 5
+_URL = re.compile(r"\s*(?:(?:https?:)?//[^/]+|[\w.-]+\.\w+(?=/w))(/[^?#]*)(?:\?([^#]*))?")
+
+
+class Found(NamedTuple):
+    """A page's number. Unless its own title was typed, `note` is a sentence that says what led to it."""
+
+    page: int
+    note: str | None
+
+
+def announce(found: Found) -> int:
+    """Log the note as a warning, which commands print on standard error, and return the page."""
+    if found.note:
+        log.warning("%s", found.note, extra={"label": "note"})
+    return found.page
+
+
+def _nothing(text: str) -> Sequence[Never]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Chooser:
+    """Each function takes a text. `matches_of` and `missing_of` give the names that are loosely the same, `near` those
+    that a slip may have made of it, and `other_scripts` the text as the wiki's other scripts write it."""
+
+    matches_of: Callable[[str], Sequence[Match]]
+    near: Callable[[str], Sequence[str]] = _nothing
+    missing_of: Callable[[str], Sequence[Missing]] = _nothing
+    other_scripts: Callable[[str], Sequence[str]] = _nothing
+    noun: str = "page"
+
+    def choose(self, typed: str) -> Match:
+        """An exact match wins; then one that differs in underscores, the first letter, case, and last accents.
+
+        Missing titles compete like the others, so that one of them is never taken for a page that is spelled alike.
+        """
+        if not isinstance(typed, str):
+            raise TypeError(f"a title is a string, which {typed!r} is not")
+        for spelling in self._spellings(typed):
+            if match := self._nearest(typed, spelling):
+                return match
+        titles = list(self.near(spellings_of(typed)[-1]))
+        advice = f"Did you mean {_either(titles)}?" if titles else "Check its spelling."
+        raise UnknownTitleError(f"there is no {self.noun} {quoted(typed)}. {advice}", typed, titles)
+
+    def _spellings(self, typed: str) -> Iterator[str]:
+        """Lazily, as the tables of other scripts take a while to load."""
+        plain = list(dict.fromkeys(spellings_of(typed)))
+        yield from plain
+        yield from (each for each in dict.fromkeys(self.other_scripts(plain[-1])) if each not in plain)
+
+    def _nearest(self, typed: str, spelling: str) -> Match | None:
+        matches = self.matches_of(spelling)
+        if exact := next((match for match in matches if match[1] == spelling), None):
+            return exact
+        missing = self.missing_of(spelling)
+        for tolerance in _TOLERANCES:
+            key = tolerance(spelling)
+            pages = [match for match in matches if tolerance(match[1]) == key]
+            lacked = [each for each in missing if tolerance(each.title) == key]
+            if lacked and not pages:
+                raise self._missing(typed, lacked[0], matches)
+            if len(dict(pages)) == 1 and not lacked:
+                return pages[0]
+            if pages:
+                raise _ambiguous(typed, pages, lacked)
+        return None
+
+    def _missing(self, typed: str, missing: Missing, alike: Sequence[Match]) -> MissingPageError:
+        titles = [title for _, title in alike[:_MOST_NAMED]] or list(self.near(missing.title))
+        subject = "It" if missing.title == typed else quoted(missing.title)
+        links = "1 link" if missing.links == 1 else f"{missing.links:,} links"
+        message = (
+            f"there is no page {quoted(typed)}. {subject} is a missing page: the dump lacks it, and has {links} to it."
+        )
+        if titles:
+            message += f" Did you mean {_either(titles)}?"
+        return MissingPageError(message, typed, titles, missing.title, missing.links)
+
+
+def _ambiguous(typed: str, pages: list[Match], missing: list[Missing]) -> UnknownTitleError:
+    titles = [title for _, title in pages[:_MOST_NAMED]]
+    choices = _either(titles)
+    if missing:
+        choices += f" or the missing page {quoted(missing[0].title)}"
+    return UnknownTitleError(f"{quoted(typed)} could be {choices}. Type it exactly.", typed, titles)
 
 
 def choose(typed: str, matches_of: Callable[[str], list[Match]], near: Callable[[str], list[str]]) -> Match:
-    """An exact match wins; then one that differs in underscores, the first letter, case, and last accents."""
-    if not isinstance(typed, str):
-        raise TypeError(f"a title is a string, which {typed!r} is not")
-    spellings = list(dict.fromkeys(spellings_of(typed)))
-    for spelling in spellings:
-        matches = matches_of(spelling)
-        for tolerance in (str, _spaced, _capitalised, str.casefold, _caseless, lambda _: ""):
-            chosen = [match for match in matches if tolerance(match[1]) == tolerance(spelling)]
-            if len(dict(chosen)) == 1:
-                return chosen[0]
-        if matches:
-            titles = [title for _, title in matches[:5]]
-            raise UnknownTitleError(f"{typed!r} could be {_either(titles)}. Type it exactly.", typed, titles)
-    titles = near(spellings[-1])
-    advice = f"Did you mean {_either(titles)}?" if titles else "Check its spelling."
-    raise UnknownTitleError(f"there is no page {typed!r}. {advice}", typed, titles)
+    """For a graph that is no index, and so has only titles. What is followed is logged."""
+
+    def same_words(text: str) -> list[Match]:
+        return [match for match in matches_of(text) if loose(match[1]) == loose(text)]
+
+    page, title = Chooser(same_words, near).choose(typed)
+    announce(Found(page, note_on(typed, title, title)))
+    return page, title
+
+
+def note_on(typed: str, name: str, title: str) -> str | None:
+    """What led from a typed text, by the `name` that it matched, to a page's `title`.
+
+    Underscores for spaces and a page's URL are the name itself, and need no note.
+    """
+    written = spellings_of(typed)
+    is_as_typed = _spaced(name) == written[1] or bool(_URL.match(typed) and _spaced(name) == written[-1])
+    if name == title:
+        return None if is_as_typed else f"{quoted(typed)} is taken for {quoted(title)}."
+    if is_as_typed:
+        return f"{quoted(name)} is a redirect to {quoted(title)}."
+    return f"{quoted(typed)} is taken for {quoted(name)}, which is a redirect to {quoted(title)}."
 
 
 def most_alike(typed: str, titles: Iterable[str], fold: Callable[[str], str]) -> list[str]:
@@ -47,7 +147,7 @@ def most_alike(typed: str, titles: Iterable[str], fold: Callable[[str], str]) ->
 def spellings_of(typed: str) -> tuple[str, str, str]:
     """As typed; with tidy spaces; and the title in a URL, or before a section."""
     inside = unquote(typed.partition("#")[0])
-    if url := re.match(r"\s*(?:(?:https?:)?//[^/]+|[\w.-]+\.\w+(?=/w))(/[^?#]*)(?:\?([^#]*))?", typed):
+    if url := _URL.match(typed):
         in_path = re.sub(r"\A.*?/(wiki|index\.php)/|\A/(\w\w-\w+/)?", "", url[1])
         inside = parse_qs(url[2] or "").get("title", [unquote(in_path)])[0]
     return typed, _spaced(typed), _spaced(inside)
@@ -66,5 +166,12 @@ def _caseless(title: str) -> str:
     return _spaced(title).casefold()
 
 
+def _any_spelling(title: str) -> str:
+    return ""
+
+
+_TOLERANCES: tuple[Callable[[str], str], ...] = (str, _spaced, _capitalised, str.casefold, _caseless, _any_spelling)
+
+
 def _either(titles: Iterable[str]) -> str:
-    return " or ".join(map(repr, titles))
+    return " or ".join(map(quoted, titles))

@@ -10,6 +10,7 @@ import numpy as np
 from wikigraph.columns.arrow import string_buffers
 from wikigraph.native.arrays import Ids, Ints
 from wikigraph.store.folding import Folding, rows_containing
+from wikigraph.store.spelling import loose
 from wikigraph.store.tables import MappedTable
 
 _LAST_CHARACTER = "\U0010ffff"
@@ -25,10 +26,10 @@ class Names:
         self._row: Callable[[int], int] = int if order is None else order.data.__getitem__
 
     def equal(self, text: str) -> list[int]:
-        """The rows whose titles fold as `text` does."""
+        """The rows whose titles are loosely spelled as `text`."""
         key = self._fold(text)
         places = takewhile(lambda place: self._key(place) == key, range(self._place(key), len(self._table)))
-        return list(map(self._row, places))
+        return [row for row in map(self._row, places) if loose(self._table.title(row)) == loose(text)]
 
     def starting(self, text: str) -> Ints | Ids:
         key = self._fold(text)

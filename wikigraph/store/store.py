@@ -4,33 +4,39 @@ import hashlib
 import json
 import mmap
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
 from minispark.fs import PathLike, open_committed, without_file_scheme
-from wikigraph.errors import InputError, UnknownTitleError, WikigraphError
+from wikigraph.errors import InputError, MissingPageError, UnknownTitleError, WikigraphError
 from wikigraph.native.arrays import Floats, Ints
 from wikigraph.store import layout, manifest
 from wikigraph.store.folding import Folding
 from wikigraph.store.lists import Lists
-from wikigraph.store.matching import Match, choose, most_alike
+from wikigraph.store.matching import Chooser, Found, Match, announce, most_alike, note_on, spellings_of
+from wikigraph.store.missing import Missing, MissingTitles
 from wikigraph.store.names import Names
+from wikigraph.store.spelling import loose
 from wikigraph.store.tables import MappedTable
 
 _OPENINGS = 5
-_MISSING_SEARCHED = 1 << 16
 # For near matches: so many titles on each side of a typed one, and of the highest pages that end as it does.
 _NEIGHBOURS, _SEARCHED = 200, 1 << 18
 
 
 class Store:
-    """Maps all files at once, so it goes on working if the index is replaced. Threads may share it."""
+    """Maps all files at once, so it goes on working if the index is replaced. Threads may share it.
 
-    def __init__(self, path: PathLike) -> None:
+    `other_scripts` takes a language's code and a typed title, and gives the title in that language's other scripts.
+    """
+
+    def __init__(self, path: PathLike, other_scripts: Callable[[str, str], list[str]] | None = None) -> None:
+        self.other_scripts = other_scripts
         self.name = without_file_scheme(path)
         self.manifest, self._files = _open(self.name)
         self.pages, self.wanted, self.redirects, self.categories = (
@@ -71,8 +77,12 @@ class Store:
     def subcategories(self) -> Lists:
         return self._lists("subcategories", self.categories, len(self.categories))
 
+    def fold(self, text: str) -> str:
+        """The form in which texts are compared, where case and accents do not matter."""
+        return loose(text)
+
     @cached_property
-    def fold(self) -> Folding:
+    def _folding(self) -> Folding:
         letters = self._files[layout.LETTERS].to_pybytes()
         if hashlib.sha256(letters).hexdigest() != self.manifest["files"][layout.LETTERS]["sha256"]:
             raise ValueError(f"{layout.LETTERS} has been changed")
@@ -80,15 +90,15 @@ class Store:
 
     @cached_property
     def page_names(self) -> Names:
-        return Names(self.pages, self.fold, np.frombuffer(self._files[layout.TITLE_ORDER], np.uint32))
+        return Names(self.pages, self._folding, np.frombuffer(self._files[layout.TITLE_ORDER], np.uint32))
 
     @cached_property
     def redirect_names(self) -> Names:
-        return Names(self.redirects, self.fold)
+        return Names(self.redirects, self._folding)
 
     @cached_property
     def category_names(self) -> Names:
-        return Names(self.categories, self.fold)
+        return Names(self.categories, self._folding)
 
     def categories_of(self, page: int, most: int) -> Ints:
         titles = self.pages.take(range(page, page + 1), ["categories"])[0][0].as_py()[:most]
@@ -97,16 +107,24 @@ class Store:
         )
         return np.fromiter(rows, np.int64)
 
+    def resolve(self, typed: str) -> Found:
+        """The page that a title, a redirect or a URL names. The caller owes the user its note."""
+        page, name = self._chooser.choose(typed)
+        return Found(page, note_on(typed, name, self.pages.title(page)))
+
     def find(self, typed: str) -> int:
-        """The page that a title, a redirect or a URL names."""
+        """The page that `resolve` gives, with the note logged."""
+        return announce(self.resolve(typed))
+
+    def missing(self, typed: str) -> Missing | None:
+        """The missing page that a text names, with the count of pages that link to it; None if it names none."""
         try:
-            return choose(typed, self._matches, self._near)[0]
-        except UnknownTitleError as error:
-            if not (links := self._links_to_missing(typed)):
-                raise
-            missing = f". It is a missing page: the dump lacks it, and has {links:,} link{'s' * (links > 1)} to it."
-            message = str(error).replace(f"{typed!r}.", f"{typed!r}{missing}", 1).removesuffix(" Check its spelling.")
-            raise UnknownTitleError(message, typed, error.near) from None
+            self._quick_chooser.choose(typed)
+        except MissingPageError as error:
+            return Missing(error.title, error.links)
+        except UnknownTitleError:
+            pass
+        return None
 
     def weights(self, name: str) -> Floats | None:
         """Those beside `links_in` or `links_out`, or the pages' `strengths`; None if links have no weights."""
@@ -115,51 +133,54 @@ class Store:
 
     def has(self, typed: str) -> bool:
         try:
-            return bool(choose(typed, self._matches, lambda _: []))
+            self._quick_chooser.choose(typed)
         except UnknownTitleError:
             return False
+        return True
+
+    def resolve_category(self, typed: str) -> Found:
+        """As `resolve`, for a category's row. Its name may have the prefix of its namespace."""
+        if not len(self.categories):
+            raise UnknownTitleError("this index has no categories", typed)
+        names, title = self.category_names, self.categories.title
+        name = typed if names.equal(typed) else self._without_category_prefix(typed)
+
+        def matches(text: str) -> list[Match]:
+            return [(row, title(row)) for row in names.equal(text) or names.equal(self._without_category_prefix(text))]
+
+        def near(text: str) -> list[str]:
+            bare = self._without_category_prefix(text)
+            return most_alike(bare, map(title, names.around(bare, _NEIGHBOURS)), self._folding)
+
+        row, found = Chooser(matches, near, other_scripts=self._in_other_scripts, noun="category").choose(name)
+        return Found(row, note_on(name, found, found))
 
     def find_category(self, typed: str) -> int:
-        names, title = self.category_names, self.categories.title
-        prefixes = {"category", self.fold(self.manifest["category_namespace"] or "")}
+        return announce(self.resolve_category(typed))
 
-        def bare(text: str) -> str:
-            prefix, colon, rest = text.partition(":")
-            return rest.lstrip() if colon and self.fold(prefix.strip()) in prefixes else text
+    def _without_category_prefix(self, typed: str) -> str:
+        prefix, colon, rest = spellings_of(typed)[-1].partition(":")
+        prefixes = "category", loose(self.manifest["category_namespace"] or "")
+        return rest.lstrip() if colon and loose(prefix.strip()) in prefixes else typed
 
-        try:
-            return choose(
-                typed,
-                lambda text: [(row, title(row)) for row in names.equal(text) or names.equal(bare(text))],
-                lambda text: most_alike(bare(text), map(title, names.around(bare(text), _NEIGHBOURS)), self.fold),
-            )[0]
-        except UnknownTitleError as error:
-            message = (
-                str(error).replace("no page", "no category", 1)
-                if len(self.categories)
-                else "this index has no categories"
-            )
-            raise UnknownTitleError(message, typed, error.near) from None
+    @cached_property
+    def _quick_chooser(self) -> Chooser:
+        """Without near matches, which take the longest."""
+        missing_of = MissingTitles(self.wanted).equal
+        return Chooser(self._matches, missing_of=missing_of, other_scripts=self._in_other_scripts)
+
+    @cached_property
+    def _chooser(self) -> Chooser:
+        return replace(self._quick_chooser, near=self._near)
+
+    def _in_other_scripts(self, text: str) -> list[str]:
+        return self.other_scripts(self.manifest["language"] or "", text) if self.other_scripts else []
 
     def _matches(self, text: str) -> list[Match]:
         leads_to = self.redirects.numbers("page")
         return [(page, self.pages.title(page)) for page in self.page_names.equal(text)] + [
             (int(leads_to[row]), self.redirects.title(row)) for row in self.redirect_names.equal(text)
         ]
-
-    def _links_to_missing(self, typed: str) -> int:
-        """Missing pages are in the order of their links, so only the most linked are searched."""
-        key = self.fold(typed)
-        rows = (
-            row for run in self._wanted_names.containing(typed, _MISSING_SEARCHED) for row in run[:_NEIGHBOURS].tolist()
-        )
-        return next(
-            (int(self.wanted.numbers("links_in")[row]) for row in rows if self.fold(self.wanted.title(row)) == key), 0
-        )
-
-    @cached_property
-    def _wanted_names(self) -> Names:
-        return Names(self.wanted, self.fold)
 
     def _near(self, text: str) -> list[str]:
         """One slip leaves a title's start or its end intact."""
@@ -170,7 +191,7 @@ class Store:
             *(rows[:_NEIGHBOURS] for rows in self.page_names.containing(text[half:], _SEARCHED)),
         ):
             titles += self.pages.titles(rows)
-        return most_alike(text, titles, self.fold)
+        return most_alike(text, titles, self._folding)
 
     def _lists(self, name: str, table: MappedTable, limit: int) -> Lists:
         items, starts = (np.frombuffer(self._files[f"{name}.{kind}"], kind) for kind in ("uint32", "int64"))

@@ -1,0 +1,97 @@
+"""Finds missing titles, without reading all of them.
+
+Their table is in the order of their links, and then of their code points. So it is a few thousand runs, each of which
+is sorted like a dictionary, and a search can leap over all titles that start in a way that cannot match.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from operator import neg
+from typing import NamedTuple
+
+from wikigraph.store.folding import Folding
+from wikigraph.store.spelling import loose
+from wikigraph.store.tables import MappedTable
+
+# So many code points ahead are tried for one that can match, before the table is asked what it really has.
+_LOOKED_AHEAD = 256
+_LAST_CODE = 0x10FFFF
+
+
+class Missing(NamedTuple):
+    """A title that no page has, and how many pages link to it."""
+
+    title: str
+    links: int
+
+
+class MissingTitles:
+    def __init__(self, table: MappedTable) -> None:
+        self._table = table
+
+    def equal(self, text: str) -> list[Missing]:
+        """Those that are loosely spelled as `text`, the most linked first."""
+        search, key = _Search(text), loose(text)
+        return [
+            Missing(title, links)
+            for links, run in self._runs
+            for title in self._candidates(run, search)
+            if loose(title) == key
+        ]
+
+    @cached_property
+    def _runs(self) -> list[tuple[int, range]]:
+        """Each count of links, and rows that have it. No run crosses from one batch to the next."""
+        runs = []
+        first_row = 0
+        for piece in self._table.numbers("links_in").pieces():
+            counts, start = piece.data, 0
+            while start < len(counts):
+                stop = bisect_right(counts, -counts[start], start + 1, key=neg)
+                runs.append((counts[start], range(first_row + start, first_row + stop)))
+                start = stop
+            first_row += len(counts)
+        return runs
+
+    def _candidates(self, run: range, search: "_Search") -> Iterator[str]:
+        """Every title of the run that folds as the text does, and some that are only the start of it."""
+        place = 0
+        while place < len(run):
+            title = self._table.title(run[place])
+            bound = search.next_possible(title)
+            if bound is None:
+                yield title
+                place += 1
+            else:
+                place = bisect_left(run, bound, place + 1, key=self._table.title)
+
+
+class _Search:
+    """Which titles can fold as a text does. It remembers what it works out, as every run asks much the same."""
+
+    def __init__(self, text: str) -> None:
+        self._folding = Folding()
+        self._key = self._folding(text)
+        self._next: dict[tuple[int, str], str] = {}
+
+    def next_possible(self, title: str) -> str | None:
+        """None if the folded title starts the key. Otherwise a bound: no title from this one up to it can match."""
+        matched = 0
+        for place, character in enumerate(title):
+            folded = self._folded(ord(character))
+            if not self._key.startswith(folded, matched):
+                return title[:place] + self._next_character(matched, character)
+            matched += len(folded)
+        return None
+
+    def _next_character(self, matched: int, character: str) -> str:
+        if (matched, character) not in self._next:
+            last = min(ord(character) + _LOOKED_AHEAD, _LAST_CODE)
+            ahead = range(ord(character) + 1, last)
+            fitting = (code for code in ahead if self._key.startswith(self._folded(code), matched))
+            self._next[matched, character] = chr(next(fitting, last))
+        return self._next[matched, character]
+
+    def _folded(self, code: int) -> str:
+        return self._folding.setdefault(code, self._folding[code])
