@@ -2,7 +2,7 @@
 
 import logging
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikigraph.columns.arrow import as_numpy, number_array, table_of
+from wikigraph.columns.arrow import as_numpy, number_array, table_of, text_array
+from wikigraph.explore.pairing import NO_ROW, Origin, pair_pages, take_titles, unpaired
 from wikigraph.explore.related import highest
 from wikigraph.native.arrays import Flags, Floats, Ints
 from wikigraph.store.store import Store
@@ -18,6 +19,8 @@ from wikigraph.store.store import Store
 log = logging.getLogger(__name__)
 
 TOP = 100
+# The same shares, added in another order, give a rank that differs by less than this part of it.
+_ROUNDING = 1e-11
 
 
 @dataclass(frozen=True)
@@ -25,19 +28,13 @@ class Ranked:
     """`pages` has a title and a rank for each, the highest first, and may have a page_id and a wikidata."""
 
     pages: pa.Table
-    wiki: str | None = None
+    origin: Origin = field(default_factory=Origin)
 
     @staticmethod
     def of(store: Store) -> "Ranked":
         pages = store.pages.take(range(len(store.pages)), ["title", "rank", "page_id", "wikidata"])
-        return Ranked(pages, store.manifest["wiki"] or store.manifest["address"] or store.manifest["name"])
-
-    def has(self, column: str) -> bool:
-        return column in self.pages.column_names and self.pages[column].null_count < len(self.pages)
-
-    def identifies_all_by(self, column: str) -> bool:
-        """Dumps that were made by hand, or joined, can give two pages one id."""
-        return self.has(column) and pc.count_distinct(self.pages[column]).as_py() == len(self.pages)
+        about = store.manifest
+        return Ranked(pages, Origin(about["wiki"], about["address"], about["name"], about["language"]))
 
     @cached_property
     def ranks(self) -> Floats:
@@ -53,41 +50,50 @@ class Comparison:
 
     def __init__(self, old: Ranked, new: Ranked) -> None:
         self._old, self._new = old, new
-        self.matched_by = _key(old, new)
-        was = _rows_in(old.pages[self.matched_by], new.pages[self.matched_by])
-        has_gone = np.ones(len(old.ranks), np.bool_)
-        has_gone[was[was >= 0]] = False
-        gone = np.flatnonzero(has_gone)
-        self._before, self._after = np.append(was, gone), np.append(np.arange(len(was)), np.full(len(gone), -1))
-        with np.errstate(invalid="ignore"):
-            self.changes = np.nan_to_num(_at(new.ranks, self._after) - _at(old.ranks, self._before))
-        self.came, self.went, self.shared = int((was < 0).sum()), len(gone), int((was >= 0).sum())
-        self.top = min(TOP, len(old.ranks), len(was))
-        self.top_overlap = int(((was[: self.top] >= 0) & (was[: self.top] < self.top)).sum())
-        if self.came and self.went and not self.shared:
-            log.warning("no page is in both. If they are of one wiki, note that the simple rules lower-case all titles")
-        means = sorted(float(each.ranks.mean()) for each in (old, new) if len(each.ranks))
-        if means and means[-1] > 10 * means[0] > 0:
-            log.warning("the mean ranks are %.3g and %.3g, so the scales differ: go by places, not by changes", *means)
+        self.matched_by, old_rows = pair_pages(old.pages, new.pages, old.origin, new.origin)
+        gone = unpaired(old_rows, len(old.ranks))
+        self._before = np.append(old_rows, gone)
+        self._after = np.append(np.arange(len(old_rows)), np.full(len(gone), NO_ROW))
+        self.changes = _changes(_at(old.ranks, self._before), _at(new.ranks, self._after))
+        self.came = int((old_rows == NO_ROW).sum())
+        self.went = len(gone)
+        self.shared = len(old_rows) - self.came
+        self.top = min(TOP, len(old.ranks), len(new.ranks))
+        top_rows = old_rows[: self.top]
+        self.top_overlap = int(((top_rows != NO_ROW) & (top_rows < self.top)).sum())
+        self._warn_if_unlike()
+
+    @property
+    def is_one_wiki(self) -> bool:
+        return self._old.origin.is_same_wiki(self._new.origin)
 
     def kendalls_tau(self) -> float:
         is_shared = (self._before >= 0) & (self._after >= 0)
         return kendalls_tau(self._old.places[self._before[is_shared]], self._new.places[self._after[is_shared]])
 
-    def table(self, limit: int | None = None, only: str | None = None) -> pa.Table:
-        """The largest changes first: of all pages, or `only` of those that rose, fell, came or went."""
+    def table(self, limit: int | None = None, only: str | None = None, *, old_titles: bool = False) -> pa.Table:
+        """The largest changes first: of all pages, or `only` of those that rose, fell, came or went.
+
+        With `old_titles`, a last column `old_title` has a page's title in the old ranking, or null if it had no other.
+        """
         rows = np.flatnonzero(self._kinds[only]) if only else np.arange(len(self.changes))
         rows = rows[highest(np.abs(self.changes[rows]), limit)]
         before, after, old, new = self._before[rows], self._after[rows], self._old, self._new
-        titles = pa.chunked_array([*new.pages["title"].chunks, *old.pages["title"].chunks], pa.large_string())
-        return table_of(
-            title=_take(titles, np.where(after >= 0, after, len(new.ranks) + before)),
+        both = pa.chunked_array([*new.pages["title"].chunks, *old.pages["title"].chunks], pa.large_string())
+        before_in_both = len(new.ranks) + before
+        table = table_of(
+            title=take_titles(both, np.where(after >= 0, after, before_in_both)),
             old_place=number_array(_at(old.places, before), before >= 0),
             new_place=number_array(_at(new.places, after), after >= 0),
             old_rank=number_array(_at(old.ranks, before), before >= 0),
             new_rank=number_array(_at(new.ranks, after), after >= 0),
             change=number_array(self.changes[rows]),
         )
+        if not old_titles:
+            return table
+        earlier = take_titles(both, np.where(before >= 0, before_in_both, after))
+        is_renamed = pc.not_equal(earlier, table["title"])
+        return table.append_column("old_title", pc.if_else(is_renamed, earlier, text_array([None])[0]))
 
     def count(self, only: str | None = None) -> int:
         return int(self._kinds[only].sum()) if only else len(self.changes)
@@ -97,6 +103,25 @@ class Comparison:
         came, went = self._before < 0, self._after < 0
         rose, fell = (moved & ~came & ~went for moved in (self.changes > 0, self.changes < 0))
         return {"rose": rose, "fell": fell, "came": came, "went": went}
+
+    def _warn_if_unlike(self) -> None:
+        if self.matched_by == "title" and 10 * self.shared < min(self.came, self.went):
+            log.warning(
+                "%s in both. If they are of one wiki, note that the simple rules lower-case all titles. "
+                "Two languages can be compared as indexes with Wikidata items",
+                "few pages are" if self.shared else "no page is",
+            )
+        means = sorted(float(each.ranks.mean()) for each in (self._old, self._new) if len(each.ranks))
+        if means and means[-1] > 10 * means[0] > 0:
+            log.warning("the mean ranks are %.3g and %.3g, so the scales differ: go by places, not by changes", *means)
+
+
+def _changes(before: Floats, after: Floats) -> Floats:
+    """The differences, with 0 for one that only rounding made."""
+    with np.errstate(invalid="ignore"):
+        changes = np.nan_to_num(after - before)
+    changes[np.abs(changes) <= _ROUNDING * np.minimum(np.abs(before), np.abs(after))] = 0
+    return changes
 
 
 def kendalls_tau(x: Ints, y: Ints) -> float:
@@ -130,29 +155,5 @@ def _inversions(values: Any) -> int:
     return total
 
 
-def _key(old: Ranked, new: Ranked) -> str:
-    if old.wiki == new.wiki and old.wiki and old.identifies_all_by("page_id") and new.identifies_all_by("page_id"):
-        return "page_id"
-    return "wikidata" if old.wiki != new.wiki and old.has("wikidata") and new.has("wikidata") else "title"
-
-
-def _rows_in(old: pa.ChunkedArray, new: pa.ChunkedArray) -> Ints:
-    """Each new row's old row, or -1. Of two new rows with one key, only the first has one."""
-    found = pc.index_in(new, value_set=old.combine_chunks(), skip_nulls=True).fill_null(
-        number_array(np.array([-1], "i4"))[0]
-    )
-    rows = np.concatenate([np.empty(0, np.int64), *(as_numpy(chunk, np.int32) for chunk in found.chunks)])
-    first = np.full(len(old) + 1, len(rows))
-    np.minimum.at(first, rows, np.arange(len(rows)))
-    return np.where(first[rows] == np.arange(len(rows)), rows, -1)
-
-
 def _at(values: Any, rows: Ints) -> Any:
     return np.where(rows >= 0, values[rows], 0) if len(values) else np.zeros(len(rows), values.dtype)
-
-
-def _take(titles: pa.ChunkedArray, rows: Ints) -> pa.Array:
-    """Arrow's own `take` first joins all chunks."""
-    if 0 < len(rows) < 10_000:
-        return pa.concat_arrays([titles.slice(row, 1).combine_chunks() for row in rows.tolist()])
-    return titles.take(number_array(rows))

@@ -9,12 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikigraph.columns.arrow import string_buffers, text_scalar
+from wikigraph.columns.formulas import GUARD, NEEDS_GUARD
 
 log = logging.getLogger(__name__)
 
 # No title of a wiki holds this.
 LIST_SEPARATOR = "|"
-_FORMULA = "^[=+\\-@\t\r＝＋－＠]"
+# Spreadsheets also split at a semicolon or a tab, and would run what follows it. Many readers drop a leading space.
+_NEEDS_QUOTES = '[,;"\t\r\n]|^ '
 _JSON_ESCAPES = {character: json.dumps(character)[1:-1] for character in ("\\", '"', *map(chr, range(32)))}
 
 
@@ -45,14 +47,14 @@ class Printer:
 
     def lines(self, columns: list[pa.Array]) -> pa.Array:
         pieces: list[Any] = []
-        for column in columns:
+        for name, column in zip(self.names, columns, strict=True):
             if pa.types.is_large_list(column.type):
                 column = pc.binary_join(column, text_scalar(LIST_SEPARATOR))
             text = column.cast(pa.large_string()).fill_null(text_scalar(""))
-            pieces += [self.field(text) if _is_text(column) else text, self.separator]
+            pieces += [self.field(name, text) if _is_text(column) else text, self.separator]
         return joined(*pieces[:-1], self.line_end)
 
-    def field(self, texts: pa.Array) -> pa.Array:
+    def field(self, name: str, texts: pa.Array) -> pa.Array:
         return texts
 
 
@@ -62,19 +64,20 @@ class CsvPrinter(Printer):
     separator, line_end = ",", "\r\n"
     _formulas = 0
 
-    def field(self, texts: pa.Array) -> pa.Array:
-        is_formula = pc.match_substring_regex(texts, _FORMULA)
+    def field(self, name: str, texts: pa.Array) -> pa.Array:
+        is_formula = pc.match_substring_regex(texts, NEEDS_GUARD)
         if is_formula.true_count:
             self._formulas += is_formula.true_count
-            texts = pc.if_else(is_formula, joined("'", texts), texts)
-        needs_quotes = pc.match_substring_regex(texts, '[,"\r\n]')
+            texts = pc.if_else(is_formula, joined(GUARD, texts), texts)
+        # A row that only repeats the header would be taken for one.
+        needs_quotes = pc.or_(pc.match_substring_regex(texts, _NEEDS_QUOTES), pc.equal(texts, text_scalar(name)))
         return pc.if_else(needs_quotes, joined('"', pc.replace_substring(texts, '"', '""'), '"'), texts)
 
     def finish(self) -> None:
         if self._formulas:
             log.warning(
-                "a leading ' was put before %s, which a spreadsheet would run as a formula. The formats tsv and "
-                "jsonl keep every title exactly",
+                "a leading ' was put before %s, which a spreadsheet would run as a formula. wikigraph takes it off "
+                "when it reads the file; for other programs, the formats tsv and jsonl keep every title exactly",
                 f"{self._formulas:,} title{'s' * (self._formulas > 1)}",
             )
 
