@@ -28,12 +28,14 @@ from wikigraph.links.rules.mediawiki.kernels import links as scanned
 from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
 from wikigraph.links.rules.mediawiki.wiki import CATEGORY, Wiki
 from wikigraph.links.variant_targets import warn_if_not_covered
-from wikigraph.links.xml.header import common_site, open_dump
+from wikigraph.links.xml.header import open_dump
 from wikigraph.links.xml.reading import DumpReading
 from wikigraph.native.arrays import Flags, Ids, Ints
 from wikigraph.options import IndexOptions, end_of_day
 from wikigraph.sources.describing import described
 from wikigraph.sources.finding import WikiFiles
+from wikigraph.sources.sql.siteinfo import site_of_dumps
+from wikigraph.sources.wikibase import check_for_items
 
 log = logging.getLogger(__name__)
 
@@ -50,9 +52,11 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
         open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged, as_of=options.as_of)
         for part in parts
     ]
-    wiki = Wiki.of(site := common_site(dumps))
+    site = site_of_dumps(engine, dumps, files.site_info)
+    wiki = Wiki.of(site)
     warn_if_not_covered(wiki)
     wanted = wiki.selection(options.namespaces)
+    check_for_items(site, wanted)
     settings = Settings(wiki, wanted, resolves=True, drops_red_links=False, reads_categories=True)
     reading = DumpReading(engine, dumps, partial(MediaWikiScanner, settings), allow_truncated=options.allow_truncated)
     dump = number_pages(engine, reading, settings)

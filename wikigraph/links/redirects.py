@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.engine.protocols import Engine
-from wikigraph.links import BROKEN_REDIRECT, LOOP, OTHER_NAMESPACE, RED_LINK
+from wikigraph.links import BROKEN_REDIRECT, LOOP, OTHER_NAMESPACE, OTHER_SITE, RED_LINK
 from wikigraph.links.numbering import NumberedDump
+from wikigraph.links.other_sites import on_other_sites
 from wikigraph.links.rules.mediawiki.block import NOWHERE
 from wikigraph.links.rules.mediawiki.kernels.links import UNWANTED
 from wikigraph.links.rules.mediawiki.scanner import Settings
@@ -22,7 +23,7 @@ from wikigraph.native.arrays import Flags, Ids
 log = logging.getLogger(__name__)
 
 # A title whose links are dropped for reason k leads to -1 - k.
-REASONS = OTHER_NAMESPACE, LOOP, BROKEN_REDIRECT, RED_LINK
+REASONS = OTHER_NAMESPACE, LOOP, BROKEN_REDIRECT, RED_LINK, OTHER_SITE
 _CODES = {reason: -1 - k for k, reason in enumerate(REASONS)}
 
 
@@ -58,11 +59,14 @@ def make_directory(engine: Engine, dump: NumberedDump, settings: Settings) -> Di
     follow_chains(ends, is_redirect)
 
     marks = dump.dictionary.first_bytes()
+    is_elsewhere = on_other_sites(dump.dictionary, exists, settings)
+    leaves_the_wiki = ((marks == NOWHERE[0]) | is_elsewhere)[ends]
     reasons = {
         RED_LINK: ~exists & settings.drops_red_links,
-        BROKEN_REDIRECT: (marks == NOWHERE[0])[ends] | (is_redirect & ~exists[ends] & settings.drops_red_links),
+        BROKEN_REDIRECT: leaves_the_wiki | (is_redirect & ~exists[ends] & settings.drops_red_links),
         LOOP: is_redirect[ends],
-        OTHER_NAMESPACE: (marks == UNWANTED)[ends],
+        OTHER_NAMESPACE: (marks == UNWANTED)[ends] & ~leaves_the_wiki,
+        OTHER_SITE: is_elsewhere,
     }
     for reason, applies in reasons.items():  # The last that applies is the one that is counted.
         ends[applies] = _CODES[reason]

@@ -18,11 +18,12 @@ from wikigraph.errors import InputError, UsageError
 from wikigraph.io.source import Source
 from wikigraph.links import DAMAGED, LABEL, LINKS, PAGES, TOTALS
 from wikigraph.links.rules.simple import LabelScanner, SimpleScanner
-from wikigraph.links.xml.header import Dump, Site, common_site, open_dump
+from wikigraph.links.xml.header import Dump, Site, open_dump
 from wikigraph.links.xml.reading import DumpReading
 from wikigraph.links.xml.scan import Scanner
 from wikigraph.options import LinkOptions
 from wikigraph.sources.finding import WikiFiles
+from wikigraph.sources.wikibase import check_for_items
 
 if TYPE_CHECKING:
     from wikigraph.sources.naming import Naming
@@ -69,6 +70,7 @@ class Extraction:
             blocks = self._mediawiki_links()
         else:
             options._refuse_those_of_mediawiki()
+            check_for_items(self._site, wanted=None)
             blocks = self._scanned(LabelScanner if options.labels else SimpleScanner)
         self.result = Result(self._columns, blocks, limit)
 
@@ -113,14 +115,15 @@ class Extraction:
         from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
         from wikigraph.links.variant_targets import warn_if_not_covered
         from wikigraph.sources.naming import page_ids_by_title, with_ids
+        from wikigraph.sources.sql.siteinfo import site_of_dumps
 
-        settings = Settings.of(site := common_site(self._dumps), self._options)
+        engine = self._engine
+        self._site = site_of_dumps(engine, self._dumps, self._files.site_info)
+        settings = Settings.of(self._site, self._options)
+        check_for_items(self._site, settings.wanted)
         warn_if_not_covered(settings.wiki)
-        new_scanner = partial(MediaWikiScanner, settings)
-        if not settings.needs_all_pages:
-            return self._scanned(new_scanner)
-        engine, naming = self._engine, self._naming(site)
-        dump = number_pages(engine, self._reading(new_scanner), settings)
+        naming = self._naming(self._site)
+        dump = number_pages(engine, self._reading(partial(MediaWikiScanner, settings)), settings)
         directory = make_directory(engine, dump, settings)
         page_ids = naming and page_ids_by_title(engine, dump, directory)
         resolved, counts = resolve(engine, dump, directory)

@@ -35,7 +35,7 @@ class Namespace(NamedTuple):
 
 @dataclass
 class Site:
-    """What a dump's header says of its wiki. Any of it may be missing."""
+    """What a dump's header, or a siteinfo file, says of its wiki. Any of it may be missing."""
 
     version: str = ""
     language: str = ""
@@ -44,6 +44,12 @@ class Site:
     case: str = ""
     namespaces: list[Namespace] = field(default_factory=list)
     name: str = ""
+    # Only a siteinfo file has the rest. The words are as MediaWiki states them: `#REDIRECT` and `link=$1`.
+    aliases: dict[str, int] = field(default_factory=dict)
+    content_namespaces: frozenset[int] = frozenset()
+    redirect_words: list[str] = field(default_factory=list)
+    link_words: list[str] = field(default_factory=list)
+    interwiki_prefixes: frozenset[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -30,9 +30,11 @@ TITLE, NAMESPACE, REDIRECT, ID, TEXT, MODEL, TIMESTAMP = range(0, 14, 2)
 FIELD_COLUMNS = 14
 # For a page that is not yet whole: its newest revision so far, and the run of all its whole revisions.
 NEWEST, REVISIONS = 14, 16
+# The revision that would be the newest if its text were not hidden.
+HIDDEN = 18
 # The revision that is being read.
-_TEXT, _MODEL, _TIMESTAMP = 18, 20, 22
-_STACK, _MAX_DEPTH = 24, 6
+_TEXT, _MODEL, _TIMESTAMP = 20, 22, 24
+_STACK, _MAX_DEPTH = 26, 6
 COLUMNS = _STACK + 2 * _MAX_DEPTH
 
 # Why `index_pages` stopped. The first two are also what its helpers return in place of a position.
@@ -88,27 +90,29 @@ def _skip_name(data: Bytes, at: int, end: int) -> int:
 
 
 @helper
-def _skip_attributes(data: Bytes, at: int, end: int) -> tuple[int, int, int]:
-    """The end of a start tag whose name ends at `at`, and the span of its `title` attribute."""
+def _skip_attributes(data: Bytes, at: int, end: int) -> tuple[int, int, int, bool]:
+    """The end of a start tag whose name ends at `at`, the span of its `title`, and whether it is `deleted`."""
     title = title_end = at
+    is_deleted = False
     while at < end:
         if starts_with(data, at, ">"):
-            return at + 1, title, title_end
+            return at + 1, title, title_end, is_deleted
         if at + 3 > end:
             break
         if starts_with(data, at, "/>") or starts_with(data, at, " />"):
-            return at + 2 + starts_with(data, at, " "), title, title_end
+            return at + 2 + starts_with(data, at, " "), title, title_end, is_deleted
         name = at + 5 if starts_with(data, at, " xml:") else at + 1
         name_end = _skip_name(data, name, end)
         if not starts_with(data, at, " ") or name_end == name or not starts_with(data, name_end, '="'):
-            return _failure(name_end, end), 0, 0
+            return _failure(name_end, end), 0, 0, False
         value_end = _skip_text(data, name_end + 2, end, _QUOTE)
         if value_end < 0:
-            return value_end, 0, 0
+            return value_end, 0, 0, False
         if starts_with(data, at, ' title="'):
             title, title_end = name_end + 2, value_end
+        is_deleted |= starts_with(data, at, ' deleted="')
         at = value_end + 1
-    return NEEDS_MORE, 0, 0
+    return NEEDS_MORE, 0, 0, False
 
 
 @helper
@@ -163,10 +167,12 @@ def _is_one_short_line(data: Bytes, start: int, end: int) -> bool:
 def _read_page(data: Bytes, at: int, end: int, page: Ints, latest: int) -> int:
     """Fill in `page` from the content of a page element, which starts at `at`, and return the element's end.
 
-    Unless `latest` is 0, no revision after it counts, and the text of one that cannot win is not looked at.
+    Unless `latest` is 0, no revision after it counts, nor one whose text is hidden, and the text of one that cannot
+    win is not looked at.
     """
-    depth, newest_order, revision = 1, 0, 0
+    depth, newest_order, hidden_order, revision = 1, 0, 0, 0
     field = -1
+    is_hidden = False
     while True:
         content = at
         if latest and field == _TEXT and page[_TIMESTAMP]:
@@ -179,7 +185,8 @@ def _read_page(data: Bytes, at: int, end: int, page: Ints, latest: int) -> int:
             if depth == 1:
                 if at + 7 > end or not starts_with(data, at, "</page>"):
                     return _failure(at, end)
-                return at + 7 if page[TITLE] else NOT_PLAIN
+                has_only_hidden_text = page[HIDDEN] and not page[NEWEST]
+                return at + 7 if page[TITLE] and not has_only_hidden_text else NOT_PLAIN
             depth -= 1
             name, length = page[_STACK + 2 * depth], page[_STACK + 2 * depth + 1]
             if at + length + 3 > end:
@@ -194,7 +201,7 @@ def _read_page(data: Bytes, at: int, end: int, page: Ints, latest: int) -> int:
             length = _skip_name(data, name, end) - name
             if not length or field >= 0 or depth == _MAX_DEPTH or (length == 4 and starts_with(data, name, "page")):
                 return _failure(at, end)
-            at, title, title_end = _skip_attributes(data, name + length, end)
+            at, title, title_end, is_deleted = _skip_attributes(data, name + length, end)
             if at < 0:
                 return at
             if depth == 1 and length == 8 and starts_with(data, name, "revision"):
@@ -202,6 +209,8 @@ def _read_page(data: Bytes, at: int, end: int, page: Ints, latest: int) -> int:
                 for column in range(_TEXT, _STACK):
                     page[column] = 0
             field = _field_of(data, name, length, depth, revision > 0)
+            if field == _TEXT:
+                is_hidden = is_deleted and latest != 0
             if field >= 0:
                 if page[field] or (depth == 1 and page[REVISIONS]):
                     return NOT_PLAIN
@@ -218,12 +227,17 @@ def _read_page(data: Bytes, at: int, end: int, page: Ints, latest: int) -> int:
             order = timestamp_order(data, page[_TIMESTAMP], page[_TIMESTAMP + 1])
             if order < 0:
                 return NOT_PLAIN
-            if order >= newest_order and (order <= latest or not latest):
+            may_win = order >= newest_order and (order <= latest or not latest)
+            if may_win and is_hidden and order >= hidden_order:
+                hidden_order, page[HIDDEN], page[HIDDEN + 1] = order, revision, at
+            elif may_win and not is_hidden:
+                if order >= hidden_order:
+                    page[HIDDEN] = page[HIDDEN + 1] = 0
                 newest_order, page[NEWEST], page[NEWEST + 1] = order, revision, at
                 for k in range(6):
                     page[TEXT + k] = page[_TEXT + k]
             page[REVISIONS], page[REVISIONS + 1] = page[REVISIONS] or revision, at
-            revision = 0
+            revision, is_hidden = 0, False
 
 
 @kernel

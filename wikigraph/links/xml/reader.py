@@ -8,6 +8,7 @@ import numpy as np
 from wikigraph.links.xml.page_kernels import (
     AT_LIMIT,
     COLUMNS,
+    HIDDEN,
     NEEDS_MORE,
     NEWEST,
     NOT_PLAIN,
@@ -44,7 +45,7 @@ class SplitReader:
         self.stop: int | None = None
         self.truncated = self.closes_root = False
         self.last_title: str | None = None
-        self.damaged = self.later = 0
+        self.damaged = self.later = self.hidden = 0
         self.has_history = False
         self._latest = int("1" + re.sub(r"\D", "", split.dump.as_of)) if split.dump.as_of else 0
         self._split, self._dump = split, split.dump
@@ -129,15 +130,19 @@ class SplitReader:
         table = table[table[:, NEWEST] > 0]
         table[:, REDIRECT : REDIRECT + 2] = 0
         self.later += len(pages.table) - len(table)
+        self.hidden += int(np.count_nonzero(table[:, HIDDEN]))
         return PlainPages(data, table)
 
     def _drop_older_revisions(self, page: Ints) -> bool:
-        """Of an unfinished page keep only the newest revision so far, so that its history needs no memory."""
+        """Of an unfinished page keep only the revisions that may yet count, so that its history needs no memory."""
         first, last = page[REVISIONS : REVISIONS + 2].tolist()
-        start, end = page[NEWEST : NEWEST + 2].tolist() if page[NEWEST] else (last, last)
-        self.has_history |= first < start < end or start < end < last
-        self._window.drop(first, start)
-        self._window.drop(end, last)
+        kept = sorted(page[column : column + 2].tolist() for column in (NEWEST, HIDDEN) if page[column])
+        dropped_from = first
+        for start, end in kept:
+            self.has_history |= first < start or end < last
+            self._window.drop(dropped_from, start)
+            dropped_from = end
+        self._window.drop(dropped_from, last)
         return first > 0
 
     def _parsed_pages(self) -> Generator[list[Page], None, bool]:
@@ -177,4 +182,5 @@ class SplitReader:
             self.last_title = pages[-1].title
             yield pages
         self.later, xml.later = self.later + xml.later, 0
+        self.hidden, xml.hidden = self.hidden + xml.hidden, 0
         self.has_history |= xml.has_history

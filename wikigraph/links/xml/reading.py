@@ -11,7 +11,8 @@ from typing import Any
 
 from minispark import RDD
 from wikigraph.engine.protocols import Engine
-from wikigraph.links import DAMAGED, HISTORY, LATER, PAGES, SUPERSEDED
+from wikigraph.errors import InputError
+from wikigraph.links import DAMAGED, HIDDEN_TEXT, HISTORY, LATER, PAGES, SUPERSEDED
 from wikigraph.links.xml.audit import Audit, truncation_error
 from wikigraph.links.xml.distributed import scan_distributed
 from wikigraph.links.xml.header import Dump
@@ -25,6 +26,8 @@ Found = tuple[RDD, Address, Batch]
 Places = dict[RDD, dict[Address, tuple[int, int]]]
 # For each worker: enough that all are busy for most of a wave.
 _SPLITS_A_WAVE = 8
+# If so many pages have one revision each, the rest need not be read to know that the dump has no history.
+_PAGES_THAT_SHOW_NO_HISTORY = 20_000
 
 log = logging.getLogger(__name__)
 
@@ -113,20 +116,34 @@ class DumpReading:
         for is_dated_page, run in runs:
             for each in self._newest(list(run)) if is_dated_page else run:
                 self.counts.update(each[2].counts)
+                if self.counts[PAGES] + self.counts[LATER] > _PAGES_THAT_SHOW_NO_HISTORY:
+                    self._refuse_a_day_without_history()
                 yield each
+        self._refuse_a_day_without_history()
         if self.counts[SUPERSEDED]:
             log.info(
                 "%s <page> elements hold older revisions of a page, and are not read", f"{self.counts[SUPERSEDED]:,}"
             )
         if self.counts[LATER]:
             log.info("pages that have no revision by that day, and are left out: %s", f"{self.counts[LATER]:,}")
-        if self._dumps[0].as_of and not self.counts[HISTORY] and not self.counts[SUPERSEDED]:
+        if self.counts[HIDDEN_TEXT]:
             log.warning(
-                "this dump has one revision of each page, so `as_of=` only leaves out those edited since. "
-                "Use a dump with history, such as pages-meta-history"
+                "pages whose text of that day is hidden, and that have their last visible text: %s",
+                f"{self.counts[HIDDEN_TEXT]:,}",
             )
         if self.counts[DAMAGED]:
             log.warning("damaged pages were left out: %s", f"{self.counts[DAMAGED]:,}")
+
+    def _refuse_a_day_without_history(self) -> None:
+        first = self._dumps[0]
+        has_history = self.counts[HISTORY] or self.counts[SUPERSEDED]
+        # One part of a history can have only pages that were never edited.
+        is_named_a_history = "pages-meta-history" in os.path.basename(first.source.name)
+        if first.as_of and not has_history and not is_named_a_history:
+            raise InputError(
+                f"{first.source.name} has one revision of each page, so it cannot tell how the wiki was on another "
+                "day. `as_of=` needs a dump with history, such as pages-meta-history."
+            )
 
     def _newest(self, run: list[Found]) -> list[Found]:
         """A page with very many links has further batches, which count no page."""
@@ -137,7 +154,8 @@ class DumpReading:
             pages[-1].append(each)
         newest = max(reversed(pages), key=lambda page: page[0][2].only or ())
         for counts in (page[0][2].counts for page in pages if page is not newest):
-            self.counts.update({SUPERSEDED: 1 + counts[SUPERSEDED], DAMAGED: counts[DAMAGED], LATER: counts[LATER]})
+            self.counts.update({SUPERSEDED: 1 + counts[SUPERSEDED], HIDDEN_TEXT: counts[HIDDEN_TEXT]})
+            self.counts.update({DAMAGED: counts[DAMAGED], LATER: counts[LATER]})
         return newest
 
     def _cached_batches(self, splits_a_worker: int | None = None) -> Iterator[Found]:

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from wikigraph.errors import InputError
 from wikigraph.io.bzip2.reader import BlockRange
 from wikigraph.io.paths import reading
-from wikigraph.links import DAMAGED, HISTORY, LATER, SUPERSEDED
+from wikigraph.links import DAMAGED, HIDDEN_TEXT, HISTORY, LATER, SUPERSEDED
 from wikigraph.links.xml.header import Dump
 from wikigraph.links.xml.pages import Page, PlainPages, Revision
 from wikigraph.links.xml.reader import SplitReader
@@ -121,7 +121,8 @@ def _batches(reader: SplitReader, scanner: Scanner, stream: SplitStream) -> Iter
         counts.update(
             {SUPERSEDED: newest.dropped, DAMAGED: reader.damaged, LATER: reader.later, HISTORY: reader.has_history}
         )
-        newest.dropped = reader.damaged = reader.later = waiting = 0
+        counts[HIDDEN_TEXT] += reader.hidden
+        newest.dropped = reader.damaged = reader.later = reader.hidden = waiting = 0
         reported = stream.stored_position
         for piece in block.pieces(_LARGEST_BLOCK):
             yield Batch(piece, piece.size, counts, reported, only)

@@ -13,6 +13,7 @@ OVERSIZED = f"has a revision of more than {MAX_REVISION_BYTES >> 20} MB, the mos
 # Nothing is loaded from outside. libxml2 itself refuses entities that multiply.
 SAFE_PARSING = {"resolve_entities": "internal", "load_dtd": False, "no_network": True, "huge_tree": True}
 _PAGE_FIELDS = ("title", "ns", "redirect", "id")
+_EARLIEST_TIME = "0001-01-01T00:00:00Z"
 
 
 class DumpProblem(Exception):
@@ -41,11 +42,13 @@ class XmlReader:
     """Takes XML piece by piece, starting inside the root element that `prolog` opens.
 
     It keeps one revision at a time. After the root's end, another document may follow. No revision after
-    `as_of` counts, and `later` is the number of pages that have no other.
+    `as_of` counts, and `later` is the number of pages that have no other. `hidden` is the number of pages whose text
+    of that day an administrator has hidden; they get their last visible text.
     """
 
     def __init__(self, prolog: bytes, encoding: str | None, as_of: str | None = None) -> None:
-        self.later, self.has_history = 0, False
+        self.later = self.hidden = 0
+        self.has_history = False
         self._as_of, self._revisions = as_of, 0
         self.between_pages = True
         self._in_page = False
@@ -54,6 +57,8 @@ class XmlReader:
         self._depth = self._held = 0
         self._fields: dict[str, str] = {}
         self._newest: dict[str, str] = {}
+        # The time of a revision that would be the newest if its text were not hidden.
+        self._hidden_time: str | None = None
         self.feed(prolog)
 
     @property
@@ -133,16 +138,32 @@ class XmlReader:
 
     def _read_field(self, name: str, element: Any) -> None:
         if name == "revision":
-            revision = {local_name(child): text_of(child) for child in element.iterchildren(etree.Element)}
-            revision["timestamp"] = revision.get("timestamp", "").strip()
-            self.has_history, self._revisions = self.has_history or self._revisions > 0, self._revisions + 1
-            if self._newest.get("timestamp", "") <= revision["timestamp"] <= (self._as_of or revision["timestamp"]):
-                self._newest = revision
+            self._read_revision(element)
         elif name in _PAGE_FIELDS:
             self._fields[name] = element.get("title", "") if name == "redirect" else text_of(element)
 
+    def _read_revision(self, element: Any) -> None:
+        self.has_history |= self._revisions > 0
+        self._revisions += 1
+        children = {local_name(child): child for child in element.iterchildren(etree.Element)}
+        revision = {name: text_of(child) for name, child in children.items()}
+        time = revision["timestamp"] = revision.get("timestamp", "").strip()
+        if not self._newest.get("timestamp", "") <= time <= (self._as_of or time):
+            return
+        if self._as_of and "text" in children and "deleted" in children["text"].attrib:
+            self._hidden_time = max(time, self._hidden_time or "")
+            return
+        self._newest = revision
+        if self._hidden_time is not None and time >= self._hidden_time:
+            self._hidden_time = None
+
     def _finish_page(self) -> Page | None:
         fields, revision = self._fields, self._newest
+        if self._hidden_time is not None:
+            self.hidden += 1
+            self._hidden_time = None
+            # The page existed, though no text may be known. Any other <page> element of its title is to supersede that.
+            revision = revision or {"timestamp": _EARLIEST_TIME}
         self._fields, self._newest, self._revisions = {}, {}, 0
         if "title" not in fields:
             raise DumpProblem("has a page without a <title>")

@@ -71,13 +71,16 @@ def scope_ends(text: str) -> dict[int, int]:
     return ends
 
 
-def link_parameters(text: str, start: int, end: int, ends: dict[int, int]) -> Iterator[str]:
-    """The values of `link=` among a picture's parameters, `text[start:end]`. A link there stands for its label."""
+def link_parameters(text: str, start: int, end: int, ends: dict[int, int], words: frozenset[str]) -> Iterator[str]:
+    """The values of `link=` among a picture's parameters, `text[start:end]`. `words` are the wiki's for "link".
+
+    A link among the parameters stands for its label.
+    """
     pieces: list[str] = []
     while (scope := text.find(OPEN, start, end)) >= 0:
         pieces += text[start:scope], HIDDEN
         start = ends[scope]
     for parameter in _INNER_LINK.sub(r"\1", "".join([*pieces, text[start:end]])).split("|"):
         name, _, value = parameter.strip(" \t\n").partition("=")
-        if name == "link" and value:
+        if name in words and value:
             yield value

@@ -6,10 +6,12 @@ crosses. Each of them spoils a link's target but not its label.
 """
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import regex
 
 from wikigraph.links.rules.mediawiki.brackets import CLOSE, HIDDEN, OPEN, link_parameters, scope_ends
+from wikigraph.links.rules.mediawiki.semantic import QUERY
 
 WITHOUT_LINKS = (
     "nowiki", "pre", "math", "chem", "ce", "syntaxhighlight", "source", "timeline", "score", "hiero",
@@ -27,14 +29,20 @@ _PAIRS = regex.compile(rf"\{{\{{|\}}\}}|\[\[|\]\]|[{OPEN}{CLOSE}]")
 _CAPTION = regex.compile(r"""(?ai)\scaption\s*+=\s*+(?:"([^"]*+)|'([^']*+)|(\S++))""")
 _SHAPE = regex.compile(r"(?:rect|circle|poly|default)[-\d.\s]*+(?:\[\[([^|\]]*+)(?:\|[^\]]*+)?\]\]\w*+|\[[^\[\]]++\])")
 
-IsFileName = Callable[[str], bool]
+
+class Dialect(NamedTuple):
+    """What differs from wiki to wiki at this step."""
+
+    is_file_name: Callable[[str], bool]
+    link_words: frozenset[str]
+    has_queries: bool
 
 
-def preprocess(text: str, is_file_name: IsFileName) -> str:
-    return _mark_templates(_strip(text.replace("\x7f", "?"), is_file_name))
+def preprocess(text: str, dialect: Dialect) -> str:
+    return _mark_templates(_strip(text.replace("\x7f", "?"), dialect), dialect)
 
 
-def _strip(text: str, is_file_name: IsFileName) -> str:
+def _strip(text: str, dialect: Dialect) -> str:
     """Deal with comments and tags in one pass from the left: what opens first wins."""
     pieces, at = [], 0
     never_closed = set()
@@ -61,47 +69,48 @@ def _strip(text: str, is_file_name: IsFileName) -> str:
                 never_closed.add(name)
                 pieces.append(tag)
                 continue
-        pieces.append(_replacement(name, tag, content, is_file_name))
+        pieces.append(_replacement(name, tag, content, dialect))
     return "".join([*pieces, text[at:]])
 
 
-def _replacement(name: str, tag: str, content: str, is_file_name: IsFileName) -> str:
+def _replacement(name: str, tag: str, content: str, dialect: Dialect) -> str:
     if name in WITH_WIKITEXT:
-        return OPEN + _strip(content, is_file_name) + CLOSE
+        return OPEN + _strip(content, dialect) + CLOSE
     if name in WITH_LINES:
-        scopes = _gallery(tag, content, is_file_name) if name == "gallery" else _imagemap(content, is_file_name)
+        scopes = _gallery(tag, content, dialect) if name == "gallery" else _imagemap(content, dialect)
         return HIDDEN + "".join(OPEN + scope + CLOSE for scope in scopes)
     return HIDDEN if name in WITHOUT_LINKS else ""
 
 
-def _gallery(tag: str, content: str, is_file_name: IsFileName) -> Iterator[str]:
+def _gallery(tag: str, content: str, dialect: Dialect) -> Iterator[str]:
     """A line is `file|caption`, and counts only if the file's name is valid."""
     if heading := _CAPTION.search(tag[:-1]):
-        yield _strip(heading[heading.lastindex or 0], is_file_name)
+        yield _strip(heading[heading.lastindex or 0], dialect)
     for line in content.split("\n"):
         name, _, rest = line.partition("|")
-        if rest and is_file_name(name):
-            caption = preprocess(rest, is_file_name)
+        if rest and dialect.is_file_name(name):
+            caption = preprocess(rest, dialect)
             yield caption
-            for target in link_parameters(caption, 0, len(caption), scope_ends(caption)):
+            for target in link_parameters(caption, 0, len(caption), scope_ends(caption), dialect.link_words):
                 yield f"[[File:x|link={target}]]"
 
 
-def _imagemap(content: str, is_file_name: IsFileName) -> list[str]:
+def _imagemap(content: str, dialect: Dialect) -> list[str]:
     """A picture's line, then shapes with their links. One malformed line cancels the shapes."""
     lines = [line for line in map(str.strip, content.split("\n")) if line and not line.startswith("#")]
-    if not lines or not is_file_name(lines[0].partition("|")[0]):
+    if not lines or not dialect.is_file_name(lines[0].partition("|")[0]):
         return []
     shapes = [_SHAPE.fullmatch(line) for line in lines[1:] if not line.startswith("desc")]
     targets = [shape[1] for shape in shapes if shape and shape[1]] if all(shapes) else []
-    caption = _strip(lines[0].partition("|")[2], is_file_name)
+    caption = _strip(lines[0].partition("|")[2], dialect)
     return [caption, *(f"[[:{target.strip().removeprefix(':')}]]" for target in targets)]
 
 
-def _mark_templates(text: str) -> str:
+def _mark_templates(text: str, dialect: Dialect) -> str:
     """Make a scope of each pair of double braces. As in MediaWiki, braces cannot close across an open `[[`."""
     stack: list[tuple[str, int]] = []
-    marks = {}
+    # For each place at which text is replaced: with what, and up to where.
+    marks: dict[int, tuple[str, int]] = {}
     for match in _PAIRS.finditer(text):
         token = match[0]
         if token in ("{{", "[[", OPEN):
@@ -111,11 +120,16 @@ def _mark_templates(text: str) -> str:
                 pass
         elif stack and stack[-1][0] == ("{{" if token == "}}" else "[["):
             start = stack.pop()[1]
-            if token == "}}":
-                marks[start], marks[match.start()] = OPEN + " ", " " + CLOSE
+            if token == "}}" and dialect.has_queries and QUERY.match(text, start):
+                marks[start] = HIDDEN, match.end()
+            elif token == "}}":
+                marks[start] = OPEN + " ", start + 2
+                marks[match.start()] = " " + CLOSE, match.end()
     pieces: list[str] = []
     at = 0
     for place in sorted(marks):
-        pieces += text[at:place], marks[place]
-        at = place + 2
+        if place >= at:  # Otherwise it is inside a query.
+            mark, end = marks[place]
+            pieces += text[at:place], mark
+            at = end
     return "".join([*pieces, text[at:]])

@@ -7,9 +7,10 @@ from urllib.parse import unquote
 import regex
 
 from wikigraph.links.rules.mediawiki.brackets import find_bracketed, link_parameters, scope_ends
-from wikigraph.links.rules.mediawiki.markup import preprocess
+from wikigraph.links.rules.mediawiki.markup import Dialect, preprocess
+from wikigraph.links.rules.mediawiki.semantic import shown_target
 from wikigraph.links.rules.mediawiki.titles import Dropped, Title, parse_title
-from wikigraph.links.rules.mediawiki.wiki import CATEGORY, FILE, MEDIA, SPECIAL, Wiki, folded_word, redirect_words
+from wikigraph.links.rules.mediawiki.wiki import CATEGORY, FILE, MEDIA, SPECIAL, Wiki, folded_word
 from wikigraph.links.xml.pages import Page
 
 Link = Title | Dropped
@@ -40,7 +41,7 @@ def read_redirect(page: Page, wiki: Wiki) -> tuple[Link | None, str]:
     """Where a page redirects to, if it does, and the rest of its text.
 
     The dump's word is preferred, as it knows the wiki's own spellings of #REDIRECT. Some exports flag no redirect, so
-    any language's word counts too, except on Wikimedia's English wikis.
+    the words of the wiki's language count too.
     """
     match = _REDIRECT.match(page.text) if page.model in _WIKITEXT_MODELS else None
     rest = page.text[match.end() :] if match else page.text
@@ -49,7 +50,7 @@ def read_redirect(page: Page, wiki: Wiki) -> tuple[Link | None, str]:
     is_flagged = page.redirect is not None
     if match and (
         is_flagged
-        or folded_word(match[1]) in ({"redirect"} if wiki.is_english_edition else redirect_words())
+        or folded_word(match[1]) in wiki.redirect_words
         or (wiki.has_unknown_redirect_word and match[1].isupper())
     ):
         target = parse_title(unquote(match[2].partition("|")[0].replace("\x7f", "?")), wiki)
@@ -64,12 +65,14 @@ def has_links(page: Page) -> bool:
 
 def text_links(text: str, source: str, wiki: Wiki) -> Iterator[Link]:
     """Each link in the wikitext of the page `source`, repeats included."""
-    text = preprocess(text, lambda name: isinstance(parse_title(unquote(name), wiki), Title))
+    text = preprocess(text, Dialect(partial(_is_file_name, wiki), wiki.link_words, wiki.is_semantic))
     ends = cache(partial(scope_ends, text))
     for target, label, end, holds_links in find_bracketed(text):
+        written = text[label:end] or target or ""
+        if wiki.is_semantic and target is not None:
+            target = shown_target(target, text[label:end])
         link = Dropped.INVALID if target is None else target_link(target, source, wiki)
         if not holds_links:
-            written = text[label:end] or target or ""
             yield link._replace(label=written) if isinstance(link, Title) else link
         if link is Dropped.FILE:
             yield from picture_links(text, label, end, ends(), wiki)
@@ -94,8 +97,12 @@ def target_link(target: str, source: str, wiki: Wiki) -> Link:
 
 def picture_links(text: str, start: int, end: int, ends: dict[int, int], wiki: Wiki) -> Iterator[Link]:
     """The links that `link=` makes among a picture's parameters."""
-    for value in link_parameters(text, start, end, ends):
+    for value in link_parameters(text, start, end, ends, wiki.link_words):
         yield Dropped.OTHER_WIKI if _URL.match(value) else _as_link(parse_title(unquote(_SWITCH.sub("", value)), wiki))
+
+
+def _is_file_name(wiki: Wiki, name: str) -> bool:
+    return isinstance(parse_title(unquote(name), wiki), Title)
 
 
 def _as_link(title: Title | Dropped) -> Link:

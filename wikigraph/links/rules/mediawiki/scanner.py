@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
 import regex
@@ -10,7 +9,7 @@ import regex
 from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.buffer import StringBuffer
 from wikigraph.columns.strings import Strings
-from wikigraph.links import INVALID_TITLE, PAGES, TO_ITSELF
+from wikigraph.links import INVALID_TITLE, OTHER_SITE, PAGES, TO_ITSELF
 from wikigraph.links.rules.mediawiki import rules
 from wikigraph.links.rules.mediawiki.block import NO_FACTS, NOWHERE, PageLinks
 from wikigraph.links.rules.mediawiki.brackets import HIDDEN, scope_ends
@@ -20,7 +19,6 @@ from wikigraph.links.rules.mediawiki.kernels.titles import HARD, Workspace
 from wikigraph.links.rules.mediawiki.labels import with_labels_apart
 from wikigraph.links.rules.mediawiki.tables import kernel_tables
 from wikigraph.links.rules.mediawiki.titles import Dropped, Title
-from wikigraph.links.rules.mediawiki.variants import CONVERTERS
 from wikigraph.links.rules.mediawiki.wiki import CATEGORY, Wiki
 from wikigraph.links.xml.header import Dump, Site
 from wikigraph.links.xml.page_kernels import MAX_TITLE_BYTES, TEXT
@@ -30,7 +28,7 @@ from wikigraph.options import LinkOptions
 
 _REASONS = {
     Dropped.INVALID: INVALID_TITLE,
-    Dropped.OTHER_WIKI: "to another site",
+    Dropped.OTHER_WIKI: OTHER_SITE,
     Dropped.FILE: "showing a file",
     Dropped.SPECIAL: "to a special or media page",
     Dropped.SELF: TO_ITSELF,
@@ -70,10 +68,6 @@ class Settings:
             reads_labels=options.labels,
         )
 
-    @property
-    def needs_all_pages(self) -> bool:
-        return self.resolves or self.drops_red_links or self.wiki.language in CONVERTERS
-
     def marked(self, namespace: int, title: str) -> bytes:
         return (
             bytes([fast.WANTED if self.wanted is None or namespace in self.wanted else fast.UNWANTED]) + title.encode()
@@ -81,7 +75,7 @@ class Settings:
 
 
 class MediaWikiScanner:
-    """Its blocks are PageLinks, or Links at once if no link depends on another page."""
+    """Takes pages one by one or many at once, and gives their PageLinks in blocks."""
 
     def __init__(self, settings: Settings, _: Dump) -> None:
         self._settings, self._wiki = settings, settings.wiki
@@ -139,16 +133,13 @@ class MediaWikiScanner:
         facts = int(page_id) if regex.fullmatch("[0-9]{1,10}", page_id) else -1, namespace, size, int(time or 0)
         self._facts.append(np.array([facts]))
 
-    def take(self) -> tuple[Any, Counter[str]]:
+    def take(self) -> tuple[PageLinks, Counter[str]]:
         ends = np.concatenate([np.zeros(1, np.int64), *self._item_ends])
         block = self._finish_items(self._heads.take(), ends, self._items.take())
         block = with_labels_apart(block) if self._settings.reads_labels else block
         counts = Counter({PAGES: len(ends) - 1} | {name: int(self._tally[v]) for v, name in _REASONS.items()})
         self._item_ends, self._facts, self._tally[:] = [], [], 0
-        if self._settings.needs_all_pages:
-            return block, counts
-        links, more = block.links()
-        return links, counts + more
+        return block, counts
 
     def _finish_items(self, heads: Strings, ends: Ints, items: Strings) -> PageLinks:
         """Put in place of each piece of wikitext the targets that the rules find in it."""

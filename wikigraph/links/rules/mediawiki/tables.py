@@ -12,7 +12,7 @@ from wikigraph.links.rules.mediawiki.kernels import titles as fast
 from wikigraph.links.rules.mediawiki.kernels.links import MEMBER, UNWANTED, WANTED
 from wikigraph.links.rules.mediawiki.rules import SCHEMES, SCHEMES_WITH_SLASHES
 from wikigraph.links.rules.mediawiki.titles import DIRECTION_MARKS, MAX_NAME_BYTES, ODD_SPACES
-from wikigraph.links.rules.mediawiki.wiki import CATEGORY, FILE, MAIN, MEDIA, SPECIAL, Wiki, interwiki_prefixes
+from wikigraph.links.rules.mediawiki.wiki import CATEGORY, FILE, MAIN, MEDIA, SPECIAL, Wiki
 from wikigraph.native.arrays import Bytes, Ids
 
 _TAG_KINDS = {
@@ -28,7 +28,8 @@ _TAG_KINDS = {
 def kernel_tables(
     wiki: Wiki, wanted: frozenset[int] | None, *, reads_categories: bool, reads_labels: bool
 ) -> fast.Tables:
-    verdicts = dict.fromkeys(sorted(interwiki_prefixes()), fast.OTHER_WIKI)
+    verdicts = dict.fromkeys(sorted(wiki.likely_prefixes), fast.LIKELY_OTHER_WIKI)
+    verdicts |= dict.fromkeys(sorted(wiki.certain_prefixes), fast.OTHER_WIKI)
     by_number = {FILE: fast.FILE, SPECIAL: fast.SPECIAL, MEDIA: fast.HARD}
     verdicts |= dict.fromkeys(wiki.own_prefixes, fast.HARD)
     verdicts |= {name: by_number.get(number, fast.TITLE) for name, number in wiki.numbers.items()}
@@ -37,18 +38,19 @@ def kernel_tables(
     keys = ["", *verdicts]
     numbers = [wiki.numbers.get(key, MAIN) for key in keys]
     names = [f"{wiki.names[number]}:" if number else "" for number in numbers]
-    spellings = Strings.of(text.encode() for text in keys + names)
-    starts, lengths = (each.reshape(2, -1) for each in (spellings.offsets[:-1], np.diff(spellings.offsets)))
+    spellings = Strings.of(text.encode() for text in keys + names + sorted(wiki.link_words))
+    spans = np.column_stack([spellings.offsets[:-1], np.diff(spellings.offsets)]).astype(np.int64)
+    key_spans, name_spans, link_words = np.split(spans, [len(keys), 2 * len(keys)])
     marks = [WANTED if wanted is None or number in wanted else UNWANTED for number in numbers]
     columns = {
         fast.VERDICT: [fast.TITLE, *verdicts.values()],
         fast.NUMBER: numbers,
         fast.MARK: marks,
         fast.CAPITALISES: [number not in wiki.case_sensitive for number in numbers],
-        fast.KEY: starts[0],
-        fast.KEY_LENGTH: lengths[0],
-        fast.NAME: starts[1],
-        fast.NAME_LENGTH: lengths[1],
+        fast.KEY: key_spans[:, 0],
+        fast.KEY_LENGTH: key_spans[:, 1],
+        fast.NAME: name_spans[:, 0],
+        fast.NAME_LENGTH: name_spans[:, 1],
         fast.LINK_MARK: np.where(reads_categories & np.equal(numbers, CATEGORY), MEMBER, marks),
     }
     prefixes = np.column_stack([np.asarray(columns[k], np.int64) for k in sorted(columns)])
@@ -57,16 +59,23 @@ def kernel_tables(
         capitals[ord(letter)] = ord(wiki.capital(letter))
     selection = np.array(sorted(wanted or ()), np.int64)
     return fast.Tables(
-        _slots(spellings[: len(keys)]),
-        prefixes,
-        spellings.data,
-        capitals,
-        case_table(),
-        _tags(),
-        selection,
-        reads_categories,
-        reads_labels,
+        slots=_slots(spellings[: len(keys)]),
+        prefixes=prefixes,
+        spellings=spellings.data,
+        link_words=link_words.copy(),
+        capitals=capitals,
+        case=case_table(),
+        tags=_tags(),
+        wanted=selection,
+        reads_categories=reads_categories,
+        reads_labels=reads_labels,
+        is_semantic=wiki.is_semantic,
     )
+
+
+def prefix_of_row(tables: fast.Tables, row: int) -> str:
+    start = tables.prefixes[row, fast.KEY]
+    return tables.spellings[start : start + tables.prefixes[row, fast.KEY_LENGTH]].tobytes().decode()
 
 
 def _slots(keys: Strings) -> Ids:

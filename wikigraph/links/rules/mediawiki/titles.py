@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from wikigraph.links.rules.mediawiki.wiki import MAIN, TALK, USER, USER_TALK, Wiki, interwiki_prefixes
+from wikigraph.links.rules.mediawiki.wiki import MAIN, TALK, USER, USER_TALK, Wiki
 
 MAX_NAME_BYTES = 255
 ODD_SPACES = "\u00a0\u1680\u180e\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -48,6 +48,7 @@ class Title(NamedTuple):
 
 
 def parse_title(target: str, wiki: Wiki) -> Title | Dropped:
+    """A target with a likely interwiki prefix is a title here, since only the whole dump can tell."""
     decoded = _ENTITY.sub(_decode_entity, target)
     if decoded != target:
         decoded = unicodedata.normalize("NFC", decoded)
@@ -56,14 +57,17 @@ def parse_title(target: str, wiki: Wiki) -> Title | Dropped:
         return Dropped.INVALID
 
     namespace, was_prefixed, start = MAIN, False, 0
+    if_invalid = Dropped.INVALID
     while (colon := text.find(":", start)) > start:
         prefix = text[start:colon].strip(" ").lower()
         if prefix in wiki.numbers:
             namespace, start = wiki.numbers[prefix], colon + 1
             break
         if prefix not in wiki.own_prefixes:
-            if prefix in interwiki_prefixes():
+            if prefix in wiki.certain_prefixes:
                 return Dropped.OTHER_WIKI
+            if prefix in wiki.likely_prefixes:
+                if_invalid = Dropped.OTHER_WIKI
             break
         was_prefixed, start = True, colon + 1
         if start == len(text):
@@ -73,10 +77,10 @@ def parse_title(target: str, wiki: Wiki) -> Title | Dropped:
     if not name:
         return Dropped.INVALID if namespace else Dropped.SELF
     if len(name.encode()) > MAX_NAME_BYTES or _INVALID_NAME.search(name):
-        return Dropped.INVALID
+        return if_invalid
     if namespace == TALK and ":" in name:
         prefix = name.partition(":")[0].strip(" ").lower()
-        if prefix in wiki.numbers or prefix in interwiki_prefixes():
+        if prefix in wiki.numbers or prefix in wiki.certain_prefixes:
             return Dropped.INVALID
     if namespace not in wiki.case_sensitive:
         name = wiki.capital(name[0]) + name[1:]

@@ -1,24 +1,25 @@
-"""What decides titles on one wiki: its namespaces, its prefixes and its letter case."""
+"""What decides titles on one wiki: its namespaces, its prefixes, its keywords and its letter case."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib import resources
 from urllib.parse import unquote, urlsplit
 
 from wikigraph.errors import UsageError
+from wikigraph.links.rules.mediawiki.interwiki import wikimedia_prefixes
+from wikigraph.links.rules.mediawiki.languages import PROJECT_NAME, Language, all_redirect_words, english, find_language
+from wikigraph.links.rules.mediawiki.semantic import is_semantic
 from wikigraph.links.xml.header import Site
 
-MEDIA, SPECIAL, MAIN, TALK, USER, USER_TALK, FILE, CATEGORY = -2, -1, 0, 1, 2, 3, 6, 14
+MEDIA, SPECIAL, MAIN, TALK, USER, USER_TALK, PROJECT, FILE, CATEGORY = -2, -1, 0, 1, 2, 3, 4, 6, 14
 
 _CANONICAL = {
     -2: "Media", -1: "Special", 0: "", 1: "Talk", 2: "User", 3: "User talk", 4: "Project", 5: "Project talk",
     6: "File", 7: "File talk", 8: "MediaWiki", 9: "MediaWiki talk", 10: "Template", 11: "Template talk",
     12: "Help", 13: "Help talk", 14: "Category", 15: "Category talk",
 }  # fmt: skip
-# Names that hold only where the header has the number.
-_ALIASES = {"image": 6, "image talk": 7, "timedtext": 710, "timedtext talk": 711, "module": 828, "module talk": 829}
+# The English names of extensions' namespaces, which hold only where the header has the number.
+_EXTENSION_NAMES = {"timedtext": 710, "timedtext talk": 711, "module": 828, "module talk": 829}
 _ENGLISH_WIKIPEDIA_ALIASES = {"wp": 4, "wt": 5, "tm": 10}
 _PROJECTS = "wikipedia|wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage"
 _PROJECTS_WITH_SUBPAGES = ("wikibooks", "wikisource", "wikiversity", "wikivoyage")
@@ -32,47 +33,70 @@ class Wiki:
 
     names: dict[int, str]
     numbers: dict[str, int]
+    # The namespaces whose names are the header's own.
+    named: frozenset[int]
+    # The namespaces whose pages count as articles.
+    content: frozenset[int]
     case_sensitive: frozenset[int]
+    # Interwiki prefixes are of three kinds. The wiki's own lead back to it. Certain ones always lead to another site.
+    # Likely ones do so unless the dump has a page with the link's title.
     own_prefixes: frozenset[str]
+    certain_prefixes: frozenset[str]
+    likely_prefixes: frozenset[str]
+    # Those of the likely prefixes that are no prefixes at all on this wiki if any page's title starts so.
+    guessed_prefixes: frozenset[str]
+    # Without the #, in the form that `folded_word` gives.
+    redirect_words: frozenset[str]
+    # In a dump that does not flag redirects, a wiki's own word for one cannot be known.
+    has_unknown_redirect_word: bool
+    # What stands before the = of a picture's `link=`.
+    link_words: frozenset[str]
     main_page: str
     has_article_subpages: bool
     has_dotted_i: bool
-    # In a dump that does not flag redirects, a wiki's own word for one cannot be known.
-    has_unknown_redirect_word: bool
-    is_english_edition: bool
-    # The namespaces whose names are the header's own.
-    named: frozenset[int]
+    is_semantic: bool
     language: str
 
     @staticmethod
     def of(site: Site) -> "Wiki":
+        edition, project = _edition(site)
+        is_wikimedia = bool(project and (site.base or site.database))
+        language = _language(site)
         names = _CANONICAL | {each.number: each.name for each in site.namespaces}
         cases = dict.fromkeys(names, site.case) | {each.number: each.case for each in site.namespaces if each.case}
-        language, project = _edition(site)
-        is_english_wikipedia = (language, project) == ("en", "wikipedia")
-        aliases = _ALIASES | (_ENGLISH_WIKIPEDIA_ALIASES if is_english_wikipedia else {})
-        if project == "wikipedia":
-            aliases = aliases | {"wikipedia": 4}
-        numbers = {name: number for name, number in aliases.items() if number in names}
-        numbers |= {name.lower(): number for table in (_CANONICAL, names) for number, name in table.items() if name}
         main_page = re.search(r"(?:/wiki/|index\.php/|title=)(.+)", site.base)
+
+        listed = wikimedia_prefixes()
+        prefixes = listed.all() if site.interwiki_prefixes is None else site.interwiki_prefixes
+        own_prefixes = {"en", "w"} if (edition, project) == ("en", "wikipedia") else {edition} & prefixes
+        # Wikimedia has had these since before its oldest dump. They are most of the links to other sites.
+        certain_prefixes = {prefix for prefix in listed.languages & prefixes if is_wikimedia and len(prefix) == 2}
+        is_list_a_guess = not is_wikimedia and site.interwiki_prefixes is None
+
         return Wiki(
-            names,
-            numbers,
+            names=names,
+            numbers=_numbers(site, language, names),
+            named=frozenset(each.number for each in site.namespaces if each.name),
+            content=site.content_namespaces | {MAIN},
             case_sensitive=frozenset(number for number, case in cases.items() if case == "case-sensitive"),
-            own_prefixes=frozenset({language, "w"} if is_english_wikipedia else {language} & interwiki_prefixes()),
+            own_prefixes=frozenset(own_prefixes),
+            certain_prefixes=frozenset(certain_prefixes),
+            likely_prefixes=prefixes - certain_prefixes,
+            guessed_prefixes=listed.other_sites if is_list_a_guess else frozenset(),
+            redirect_words=_redirect_words(site, language, is_wikimedia=is_wikimedia),
+            has_unknown_redirect_word=site.version in ("0.1", "0.2", "0.3") and (site.language or edition) != "en",
+            link_words=_link_words(site, language),
             main_page=unquote(main_page[1]).replace("_", " ") if main_page else "Main Page",
             has_article_subpages=project in _PROJECTS_WITH_SUBPAGES,
-            has_dotted_i=(site.language or language) in _DOTTED_I_LANGUAGES,
-            has_unknown_redirect_word=site.version in ("0.1", "0.2", "0.3") and (site.language or language) != "en",
-            is_english_edition=language == "en" and bool(site.base or site.database),
-            named=frozenset(each.number for each in site.namespaces if each.name),
-            language=language or site.language.lower(),
+            has_dotted_i=(site.language or edition) in _DOTTED_I_LANGUAGES,
+            is_semantic=not is_wikimedia and is_semantic(site),
+            language=edition or site.language.lower(),
         )
 
     def true_title(self, title: str, namespace: int) -> str:
         """A page's title as links spell it. Some exports give it another name of its namespace, or none."""
-        if namespace == MAIN or namespace not in self.named:
+        is_name_known = namespace in self.named or self.namespace_of(title) == namespace
+        if namespace == MAIN or not is_name_known:
             return title
         _, colon, name = title.partition(":")
         return f"{self.names[namespace]}:{name.lstrip(' ') if colon else title}"
@@ -92,8 +116,10 @@ class Wiki:
         return letter if letter == "ß" else letter.title()
 
     def selection(self, given: int | str | Sequence[int | str] | None) -> frozenset[int] | None:
-        """The namespaces that a user named, by default that of articles; None for all."""
-        names = str(given).split(",") if isinstance(given, int | str) else [MAIN] if given is None else given
+        """The namespaces that a user named, by default those of articles; None for all."""
+        if given is None:
+            return self.content
+        names = str(given).split(",") if isinstance(given, int | str) else given
         if not names:
             raise UsageError("no namespace was given")
         return None if [str(name).lower() for name in names] == ["all"] else frozenset(map(self._number_of, names))
@@ -108,23 +134,49 @@ class Wiki:
         raise UsageError(f"this wiki has no namespace {given!r}; it has {known}")
 
 
-@cache
-def interwiki_prefixes() -> frozenset[str]:
-    return frozenset(word.replace("_", " ") for word in _words("interwiki.txt"))
-
-
-@cache
-def redirect_words() -> frozenset[str]:
-    """In the form that `folded_word` gives."""
-    return frozenset(map(folded_word, _words("redirect_words.txt")))
+def local_names(site: Site) -> dict[int, str]:
+    """What the wiki's language calls MediaWiki's own namespaces, where that is not their English name."""
+    return {
+        number: name
+        for number, (name, *_aliases) in _language(site).namespaces.items()
+        if number in _CANONICAL and name != _CANONICAL[number] and PROJECT_NAME not in name
+    }
 
 
 def folded_word(word: str) -> str:
     return word.replace("İ", "i").upper().casefold()
 
 
-def _words(name: str) -> list[str]:
-    return re.sub("#.*", "", resources.files(__package__).joinpath(name).read_text("utf-8")).split()
+def _language(site: Site) -> Language:
+    edition, _ = _edition(site)
+    return find_language(site.language) or find_language(edition) or english()
+
+
+def _numbers(site: Site, language: Language, names: dict[int, str]) -> dict[str, int]:
+    """Where two namespaces claim one name, the later source here wins."""
+    edition, project = _edition(site)
+    aliases = dict(_EXTENSION_NAMES)
+    for number, spellings in language.namespaces.items():
+        aliases |= {spelling.replace(PROJECT_NAME, names[PROJECT]): number for spelling in spellings}
+    if project:
+        aliases[project] = PROJECT
+    if (edition, project) == ("en", "wikipedia"):
+        aliases |= _ENGLISH_WIKIPEDIA_ALIASES
+    pairs = [(alias, number) for alias, number in (aliases | site.aliases).items() if number in names]
+    pairs += [(name, number) for number, name in [*_CANONICAL.items(), *names.items()]]
+    return {name.strip().lower(): number for name, number in pairs if name.strip()}
+
+
+def _redirect_words(site: Site, language: Language, *, is_wikimedia: bool) -> frozenset[str]:
+    # English is also what a header says whose writer did not know the language.
+    is_language_known = is_wikimedia or language is not english()
+    words = [*site.redirect_words, *(language.redirect_words if is_language_known else all_redirect_words())]
+    return frozenset(folded_word(word[1:]) for word in words if word.startswith(("#", "＃")))
+
+
+def _link_words(site: Site, language: Language) -> frozenset[str]:
+    forms = [*site.link_words, *language.link_words]
+    return frozenset(form.removesuffix("=$1") for form in forms if re.fullmatch(r"[^=]{1,50}=\$1", form))
 
 
 def _edition(site: Site) -> tuple[str, str]:

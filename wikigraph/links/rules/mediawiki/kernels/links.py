@@ -175,8 +175,8 @@ def _find_links(work: Workspace, size: int, tables: Tables, found: Found, count:
                 if count >= 0 and has_label and (verdict == FILE or verdict == HARD):  # noqa: SIM109
                     if at - start > _MAX_PICTURE_BYTES:
                         return UNSURE
-                    if may_have_link_parameter(text, end, at):
-                        value = find_link_parameter(text, end, at) if verdict == FILE else (UNSURE, 0)
+                    if may_have_link_parameter(text, end, at, tables):
+                        value = find_link_parameter(text, end, at, tables) if verdict == FILE else (UNSURE, 0)
                         count = _add_picture((text, start, at), value, tables, scratch, found, count)
                 inner, outer, taken = 0, outer if inner else 0, at + 2
     return count
@@ -251,6 +251,17 @@ def _says_redirect(text: Bytes) -> bool:
     return signed(load64(text, 1)) | _LOWER_CASE == _REDIRECT_WORD and is_any(text[9], " [:")
 
 
+@helper
+def _may_be_semantic(text: Bytes, size: int) -> bool:
+    """True if the text has an annotation of Semantic MediaWiki, or one of its queries: #ask, #show or #concept."""
+    for at in range(0, size, WIDTH):
+        annotations = mask_any(text, at, ":") & mask_any(text, at + 1, ":=")
+        queries = mask_any(text, at, "#") & mask_any(text, at + 1, "aAsScC")
+        if (annotations | queries) & mask_first(size - at):
+            return True
+    return False
+
+
 @kernel
 def read_pages(
     plain: PlainPages, tables: Tables, work: Workspace, found: Found, counts: tuple[int, int], reads_redirects: bool
@@ -320,7 +331,9 @@ def read_pages(
                 )
         if is_read and new_count >= 0 and (reads_redirects or not may_redirect):
             size = strip(work, body, size, tables)
-            if size < 0 or not mark_templates(text, size, stack):
+            if size < 0 or (tables.is_semantic and _may_be_semantic(text, size)):
+                return done, count, UNSURE
+            if not mark_templates(text, size, stack):
                 return done, count, UNSURE
             new_count = _find_links(work, size, tables, found, new_count)
         if new_count < 0:

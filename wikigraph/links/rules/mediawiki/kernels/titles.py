@@ -23,6 +23,8 @@ from wikigraph.native.utf8 import AMPERSAND, read_char, write_char
 
 # What a target comes to: a reason to drop it, numbered as in `Dropped`; a title; or a job for Python.
 INVALID, OTHER_WIKI, FILE, SPECIAL, SELF, TITLE, HARD = range(7)
+# A prefix has one of those verdicts, or this one: its targets are titles, which the whole dump may or may not have.
+LIKELY_OTHER_WIKI = HARD + 1
 # The columns of a prefix's row. Row 0 is the main namespace. LINK_MARK is the mark where no colon comes first.
 VERDICT, NUMBER, MARK, CAPITALISES, KEY, KEY_LENGTH, NAME, NAME_LENGTH, LINK_MARK = range(9)
 MAX_TARGET_BYTES = 1000
@@ -37,6 +39,7 @@ class Tables(NamedTuple):
     """A wiki, for kernels.
 
     `slots` is an open-addressing table of the rows of `prefixes`, whose keys and names lie in `spellings`.
+    A row of `link_words` has the start there, and the length, of a word for a picture's `link=`.
     `capitals` has each BMP character's capital: 0 if that is not one character, and 1 for a character that
     Python must deal with wherever it stands. `wanted` has the numbers of the namespaces to read; none means all.
     If it `reads_categories`, the pages of categories are read too, wanted or not.
@@ -45,12 +48,14 @@ class Tables(NamedTuple):
     slots: Ids
     prefixes: Ints
     spellings: Bytes
+    link_words: Ints
     capitals: Ids
     case: Ids
     tags: Bytes
     wanted: Ints
     reads_categories: bool
     reads_labels: bool
+    is_semantic: bool
 
 
 class Workspace(NamedTuple):
@@ -164,6 +169,8 @@ def write_title(target: Span, tables: Tables, scratch: Bytes, out: Bytes, at: in
         if find_byte(name, 0, colon, AMPERSAND) < colon:
             return HARD, at
         row = find_prefix(name, 0, colon - (name[colon - 1] == _SPACE), tables, scratch[1])
+        if tables.prefixes[row, VERDICT] == LIKELY_OTHER_WIKI:
+            row = 0
         first = 0 if not row else colon + 1 + (colon + 1 < length and name[colon + 1] == _SPACE)
     prefix = tables.prefixes[row]
     if prefix[VERDICT] == OTHER_WIKI or prefix[VERDICT] == HARD:
