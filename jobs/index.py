@@ -3,6 +3,9 @@
 Every article is a page, also one with no links. Links follow the MediaWiki rules,
 and ranks are standard PageRank with a mean of 1.
 
+An orphan is a page that no page of the index links to. A dead end links to no page of
+the index, but may have red links. From XML, links that templates make are not seen.
+
 examples:
   wikigraph index
   wikigraph index simplewiki-20261201-pages-articles.xml.bz2 -o simple
@@ -26,7 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "dumps", nargs="*", metavar="SOURCE", help="dumps, a directory of them, or a graph (default: the sample)"
     )
     parser.add_argument("-o", "--output", default="index", metavar="DIR", help="(default: %(default)s)")
-    parser.add_argument("--verify", action="store_true", help="build nothing, but check the sums of the index SOURCE")
+    parser.add_argument(
+        "--verify",
+        action="store_true",
+        help="build nothing, but check the index SOURCE for damage, which can make answers wrong",
+    )
     arguments.add_options(parser, IndexOptions, "the index")
     arguments.add_text_options(parser)
     engines.add_arguments(parser)
@@ -68,11 +75,25 @@ def _summary(manifest: dict[str, Any], output: str, time: str) -> list[str]:
             f"{counted(totals['redirects'], 'redirect')}, {totals['categories']:,} categories, "
             f"{counted(totals['red_links'], 'red link')} to {counted(totals['wanted'], 'missing page')}"
         )
+    lines += _orphans_and_dead_ends(manifest)
     if ignored:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in ignored)
         lines.append(f"ignored {counted(sum(count for _, count in ignored), 'link')}: {reasons}")
     if manifest["partial"]:
         lines.append(f"the dump is partial: {'; '.join(manifest['gaps'])}")
+    return lines
+
+
+def _orphans_and_dead_ends(manifest: dict[str, Any]) -> list[str]:
+    """Their counts, and what was counted."""
+    orphans = counted(manifest["totals"]["orphans"], "orphan")
+    dead_ends = counted(manifest["totals"]["dead_ends"], "dead end")
+    source = manifest["rules"]["links"]
+    if source == "graph":
+        return [f"{orphans} (no link in), {dead_ends} (no link out)"]
+    lines = [f"{orphans} (no link from these pages), {dead_ends} (no link to these pages; red links do not count)"]
+    if source == "mediawiki":
+        lines.append("links that templates make are not seen in XML, so the wiki itself may have fewer of both")
     return lines
 
 

@@ -58,6 +58,13 @@ def is_index(names: Iterable[str]) -> bool:
     return INCOMING in present or len(present.intersection(arrays)) > 2
 
 
+def set_aside(path: str) -> str | None:
+    """Where a killed build left the earlier index and the user's files, in releases that replaced the directory."""
+    parent, name = os.path.split(os.path.realpath(path))
+    earlier = os.path.join(parent, f".{name}.earlier")
+    return earlier if os.path.isdir(earlier) else None
+
+
 def is_local_index(path: PathLike) -> bool:
     try:
         return bool(path) and is_index(os.listdir(without_file_scheme(path)))

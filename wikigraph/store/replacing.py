@@ -1,18 +1,24 @@
 """Which files in a directory a new index may replace: those that an earlier build wrote, and no others."""
 
 import json
+import logging
 from collections.abc import Collection
 
 from minispark.fs import FileSystem
 from wikigraph.errors import OutputError
 from wikigraph.store import layout
 
+log = logging.getLogger(__name__)
+
+_MANIFEST_START = b'{\n "format": '
 # What systems put on a new volume.
 _OF_A_VOLUME = "lost+found", "System Volume Information", "$RECYCLE.BIN"
 
 
 def replaceable_files(files: FileSystem, directory: str, new_names: Collection[str]) -> set[str]:
     """The files of the index in a directory. Raises if one of the `new_names` is that of someone else's file."""
+    if earlier := layout.set_aside(directory):
+        log.warning("a build that was killed left %s. Take any files of your own out of it, and remove it", earlier)
     names = set(files.entries(directory))
     if not layout.is_index(names):
         if others := sorted(name for name in names if not name.startswith(".") and name not in _OF_A_VOLUME):
@@ -34,11 +40,21 @@ def _files_of_index(files: FileSystem, directory: str) -> set[str]:
         return usual
     with files.open(path) as file:
         text = file.read()
-    try:
-        manifest = json.loads(text)
-    except ValueError:
-        return usual
-    if not isinstance(manifest, dict) or not manifest.keys() & {"batch_rows", "totals"}:
+    if not _is_an_indexs_manifest(text):
         return usual - {layout.MANIFEST}  # Someone's own manifest has taken the place of the index's.
-    listed = manifest.get("files")
-    return {layout.MANIFEST, *layout.DATA_FILES, *(usual.intersection(listed) if isinstance(listed, dict) else ())}
+    try:
+        listed = usual.intersection(json.loads(text)["files"])
+    except (ValueError, KeyError, TypeError):
+        return usual
+    return {layout.MANIFEST, *layout.DATA_FILES, *listed}
+
+
+def _is_an_indexs_manifest(text: bytes) -> bool:
+    """Whole, altered, cut short, or filled with the zeros that a loss of power leaves."""
+    text = text.replace(b"\r\n", b"\n").rstrip(b"\0")
+    listed = [name for name in layout.DATA_FILES if f'"{name}": {{'.encode() in text]
+    if 2 * len(listed) > len(layout.DATA_FILES):
+        return True
+    starts_as_one = _MANIFEST_START.startswith(text[: len(_MANIFEST_START)])
+    is_cut_short = not text.rstrip().endswith(b"\n}")
+    return starts_as_one and is_cut_short
