@@ -1,10 +1,12 @@
 """List the pages of an index, highest rank first.
 
-The filters combine. A rank of 40 is 40 times that of the average page.
+A page must pass all filters, and a filter can be given several times.
+A rank of 40 is 40 times that of the average page.
 
 examples:
   wikigraph pages index
   wikigraph pages index --category Planets --depth 2
+  wikigraph pages index --links-to Sun --links-to Moon
   wikigraph pages index --orphans --sort bytes --columns title,bytes -o orphans.csv
 """
 

@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
 
 from wikigraph.columns.arrow import as_numpy, number_array
-from wikigraph.errors import UsageError
+from wikigraph.errors import UsageError, quoted
 from wikigraph.options import PageOptions, each_of
+from wikigraph.store.encoded import encodings_of
+from wikigraph.store.spelling import fold_for, is_settled_by_folding, loose
 from wikigraph.store.store import Store
 
 # Ascending row numbers.
@@ -24,7 +27,7 @@ def column_names(store: Store, given: str | Sequence[str] | None) -> list[str]:
     )
     for name in names or [""]:
         if name not in known:
-            raise UsageError(f"there is no column {name!r}; the page table has {', '.join(known)}")
+            raise UsageError(f"there is no column {quoted(name)}; the page table has {', '.join(known)}")
     return list(dict.fromkeys(names))
 
 
@@ -42,16 +45,34 @@ def filtered(store: Store, filters: PageOptions, enough: int | None = None) -> R
 
 
 def _matching(store: Store, rows: Rows, text: str, enough: int | None) -> Rows:
-    """Those of the rows whose titles hold the text."""
-    if len(rows) < len(store.pages) // 20:
-        key = store.fold(text)
-        return np.array([row for row in rows.tolist() if key in store.fold(store.pages.title(row))], np.int64)
+    """Those of the rows whose titles hold the text: as they are written, or in a plain graph also once decoded."""
+    fold = fold_for(text, store.manifest["language"])
+    key = fold(text)
+    # The scan drops every mark, and so also finds words that differ from the text in one that matters.
+    needs_check = fold is not loose or not is_settled_by_folding(text)
     found, count = [np.empty(0, np.int64)], 0
-    for run in store.page_names.containing(text):
-        found.append(run if isinstance(rows, range) else _common(run, rows))
-        if enough is not None and (count := count + len(found[-1])) >= enough:
+    for run in _scanned(store, rows, text):
+        if needs_check:
+            run = run[np.array([key in fold(title) for title in store.pages.titles(run)], np.bool_)]
+        found.append(run)
+        count += len(run)
+        if enough is not None and count >= enough:
             break
-    return np.concatenate(found)
+    if not store.is_of_a_plain_graph or not encodings_of(text):
+        return np.concatenate(found)
+    for run in _scanned(store, rows, "%"):
+        found.append(run[np.array([key in fold(unquote(title)) for title in store.pages.titles(run)], np.bool_)])
+    return np.unique(np.concatenate(found))
+
+
+def _scanned(store: Store, rows: Rows, text: str) -> Iterator[Rows]:
+    """Runs of those of the rows whose titles may hold the text."""
+    if len(rows) < len(store.pages) // 20:
+        key = loose(text)
+        yield np.array([row for row in rows.tolist() if key in loose(store.pages.title(row))], np.int64)
+        return
+    for run in store.page_names.containing(text):
+        yield run if isinstance(rows, range) else _common(run, rows)
 
 
 def ordered(store: Store, rows: Rows, sort: str, stop: int | None, *, reverse: bool) -> Rows:

@@ -6,18 +6,23 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, Never
 from urllib.parse import parse_qs, unquote
 
 from wikigraph.errors import MissingPageError, UnknownTitleError, quoted
+from wikigraph.store.encoded import encodings_of
 from wikigraph.store.missing import Missing
-from wikigraph.store.spelling import loose
+from wikigraph.store.spelling import fold_for, loose
 
 log = logging.getLogger(__name__)
 
 # A page's number, and its title or that of a redirect to it.
 Match = tuple[int, str]
-_COMPARED, _MOST_NAMED = 255, 5
+# Takes some differences out of a title, so that titles which differ only so become equal.
+Tolerance = Callable[[str], str]
+_COMPARED = 255
+_MOST_NAMED = 5
 _URL = re.compile(r"\s*(?:(?:https?:)?//[^/]+|[\w.-]+\.\w+(?=/w))(/[^?#]*)(?:\?([^#]*))?")
 
 
@@ -35,6 +40,11 @@ def announce(found: Found) -> int:
     return found.page
 
 
+class _Candidates(NamedTuple):
+    matches: Sequence[Match]
+    missing: Sequence[Missing]
+
+
 def _nothing(text: str) -> Sequence[Never]:
     return ()
 
@@ -42,12 +52,17 @@ def _nothing(text: str) -> Sequence[Never]:
 @dataclass(frozen=True)
 class Chooser:
     """Each function takes a text. `matches_of` and `missing_of` give the names that are loosely the same, `near` those
-    that a slip may have made of it, and `other_scripts` the text as the wiki's other scripts write it."""
+    that a slip may have made of it, and `other_scripts` the text as the wiki's other scripts write it.
+
+    A plain graph's titles `may_be_encoded` with percent signs, which a wiki's cannot be.
+    """
 
     matches_of: Callable[[str], Sequence[Match]]
     near: Callable[[str], Sequence[str]] = _nothing
     missing_of: Callable[[str], Sequence[Missing]] = _nothing
     other_scripts: Callable[[str], Sequence[str]] = _nothing
+    language: str | None = None
+    may_be_encoded: bool = False
     noun: str = "page"
 
     def choose(self, typed: str) -> Match:
@@ -57,34 +72,52 @@ class Chooser:
         """
         if not isinstance(typed, str):
             raise TypeError(f"a title is a string, which {typed!r} is not")
-        for spelling in self._spellings(typed):
+        for spelling in dict.fromkeys(spellings_of(typed)):
             if match := self._nearest(typed, spelling):
                 return match
         titles = list(self.near(spellings_of(typed)[-1]))
         advice = f"Did you mean {_either(titles)}?" if titles else "Check its spelling."
         raise UnknownTitleError(f"there is no {self.noun} {quoted(typed)}. {advice}", typed, titles)
 
-    def _spellings(self, typed: str) -> Iterator[str]:
-        """Lazily, as the tables of other scripts take a while to load."""
-        plain = list(dict.fromkeys(spellings_of(typed)))
-        yield from plain
-        yield from (each for each in dict.fromkeys(self.other_scripts(plain[-1])) if each not in plain)
-
     def _nearest(self, typed: str, spelling: str) -> Match | None:
         matches = self.matches_of(spelling)
         if exact := next((match for match in matches if match[1] == spelling), None):
             return exact
-        missing = self.missing_of(spelling)
-        for tolerance in _TOLERANCES:
-            key = tolerance(spelling)
-            pages = [match for match in matches if tolerance(match[1]) == key]
-            lacked = [each for each in missing if tolerance(each.title) == key]
-            if lacked and not pages:
-                raise self._missing(typed, lacked[0], matches)
-            if len(dict(pages)) == 1 and not lacked:
+        candidates_of = cache(self._candidates)
+        # The same title in another script is nearer than one with other capitals or accents.
+        same_title = (str, _spaced, _decoded, _capitalised)
+        loosely = (str.casefold, _caseless, _after_decoding(fold_for(spelling, self.language)))
+        for tolerances in (same_title, loosely):
+            for text in self._in_each_script(spelling):
+                if match := self._only_one(typed, text, candidates_of(text), tolerances):
+                    return match
+        return None
+
+    def _in_each_script(self, text: str) -> Iterator[str]:
+        """Lazily, as the tables of other scripts take a while to load."""
+        yield text
+        yield from (each for each in dict.fromkeys(self.other_scripts(text)) if each != text)
+
+    def _candidates(self, text: str) -> _Candidates:
+        matches = list(self.matches_of(text))
+        if self.may_be_encoded and not any(_spaced(title) == _spaced(text) for _, title in matches):
+            matches += [match for encoded in encodings_of(text) for match in self.matches_of(encoded)]
+        return _Candidates(list(dict.fromkeys(matches)), self.missing_of(text))
+
+    def _only_one(
+        self, typed: str, text: str, candidates: _Candidates, tolerances: Iterable[Tolerance]
+    ) -> Match | None:
+        """The first tolerance that any name passes decides. Raises if a missing title does, or several pages."""
+        for tolerance in tolerances:
+            key = tolerance(text)
+            pages = [match for match in candidates.matches if tolerance(match[1]) == key]
+            missing = [each for each in candidates.missing if tolerance(each.title) == key]
+            if missing and not pages:
+                raise self._missing(typed, missing[0], candidates.matches)
+            if len(dict(pages)) == 1 and not missing:
                 return pages[0]
             if pages:
-                raise _ambiguous(typed, pages, lacked)
+                raise _ambiguous(typed, pages, missing)
         return None
 
     def _missing(self, typed: str, missing: Missing, alike: Sequence[Match]) -> MissingPageError:
@@ -113,7 +146,7 @@ def choose(typed: str, matches_of: Callable[[str], list[Match]], near: Callable[
     def same_words(text: str) -> list[Match]:
         return [match for match in matches_of(text) if loose(match[1]) == loose(text)]
 
-    page, title = Chooser(same_words, near).choose(typed)
+    page, title = Chooser(same_words, near, may_be_encoded=True).choose(typed)
     announce(Found(page, note_on(typed, title, title)))
     return page, title
 
@@ -157,20 +190,21 @@ def _spaced(title: str) -> str:
     return unicodedata.normalize("NFC", " ".join(title.replace("_", " ").split()))
 
 
+def _decoded(title: str) -> str:
+    return _spaced(unquote(title))
+
+
 def _capitalised(title: str) -> str:
-    spaced = _spaced(title)
+    spaced = _decoded(title)
     return spaced[:1].upper() + spaced[1:]
 
 
 def _caseless(title: str) -> str:
-    return _spaced(title).casefold()
+    return _decoded(title).casefold()
 
 
-def _any_spelling(title: str) -> str:
-    return ""
-
-
-_TOLERANCES: tuple[Callable[[str], str], ...] = (str, _spaced, _capitalised, str.casefold, _caseless, _any_spelling)
+def _after_decoding(fold: Tolerance) -> Tolerance:
+    return lambda title: fold(_decoded(title))
 
 
 def _either(titles: Iterable[str]) -> str:

@@ -32,6 +32,7 @@ class Names:
         return [row for row in map(self._row, places) if loose(self._table.title(row)) == loose(text)]
 
     def starting(self, text: str) -> Ints | Ids:
+        """The rows whose folded titles start so. Some may be other words, which `spelling.loose` tells."""
         key = self._fold(text)
         return self._rows(self._place(key), self._place(key + _LAST_CHARACTER))
 
@@ -42,7 +43,8 @@ class Names:
     def containing(self, text: str, rows: int | None = None) -> Iterator[Ints]:
         """Runs of the rows, among the first so many, whose folded titles hold `text` folded. This one is a scan.
 
-        A scan of only the first rows keeps their folded titles for the next.
+        As with `starting`, some may be other words. A scan of only the first rows keeps their folded titles for
+        the next.
         """
         key, table = self._fold(text), self._table
         start, stop = 0, len(table) if rows is None else min(rows, len(table))

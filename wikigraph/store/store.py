@@ -44,6 +44,10 @@ class Store:
             for name in layout.COLUMNS
         )
 
+    @property
+    def is_of_a_plain_graph(self) -> bool:
+        return bool(self.manifest["rules"].get("links") == "graph")
+
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Altered bytes can lead to many errors. After one of those, the checksums tell whether that is its cause."""
@@ -145,14 +149,15 @@ class Store:
         names, title = self.category_names, self.categories.title
         name = typed if names.equal(typed) else self._without_category_prefix(typed)
 
-        def matches(text: str) -> list[Match]:
-            return [(row, title(row)) for row in names.equal(text) or names.equal(self._without_category_prefix(text))]
+        def names_like(text: str) -> list[Match]:
+            return [(row, title(row)) for row in names.equal(text)]
 
         def near(text: str) -> list[str]:
-            bare = self._without_category_prefix(text)
-            return most_alike(bare, map(title, names.around(bare, _NEIGHBOURS)), self._folding)
+            return most_alike(text, map(title, names.around(text, _NEIGHBOURS)), self._folding)
 
-        row, found = Chooser(matches, near, other_scripts=self._in_other_scripts, noun="category").choose(name)
+        language = self.manifest["language"]
+        chooser = Chooser(names_like, near, other_scripts=self._in_other_scripts, language=language, noun="category")
+        row, found = chooser.choose(name)
         return Found(row, note_on(name, found, found))
 
     def find_category(self, typed: str) -> int:
@@ -166,8 +171,13 @@ class Store:
     @cached_property
     def _quick_chooser(self) -> Chooser:
         """Without near matches, which take the longest."""
-        missing_of = MissingTitles(self.wanted).equal
-        return Chooser(self._matches, missing_of=missing_of, other_scripts=self._in_other_scripts)
+        return Chooser(
+            self._matches,
+            missing_of=MissingTitles(self.wanted).equal,
+            other_scripts=self._in_other_scripts,
+            language=self.manifest["language"],
+            may_be_encoded=self.is_of_a_plain_graph,
+        )
 
     @cached_property
     def _chooser(self) -> Chooser:
@@ -228,6 +238,8 @@ def _identity(directory: str) -> tuple[int, int] | None:
 def _map_files(name: str) -> tuple[manifest.Manifest, dict[str, pa.Buffer]]:
     try:
         if not os.path.exists(name):
+            if earlier := layout.set_aside(name):
+                raise InputError(f"a build was killed while it replaced {name}. Rename {earlier} to {name}.")
             raise InputError(f"{name} does not exist. Check the path, or make an index with `wikigraph index`.")
         if not os.path.isdir(name) or not layout.is_index(os.listdir(name)):
             raise InputError(f"{name} is not an index. Make one of a dump or a graph with `wikigraph index`.")
