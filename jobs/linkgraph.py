@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "dumps", nargs="+", metavar="DUMP", help="a file, plain or compressed; a directory of parts; or -"
     )
-    arguments.add_output(parser, "graph.tsv")
+    arguments.add_output(parser, "graph.tsv", of_links=True)
     arguments.add_options(parser, wikigraph.LinkGraph, "links")
     engines.add_arguments(parser)
 

@@ -364,7 +364,7 @@ class ReplayOptions(Options):
 class FormatOptions(Options):
     format: Literal["tsv", "csv", "jsonl", "graphml"] | None = option(
         None,
-        "of text: csv is RFC 4180 with a header, jsonl has an object a line, and graphml is for links. "
+        "of text: csv is RFC 4180 with a header, and jsonl has an object a line. "
         "By default tsv, or what the output's name says",
         choices=("tsv", "csv", "jsonl", "graphml"),
     )

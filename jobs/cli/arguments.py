@@ -2,6 +2,8 @@
 
 import argparse
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from wikigraph import LinkGraph, PageRank
@@ -12,6 +14,59 @@ T = TypeVar("T")
 _FLAGS = {"from_titles": "from", "context": "master", "write": "once"}
 _DECLARING = LinkGraph, PageRank, HitsOptions, *Options.__subclasses__()
 _PARAMETER = re.compile(r"""`([a-z_]+)(?:\(\)|="?([\w.+-]*)"?)`""")
+
+
+class Parser(argparse.ArgumentParser):
+    """A parser in which no flag drops an earlier value: one that takes a single value refuses a second."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.register("action", None, _OneValue)
+        self.register("action", "store", _OneValue)
+        self.register("action", "append", _Values)
+
+
+class _OneValue(argparse.Action):
+    """The same value may be given again. The namespace cannot tell what was given, as it starts with the default."""
+
+    _given_to: argparse.Namespace | None = None
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        if flag and self._given_to is namespace and getattr(namespace, self.dest) != value:
+            advice = "Join the values with commas." if self.metavar == "LIST" else "Leave one out."
+            raise argparse.ArgumentError(self, f"it is given twice, and takes one value. {advice}")
+        self._given_to = namespace
+        setattr(namespace, self.dest, value)
+
+
+class _Values(argparse.Action):
+    """A flag that can be repeated. Its values add up, but pairs of a key and a value must not contradict each other."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        earlier = getattr(namespace, self.dest) or []
+        if isinstance(value, tuple) and any(each[0] == value[0] and each != value for each in earlier):
+            raise argparse.ArgumentError(self, f"{value[0]} is given twice, and takes one value. Leave one out.")
+        setattr(namespace, self.dest, [*earlier, value])
+
+
+class _YesOrNo(argparse.BooleanOptionalAction):
+    """A flag and its opposite, for an option that is None unless one of them is given."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: str | Sequence[Any] | None,
+        option_string: str | None = None,
+    ) -> None:
+        earlier = getattr(namespace, self.dest)
+        super().__call__(parser, namespace, values, option_string)
+        if earlier not in (None, getattr(namespace, self.dest)):
+            raise argparse.ArgumentError(self, "both are given. Leave one out.")
 
 
 def as_flags(message: str) -> str:
@@ -47,7 +102,7 @@ def _flag(name: str) -> str:
 
 def _parsing(option: Option) -> dict[str, Any]:
     if option.kind is bool:
-        return {"action": argparse.BooleanOptionalAction if option.default is None else "store_true"}
+        return {"action": _YesOrNo if option.default is None else "store_true"}
     if option.kind is list:
         return {"action": "append", "default": [], "metavar": option.metavar}
     if option.choices:
@@ -73,16 +128,17 @@ def positive_count(text: str) -> int:
     return int(text)
 
 
-def add_output(parser: argparse.ArgumentParser, default: str) -> None:
+def add_output(parser: argparse.ArgumentParser, default: str, *, of_links: bool = False) -> None:
+    endings = ".tsv, .csv, .jsonl, .graphml or .txt" if of_links else ".tsv, .csv, .jsonl or .txt"
     parser.add_argument(
         "-o",
         "--output",
         default=default,
         metavar="PATH",
-        help="a .tsv, .csv, .jsonl or .txt file (also with .gz, .bz2 or .zst), a .parquet file, a directory of parts, "
+        help=f"a {endings} file (also with .gz, .bz2 or .zst), a .parquet file, a directory of parts, "
         "or - (default: %(default)s)",
     )
-    add_format(parser)
+    add_format(parser, of_links=of_links)
 
 
 def add_ranked_graph(parser: argparse.ArgumentParser) -> None:
@@ -90,8 +146,12 @@ def add_ranked_graph(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ranks", nargs="?", metavar="RANKS", help="what pagerank wrote for it; an index has its own")
 
 
-def add_format(parser: argparse.ArgumentParser) -> None:
-    add_options(parser, FormatOptions, "output")
+def add_format(parser: argparse.ArgumentParser, *, of_links: bool = False) -> None:
+    """Only a job that writes links can write GraphML."""
+    option = declared(FormatOptions)["format"]
+    if not of_links:
+        option = replace(option, choices=tuple(choice for choice in option.choices if choice != "graphml"))
+    parser.add_argument_group("output").add_argument("--format", help=option.describe(), **_parsing(option))
 
 
 def add_text_options(parser: argparse.ArgumentParser) -> None:

@@ -129,7 +129,7 @@ def test_the_released_jobs_keep_their_tabs(job, tmp_path):
         f'{{"title":"b","rank":{ranks["b"]}}}\n'
     )
     assert job("components", "g.tsv", "-o", "-", "--format", "csv").stdout.startswith("title,component\r\n")
-    assert "GraphML" in job("pagerank", "g.tsv", "--format", "graphml", status=2).stderr
+    assert "GraphML" in job("pagerank", "g.tsv", "-o", "r.graphml", status=2).stderr
     assert "Parquet" in job("pagerank", "g.tsv", "--format", "csv", "-o", "r.parquet", status=2).stderr
 
 
