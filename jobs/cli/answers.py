@@ -33,7 +33,7 @@ def find_page(store: "Store", typed: str) -> int:
 
     If a redirect or a loose spelling leads there, a note on standard error says so, also with --quiet.
     """
-    from wikigraph.explore.scripts import other_scripts
+    from wikigraph.links.typed_scripts import other_scripts
 
     store.other_scripts = other_scripts
     return store.find(typed)

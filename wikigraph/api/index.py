@@ -15,8 +15,8 @@ from wikigraph.explore import selection
 from wikigraph.explore.explain import Explanation, explain
 from wikigraph.explore.paths import Chains, shortest_chains
 from wikigraph.explore.related import related
-from wikigraph.explore.scripts import other_scripts
 from wikigraph.explore.search import search
+from wikigraph.links.typed_scripts import other_scripts
 from wikigraph.options import IndexOptions, PageOptions, TextOptions
 from wikigraph.progress import ProgressCallback
 from wikigraph.store.store import Store
