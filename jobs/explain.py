@@ -39,7 +39,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
         damping = store.manifest["rules"].get("damping", args.damping)
         if args.ranks is None and (any(made_with.values()) or args.damping not in (damping, RankOptions.damping)):
             raise wikigraph.UsageError("an index knows how its ranks were made; leave out the flags that say so")
-        page = explain(store, store.find(args.title), damping, args.top)
+        page = explain(store, answers.find_page(store, args.title), damping, args.top)
     console.end_progress()
     if answers.is_plain(args):
         console.print(str(page))

@@ -9,7 +9,9 @@ examples:
 """
 
 import argparse
+import gc
 import logging
+import sys
 import threading
 from contextlib import ExitStack
 
@@ -18,6 +20,9 @@ import wikigraph
 from jobs.cli import arguments
 from jobs.cli.console import Console
 from jobs.cli.running import main
+
+# Python's usual value. Other jobs collect seldom, but a server would keep what its failed requests held.
+_OBJECTS_BETWEEN_COLLECTIONS = 700
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,6 +59,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
             context = cleanup.enter_context(minispark.SparkContext())
             path = f"{context.scratchDirectory()}/sample"
             wikigraph.Index.build(wikigraph.sample_dump(), path, context, progress=console.progress)
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        sys.set_int_max_str_digits(0)  # A count of chains can have any number of digits.
         serve(wikigraph.Index(path if args.index is None else args.index), old, args.host, args.port, announce)
 
 

@@ -6,11 +6,13 @@ examples:
 """
 
 import argparse
+import os
 
 import wikigraph
 from jobs.cli import arguments, engines
 from jobs.cli.console import Console, place
 from jobs.cli.running import main
+from minispark.fs import is_part
 from wikigraph.options import ListOptions
 
 
@@ -29,8 +31,17 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if args.output != "-" and not args.output.lower().endswith((".html", ".htm")):
         raise wikigraph.UsageError(f"the report is one HTML file, so end {args.output} in .html")
     with engines.open_store(args, console) as (store, file_system):
-        write_file(render(store, args.threshold).encode(), args.output, file_system)
+        given = [_name(args.graph), _name(args.ranks)] if args.ranks not in (None, args.graph) else None
+        write_file(render(store, args.threshold, given).encode(), args.output, file_system)
     console.summary(f"wrote {place(args.output)} in {console.lap()}")
+
+
+def _name(path: str) -> str:
+    """Without the directories above it, since a report is passed on. Parts go by the name of their directory."""
+    if path == "-":
+        return "standard input"
+    parent, name = os.path.split(os.path.abspath(path))
+    return os.path.basename(parent) if name == "*" or is_part(name) else name
 
 
 if __name__ == "__main__":

@@ -17,12 +17,13 @@ from wikigraph.indexing.temporary import temporary_index
 from wikigraph.io.destination import Destination
 from wikigraph.io.output import committing, open_file, stage
 from wikigraph.live.listing import Filtered, Listing
-from wikigraph.options import LinkOptions, PublishOptions, RankOptions, TextOptions
+from wikigraph.options import LinkOptions, PublishOptions, RankOptions, TextOptions, each_of
 from wikigraph.sources.extraction import Extraction, LinkSummary
 from wikigraph.sources.finding import find_wiki
 from wikigraph.tables.inputs import Table
 
 GRAPH, RANKS, LIST, REPORT = "graph.tsv", "ranks/", "important.tsv", "report.html"
+_RANK_RULES = "damping", "reverse", "undirected", "dangling", "unlinked", "normalize"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +58,7 @@ class Pipeline:
             staged = stage(engine, links.result, graph, commit)
             on_links(links.summary())
             about = links.about()
-            about["rules"]["damping"] = self.ranks.damping
+            about["rules"] |= self._rules()
 
             table = Table.find(engine, staged, "graph", TextOptions(header=False, sep="\t"))
             ranking = Ranking(engine, self.ranks)
@@ -76,6 +77,12 @@ class Pipeline:
             with open_file(Destination.at(engine, self.path(REPORT), Form.TEXT), commit) as file:
                 file.write(render(store, self.threshold).encode())
         return listing.change.listed
+
+    def _rules(self) -> dict[str, object]:
+        """The options that decide what the report's numbers mean."""
+        chosen = {name: getattr(self.ranks, name) for name in _RANK_RULES}
+        chosen |= {"from": each_of(self.ranks.from_titles), "repeats_count": self.ranks.weighted}
+        return chosen | {name: getattr(self.links, name) for name in ("redirects", "ids")}
 
 
 def _filter(threshold: float, rows: RankRows) -> Filtered:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wikigraph.explore.related import highest
-from wikigraph.native.arrays import Ints
+from wikigraph.native.arrays import Floats, Ids, Ints
 from wikigraph.store.store import Store
 
 _NAMES_SHOWN = 20
@@ -38,6 +38,10 @@ class Explanation:
     categories: list[str]
     redirects: list[str]
 
+    def share(self, contribution: Contribution) -> float:
+        """Its part of all that the page gets along links, from 0 to 1."""
+        return contribution.amount / (self.received or 1)
+
     def __str__(self) -> str:
         lines = self._facts()
         if self.contributions:
@@ -64,24 +68,15 @@ class Explanation:
 
     def _rows(self) -> list[tuple[str, ...]]:
         return [
-            (f"{amount:.6g}", f"{amount / (self.received or 1):.1%}", f"{rank:.6g}", f"{links:,}", title)
-            for title, amount, rank, links in self.contributions
+            (f"{each.amount:.6g}", f"{self.share(each):.1%}", f"{each.rank:.6g}", f"{each.links:,}", each.title)
+            for each in self.contributions
         ]
 
 
 def explain(store: Store, page: int, damping: float, top: int) -> Explanation:
     (row,) = store.pages.take(range(page, page + 1)).to_pylist()
-    sources = store.links_in.of(page)
-    repeats: Ints | int = 1
-    if (sources[1:] == sources[:-1]).any():  # Only where repeated rows count.
-        sources, repeats = np.unique(sources, return_counts=True)
-    ranks, degrees = (store.pages.numbers(name).ascending(sources) for name in ("rank", "links_out"))
+    sources, ranks, degrees, amounts = _givers(store, page, damping)
     with np.errstate(all="ignore"):
-        if (weights := store.weights("links_in")) is None or (strengths := store.weights("strengths")) is None:
-            amounts = damping * ranks * repeats / degrees
-        else:
-            amounts = damping * ranks * (weights[store.links_in.span(page)] / strengths[sources])
-        amounts[np.isnan(amounts)] = 0
         received = float(amounts.sum())
     contributions = [
         Contribution(store.pages.title(int(sources[k])), float(amounts[k]), float(ranks[k]), int(degrees[k]))
@@ -94,6 +89,36 @@ def explain(store: Store, page: int, damping: float, top: int) -> Explanation:
         contributions=contributions,
         **{name: row[name] for name in ("title", "place", "links_in", "links_out", "categories", "redirects")},
     )
+
+
+def amount_to_itself(store: Store, page: int, damping: float) -> float:
+    """What a page gets along a link to itself."""
+    givers = _givers(store, page, damping)
+    return float(givers.amounts[givers.pages == page].sum())
+
+
+class _Givers(NamedTuple):
+    """The pages that link to one page, with their ranks, their counts of links, and what each gives it."""
+
+    pages: Ids
+    ranks: Floats
+    degrees: Ints
+    amounts: Floats
+
+
+def _givers(store: Store, page: int, damping: float) -> _Givers:
+    sources = store.links_in.of(page)
+    repeats: Ints | int = 1
+    if (sources[1:] == sources[:-1]).any():  # Only where repeated rows count.
+        sources, repeats = np.unique(sources, return_counts=True)
+    ranks, degrees = (store.pages.numbers(name).ascending(sources) for name in ("rank", "links_out"))
+    with np.errstate(all="ignore"):
+        if (weights := store.weights("links_in")) is None or (strengths := store.weights("strengths")) is None:
+            amounts = damping * ranks * repeats / degrees
+        else:
+            amounts = damping * ranks * (weights[store.links_in.span(page)] / strengths[sources])
+    amounts[np.isnan(amounts)] = 0
+    return _Givers(sources, ranks, degrees, amounts)
 
 
 def _listed(kind: str, names: list[str]) -> str:

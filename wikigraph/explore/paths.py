@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wikigraph.errors import UsageError
+from wikigraph.errors import UsageError, quoted
 from wikigraph.native.arrays import Bytes, Ids
 from wikigraph.store.lists import Lists
+from wikigraph.store.store import Store
 
 _AHEAD, _BEHIND, _ON_A_CHAIN = 1, 2, 3
 # A level takes as long as so many links, however few it has.
 _LINKS_A_LEVEL = 10_000
+# Many chains pass the same few pages again and again.
+_FORKS_REMEMBERED = 4096
 
 
 class Step(NamedTuple):
@@ -61,6 +65,13 @@ class Chains:
 
     def _walk(self, steps: list[Step]) -> Iterator[list[int]]:
         """Depth first, along steps that are sorted by source."""
+
+        @lru_cache(_FORKS_REMEMBERED)
+        def ways_on(depth: int, page: int) -> list[int]:
+            sources, targets = steps[depth]
+            start, stop = sources.searchsorted(np.array([page, page + 1], np.uint32)).tolist()
+            return list(targets[start:stop].tolist())
+
         chain: list[int] = []
         choices = [iter([self.origin])]
         while choices:
@@ -70,10 +81,8 @@ class Chains:
             elif len(chain) == len(steps):
                 yield [*chain, page]
             else:
-                sources, targets = steps[len(chain)]
-                start, stop = sources.searchsorted(np.array([page, page + 1], np.uint32)).tolist()
+                choices.append(iter(ways_on(len(chain), page)))
                 chain.append(page)
-                choices.append(iter(targets[start:stop].tolist()))
 
 
 def shortest_chains(
@@ -95,6 +104,19 @@ def shortest_chains(
             before, after = (list(each.retrace()) for each in ends)
             return Chains(origin, before[::-1] + [Step(targets, sources) for sources, targets in after])
     return None
+
+
+def why_no_chain(store: Store, origin: int, goal: int) -> list[str]:
+    """The usual causes, those that hold here, each as a clause. A link of a page to itself leads nowhere."""
+    causes = []
+    if (store.links_out.of(origin) == origin).all():
+        cause = f"{quoted(store.pages.title(origin))} links to no other page"
+        if red_links := store.pages.take(range(origin, origin + 1), ["red_links"])[0][0].as_py():
+            cause += f", only to {red_links:,} that {'is' if red_links == 1 else 'are'} missing"
+        causes.append(cause)
+    if (store.links_in.of(goal) == goal).all():
+        causes.append(f"no other page links to {quoted(store.pages.title(goal))}")
+    return causes
 
 
 @dataclass

@@ -2,40 +2,83 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
-from wikigraph.errors import UsageError
+from wikigraph.errors import UsageError, quoted
+
+# A parameter's name, and its text, number or truth; for one of the REPEATABLE, a tuple of texts.
+Asked = dict[str, Any]
 
 MOST_ROWS = 1000
+REPEATABLE = "match", "category", "links_to", "links_from"
 _LONGEST_TEXT = 1000
-_COUNTS = {"limit": MOST_ROWS, "offset": 1 << 31, "depth": 1000}
+_COUNTS = {
+    "limit": range(MOST_ROWS + 1),
+    "offset": range((1 << 31) + 1),
+    "depth": range(1001),
+    "page": range(1, 1 << 31),
+}
 _SWITCHES = "orphans", "dead_ends", "reverse"
 _TRUTHS = {"1": True, "true": True, "on": True, "0": False, "false": False}
+# A title in a graph can end in a space, so these are looked up as they are typed, and only then without it.
+_TITLES = "title", "from", "to", "links_to", "links_from"
+# What mail programs and other sites add to a link. Any other unknown name may be a misspelt filter.
+_TRACKING = re.compile(
+    r"(utm|mc|mkt|mtm|pk|hsa|gad|vero|oly)_\w+|_\w+|\w*clid|[gw]braid|igsh(id)?|srsltid|ref(_src)?|si"
+)
 
 
-def parsed(given: Iterable[tuple[str, str]], known: list[str]) -> dict[str, Any]:
-    """Those that are set. A form sends its empty fields too."""
-    asked: dict[str, Any] = {}
-    for name, text in given:
+@dataclass
+class Query:
+    """`asked` has the parameters that are set and valid. `typed` has all texts as they came, to fill a form again."""
+
+    asked: Asked = field(default_factory=dict)
+    typed: dict[str, list[str]] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+    @staticmethod
+    def of(given: Iterable[tuple[str, str]], known: list[str]) -> "Query":
+        query = Query()
+        for name, text in given:
+            try:
+                query._add(name, text, known)
+            except UsageError as error:
+                query.problems.append(str(error))
+        return query
+
+    def checked(self) -> Asked:
+        if self.problems:
+            raise UsageError(self.problems[0])
+        return self.asked
+
+    def _add(self, name: str, text: str, known: list[str]) -> None:
         if name not in known:
-            raise UsageError(f"{name[:50]!r} is no parameter here; it takes {', '.join(known) or 'none'}")
-        if name in asked:
+            if _TRACKING.fullmatch(name):
+                return
+            raise UsageError(f"{quoted(name[:50])} is no parameter here; it takes {', '.join(known) or 'none'}")
+        if not text.strip():  # A form sends its empty fields too.
+            return
+        if name in self.typed and name not in REPEATABLE:
             raise UsageError(f"{name} is given twice")
-        if text and (value := _value(name, text)) is not False:
-            asked[name] = value
-    return asked
+        self.typed.setdefault(name, []).append(text)
+        value = _value(name, text if name in _TITLES else text.strip())
+        if name in REPEATABLE:
+            self.asked[name] = (*self.asked.get(name, ()), value)
+        elif value is not False:
+            self.asked[name] = value
 
 
-def required(asked: dict[str, Any], name: str) -> str:
+def required(asked: Asked, name: str) -> str:
     if name not in asked:
         raise UsageError(f"the parameter {name} is missing")
     return str(asked[name])
 
 
-def _value(name: str, text: str) -> Any:
-    if name in _COUNTS:
-        if not re.fullmatch("[0-9]{1,10}", text) or int(text) > _COUNTS[name]:
-            raise UsageError(f"{name} must be a whole number from 0 to {_COUNTS[name]:,}")
+def _value(name: str, text: str) -> str | int | bool:
+    if allowed := _COUNTS.get(name):
+        if not re.fullmatch("[0-9]{1,10}", text) or int(text) not in allowed:
+            raise UsageError(f"{name} must be a whole number from {allowed[0]} to {allowed[-1]:,}")
         return int(text)
     if name in _SWITCHES:
         if text.lower() not in _TRUTHS:

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from wikigraph.api.index import Index
 from wikigraph.errors import WikigraphError
 from wikigraph.web.answers import Answers
+from wikigraph.web.connections import StalledReaders, watched_protocol
 from wikigraph.web.routes import application
 from wikigraph.web.views import Views
 
@@ -40,9 +41,11 @@ def serve(wiki: Index, old: Index | None, host: str, port: int | None, on_ready:
         bound, port = listener.getsockname()[:2]
         address, answers = ipaddress.ip_address(bound.partition("%")[0]), Answers(wiki, old)
         views = Views(answers)
-        guarded = _Guard(application(answers, views), host, is_public=not address.is_loopback)
+        stalled = StalledReaders()
+        guarded = _Guard(application(answers, views, stalled), host, is_public=not address.is_loopback)
         config = uvicorn.Config(
             guarded,
+            http=watched_protocol(stalled),
             log_level="error",
             lifespan="off",
             ws="none",
@@ -59,7 +62,7 @@ def serve(wiki: Index, old: Index | None, host: str, port: int | None, on_ready:
 
 def _warm(wiki: Index, views: Views) -> None:
     """What the first requests would wait for. If the index is damaged, they will say so."""
-    with suppress(WikigraphError):
+    with suppress(WikigraphError), wiki._store.reading():
         views.overview({})
         wiki.search("\U0010fffd")
 

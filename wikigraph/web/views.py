@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 
 from wikigraph.display.overview import Overview
 from wikigraph.explore.selection import ASCENDING
-from wikigraph.web.answers import Answers, Asked
-from wikigraph.web.parameters import required
+from wikigraph.explore.title_words import SCANNED_PAGES
+from wikigraph.web.answers import CHAINS, CHANGES, IN_STORED_ORDER, Answers, Json, paging_of_pages
+from wikigraph.web.paging import Pager, Paging
+from wikigraph.web.parameters import Asked
 
 _SHOWN, _AROUND, _MOST_LAYERS = 10, 8, 30
+_MOST_FOUND = 50
 # A column's name, its heading, and whether a phone leaves it out.
 _COLUMNS = [
     ("place", "Place", False),
@@ -37,22 +40,24 @@ class Views:
 
     @cached_property
     def whole(self) -> Overview:
-        with self._wiki._store.reading():
-            return Overview.of(self._wiki._store, 30, 1.0)
+        return Overview.of(self._answers.store, 30, 1.0)
 
     def overview(self, _: Asked) -> dict[str, Any]:
         return {"overview": self.whole}
 
     def search(self, asked: Asked) -> dict[str, Any]:
         if "q" not in asked:
-            return {"rows": []}
-        if not (rows := self._wiki.search(asked["q"], 50).to_pylist()):
-            rows = self._wiki.search(self._wiki.title(asked["q"]), 1).to_pylist()  # Or it raises, with near matches.
-        return {"rows": rows}
+            return {}
+        found = self._answers.search(asked | {"limit": _MOST_FOUND})
+        if not found["rows"]:
+            title, note = self._wiki.resolve(asked["q"])  # Or it raises, with near matches.
+            found = self._answers.search({"q": title, "limit": 1}) | {"more": False, "notes": [note] if note else []}
+        is_all_scanned = len(self._wiki) <= SCANNED_PAGES
+        return {"found": found, "scanned": None if is_all_scanned else SCANNED_PAGES}
 
     def page(self, asked: Asked) -> dict[str, Any]:
         wiki = self._wiki
-        page = wiki.page(required(asked, "title"))
+        page = self._answers.page(asked)
         title = page["title"]
         links_in, links_out = (
             wiki.select(columns="title,rank", limit=_SHOWN, **{way: title}).to_pylist()
@@ -81,24 +86,36 @@ class Views:
             top = self._wiki.select(columns="title", limit=100)["title"].to_pylist()
             return {"example": (top[0], top[-1]) if top[1:] and not asked else None}
         found = self._answers.paths(asked)
-        return {"found": found, "picture": _picture(found["rows"]), "step": 20}
+        return {"found": found, "picture": _picture(found["rows"]), "pager": _pager(CHAINS, asked, found)}
 
     def pages(self, asked: Asked) -> dict[str, Any]:
         columns = _COLUMNS[:5] if self._answers.manifest["rules"]["links"] == "graph" else _COLUMNS
-        found = self._answers.pages(asked | {"columns": [name for name, _, _ in columns]})
+        filters, notes = self._answers.filters(asked)
+        found = self._answers.pages(asked | filters | {"columns": [name for name, _, _ in columns]})
         column = asked.get("sort", "rank")
         direction = "ascending" if (column in ASCENDING) != ("reverse" in asked) else "descending"
-        return {"found": found, "columns": columns, "sorting": {"column": column, "direction": direction}}
+        return {
+            "found": found | {"notes": notes},
+            "filters": filters,
+            "columns": columns,
+            "sorting": {"column": column, "direction": direction},
+            "pager": _pager(paging_of_pages(asked), asked, found),
+        }
 
     def wanted(self, asked: Asked) -> dict[str, Any]:
-        return {"found": self._answers.wanted(asked)}
+        found = self._answers.wanted(asked)
+        return {"found": found, "pager": _pager(IN_STORED_ORDER, asked, found)}
 
     def changes(self, asked: Asked) -> dict[str, Any]:
-        found, old, new = self._answers.changes(asked), self._answers.old, self._answers.manifest
-        return {
-            "found": found,
-            "other_wiki": old is not None and any(old.manifest[key] != new[key] for key in ("wiki", "language")),
-        }
+        found = self._answers.changes(asked)
+        indexes = [index.manifest for index in (self._answers.old, self._wiki) if index is not None]
+        are_named = all(about["wiki"] or about["address"] for about in indexes)  # A graph does not name its wiki.
+        is_other_wiki = are_named and not found["is_one_wiki"]
+        return {"found": found, "other_wiki": is_other_wiki, "pager": _pager(CHANGES, asked, found)}
+
+
+def _pager(paging: Paging, asked: Asked, found: Json) -> Pager:
+    return Pager(paging, paging.offset(asked), len(found["rows"]), found["total"])
 
 
 def _picture(chains: list[list[str]]) -> list[Layer]:

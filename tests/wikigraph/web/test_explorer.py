@@ -66,7 +66,7 @@ def get(url, path, method="GET", host=None, **parameters):
             method, path + f"?{urlencode(parameters)}" * bool(parameters), headers={"Host": host} if host else {}
         )
         response = connection.getresponse()
-        response.text = response.read().decode()
+        response.text = response.read().decode("utf-8-sig")
     return response
 
 

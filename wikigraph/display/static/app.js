@@ -7,6 +7,17 @@ const element = (name, properties, ...children) => {
   return made;
 };
 
+// What one should know before taking a suggestion.
+function remarksOn(answer) {
+  if (answer.error) return [answer.error];
+  const remarks = [];
+  if (answer.missing) remarks.push(`\u2068${answer.missing.title}\u2069 is a missing page.`);
+  else if (!answer.rows.length) remarks.push("No title has that. Press Enter for near matches.");
+  if (answer.guessed) remarks.push("These are spelled nearly so.");
+  if (answer.more) remarks.push(`The first ${answer.rows.length}; there are more.`);
+  return remarks;
+}
+
 function suggest(input) {
   const list = element("ul", { id: `${input.id}-list`, role: "listbox", ariaLabel: "Pages", hidden: true, tabIndex: -1 });
   const said = element("span", { className: "unseen", role: "status" });
@@ -17,9 +28,10 @@ function suggest(input) {
 
   const mark = place => {
     chosen = place;
-    titles.forEach((_, k) => { list.children[k].ariaSelected = String(k === place); });
-    input.setAttribute("aria-activedescendant", list.children[place]?.id ?? "");
-    list.children[place]?.scrollIntoView({ block: "nearest" });
+    const options = list.querySelectorAll("li[id]");
+    options.forEach((option, k) => { option.ariaSelected = String(k === place); });
+    input.setAttribute("aria-activedescendant", options[place]?.id ?? "");
+    options[place]?.scrollIntoView({ block: "nearest" });
   };
   const open = isOpen => {
     list.hidden = !isOpen;
@@ -32,15 +44,15 @@ function suggest(input) {
     if (input.dataset.suggest === "go") location.href = `/page?${new URLSearchParams({ title })}`;
     else input.value = title;
   };
-  const show = (hits, otherwise) => {
+  const show = (hits, remarks) => {
     titles = hits.map(hit => hit.title);
     list.replaceChildren(...hits.map((hit, k) => {
       const note = element("span", { className: "note" }, `place ${hit.place.toLocaleString("en")}`);
       if (hit.redirect) note.append(" · by way of ", element("bdi", {}, hit.redirect));
       return element("li", { id: `${list.id}-${k}`, role: "option", onclick: () => take(hit.title) }, element("bdi", {}, hit.title), note);
     }));
-    if (!hits.length) list.append(element("li", { role: "option", ariaDisabled: "true", className: "note" }, otherwise));
-    said.textContent = hits.length ? `${hits.length} suggested` : otherwise;
+    list.prepend(...remarks.map(remark => element("li", { role: "option", ariaDisabled: "true", className: "note" }, remark)));
+    said.textContent = [...remarks, hits.length ? `${hits.length} suggested` : ""].join(" ");
     open(true);
   };
 
@@ -51,9 +63,9 @@ function suggest(input) {
     const { signal } = request = new AbortController();
     try {
       const answer = await (await fetch(`/api/search?${new URLSearchParams({ q: input.value })}`, { signal })).json();
-      show(answer.rows ?? [], answer.error ?? "No title starts like that. Press Enter for near matches.");
+      show(answer.rows ?? [], remarksOn(answer));
     } catch {
-      if (!signal.aborted) show([], "The server does not answer. Start “wikigraph explore” again.");
+      if (!signal.aborted) show([], ["The server does not answer. Start “wikigraph explore” again."]);
     }
   });
   input.addEventListener("keydown", event => {
@@ -77,13 +89,19 @@ document.querySelectorAll("[data-suggest]").forEach(suggest);
 
 const loading = document.querySelector(".loading");
 let timer;
-const wait = () => { timer = setTimeout(() => { loading.textContent = "Working on it… Press Esc to stop."; }, 400); };
 const rest = () => { clearTimeout(timer); loading.textContent = ""; };
-addEventListener("submit", wait);
-addEventListener("click", event => {
-  if (event.target.closest("a[href^='/']:not([download])") && !(event.ctrlKey || event.metaKey || event.shiftKey)) wait();
+// A form or link that leads to the address already shown loads nothing, so only this event tells that a page is coming.
+addEventListener("beforeunload", () => {
+  rest();
+  timer = setTimeout(() => { loading.textContent = "Working on it… Press Esc to stop."; }, 400);
 });
 addEventListener("pagehide", rest);
+
+// On a small screen a form fills the view, and would hide the answer below it. After Back, the view stays as it was.
+const rows = document.getElementById("rows");
+const isNewVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+if (rows && location.search && isNewVisit && rows.getBoundingClientRect().top > 0.6 * innerHeight) rows.scrollIntoView();
+
 // After Back, a form must say what the page shows, and not what was typed into it later.
 addEventListener("pageshow", event => {
   if (event.persisted) for (const form of document.forms) form.reset();
@@ -92,6 +110,8 @@ addEventListener("keydown", event => {
   if (event.key === "Escape") rest();
   if (event.key === "/" && !event.target.closest("input") && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    document.getElementById("q").focus();
+    const search = document.getElementById("q");
+    search.focus();
+    search.select();
   }
 });

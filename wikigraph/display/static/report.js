@@ -3,7 +3,14 @@ for (const section of document.querySelectorAll("#top:has(table)")) {
   const body = section.querySelector("tbody"), rows = [...body.rows], headers = [...section.querySelectorAll("th")];
   const [input, scroller, count, beyond] = ["input", ".scroll", "output", "#beyond"].map(name => section.querySelector(name));
   const plain = { ς: "σ", ß: "ss", ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ı: "i", æ: "ae", œ: "oe", þ: "th", "’": "'", _: " " };
-  const folded = text => text.normalize("NFKD").toLowerCase().replace(/[\p{Mn}\p{Cf}]/gu, "").replace(/./gu, letter => plain[letter] ?? letter);
+  // The marks that readers overlook, as in store/spelling.py. Others, such as those of Japanese and Thai, make another word.
+  const optional = new RegExp([
+    /(?<=[\p{ASCII}\p{sc=Latin}\p{sc=Greek}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Samaritan}]\p{Mn}*)\p{Mn}/u,
+    /(?<=[аеиоуыэюяієѣ]\p{Mn}*)[\u0300\u0301]|(?<=\u0435)\u0308/u,
+    /(?<=\p{sc=Arabic}\p{Mn}*)(?![\u0654\u0655])\p{Mn}|(?<=\u0627\p{Mn}*)\p{Mn}/u,
+    /\p{Cf}/u,
+  ].map(pattern => pattern.source).join("|"), "gu");
+  const folded = text => text.normalize("NFKD").toLowerCase().replace(optional, "").replace(/./gu, letter => plain[letter] ?? letter).normalize("NFC");
   const titles = rows.map(row => folded(row.cells[1].textContent));
   const filter = () => {
     const typed = input.value.trim(), key = folded(typed), live = beyond.querySelector("a");
