@@ -23,7 +23,8 @@ def warn_if_not_covered(wiki: Wiki) -> None:
     if wiki.language in NOT_COVERED:
         log.warning(
             "this wiki's language (%s) has variants that are not known here, so a link in another script than its "
-            "page's title is taken for a red link",
+            "page's title is taken for a red link. The SQL tables, from `wikigraph download --kind sql`, have such "
+            "links right",
             wiki.language,
         )
 

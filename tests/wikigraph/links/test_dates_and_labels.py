@@ -4,6 +4,7 @@ import bz2
 import re
 import subprocess
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -33,7 +34,7 @@ def as_it_was(xml, day):
 
 
 @pytest.mark.parametrize("day", ["2001-01-01", "2005-07-07", "2007-12-31", "2013-06-01", "2030-01-01"])
-def test_a_real_history(shared, program, tmp_path, caplog, day):
+def test_a_real_history(shared, program, tmp_path, day):
     packed = shared / "data/dumps/aawiki-2026-history.xml.7z"
     (whole := tmp_path / "whole.xml").write_bytes(
         subprocess.run([program("7z"), "x", "-so", packed], capture_output=True).stdout
@@ -41,7 +42,6 @@ def test_a_real_history(shared, program, tmp_path, caplog, day):
     (then := tmp_path / "then.xml").write_bytes(as_it_was(whole.read_bytes(), day))
     with small_blocks(300_000) as context:
         assert rows_of(LinkGraph(whole, as_of=day).to_table(context)) == reference.links(then.read_bytes())
-    assert "one revision of each page" not in caplog.text
     ours, expected = (
         Index.build(path, tmp_path / path.stem, namespaces="all", as_of=on) for path, on in ((whole, day), (then, None))
     )
@@ -67,7 +67,7 @@ def test_revisions_in_any_order(tmp_path_factory, days, oddity, padding):
         history(f"P{k}", [(day, f"[[R{n}]]{' ' * padding}") for n, day in enumerate(each)], oddity)
         for k, each in enumerate(days)
     )
-    (path := tmp_path_factory.mktemp("history") / "d.xml").write_bytes(dump(*pages))
+    (path := tmp_path_factory.mktemp("history") / "pages-meta-history.xml").write_bytes(dump(*pages))
     assert rows_of(LinkGraph(path, as_of="2010-01-03").to_table()) == reference.links(
         as_it_was(path.read_bytes(), "2010-01-03")
     )
@@ -89,11 +89,58 @@ def test_redirects_are_as_they_then_were(tmp_path, oddity):
     assert found == [["B"], ["C"], ["Z", "C"]]
 
 
-def test_a_dump_without_history_gets_a_warning(job):
-    assert (
-        "warning: this dump has one revision of each page, so --as-of"
-        in job("linkgraph", sample_dump(), "--as-of", "2030-01-01").stderr
-    )
+def test_the_cornish_history(shared, program, tmp_path):
+    """Of 794 MB, the plain program keeps a page at a time."""
+    day, whole = "2012-06-30", tmp_path / "whole.xml"
+    with whole.open("wb") as file:
+        subprocess.run([program("7z"), "x", "-so", shared / "data/wikis/kwwiki-2022-history.xml.7z"], stdout=file)
+    expected = []
+    for _, each in etree.iterparse(whole, tag="{*}page"):
+        expected += reference.links(as_it_was(dump(etree.tostring(each, encoding="unicode")), day))
+        each.clear()
+    assert len(expected) > 20_000
+    assert rows_of(LinkGraph(whole, as_of=day).to_table()) == expected
+    whole.unlink()
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.tuples(st.integers(1, 5), st.booleans()), min_size=1, max_size=6, unique_by=lambda each: each[0]),
+    st.sampled_from(["", "<!-- lxml -->"]),
+    st.sampled_from([70_000, 900_000]),
+)
+def test_hidden_text_gives_way_to_the_last_visible_text(tmp_path_factory, revisions, oddity, padding):
+    """The padding makes the kernels read the file, in one piece or in several."""
+    texts = [(day, "HIDDEN" if is_hidden else f"[[Day {day}]]") for day, is_hidden in revisions]
+    xml = history("P", texts, oddity).replace("<text>HIDDEN</text>", '<text bytes="9" deleted="deleted" />')
+    xml = xml.replace("</revision>", f"<comment>{' ' * padding}</comment></revision>")
+    path = tmp_path_factory.mktemp("history") / "pages-meta-history.xml"
+    path.write_bytes(dump(xml, history("Q", [(1, "[[P]]")])))
+    with patch("wikigraph.links.xml.reading.log") as log:
+        rows = rows_of(LinkGraph(path, as_of="2010-01-03", rules="mediawiki", red_links="keep").to_table())
+
+    by_then = sorted(each for each in revisions if each[0] <= 3)
+    last_visible = [day for day, is_hidden in by_then if not is_hidden][-1:]
+    assert rows == [("P", f"Day {day}") for day in last_visible] + [("Q", "P")]
+    was_hidden = bool(by_then) and by_then[-1][1]
+    assert [call.args[1] for call in log.warning.call_args_list] == (["1"] if was_hidden else [])
+
+
+def test_a_page_whose_every_text_is_hidden_still_exists(tmp_path):
+    hidden = history("P", [(1, "")]).replace("<text></text>", '<text deleted="deleted" />')
+    (path := tmp_path / "d.xml").write_bytes(dump(hidden, history("Q", [(1, ""), (2, "[[P]]")])))
+    assert rows_of(LinkGraph(path, as_of="2010-01-03", rules="mediawiki").to_table()) == [("Q", "P")]
+
+
+@pytest.mark.parametrize("command", ["linkgraph", "index"])
+def test_a_dump_without_history_is_refused(job, tmp_path, command):
+    done = job(command, sample_dump(), "--as-of", "2030-01-01", "-o", tmp_path / "out", status=1)
+    assert "one revision of each page" in done.stderr
+    assert "--as-of needs a dump with history" in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_day_must_exist(job):
     assert "a day, such as" in job("linkgraph", sample_dump(), "--as-of", "2030-02-30", status=2).stderr
 
 

@@ -14,7 +14,13 @@ from wikigraph.native.arrays import padded
 
 NAMESPACES = [Namespace(6, "Αρχείο", None), Namespace(4, "Wikipedia", None), Namespace(12, "Help", "case-sensitive")]
 WIKI = Wiki.of(Site(base="https://en.wikipedia.org/wiki/Main_Page", namespaces=NAMESPACES))
+# Greek has another word for `link=`. This wiki is not Wikimedia's, and has Semantic MediaWiki.
+OTHER_WIKI = Wiki.of(
+    Site(language="el", base="https://example.org/", namespaces=[*NAMESPACES, Namespace(102, "Property", None)])
+)
 SETTINGS = [
+    Settings(OTHER_WIKI, None, resolves=False, drops_red_links=True),
+    Settings(OTHER_WIKI, None, resolves=True, drops_red_links=True, reads_labels=True),
     Settings(WIKI, None, resolves=False, drops_red_links=True),
     Settings(WIKI, frozenset({0, 14}), resolves=True, drops_red_links=True),
     Settings(WIKI, frozenset({0}), resolves=True, drops_red_links=True, reads_categories=True),
@@ -40,6 +46,10 @@ PREFIX = st.sampled_from(
         "User:",
         "Category:",
         "de:",
+        "wikt:",
+        "Talk:wikt:",
+        "Εικόνα:",
+        "Has part::",
         "en:",
         "Media:",
         "Special:",
@@ -82,6 +92,9 @@ WRAPPERS = [
     "<ref>{}</ref>",
     "<gallery>f|{}</gallery>",
     "[[File:f|link={}]]",
+    "[[File:f|σύνδεσμος={}]]",
+    "{{{{#ask:{}}}}}",
+    "<gallery>f|σύνδεσμος={}</gallery>",
     "[[File:f|x| link={} |alt=y]]",
     "<gallery caption='{}'>f|[[c]]</gallery>",
     "<gallery>f|link<!-- -->={}</gallery>",
@@ -120,7 +133,7 @@ def contents(scanner):
     return heads, block.facts[:, [0, 1, 3]].tolist(), block.link_counts.tolist(), targets, +counts
 
 
-@settings(max_examples=4 * settings.default.max_examples)
+@settings(max_examples=6 * settings.default.max_examples)
 @given(joined(PAGE, 3), st.sampled_from(SETTINGS))
 def test_the_kernels_find_what_the_rules_find(xml, shared_settings):
     data, table = padded(xml.encode()), np.empty((5, COLUMNS), np.int64)

@@ -1,6 +1,7 @@
 """Language variants: where a wiki is written in several scripts, a link to a missing title leads to another spelling.
 
-MediaWiki's own tables are under the GPL, so these are OpenCC's and CyrTranslit's. They differ in some regional words.
+MediaWiki's own tables are under the GPL, so these are those of OpenCC, CyrTranslit and Iuliia. They differ in some
+regional words and letters.
 """
 
 import re
@@ -9,7 +10,8 @@ from functools import cache
 
 Converter = Callable[[str], str]
 
-NOT_COVERED = "ban", "crh", "iu", "kk", "ku", "mni", "shi", "tg", "tly", "uz", "zgh"
+NOT_COVERED = "ban", "crh", "iu", "kk", "ku", "mni", "shi", "tly", "zgh"
+_CYRILLIC_WORD = re.compile("[\u0400-\u04ff]+")
 _ROMAN_NUMERAL = re.compile(r"\b((?=[MDCLXVI])M{0,4}(?:C[DM]|D?C{0,3})(?:X[LC]|L?X{0,3})(?:I[VX]|V?I{0,3}))\b")
 
 
@@ -33,7 +35,31 @@ def _serbian() -> list[Converter]:
     return [except_numerals, lambda text: to_cyrillic(text, "sr"), lambda text: to_latin(text, "sr")]
 
 
-CONVERTERS = {"zh": _chinese, "gan": _chinese, "wuu": _chinese, "sr": _serbian, "sh": _serbian}
+@cache
+def _tajik() -> list[Converter]:
+    """MediaWiki converts only from Cyrillic to Latin letters."""
+    from cyrtranslit import to_latin
+
+    return [lambda text: to_latin(text, "tj")]
+
+
+@cache
+def _uzbek() -> list[Converter]:
+    """The wiki's titles are in Latin letters. Iuliia takes a word at a time, so it is given only the Cyrillic ones."""
+    from iuliia import UZ
+
+    return [lambda text: _CYRILLIC_WORD.sub(lambda word: UZ.translate(word[0]), text)]
+
+
+CONVERTERS = {
+    "zh": _chinese,
+    "gan": _chinese,
+    "wuu": _chinese,
+    "sr": _serbian,
+    "sh": _serbian,
+    "tg": _tajik,
+    "uz": _uzbek,
+}
 
 
 def spellings(language: str, names: list[str]) -> list[list[str]]:
