@@ -15,7 +15,8 @@ from wikigraph.io.paths import reading
 from wikigraph.native.arrays import Flags
 from wikigraph.native.spans import NEWLINE, TAB
 from wikigraph.tables.attributes import Attributes
-from wikigraph.tables.rows import PROBLEMS_NAMED, ParsedRanks, parse_numbers, rank_problems
+from wikigraph.tables.numbers import POINT, DecimalMark, parse_numbers, thousands_error
+from wikigraph.tables.rows import PROBLEMS_NAMED, ParsedRanks, rank_problems
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ class ArrowRows:
         if self.attributes.columns:
             columns = source, target, *(self._strings(column).spans() for column in self.batch.columns[2:])
             rows = np.flatnonzero(is_good)
-            return self.attributes.links([each.select(rows) for each in columns], lambda k: self._describe(rows[k]))
+            chosen = [each.select(rows) for each in columns]
+            return self.attributes.links(chosen, lambda k: self._describe(rows[k]), self._decimal_mark())
         return Links(source, target) if is_good.all() else Links(source.select(is_good), target.select(is_good))
 
     def ranks(self) -> ParsedRanks:
@@ -49,11 +51,19 @@ class ArrowRows:
             is_number = is_given
         else:  # By way of their digits, since a float32 that shows as 0.1 is meant to be that.
             texts = self._strings(column)
-            (ranks, is_number), is_given = parse_numbers(texts.to_arrow()), np.diff(texts.offsets) > 0
+            ranks, is_number, may_be_thousands = parse_numbers(texts.to_arrow(), self._decimal_mark())
+            if may_be_thousands.any():
+                raise thousands_error(self._describe(int(may_be_thousands.argmax())))
+            is_given = np.diff(texts.offsets) > 0
         is_good = is_title & is_number
         bad = np.flatnonzero(~is_good & (is_given | (titles.ends > titles.starts)))
         problems = rank_problems(list(map(self._describe, bad[:PROBLEMS_NAMED])), len(bad))
         return ParsedRanks(titles.select(is_good), ranks[is_good], problems)
+
+    def _decimal_mark(self) -> DecimalMark:
+        """That of the last column, which has the ranks or the weights. Only text leaves it open."""
+        kind = self.batch.columns[-1].type
+        return DecimalMark(POINT) if pa.types.is_floating(kind) or pa.types.is_decimal(kind) else DecimalMark()
 
     def _strings(self, column: pa.Array) -> Strings:
         with reading_arrow(self.name):

@@ -12,6 +12,8 @@ from wikigraph.options import TextOptions
 from wikigraph.tables.arrow_rows import ArrowRows, decoded, reading_arrow
 from wikigraph.tables.attributes import Attributes
 from wikigraph.tables.column_names import known_columns, pick_attributes, pick_columns, placed_attributes
+from wikigraph.tables.numbers import POINT, DecimalMark, parse_numbers
+from wikigraph.tables.places import ROWS_SEEN, refuse_places
 
 _ROW_BYTES = 50
 _IN_MEMORY = "the table"
@@ -52,6 +54,8 @@ def plan_parquet_splits(source: Source, kind: str, options: TextOptions) -> list
         raise InputError(f"{source.name} is Parquet, which is read only from a plain file. Save or unpack it first.")
     with reading_arrow(source.name), pq.ParquetFile(source.path) as file:
         columns = choose_columns(source.name, file.schema_arrow.names, kind, options)
+        if kind == "ranks" and (top := next(file.iter_batches(ROWS_SEEN, columns=columns[1:2]), None)):
+            _refuse_places(source.name, top, options)
         splits, rows_before = [], 0
         for group in range(file.num_row_groups):
             rows = file.metadata.row_group(group).num_rows
@@ -63,6 +67,9 @@ def plan_parquet_splits(source: Source, kind: str, options: TextOptions) -> list
 def plan_table_splits(given: object, kind: str, options: TextOptions, block_bytes: int) -> list[BatchSplit]:
     table, splits, rows_before = pa.table(given), [], 0
     chosen = table.select(choose_columns(_IN_MEMORY, table.column_names, kind, options))
+    if kind == "ranks" and len(chosen):
+        (top,) = chosen.select([1]).slice(0, ROWS_SEEN).combine_chunks().to_batches()
+        _refuse_places(_IN_MEMORY, top, options)
     for batch in chosen.to_batches(block_bytes // _ROW_BYTES + 1):
         # A copy, because a slice would take its whole table along to a worker.
         splits.append(
@@ -83,6 +90,14 @@ def choose_columns(name: str, names: list[str], kind: str, options: TextOptions)
         wanted = "source and target" if kind == "graph" else "title and rank"
         raise InputError(f"{name} has the columns {', '.join(names)}. It needs two, two named {wanted}, or `columns=`.")
     return [names[place] for place in (*pick_columns(name, names, kind, options), *more)]
+
+
+def _refuse_places(name: str, top: pa.RecordBatch, options: TextOptions) -> None:
+    """`top` has the first rows of the column of ranks."""
+    column = decoded(top).column(0).drop_null()
+    with reading_arrow(name):
+        values = parse_numbers(column.cast(pa.large_string()), DecimalMark(POINT)).values
+    refuse_places(name, top.schema.names[0], values, options, have_decimals=pa.types.is_floating(column.type))
 
 
 def attributes_of(options: TextOptions) -> Attributes:

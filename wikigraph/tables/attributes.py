@@ -8,7 +8,7 @@ import numpy as np
 from wikigraph.columns.blocks import Links
 from wikigraph.columns.strings import Spans
 from wikigraph.errors import InputError
-from wikigraph.tables.rows import parse_numbers
+from wikigraph.tables.numbers import DecimalMark, parse_numbers, thousands_error
 
 WEIGHT = "weight"
 
@@ -24,7 +24,7 @@ class Attributes(NamedTuple):
         """Those of `where`, and then that of the weights."""
         return [column for column, _ in self.where] + ([] if self.weights is None else [self.weights])
 
-    def links(self, columns: Sequence[Spans], describe: Callable[[int], str], *, decimal_comma: bool = False) -> Links:
+    def links(self, columns: Sequence[Spans], describe: Callable[[int], str], decimal: DecimalMark) -> Links:
         """From the source, the target and our own `columns`. `describe` names a row."""
         source, target, *own = columns
         rows = np.arange(count := len(source.starts))
@@ -34,7 +34,9 @@ class Attributes(NamedTuple):
             source, target, own = source.select(rows), target.select(rows), [own[-1].select(rows)]
         if self.weights is None:
             return Links(source, target, passed_over=count - len(rows))
-        weights, _ = parse_numbers(own[-1].packed().to_arrow(), decimal_comma=decimal_comma)
+        weights, _, may_be_thousands = parse_numbers(own[-1].packed().to_arrow(), decimal)
+        if may_be_thousands.any():
+            raise thousands_error(describe(rows[may_be_thousands][0]))
         for row in rows[~((weights >= 0) & (weights < np.inf))][:1].tolist():
             raise InputError(
                 f"{describe(row)} has a weight that is not a finite number of 0 or more. Mend or remove it."

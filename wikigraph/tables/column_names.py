@@ -10,42 +10,98 @@ from wikigraph.tables.attributes import Attributes
 
 log = logging.getLogger(__name__)
 
-# For each kind of table, the pairs of column names that make a row its header. The first that fits is taken:
-# beside a score, "rank" is a place, and titles go before ids.
-HEADERS = {
-    "graph": [
-        *((f"source{end}", f"{target}{end}") for end in ("", "title") for target in ("target", "destination")),
-        ("src", "dst"),
-        ("src", "dest"),
-        ("from", "to"),
-        ("pagetitlefrom", "pagetitleto"),
-        ("linksource", "linktarget"),
-        ("fromnodeid", "tonodeid"),
-        *((f"{a}id", f"{b}id") for a, b in [("source", "target"), ("src", "dst"), ("from", "to"), ("start", "end")]),
-    ],
-    "ranks": [(name, value) for name in ("title", "page", "id", "node") for value in ("pagerank", "score", "rank")],
-}
+_MOST_COLUMNS = 1000
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
+    return [(first, second) for first, second in (pair.split("/") for pair in text.split())]
+
+
+# What tools call the two ends of a link. No graph starts with a row of the first kind, but one may with the others.
+_SURE_ENDS = _pairs("source/target source/destination source/dest src/dst src/dest src/tgt src/trg src/target from/to")
+_DIRECTED_ENDS = _pairs(
+    "prev/curr previous/current start/end origin/destination origin/target citing/cited linking/linked "
+    "follower/followee follower/followed referrer/resource referer/resource sender/receiver sender/recipient "
+    "von/nach quelle/ziel source/cible origen/destino origem/destino origine/destinazione van/naar"
+)
+# These do not tell which way a link goes, so their order in the file does.
+_UNDIRECTED_ENDS = _pairs(
+    "node1/node2 id1/id2 page1/page2 title1/title2 article1/article2 vertex1/vertex2 v1/v2 nodea/nodeb pagea/pageb "
+    "u/v parent/child head/tail subject/object page/link title/link article/link page/outlink page/linksto "
+    "title/linksto page/target title/target node/neighbor node/neighbour"
+)
+# Such words may stand around an end's name, as in `page_title_from`.
+_QUALIFIERS = "(?:title|name|label|page|article|node|vertex|link|url|entity|item|id)*"
+# The first pair that fits is taken: beside a score, "rank" is a place.
+_RANK_COLUMNS = [
+    (title, value)
+    for title in ("title", "page", "id", "node", "pagetitle", "article", "name", "vertex", "url", "pageid", "nodeid")
+    for value in ("pagerank", "score", "rank")
+]
 
 
 def known_columns(names: list[str], kind: str, options: TextOptions) -> tuple[int, int] | None:
     """Where the two columns are, if `names` has the names that were asked for, or else the usual ones."""
-    asked = options.chosen_columns()
-    plain, pairs = list(map(_plain, names)), HEADERS[kind]
-    if any(not column.isdecimal() for column in asked):
-        plain += map(str, range(1, len(names) + 1))
-        pairs = [(_plain(asked[0]), _plain(asked[1]))]
-    found = next(((plain.index(a), plain.index(b)) for a, b in pairs if a in plain and b in plain), None)
-    return found and (found[0] % len(names), found[1] % len(names))
+    if (columns := sure_columns(names, kind, options)) or kind != "graph" or _asks_by_name(options):
+        return columns
+    plain = list(map(plain_name, names))
+    if columns := _find_ends(plain, _DIRECTED_ENDS):
+        return columns
+    columns = _find_ends(plain, _UNDIRECTED_ENDS)
+    return columns and (min(columns), max(columns))
+
+
+def sure_columns(names: list[str], kind: str, options: TextOptions) -> tuple[int, int] | None:
+    """As `known_columns`, for the names that make a row a header whatever stands below it."""
+    plain = list(map(plain_name, names))
+    if _asks_by_name(options):
+        first, second = map(plain_name, options.chosen_columns())
+        found = _find_pair(plain + [str(k + 1) for k in range(len(names))], [(first, second)])
+        return found and (found[0] % len(names), found[1] % len(names))
+    return _find_ends(plain, _SURE_ENDS) if kind == "graph" else _find_pair(plain, _RANK_COLUMNS)
+
+
+def _asks_by_name(options: TextOptions) -> bool:
+    return not all(map(str.isdecimal, options.chosen_columns()))
+
+
+def _find_pair(plain: list[str], pairs: list[tuple[str, str]]) -> tuple[int, int] | None:
+    return next(((plain.index(a), plain.index(b)) for a, b in pairs if a in plain and b in plain), None)
+
+
+def _find_ends(plain: list[str], ends: list[tuple[str, str]]) -> tuple[int, int] | None:
+    """Titles go before ids, and a column of one is never paired with a column of the other."""
+    for of_ids in (False, True):
+        for source_word, target_word in ends:
+            source, target = _find_end(plain, source_word, of_ids), _find_end(plain, target_word, of_ids)
+            if source is not None and target is not None and source != target:
+                return source, target
+    return None
+
+
+def _find_end(plain: list[str], word: str, of_ids: bool) -> int | None:
+    """The column whose name is the word with the fewest qualifiers."""
+    pattern = re.compile(f"({_QUALIFIERS}){word}({_QUALIFIERS})s?")
+    fitting = [
+        (len(name), k)
+        for k, name in enumerate(plain[:_MOST_COLUMNS])
+        if word in name and (found := pattern.fullmatch(name)) and ("id" in found[1] + found[2]) == of_ids
+    ]
+    return min(fitting)[1] if fitting else None
 
 
 def pick_attributes(file: str, names: list[str], options: TextOptions) -> Attributes:
-    plain, places = list(map(_plain, names)), []
+    plain, places = list(map(plain_name, names)), []
     for column in options.attribute_columns():
         is_number = column.isdecimal() and 0 < int(column) <= len(names)
-        if not is_number and _plain(column) not in plain:
+        if not is_number and plain_name(column) not in plain:
             raise InputError(f"{file} has no column {column}. It has {', '.join(map(repr, names[:20]))}.")
         places.append(
-            int(column) - 1 if is_number else names.index(column) if column in names else plain.index(_plain(column))
+            int(column) - 1
+            if is_number
+            else names.index(column)
+            if column in names
+            else plain.index(plain_name(column))
         )
     return placed_attributes(places, options)
 
@@ -58,7 +114,9 @@ def placed_attributes(places: Sequence[int], options: TextOptions) -> Attributes
 
 
 def names_an_attribute(fields: list[str], options: TextOptions) -> bool:
-    return any(not each.isdecimal() and _plain(each) in map(_plain, fields) for each in options.attribute_columns())
+    return any(
+        not each.isdecimal() and plain_name(each) in map(plain_name, fields) for each in options.attribute_columns()
+    )
 
 
 def pick_columns(file: str, names: list[str], kind: str, options: TextOptions) -> tuple[int, int]:
@@ -87,6 +145,6 @@ def pick_columns(file: str, names: list[str], kind: str, options: TextOptions) -
     return columns
 
 
-def _plain(name: str) -> str:
-    """Without SNAP's `#`, Neo4j's `name:` and `(group)`, quotes, spaces, underscores and capitals."""
-    return re.sub(r"""[\s_"]|^#|^"?\w*:(?=(START|END)_ID)|(?<=_ID)\(.*\)""", "", name[:200]).lower()
+def plain_name(name: str) -> str:
+    """Without SNAP's `#`, Neo4j's `name:` and `(group)`, quotes, the marks between words, and capitals."""
+    return re.sub(r"""[\s_"]|(?<=\w)[.-]|^#|^"?\w*:(?=(START|END)_ID)|(?<=_ID)\(.*\)""", "", name[:200]).lower()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wikigraph.tables.attributes import Attributes
+from wikigraph.tables.numbers import DecimalMark
 
 # Three fields, which no reader takes for a row.
 _BAD_LINE = "?\t?\t?"
@@ -17,7 +18,9 @@ class Dialect:
 
     With no width, any number of fields may follow the first two. With `backslashes`,
     quotes are escaped as Spark does by default.
-    If `spaced`, a space follows each separator. The `header`, and lines that start as `comments`, are no rows."""
+    If `spaced`, a space follows each separator. The `header`, and lines that start as `comments`, are no rows.
+    If `multiline`, a quoted field may hold line breaks. If `guarded`, titles have the apostrophe that our own CSV
+    puts before a formula. A `list_pattern` finds the `page` and the `targets` in a line of an adjacency list."""
 
     separator: str = "\t"
     quoted: bool = False
@@ -26,7 +29,10 @@ class Dialect:
     columns: tuple[int, int] = (0, 1)
     width: int | None = 2
     adjacency: bool = False
-    decimal_comma: bool = False
+    list_pattern: str | None = None
+    multiline: bool = False
+    guarded: bool = False
+    decimal: DecimalMark = DecimalMark()  # noqa: RUF009 (it is a tuple)
     header: str | None = None
     comments: tuple[str, ...] = ()
     attributes: Attributes = Attributes()  # noqa: RUF009 (it is a tuple)
@@ -36,7 +42,26 @@ class Dialect:
         """Whether its rows are two fields and a tab already."""
         return (self.separator, self.quoted, self.columns, self.width) == ("\t", False, (0, 1), 2)
 
-    def without_tops(self, text: bytes) -> bytes:
+    @property
+    def needs_tidying(self) -> bool:
+        return bool(self.header or self.comments or self.multiline)
+
+    def tidied(self, text: bytes) -> bytes:
+        """As many lines, of which each is blank or one whole row."""
+        return self._without_tops(self.with_rows_joined(text) if self.multiline else text)
+
+    def with_rows_joined(self, text: bytes) -> bytes:
+        """A row that runs over lines is put on the first of them, with tabs for its breaks. No title can have those."""
+
+        def joined(row: re.Match[bytes]) -> bytes:
+            breaks = row[0].count(b"\n")
+            return re.sub(rb"\r?\n", b"\t", row[0]) + b"\n" * breaks if breaks else row[0]
+
+        separator = re.escape(self.separator).encode()
+        field = rb'(?: ?"(?:[^"]++|"")*+"(?=%s|\r?$)\r?|[^%s\n]*+)' % (separator, separator)
+        return re.sub(rb'(?m)^(?=.*")%s(?:%s%s)*+' % (field, separator, field), joined, text)
+
+    def _without_tops(self, text: bytes) -> bytes:
         """The same lines, with each header and comment made blank."""
         starts = [each.encode("utf-8", "surrogateescape") for each in (self.header, *self.comments) if each]
         for start in (each for each in starts if each in text):

@@ -61,5 +61,7 @@ def _as_lines(name: str, layout: Layout, split: int, pieces: Iterable[bytes]) ->
         if not split and lines_before < layout.top_lines:
             *top, text = text.split(b"\n", layout.top_lines - lines_before)
             lines_before += len(top)
-        yield Lines(_place(name, split), padded(text), len(text), partial(int, lines_before), layout.dialect)
+        yield Lines(
+            _place(name, split), padded(text), len(text), partial(int, lines_before), layout.dialect, at_once=True
+        )
         lines_before += text.count(b"\n")

@@ -1,12 +1,14 @@
 """Rows that are whole lines of text."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from wikigraph.columns.arrow import as_numpy
 from wikigraph.columns.blocks import Links
+from wikigraph.columns.formulas import GUARD, GUARDED
 from wikigraph.columns.strings import Spans
 from wikigraph.errors import InputError
 from wikigraph.native.arrays import Bytes, Ints, padded
@@ -14,7 +16,9 @@ from wikigraph.native.utf8 import find_bad_utf8
 from wikigraph.tables.adjacency import adjacent_links
 from wikigraph.tables.dialect import Dialect
 from wikigraph.tables.line_kernels import count_lines, split_rows
-from wikigraph.tables.rows import PROBLEMS_NAMED, ParsedRanks, parse_numbers, rank_problems
+from wikigraph.tables.numbers import parse_numbers, thousands_error
+from wikigraph.tables.rows import PROBLEMS_NAMED, ParsedRanks, rank_problems
+from wikigraph.tables.sampling import CSV_MARKS
 from wikigraph.tables.wide_lines import wide_columns
 
 _SHOWN_CHARACTERS = 80
@@ -22,41 +26,52 @@ _SHOWN_CHARACTERS = 80
 
 @dataclass
 class Lines:
-    """`data[:size]` ends with a newline. `lines_before` is a function since counting them can mean reading."""
+    """`data[:size]` ends with a newline. `lines_before` is a function since counting them can mean reading.
+
+    A rank that may have a thousands mark is an error in a file that is read `at_once`. In a stream, which must go
+    on, it is a bad row.
+    """
 
     name: str
     data: Bytes
     size: int
     lines_before: Callable[[], int]
     dialect: Dialect = Dialect()  # noqa: RUF009 (it is frozen)
+    at_once: bool = False
 
     @cached_property
     def _text(self) -> bytes:
-        return self.dialect.without_tops(self.data[: self.size].tobytes())
+        return self.dialect.tidied(self.data[: self.size].tobytes())
 
     @cached_property
     def _tabbed(self) -> tuple[Bytes, int]:
         """The same lines as plain rows, and their size."""
-        if self.dialect.is_plain and not self.dialect.header and not self.dialect.comments:
+        if self.dialect.is_plain and not self.dialect.needs_tidying:
             return self.data, self.size
         text = self._text if self.dialect.is_plain or self.dialect.adjacency else self.dialect.as_tabs(self._text)
         return padded(text), len(text)
 
     def links(self) -> Links:
+        links = self._links()
+        if self.dialect.guarded:
+            return replace(links, source=_without_guards(links.source), target=_without_guards(links.target))
+        return links
+
+    def ranks(self) -> ParsedRanks:
+        parsed = self._ranks()
+        return parsed._replace(titles=_without_guards(parsed.titles)) if self.dialect.guarded else parsed
+
+    def _links(self) -> Links:
         if (dialect := self.dialect).attributes.columns:
-            data, size = (
-                (padded(self._text), len(self._text)) if dialect.header or dialect.comments else (self.data, self.size)
-            )
+            data, size = (padded(self._text), len(self._text)) if dialect.needs_tidying else (self.data, self.size)
             wide, lines = wide_columns(data, size, dialect, self._describe_line)
-            return dialect.attributes.links(
-                wide, lambda row: self._describe_line(lines[row]), decimal_comma=dialect.decimal_comma
-            )
+            return dialect.attributes.links(wide, lambda row: self._describe_line(lines[row]), dialect.decimal)
         if columns := self._regular_columns():
             return Links(columns[0], columns[1])
         for position in self.bad_utf8():
             raise InputError(f'{self.describe(position)} is not UTF-8. Give its encoding, as in `encoding="cp1252"`.')
         if self.dialect.adjacency:
-            return adjacent_links(self.name, *self._tabbed, self.dialect.separator)
+            return adjacent_links(self.name, *self._tabbed, self.dialect)
         source, target, bad_lines, _ = self.split()
         for position in bad_lines:
             between = "a tab" if self.dialect.separator == "\t" else repr(self.dialect.separator)
@@ -66,13 +81,15 @@ class Lines:
             )
         return Links(source, target)
 
-    def ranks(self) -> ParsedRanks:
+    def _ranks(self) -> ParsedRanks:
         if columns := self._regular_columns():
-            ranks, is_good = parse_numbers(columns[1].packed().to_arrow(), decimal_comma=self.dialect.decimal_comma)
+            ranks, is_good, _ = parse_numbers(columns[1].packed().to_arrow(), self.dialect.decimal)
             if is_good.all():
                 return ParsedRanks(columns[0], ranks, [])
         titles, digits, bad_lines, bad_count = self.split()
-        ranks, is_good = parse_numbers(digits.packed().to_arrow(), decimal_comma=self.dialect.decimal_comma)
+        ranks, is_good, may_be_thousands = parse_numbers(digits.packed().to_arrow(), self.dialect.decimal)
+        if self.at_once and may_be_thousands.any():
+            raise thousands_error(self.describe(titles.starts[may_be_thousands][0]))
         undecodable = np.fromiter(self.bad_utf8(), np.int64)
         if len(undecodable) and len(ranks):
             rows = np.maximum(np.searchsorted(titles.starts, undecodable, "right") - 1, 0)
@@ -109,7 +126,11 @@ class Lines:
         start = ends[index - 1] + 1 if index else 0
         text = self.data[start : ends[index]][: 4 * _SHOWN_CHARACTERS].tobytes().decode("utf-8", "replace").rstrip("\r")
         shown = text[:_SHOWN_CHARACTERS] + "..." * (len(text) > _SHOWN_CHARACTERS)
-        return f"{self.name}, line {self.lines_before() + index + 1}: {shown!r}"
+        described = f"{self.name}, line {self.lines_before() + index + 1}: {shown!r}"
+        has_open_quote = (self.data[start : ends[index]] == ord('"')).sum() % 2
+        if has_open_quote and self.dialect.separator in CSV_MARKS and not self.dialect.multiline:
+            return f"{described} (its quote is not closed; if fields run over lines, give `quoted=True`)"
+        return described
 
     def _regular_columns(self) -> list[Spans] | None:
         if self.dialect.is_plain or self.dialect.adjacency or not self.dialect.needs_parsing(self._text):
@@ -117,3 +138,15 @@ class Lines:
         from wikigraph.tables.arrow_csv import read_columns  # Arrow is slow to import.
 
         return read_columns(self._text, self.dialect)
+
+
+def _without_guards(titles: Spans) -> Spans:
+    candidates = np.flatnonzero(titles.first_bytes() == ord(GUARD))
+    if not len(candidates):
+        return titles
+    import pyarrow.compute as pc  # It is slow to import, and few titles start with an apostrophe.
+
+    is_guarded = pc.match_substring_regex(titles.select(candidates).packed().to_arrow(), GUARDED)
+    starts = titles.starts.copy()
+    starts[candidates[as_numpy(is_guarded, np.bool_)]] += len(GUARD)
+    return Spans(titles.data, starts, titles.ends)

@@ -14,7 +14,7 @@ from wikigraph.io.paths import reading
 from wikigraph.io.source import Source
 from wikigraph.io.text import AsUtf8
 from wikigraph.native import PADDING
-from wikigraph.native.arrays import new_bytes, padded
+from wikigraph.native.arrays import Bytes, new_bytes, padded
 from wikigraph.tables.layout import Layout
 from wikigraph.tables.line_kernels import count_lines
 from wikigraph.tables.lines import Lines
@@ -60,20 +60,38 @@ class TextSplit:
             size = file.readinto(data.data[:wanted])
             if not size:
                 return
-            if data[size - 1] != ord("\n"):
-                rest = file.readline(MAX_LINE_BYTES).removesuffix(b"\n") + b"\n"
-                if len(rest) > MAX_LINE_BYTES:
-                    raise line_too_long(name)
+            if rest := self._rest_of_row(file, data[:size]):
                 if size + len(rest) + PADDING > len(data):
                     data = np.concatenate([data[:size], padded(rest)])
                 data.data[size : size + len(rest)] = rest
                 size += len(rest)
             if self.end is None:
-                yield Lines(name, data, size, partial(int, lines_before), layout.dialect)
+                yield Lines(name, data, size, partial(int, lines_before), layout.dialect, at_once=True)
                 lines_before += count_lines(data, size)
             else:
-                yield Lines(name, data, size, cache(partial(self._count_lines_before, position)), layout.dialect)
+                count_before = cache(partial(self._count_lines_before, position))
+                yield Lines(name, data, size, count_before, layout.dialect, at_once=True)
             position += size
+
+    def _rest_of_row(self, file: io.BufferedReader, block: Bytes) -> bytes:
+        """What a block lacks of its last row, with the newline."""
+        rest = bytearray()
+        if block[-1] != ord("\n"):
+            rest += self._line(file) or b"\n"
+        if self.layout.dialect.multiline:
+            # An odd number of quotes leaves a field open. After a stray one, the limit ends the search.
+            quotes = int((block == ord('"')).sum()) + rest.count(b'"')
+            while quotes % 2 and len(rest) < MAX_LINE_BYTES and (line := self._line(file)):
+                rest += line
+                quotes += line.count(b'"')
+        return bytes(rest)
+
+    def _line(self, file: io.BufferedReader) -> bytes:
+        """With a newline; empty at the end of the file."""
+        line = file.readline(MAX_LINE_BYTES)
+        if len(line.removesuffix(b"\n")) == MAX_LINE_BYTES:
+            raise line_too_long(self.source.name)
+        return line and line.removesuffix(b"\n") + b"\n"
 
     def _skip_to_first_line(self, file: io.BufferedReader) -> int:
         if self.start <= self.layout.top_bytes:
@@ -96,7 +114,7 @@ def line_too_long(name: str) -> InputError:
 
 def plan_text_splits(source: Source, layout: Layout, step: int) -> list[TextSplit]:
     """Splits of about `step` bytes, or a single one for a file that cannot be cut."""
-    if source.size is None or source.compression or layout.encoding:
+    if source.size is None or source.compression or layout.encoding or layout.dialect.multiline:
         return [TextSplit(source, layout)]
     length = source.size - layout.top_bytes
     count = -(-length // step)

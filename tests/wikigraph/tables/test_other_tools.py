@@ -140,7 +140,8 @@ def test_a_decimal_comma_and_ranks_that_are_none(tmp_path):
     (path := tmp_path / "r.tsv").write_text("a\t1,25\nb\t0,15\n")
     assert rows_of(RankList(path).to_table()) == [("a", 1.25)]
     path.write_text("a\t1,250\nb\t0.75\n")  # Beside a point, the comma may mark thousands.
-    assert rows_of(RankList(path).to_table()) == [("b", 0.75)]
+    with pytest.raises(InputError, match="thousands"):
+        RankList(path).to_table()
     path.write_text("a\tb\nb\tc\n")
     for ranks in (path, tmp_path, pa.table({"title": ["a"], "rank": ["high"]})):
         with pytest.raises(InputError, match="No row there can be read"):
