@@ -12,7 +12,7 @@ from wikigraph.errors import InputError, UsageError
 from wikigraph.io.paths import as_list, find_inputs
 from wikigraph.io.source import Source
 from wikigraph.io.text import encoding_of
-from wikigraph.links.xml.parts import is_companion, is_dump_name, parts_in
+from wikigraph.links.xml.parts import gaps_between, gaps_by_lists, is_companion, is_dump_name, parts_in
 from wikigraph.sources.site_files import is_site_info, site_info_beside, site_info_in_directory
 from wikigraph.store.layout import is_index, is_local_index
 
@@ -76,7 +76,7 @@ def _find(engine: Engine, paths: Paths, others: list[str] | None) -> WikiFiles:
         if any(map(is_dump_name, files)):
             for name in unfinished:
                 log.warning("%s holds %s, a download that has not finished; it is left out", directory, name)
-            parts = parts_in(engine, directory, files, found.gaps)
+            parts = parts_in(directory, files)
             return parts + tables + site_info_in_directory(parts[0], files)
         if unfinished:
             raise InputError(
@@ -93,11 +93,22 @@ def _find(engine: Engine, paths: Paths, others: list[str] | None) -> WikiFiles:
     # A pattern such as *multistream* also matches the indexes.
     for name in [name for name in files if not is_companion(os.path.basename(name))] or files:
         _list_for(engine, name, found, found.dumps if others is None else others).append(name)
-    if found.dumps and not found.site_info:
-        directory, dump = os.path.split(found.dumps[0])
-        beside = site_info_beside(dump, _files_beside(engine, found.dumps[0]))
-        found.site_info = [join(directory, name) for name in beside]
+    _look_beside_dumps(engine, found)
+    for gap in found.gaps or gaps_between(found.dumps):
+        log.warning("the dump is partial: %s", gap)
     return found
+
+
+def _look_beside_dumps(engine: Engine, found: WikiFiles) -> None:
+    """Add what the dumps' directories have, whether or not they were given: a siteinfo file, and lists of parts."""
+    first_in_directory: dict[str, str] = {}
+    for dump in found.dumps:
+        first_in_directory.setdefault(os.path.dirname(dump), dump)
+    for directory, dump in first_in_directory.items():
+        files = _files_beside(engine, dump)
+        found.gaps += [gap for gap in gaps_by_lists(engine, directory, files, found.dumps) if gap not in found.gaps]
+        if not found.site_info:
+            found.site_info = [join(directory, name) for name in site_info_beside(os.path.basename(dump), files)]
 
 
 def _files_beside(engine: Engine, dump: str) -> list[str]:

@@ -1,16 +1,17 @@
 """Finds the files of a dump."""
 
-import logging
 import os
 import re
 from itertools import pairwise
 
+from minispark.fs.finding import join
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
+from wikigraph.io.download_list import LIST_NAME, DownloadList
 from wikigraph.io.source import Source
+from wikigraph.links.xml.ranges import Part, absent_from, part_named
 
-log = logging.getLogger(__name__)
-
+_MOST_SUMS_BYTES = 1 << 22
 _DUMP = re.compile(r"(?![._]).*\.xml(-p\d+p\d+)?(\.(bz2|gz|xz|zst|7z))?", re.IGNORECASE)
 _SUMS = re.compile(r".*(md5|sha1|sha256)sums(\.txt)?", re.IGNORECASE)
 _COMPANION = re.compile(r".*(-index\d*\.txt|(md5|sha1|sha256)sums|-rss\.xml|\.(md5|sha1|sha256)$)", re.IGNORECASE)
@@ -39,37 +40,44 @@ def date_of(names: list[str]) -> str | None:
     return next(("-".join(date.groups()) for date in dates if date), None)
 
 
-def gaps_between(parts: list[str]) -> list[str]:
-    """What the numbers in the names of a classic dump's parts show to be missing."""
-    found = (re.search(r"(\d+)\.xml-p\d+p\d+", os.path.basename(name)) for name in parts)
-    numbers = {int(match[1]) for match in found if match}
-    if missing := sorted(set(range(1, min(max(numbers | {2}), 999) + 1)) - numbers) if numbers else []:
-        return [f"part {missing[0]} of the dump is not among the files"]
-    return []
-
-
-def parts_in(engine: Engine, directory: str, files: list[str], gaps: list[str]) -> list[str]:
-    """A directory's dump parts. If its list of sums has more of them, that is added to the `gaps`."""
+def parts_in(directory: str, files: list[str]) -> list[str]:
+    """The dump parts among a directory's files, of which at least one has a dump's name."""
     parts = [name for name in files if _DUMP.fullmatch(name) and not _COMPANION.match(name)]
     for unfinished in files:
         stem, suffix = os.path.splitext(unfinished)
         if suffix in (".part", ".crdownload", ".partial") and _DUMP.fullmatch(stem):
             raise InputError(f"{directory} holds {unfinished}, a download that has not finished. Wait, or remove it.")
-    if not parts:
-        raise InputError(f"{directory} holds no dump: no name in it ends in .xml, .xml.bz2, .sql.gz or the like.")
     _refuse_pages_twice(directory, parts)
     _refuse_two_dumps(directory, parts)
-    for sums in filter(_SUMS.fullmatch, files):
-        path = f"{directory.rstrip('/')}/{sums}"
-        listed = re.findall(
-            r"[^\s*/]+(?=\r?$)", Source.at(path, engine.file_system(path)).head(1 << 22).decode("latin-1"), re.M
-        )
-        if missing := _missing(parts, listed):
-            more = f" and {len(missing) - 3} more" * (len(missing) > 3)
-            lacks = f"lacks {', '.join(missing[:3])}{more}, which {sums} lists"
-            log.warning("%s %s, so the dump is partial", directory, lacks)
-            gaps.append(f"it {lacks}")
     return parts
+
+
+def gaps_between(parts: list[str]) -> list[str]:
+    """What the names of a dump's parts show to be missing."""
+    dumps: dict[str, list[Part]] = {}
+    for name in parts:
+        if part := part_named(os.path.basename(name)):
+            dumps.setdefault(part.series, []).append(part)
+    return list(filter(None, map(absent_from, dumps.values())))
+
+
+def gaps_by_lists(engine: Engine, directory: str, files: list[str], parts: list[str]) -> list[str]:
+    """What the `parts` lack, according to `download`'s list or a list of sums among the directory's `files`."""
+    given = [os.path.basename(part) for part in parts]
+    for name in sorted(files):
+        if name != LIST_NAME and not _SUMS.fullmatch(name):
+            continue
+        path = join(directory, name)
+        if missing := _missing(given, _listed_in(Source.at(path, engine.file_system(path)))):
+            more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
+            return [f"it lacks {', '.join(missing[:3])}{more}, which {name} lists"]
+    return []
+
+
+def _listed_in(source: Source) -> list[str]:
+    if os.path.basename(source.name) == LIST_NAME:
+        return [each.name for each in DownloadList.read(source).files]
+    return re.findall(r"[^\s*/]+(?=\r?$)", source.head(_MOST_SUMS_BYTES).decode("latin-1"), re.MULTILINE)
 
 
 def _refuse_pages_twice(directory: str, parts: list[str]) -> None:
