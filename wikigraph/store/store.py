@@ -46,7 +46,8 @@ class Store:
 
     @property
     def is_of_a_plain_graph(self) -> bool:
-        return bool(self.manifest["rules"].get("links") == "graph")
+        """A graph's temporary index names no rules."""
+        return bool(self.manifest["rules"].get("links", "graph") == "graph")
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -201,6 +201,11 @@ def test_titles_that_a_graph_has_percent_encoded(tmp_path, caplog):
     assert matching(wiki, "Åland") == ["%C3%85land", "Aland"]
 
 
+def test_a_path_in_an_encoded_graph_that_is_no_index(job, tmp_path):
+    (tmp_path / "g.tsv").write_text("%C3%85land\tBaltic_Sea\nBaltic_Sea\tSweden\n")
+    assert job("path", "g.tsv", "Åland", "Sweden").stdout == "%C3%85land\nBaltic_Sea\nSweden\n"
+
+
 def test_ranking_a_plain_graph_from_another_word():
     with pytest.raises(UnknownTitleError, match="Did you mean 'ハンダ'"):
         PageRank(graph_table([("ハンダ", "x")]), from_titles="パンダ").to_table()
