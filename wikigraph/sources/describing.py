@@ -14,8 +14,10 @@ from wikigraph.sources.finding import WikiFiles
 
 def described(site: Site, files: WikiFiles, counts: Counter[str], gaps: list[str], **rules: Any) -> dict[str, Any]:
     """`gaps` are those that the reading found."""
-    wiki, gaps = Wiki.of(site), [*files.gaps, *gaps_between(files.dumps), *gaps]
-    gaps += [f"{counts[DAMAGED]:,} damaged pages were left out"] * bool(counts[DAMAGED])
+    wiki = Wiki.of(site)
+    gaps = [*files.gaps, *gaps_between(files.dumps), *gaps]
+    if counts[DAMAGED]:
+        gaps.append(f"{counts[DAMAGED]:,} damaged pages were left out")
     if "namespaces" in rules:
         rules["namespaces"] = sorted(wanted) if (wanted := wiki.selection(rules["namespaces"])) else "all"
     return {

@@ -89,12 +89,6 @@ def test_an_alias_may_hold_the_name_of_the_project(wiki):
     assert targets(path) == ["Keskows Wiki:B"]
 
 
-def test_only_the_words_of_the_wikis_language_make_a_redirect(wiki):
-    pages = page("A", "[[B]] [[C]]", 0), page("B", "#weiterleitung [[Z]]", 0), page("C", "#OHJAUS [[Z]]", 0)
-    path = wiki(*pages, language="de")
-    assert links(path, redirects="resolve") == [("A", "C"), ("A", "Z"), ("C", "Z")]
-
-
 def test_members_by_an_alias_are_in_the_category(wiki, tmp_path):
     path = wiki(page("A", "[[Class:Tir]]", 0), page("B", "[[Klass:Tir]]", 0), language="kw", names={14: "Klass"})
     index = Index.build(path, tmp_path / "index")

@@ -74,8 +74,8 @@ def test_a_page_as_written_wins_and_a_variant_may_be_a_redirect_or_a_category(re
 
 
 def test_a_language_whose_variants_are_not_known_gets_a_warning(read, caplog):
-    read(in_language("uz", page("A", "")), rules="mediawiki")
-    assert "language (uz) has variants" in caplog.text
+    read(in_language("crh", page("A", "")), rules="mediawiki")
+    assert "language (crh) has variants" in caplog.text
 
 
 @settings(max_examples=settings.default.max_examples // 2)

@@ -41,7 +41,7 @@ def read_redirect(page: Page, wiki: Wiki) -> tuple[Link | None, str]:
     """Where a page redirects to, if it does, and the rest of its text.
 
     The dump's word is preferred, as it knows the wiki's own spellings of #REDIRECT. Some exports flag no redirect, so
-    the words of the wiki's language count too.
+    the words for that count too.
     """
     match = _REDIRECT.match(page.text) if page.model in _WIKITEXT_MODELS else None
     rest = page.text[match.end() :] if match else page.text

@@ -168,9 +168,9 @@ def _numbers(site: Site, language: Language, names: dict[int, str]) -> dict[str,
 
 
 def _redirect_words(site: Site, language: Language, *, is_wikimedia: bool) -> frozenset[str]:
-    # English is also what a header says whose writer did not know the language.
-    is_language_known = is_wikimedia or language is not english()
-    words = [*site.redirect_words, *(language.redirect_words if is_language_known else all_redirect_words())]
+    """An export that flags no redirect may misstate its language too, so only Wikimedia's English is believed."""
+    is_english = is_wikimedia and language is english()
+    words = [*site.redirect_words, *(language.redirect_words if is_english else all_redirect_words())]
     return frozenset(folded_word(word[1:]) for word in words if word.startswith(("#", "＃")))
 
 
