@@ -103,8 +103,9 @@ class Commit:
     def claim_parts(self, directory: PathLike, suffix: str = ".tsv") -> str:
         """As `claim`, but also raise if the directory has parts that another tool wrote."""
         directory = self.claim(directory)
-        parts = filter(is_any_tools_part, self._files.entries(directory))
-        if foreign := sorted(name for name in parts if not _is_own_part(name, suffix)):
+        entries = self._files.entries(directory)
+        own = {name for name, is_file in entries.items() if is_file and _is_own_part(name, suffix)}
+        if foreign := sorted(filter(is_any_tools_part, entries.keys() - own)):
             raise OSError(errno.ENOTEMPTY, f"it holds another tool's parts, such as {foreign[0]}", directory)
         return directory
 

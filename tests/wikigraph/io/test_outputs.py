@@ -10,7 +10,7 @@ import pytest
 
 from minispark.fs import codec
 from tests.reference import dump, page, rows_of, small_blocks
-from wikigraph import InputError, LinkGraph, PageRank, UsageError
+from wikigraph import InputError, LinkGraph, OutputError, PageRank, UsageError
 from wikigraph.engine import writers
 
 ROWS = [(f"p{k}", f'"t{k}"') for k in range(25)]

@@ -51,6 +51,8 @@ class HadoopFileSystem(FileSystem):
 
     def replace(self, source: str, target: str) -> None:
         """Hadoop's plain rename does not overwrite, so the target is absent for a moment."""
+        if self.is_directory(target):  # It would go with all that is in it.
+            raise IsADirectoryError(errno.EISDIR, "it is a directory", target)
         self.remove(target)
         files, at = hadoop(source)
         if not files.rename(at, hadoop(target)[1]):
