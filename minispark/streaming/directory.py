@@ -5,6 +5,8 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from minispark.context import SparkContext
 from minispark.fs import SUCCESS, PathLike, is_data_file
@@ -12,6 +14,8 @@ from minispark.streaming.batch import Batch, Chunk, Stream, StreamError
 from minispark.streaming.followed_file import FollowedFile, Stamp
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _POLL_SECONDS = 0.2
 # Changes behind a symbolic link send no event.
@@ -143,7 +147,9 @@ class DirectoryStream(Stream):
         next_scan = 0.0  # The first wait may have missed a change made while it began.
         try:
             inode = os.stat(directory).st_ino
-            for events in watchfiles.watch(directory, watch_filter=None, stop_event=self._stop, **options):  # type: ignore[arg-type]
+            changes = watchfiles.watch(directory, watch_filter=None, stop_event=self._stop, **options)  # type: ignore[arg-type]
+            # In the main thread, watchfiles would turn whatever a signal's handler raises into a KeyboardInterrupt.
+            for events in _awaited_in_a_thread(changes):
                 if os.stat(self._path).st_ino != inode or any(path == directory for _, path in events):
                     return
                 if events or time.monotonic() >= next_scan:
@@ -156,6 +162,12 @@ class DirectoryStream(Stream):
         except (OSError, RuntimeError) as error:
             log.warning("%s gives no events (%s), so it is polled", self._path, error)
             self._poll = True
+
+
+def _awaited_in_a_thread(items: Iterator[T]) -> Iterator[T]:
+    with ThreadPoolExecutor(1, "minispark-events") as thread:
+        while (item := thread.submit(next, items, None).result()) is not None:
+            yield item
 
 
 def _outwait_clock_tick(stamped_ns: int) -> None:
