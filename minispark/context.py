@@ -45,7 +45,7 @@ class SparkContext:
         pyFiles: what to give to `addPyFile`.
         memory: a bound on the data held in memory, in bytes or as in `"5G"`. Past it, data goes to scratch
             files. The default is half of what the machine or its container allows.
-        scratch: where to put scratch files. The default is the system's temporary directory.
+        scratch: where to put scratch files. The default is the user's cache directory.
         metrics: a file to which a line is written for each finished task; if it ends in .json, a Chrome trace.
         max_attempts: how often a task is tried before its exception fails the job. `local[N,F]` sets it to F.
 
@@ -84,6 +84,7 @@ class SparkContext:
         self.memory = usable_memory() // 2 if memory is None else parse_size(memory)
         files = Scratch(scratch or settings.get("spark.local.dir"))
         self._checkpoint_dir: str | None = None
+        self._keeps_shuffles = True
         self._metrics = Metrics(metrics)
         budget = Budget(int(self.memory * _STORE_SHARE))
         workspace = Workspace(files, budget, (self.memory - budget.limit) // (2 * workers))
@@ -219,6 +220,17 @@ class SparkContext:
     def scratchDirectory(self) -> str:
         """The directory of this context's scratch files. It is removed, with all in it, when the context stops."""
         return self._driver.scratch.made()
+
+    def freeingShuffles(self) -> "SparkContext":
+        """This context, for RDDs whose shuffle output is freed as soon as it has been read. Not in PySpark.
+
+        A long job then needs less scratch space. What is asked for again is computed again, so the functions before a
+        shuffle must give the same records each time. These RDDs cannot be combined with those of the context itself.
+        """
+        view = object.__new__(type(self))
+        # The context stops once nothing refers to it, so the view must.
+        vars(view).update(vars(self), _keeps_shuffles=False, _original=self)
+        return view
 
     def broadcast(self, value: T) -> Broadcast[T]:
         return Broadcast(value, self._driver.scratch)

@@ -113,7 +113,13 @@ class RDD:
         order in which they stood before.
         """
         partitioner = self._partitioner(numPartitions, partitionFunc)
-        return self if partitioner == self.partitioner else self._derive(dependencies.shuffle(self._node, partitioner))
+        if partitioner == self.partitioner:
+            return self
+        shuffle = dependencies.shuffle(self._node, partitioner)
+        if self.context._keeps_shuffles:
+            shuffle.keeps_output = True
+            weakref.finalize(shuffle, self._driver.runtime.drop, shuffle.shuffle_id).atexit = False
+        return self._derive(shuffle)
 
     def coalesce(self, numPartitions: int, shuffle: bool = False) -> Self:
         """Merge neighbouring partitions; or with `shuffle`, deal the records out evenly."""
@@ -433,7 +439,7 @@ class RDD:
         """Keep each partition once it is computed. What a level without disk cannot hold is recomputed."""
         capture(self._node)
         if not self._node.level:  # Once no RDD leads to the node, nothing can read its partitions.
-            weakref.finalize(self._node, self._driver.runtime.drop_cached, self._node.cache_id).atexit = False
+            weakref.finalize(self._node, self._driver.runtime.drop, self._node.cache_id).atexit = False
         self._node.level = storageLevel
         return self
 
@@ -443,7 +449,7 @@ class RDD:
 
     def unpersist(self, blocking: bool = False) -> Self:
         self._node.level = StorageLevel.NONE
-        self._driver.runtime.drop_cached(self._node.cache_id)
+        self._driver.runtime.drop(self._node.cache_id)
         return self
 
     @property

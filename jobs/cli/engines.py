@@ -4,8 +4,9 @@ import argparse
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import minispark
@@ -14,6 +15,8 @@ from jobs.cli.arguments import build, positive_count
 from jobs.cli.console import Console
 from minispark.fs import Commit, FileSystem
 from minispark.resources import parse_size, usable_cores
+from minispark.storage.places import scratch_place
+from minispark.storage.scratch import Scratch
 from wikigraph.options import RankOptions
 
 if TYPE_CHECKING:
@@ -45,7 +48,9 @@ def add_minispark(parser: argparse.ArgumentParser, metrics: str | None = None) -
     group.add_argument(
         "--memory", type=size, metavar="SIZE", help="bound on the data in memory, such as 5G (default: half of all)"
     )
-    group.add_argument("--scratch", metavar="DIR", help="where data past that goes (default: the temporary directory)")
+    group.add_argument(
+        "--scratch", metavar="DIR", help="where data past that goes (default: beside the output, or in your cache)"
+    )
     group.add_argument(
         "--metrics",
         default=metrics,
@@ -69,20 +74,32 @@ def setting(text: str) -> tuple[str, str]:
     return key, value
 
 
-def _spark_context(args: argparse.Namespace) -> AbstractContextManager[Any]:
+@contextmanager
+def _spark_context(args: argparse.Namespace) -> Iterator[Any]:
     from wikigraph.engine.spark.session import spark_context
 
     if args.metrics:
         raise wikigraph.UsageError("--metrics is minispark's; on Spark, use --conf spark.eventLog.enabled=true")
     settings = {"spark.log.level": "WARN" if args.debug else "OFF"}
+    is_local = re.match(r"local(\[|$)", args.master or "")
     if args.memory:  # In local mode the driver is the executor.
-        role = "driver" if re.match(r"local(\[|$)", args.master or "") else "executor"
+        role = "driver" if is_local else "executor"
         settings[f"spark.{role}.memory"] = f"{args.memory >> 20}m"
     if args.workers:
         settings["spark.cores.max"] = str(args.workers)
-    if args.scratch and "://" not in args.scratch:
-        settings["spark.local.dir"] = args.scratch
-    return spark_context(args.master, settings | dict(args.conf))
+    with ExitStack() as cleanup:
+        if args.scratch and "://" not in args.scratch:
+            settings["spark.local.dir"] = args.scratch
+        elif is_local:
+            scratch = Scratch(_default_scratch(args))
+            cleanup.callback(scratch.remove)
+            if "," not in str(scratch.directory):  # Spark would take it for a list of directories.
+                settings["spark.local.dir"] = scratch.made()
+        yield cleanup.enter_context(spark_context(args.master, settings | dict(args.conf)))
+
+
+def _default_scratch(args: argparse.Namespace) -> Path:
+    return scratch_place(getattr(args, "output", None))
 
 
 def minispark_context(args: argparse.Namespace, executor: str = "local") -> "minispark.SparkContext":
@@ -94,9 +111,8 @@ def minispark_context(args: argparse.Namespace, executor: str = "local") -> "min
     workers = args.workers or usable_cores()
     if args.memory:  # Each running task needs room to work in.
         workers = max(1, min(workers, args.memory // _MEMORY_PER_WORKER))
-    return minispark.SparkContext(
-        f"{executor}[{workers}]", memory=args.memory, scratch=args.scratch, metrics=args.metrics
-    )
+    scratch = args.scratch or _default_scratch(args)
+    return minispark.SparkContext(f"{executor}[{workers}]", memory=args.memory, scratch=scratch, metrics=args.metrics)
 
 
 @contextmanager

@@ -29,7 +29,8 @@ class Node:
 
     Partition i is `compute(splits[i], *parent_partitions)`. `select(i)` says which partitions of which
     parents those are; by default, partition i of each. A node without `compute` is a shuffle: its
-    partition i holds the pairs of its one parent that `partitioner` sends to i.
+    partition i holds the pairs of its one parent that `partitioner` sends to i. If it `keeps_output`, those
+    are stored for as long as the node lives; if not, until they have been read.
     """
 
     name: str
@@ -41,6 +42,7 @@ class Node:
     select: Callable[[int], list[tuple["Node", int]]] | None = None
     level: StorageLevel = StorageLevel.NONE
     is_captured: bool = False
+    keeps_output: bool = False
     id: int = field(default_factory=_ids.__next__)
 
     @property

@@ -98,7 +98,7 @@ class Runtime:
                     if isinstance(piece, Block):
                         piece.discard()
 
-    def drop_cached(self, dataset: DatasetId) -> None:
+    def drop(self, dataset: DatasetId) -> None:
         self._events.put(partial(self._scheduler.store.drop, dataset))
 
     def stop(self) -> None:

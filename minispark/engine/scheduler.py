@@ -72,7 +72,7 @@ class Scheduler:
             launch.task.cancelled |= launch.stage.job is job
         for stage in job.stages.values():
             self._release(stage)
-            if stage.shuffle:
+            if stage.shuffle and not stage.shuffle.keeps_output:
                 self._free_if_unread(stage.shuffle.shuffle_id)
             self._metrics.stage_ended(stage.metrics)
         job.stages.clear()
@@ -115,7 +115,7 @@ class Scheduler:
             stage = todo.pop()
             self._ready[stage] = None
             for shuffle in self._shuffles_read_by(stage.node):
-                if shuffle not in stage.reads:
+                if not shuffle.keeps_output and shuffle not in stage.reads:
                     stage.reads.add(shuffle)
                     self._readers[shuffle.shuffle_id] += 1
                 present = self.store.blocks(shuffle.shuffle_id)
@@ -214,7 +214,7 @@ class Scheduler:
             self._ready[waiter] = None
 
     def _release(self, stage: Stage) -> None:
-        """Free the shuffle output that only this stage was still reading.
+        """Free the shuffle output that only this stage was still reading, unless its node keeps it.
 
         What a job's last stage read stays until the next job starts, as that is often another action on the
         same RDD.

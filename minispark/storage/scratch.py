@@ -2,15 +2,13 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from minispark.owners import owned_name, owner_is_alive
-
-_PREFIX = "minispark"
+from minispark.owners import owned_name
+from minispark.storage.places import PREFIX, remove_abandoned, scratch_place
 
 
 class ScratchError(OSError):
@@ -20,17 +18,14 @@ class ScratchError(OSError):
 class Scratch:
     """Named at once but made on first use, so a run that fits in memory touches no disk.
 
-    Making one removes those that killed processes left beside it.
+    It is hidden, as it may lie among a job's results. Making one removes those that killed processes left beside it.
     """
 
     def __init__(self, parent: str | os.PathLike[str] | None) -> None:
-        self._parent = Path(parent or tempfile.gettempdir()).absolute()
-        self.directory = self._parent / owned_name(_PREFIX)
+        self._parent = Path(parent or scratch_place()).absolute()
+        self.directory = self._parent / f".{owned_name(PREFIX)}"
         self._removed = False
-        with suppress(OSError):
-            for name in os.listdir(self._parent):
-                if name.startswith(_PREFIX) and owner_is_alive(name, _PREFIX) is False:
-                    shutil.rmtree(self._parent / name, ignore_errors=True)
+        remove_abandoned(self._parent)
 
     def new_path(self) -> str:
         return str(self.directory / os.urandom(8).hex())

@@ -39,8 +39,8 @@ def test_a_shuffle_keeps_the_order_of_pairs_when_it_spills(tight):
     assert tight.parallelize(pairs, 4).partitionBy(3).glom().collect() == [pairs[i::3] for i in range(3)]
 
 
-def test_shuffle_output_is_freed_once_it_is_read(tight, tmp_path):
-    rdd = tight.range(20_000, numSlices=2).keyBy(int)
+def test_shuffle_output_can_be_freed_once_it_is_read(tight, tmp_path):
+    rdd = tight.freeingShuffles().range(20_000, numSlices=2).keyBy(int)
     for count in (3, 4, 2):
         rdd = rdd.partitionBy(count)
     assert rdd.count() == 20_000

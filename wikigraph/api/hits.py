@@ -54,7 +54,7 @@ class Hits(HitsOptions):
         from wikigraph.io.output import write
         from wikigraph.tables.inputs import Table
 
-        with open_engine(context, progress) as engine:
+        with open_engine(context, progress, output) as engine:
             destination = Destination.at(engine, output).formatted(format)
             destination.refuse_inputs(engine, (table := Table.find(engine, self.graph, "graph", self.text)).names)
             result, rounds = hits(table, self)

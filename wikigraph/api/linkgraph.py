@@ -64,7 +64,7 @@ class LinkGraph(LinkOptions):
         from wikigraph.sources.extraction import Extraction
         from wikigraph.sources.finding import find_wiki
 
-        with open_engine(context, progress) as engine:
+        with open_engine(context, progress, output) as engine:
             destination = Destination.at(engine, output).formatted(format, of_links=True)
             files = find_wiki(engine, self.dumps)
             destination.refuse_inputs(engine, files.names)

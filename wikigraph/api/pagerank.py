@@ -76,7 +76,7 @@ class PageRank(RankOptions):
         from wikigraph.tables.inputs import Table
 
         publishing = PublishOptions(top=top, every_round=every_round)
-        with open_engine(context, progress) as engine:
+        with open_engine(context, progress, output) as engine:
             destination = Destination.at(engine, output).formatted(format)
             table = Table.find(engine, self.graph, "graph", self.text)
             destination.refuse_inputs(engine, table.names)

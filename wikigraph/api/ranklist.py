@@ -51,7 +51,7 @@ class RankList(ListOptions):
         from wikigraph.engine.choice import open_engine
         from wikigraph.live.watching import Watcher
 
-        with open_engine(context) as engine:
+        with open_engine(context, output=output) as engine:
             watcher = Watcher(engine, self.ranks, self.threshold, self.text)
             return watcher.write_once(output, format)
 
@@ -78,7 +78,7 @@ class RankList(ListOptions):
         from wikigraph.engine.choice import open_engine
         from wikigraph.live.watching import Watcher
 
-        with open_engine(context) as engine:
+        with open_engine(context, output=output) as engine:
             watcher = Watcher(engine, self.ranks, self.threshold, self.text)
             return watcher.watch(
                 output, format=format, until_done=until_done, poll=poll, on_change=on_change, stop=stop

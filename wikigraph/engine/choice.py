@@ -5,18 +5,24 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from minispark import SparkContext
+from minispark.fs import PathLike
+from minispark.storage.places import scratch_place
 from wikigraph.engine.local import LocalEngine
 from wikigraph.engine.protocols import Engine
 from wikigraph.progress import ProgressCallback
 
 
 @contextmanager
-def open_engine(context: Any = None, progress: ProgressCallback | None = None) -> Iterator[Engine]:
-    """A run on `context`, or on a default minispark context that ends with it."""
+def open_engine(
+    context: Any = None, progress: ProgressCallback | None = None, output: PathLike | None = None
+) -> Iterator[Engine]:
+    """A run on `context`; or on a minispark context that ends with it, and has its scratch files beside `output`."""
     with ExitStack() as cleanup:
         engine: Engine
-        if context is None or isinstance(context, SparkContext):
-            engine = LocalEngine(context or cleanup.enter_context(SparkContext()), cleanup, progress)
+        if context is None:
+            context = cleanup.enter_context(SparkContext(scratch=scratch_place(output)))
+        if isinstance(context, SparkContext):
+            engine = LocalEngine(context, cleanup, progress)
         else:
             from wikigraph.engine.spark.engine import SparkEngine  # PySpark is slow to import, and may be absent.
 

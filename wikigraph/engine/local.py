@@ -21,7 +21,11 @@ _MEMORY_PER_BLOCK_BYTE = 12
 
 class LocalEngine(Engine):
     def __init__(self, context: SparkContext, cleanup: ExitStack, progress: ProgressCallback | None) -> None:
-        self.context, self.workers, self.progress = context, context.defaultParallelism, progress
+        # A job caches what it reads twice, and would else hold every shuffle on its way until its end.
+        self.context = context.freeingShuffles()
+        self.workers = context.defaultParallelism
+        self.progress = progress
+        self.driver_bytes = context.memory // 4
         share = context.memory // (_MEMORY_PER_BLOCK_BYTE * self.workers)
         self.block_bytes = self.split_bytes = max(_MIN_BLOCK_BYTES, min(_MAX_BLOCK_BYTES, share))
         self.partition_bytes = max(2 * self.block_bytes, min(8 * self.block_bytes, share))

@@ -24,7 +24,8 @@ class Engine(Protocol):
 
     A task should work on about `block_bytes` in memory, and scan about `split_bytes` of a file. A graph's partition
     should stand for about `partition_bytes` of text. No result depends on these. To get a shuffle's records in the
-    order in which they were sent, sort `reorder_bytes` of them at a time.
+    order in which they were sent, sort `reorder_bytes` of them at a time. Of rows that it gathers, the driver may keep
+    `driver_bytes` in memory.
     """
 
     context: Any
@@ -33,6 +34,7 @@ class Engine(Protocol):
     split_bytes: int
     partition_bytes: int
     reorder_bytes: float
+    driver_bytes: int
     progress: ProgressCallback | None
     inputs: dict[str, FileStatus]
     # The sources that cannot be opened again, by name.

@@ -29,6 +29,7 @@ class SparkEngine(Engine):
     split_bytes = 8 * block_bytes  # A task costs Spark a thousand times what it costs minispark.
     partition_bytes = 4 * block_bytes
     reorder_bytes = math.inf
+    driver_bytes = 1 << 30
     append_above = staticmethod(streaming.append_above)
 
     def __init__(self, context: Any, cleanup: ExitStack, progress: ProgressCallback | None) -> None:
