@@ -13,6 +13,7 @@ import pyarrow as pa
 
 import wikigraph
 from benchmarks.graphs import GeneratedGraph, make_titles, write_rows
+from benchmarks.skewed import FiledWiki
 
 ENGLISH, MODERN = "enwiki-2006-100mb.xml.bz2", "enwiki-2022-truncated.xml.bz2"
 GREEK, JAPANESE = "elwiki-2023-truncated.xml.xz", "jawiki-2022-truncated.xml.bz2"
@@ -34,6 +35,12 @@ def _page(title, text):
 def _repeat(data, times, path):
     with open(path, "wb") as file:
         file.writelines([data] * times)
+
+
+def _star(row, path):
+    """As many titles as ranking can keep within 256 MB."""
+    with open(path, "wb") as file:
+        file.writelines(row % page for page in range(4_000_000))
 
 
 class Inputs:
@@ -62,6 +69,13 @@ class Inputs:
             "history.xml": partial(self._repeat_dump, HISTORY, GB),
             "9m.csv": partial(self._as_csv, "9m.tsv"),
             "one-row.tsv": partial(_repeat, b"a\tb\n" * 1000, 60_000),
+            "one-weighted-row.tsv": partial(_repeat, b"".join(b"a\tb\t0.%d\n" % k for k in range(1000)), 60_000),
+            "one-source.tsv": partial(_star, b"hub\tpage %d\t1\n"),
+            "one-target.tsv": partial(_star, b"page %d\thub\t1\n"),
+            "many-categories.xml": FiledWiki(200_000, 60, 6000).write_xml,
+            "many-categories-sql": FiledWiki(200_000, 60, 6000).write_sql,
+            "many-subcategories.xml": FiledWiki(200_000, 60, 6000, nested=True).write_xml,
+            "one-category.xml": FiledWiki(1_000_000, 1, 1, name="Long name " * 24).write_xml,
             "one-link.xml": partial(_repeat, _page(b"A", b"[[B]]" * 1000), 60_000),
             "long-title.xml": partial(_repeat, _page(b"x" * 4000, b"[[B]]" * 400_000), 1),
             "10m-ranks/part-00000.tsv": partial(self._ranks, 10_000_000),

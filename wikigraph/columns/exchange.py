@@ -108,6 +108,13 @@ class Dictionary:
                 return answers
             self._grow()
 
+    def numbers_of(self, strings: Spans, *, add: bool = True) -> Ids:
+        """The number of each string, or ABSENT. Several threads may ask at once if none adds."""
+        numbers = np.empty(len(strings.starts), np.uint32)
+        for request in scatter(strings, (0, 0), 1):
+            numbers[:] = slots_and_numbers(self.number(request, add=add))[1]
+        return numbers
+
     def add(self, request: Request) -> tuple[Ids, Ids]:
         """The slots of the strings that come for the first time, and those of the others."""
         highest_before = self.size - 1
@@ -125,9 +132,14 @@ class Dictionary:
         offsets = self._table.offsets[: self.size + 1]
         return Spans(self._table.pool, offsets[:-1], offsets[1:])
 
+    def view(self) -> Strings:
+        """Its strings, in its own arrays."""
+        offsets = self._table.offsets[: self.size + 1]
+        return Strings(self._table.pool[: offsets[-1] + PADDING], offsets)
+
     def strings(self) -> Strings:
-        offsets = self._table.offsets[: self.size + 1].copy()
-        return Strings(self._table.pool[: offsets[-1] + PADDING].copy(), offsets)
+        view = self.view()
+        return Strings(view.data.copy(), view.offsets.copy())
 
     def _grow(self) -> None:
         slots, pool, offsets = self._table

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from operator import attrgetter, itemgetter, methodcaller
 from typing import Any
 
@@ -29,7 +28,7 @@ from wikigraph.tables.inputs import Table, read_rows
 log = logging.getLogger(__name__)
 
 # Each stored record costs some Python, and its replies are held until it is stored.
-_REPLIES_A_RECORD = 64
+_REPLIES_A_RECORD, _BYTES_A_RECORD = 64, 8 << 20
 
 
 def read_graph(table: Table, *, keep_repeats: bool = False) -> Graph:
@@ -147,7 +146,7 @@ def _number(count: int, window: float, partition: int, received: Iterable[Any]) 
         Reply(request.sender, request.shard, request.slots, shards[request.shard].number(request))
         for request in in_senders_order(_without_extras(received, extras), window)
     )
-    while some := list(islice(replies, _REPLIES_A_RECORD)):
+    while some := _next_record(replies):
         yield partition, some
     strings = [dictionary.strings() for dictionary in shards.values()]
     yield partition, [each for each in extras if each.weights is not None and len(each.weights)]
@@ -155,6 +154,16 @@ def _number(count: int, window: float, partition: int, received: Iterable[Any]) 
         partition,
         Titles(Strings.concatenate(strings), list(map(len, strings)), sum(each.passed_over for each in extras)),
     )
+
+
+def _next_record(replies: Iterator[Reply]) -> list[Reply]:
+    record, size = [], 0
+    for reply in replies:
+        record.append(reply)
+        size += reply.answers.nbytes
+        if len(record) == _REPLIES_A_RECORD or size >= _BYTES_A_RECORD:
+            break
+    return record
 
 
 def _without_extras(received: Iterable[Any], extras: list[Extras]) -> Iterator[tuple[int, Request]]:
@@ -191,7 +200,7 @@ def sort_into_lists(
 ) -> RDD:
     """Pass 3: sort each partition's edges by target, drop the repeats, and keep the sources as Backlinks."""
     plain = partial(_sort_edges, partitions, room, keep_repeats=keep_repeats)
-    sort: Any = partial(weights.sort_weighted, partitions) if weighted else plain
+    sort: Any = partial(weights.sort_weighted, partitions, room) if weighted else plain
     return edges.partitionBy(len(partitions)).mapPartitionsWithIndex(sort, preservesPartitioning=True)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from minispark import RDD
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
-from wikigraph.graph.builder import sort_into_lists
+from wikigraph.graph.builder import count_by_page, sort_into_lists
 from wikigraph.graph.edge_kernels import renumber_links
 from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.partitions import Partitions
@@ -35,6 +36,22 @@ def _in_order_of_ids(partition: int, received: Iterable[Any]) -> Iterator[tuple[
     pieces = [piece for _, piece in received]
     ids = np.concatenate([np.empty(0, np.uint32), *(ids for ids, _ in pieces)])
     yield partition, Strings.concatenate([strings for _, strings in pieces]).take(np.argsort(ids))
+
+
+def lists_by_owner(engine: Engine, pairs: RDD, owners: int, count: int) -> RDD:
+    """From blocks of `(owners' ids, items' ids)`, which are read twice, the distinct items of each of so many `owners`.
+
+    They come as cached Backlinks, in `count` partitions that have about as many items each.
+    """
+    sizes = count_by_page(pairs.map(itemgetter(0)), Partitions.dealt(owners, count)).values().collect()
+    partitions = Partitions.balanced(np.concatenate(sizes), count)
+    edges = pairs.flatMap(partial(_send_items, partitions))
+    return engine.cache(sort_into_lists(edges, partitions, engine.partition_bytes, keep_repeats=False))
+
+
+def _send_items(partitions: Partitions, block: tuple[Ids, Ids]) -> Iterator[tuple[int, Any]]:
+    owners, items = block
+    return routed(partitions, np.column_stack([items, owners]).ravel(), None)
 
 
 def renumbered_lists(engine: Engine, graph: Graph, numbers: Any, partitions: Partitions, *, reverse: bool) -> RDD:

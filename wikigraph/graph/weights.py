@@ -14,10 +14,14 @@ from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.partitions import Partitions
 from wikigraph.graph.sorting import order_of
 from wikigraph.graph.sorting_kernels import compress_edges
+from wikigraph.graph.weight_kernels import FEW_REPEATS, condense_frequent
 from wikigraph.native.arrays import Floats, Ids, Words
 
 # A rank is divided by its page's sum of weights.
 _LEAST_SUM, _GREATEST_SUM = 1e-290, 1e290
+_BYTES_AN_EDGE = 16
+# Edges, and the weight of each.
+Weighted = tuple[Words, Floats]
 
 
 def routed(partitions: Partitions, ids: Ids, weights: Floats | None) -> Iterator[tuple[int, Any]]:
@@ -32,15 +36,21 @@ def _beside(pieces: Iterable[Any], partitions: Partitions, ids: Ids, stride: int
 
 
 def sort_weighted(
-    partitions: Partitions, partition: int, received: Iterable[tuple[int, tuple[Words, Floats]]]
+    partitions: Partitions, room: int, partition: int, received: Iterable[tuple[int, Weighted]]
 ) -> Iterator[tuple[int, Backlinks]]:
-    """The weights of a link that comes again add up, from the least to the greatest."""
-    pieces = [(np.empty(0, np.uint64), np.empty(0)), *(piece for _, piece in received)]
-    edges, weights = map(np.concatenate, zip(*pieces, strict=True))
-    del pieces
+    """The weights of a link that comes a few times add up from the least to the greatest. Those of a frequent link add
+    up exactly, so past `room` bytes they can be condensed early, and the sum is the same."""
     span = partitions.span(partition)
-    order = order_of(edges, span)
-    edges, weights = edges.take(order), weights.take(order)
+    pieces: list[Weighted] = [(np.empty(0, np.uint64), np.empty(0))]
+    size = 0
+    for _, piece in received:
+        pieces.append(piece)
+        size += _BYTES_AN_EDGE * len(piece[0])
+        if size > room:
+            pieces.append(_sorted(pieces, span, is_final=False))
+            size = _BYTES_AN_EDGE * len(pieces[0][0])
+            room = max(room, 4 * size)
+    edges, weights = _sorted(pieces, span, is_final=True)
     if (is_repeat := edges[1:] == edges[:-1]).any():
         tied = np.flatnonzero(np.append(is_repeat, np.False_) | np.append(np.False_, is_repeat))
         weights[tied] = weights[tied[np.lexsort((weights[tied], edges[tied]))]]
@@ -51,6 +61,19 @@ def sort_weighted(
     keep_repeats = True  # There are none left.
     compress_edges(edges, span.start, keep_repeats, offsets, sources)
     yield partition, Backlinks(offsets, sources, weights)
+
+
+def _sorted(pieces: list[Weighted], span: slice, *, is_final: bool) -> Weighted:
+    """Takes the pieces out of their list. Frequent links are condensed."""
+    edges, weights = map(np.concatenate, zip(*pieces, strict=True))
+    pieces.clear()
+    order = order_of(edges, span)
+    edges = edges.take(order)
+    weights = weights.take(order)
+    if (edges[FEW_REPEATS:] == edges[:-FEW_REPEATS]).any():
+        count = condense_frequent(edges, weights, is_final)
+        return edges[:count].copy(), weights[:count].copy()
+    return edges, weights
 
 
 def sum_by_page(backlinks: RDD, partitions: Partitions) -> RDD:

@@ -20,10 +20,10 @@ from wikigraph.errors import InputError
 from wikigraph.graph.moving import renumbered_lists
 from wikigraph.graph.partitions import Partitions
 from wikigraph.indexing import page_table
-from wikigraph.indexing.categories import write_categories
-from wikigraph.indexing.contents import MEMBER, Contents, Memberships, Titled
+from wikigraph.indexing.categories import Categories, write_no_categories
+from wikigraph.indexing.contents import Contents, Titled
 from wikigraph.indexing.sorting import folded, in_batches_of, in_order, without_folded
-from wikigraph.native.arrays import Ids
+from wikigraph.native.arrays import Ids, Ints
 from wikigraph.store import layout
 from wikigraph.store.folding import Folding, letters_in
 from wikigraph.store.manifest import Manifest
@@ -31,6 +31,9 @@ from wikigraph.store.writing import StoreWriter
 
 _UNKNOWN = dict.fromkeys(["wiki", "name", "language", "address", "category_namespace", "date"])
 _DEFAULTS: dict[str, Any] = {"sources": [], "rules": {}, "partial": False, "gaps": [], "ignored": {}, "changes": []}
+# A batch of the page table is made in memory. Its rows' categories may take so much, each with its offsets and places.
+_BATCH_BYTES, _BYTES_AN_ENTRY = 64 << 20, 32
+_FEWEST_BATCH_ROWS = 1 << 8
 
 
 def write_index(engine: Engine, contents: Contents, ranks: RDD, writer: StoreWriter) -> Manifest:
@@ -46,9 +49,9 @@ def write_index(engine: Engine, contents: Contents, ranks: RDD, writer: StoreWri
         partial(build.links, "links_in", order["links_in"].copy()),
         partial(build.links, "links_out", order["links_out"].copy()),
         build.title_order,
+        build.file_categories,  # Before any other table, as it settles the size of their batches.
         build.redirects,
         build.wanted,
-        partial(write_categories, engine, contents.memberships, build.numbers, build.fold, writer),
     ]
     totals = {
         "pages": pages,
@@ -79,6 +82,7 @@ class _Build:
     rows: RDD
     numbers: Any
     fold: Folding
+    categories: Categories | None = None
 
     def links(self, name: str, counts: Any) -> None:
         graph = self.contents.graph
@@ -95,6 +99,14 @@ class _Build:
         pages = self.engine.sort(titled).map(_number_at_end)
         self.writer.numbers(layout.TITLE_ORDER, pages.toLocalIterator(prefetchPartitions=True))
 
+    def file_categories(self) -> None:
+        if not self.contents.memberships:
+            write_no_categories(self.writer)
+            return
+        self.categories = Categories(self.engine, self.contents.memberships, self.numbers, self.fold)
+        self.writer.batch_rows = _rows_that_fit(self.categories.bytes_by_page(_BYTES_AN_ENTRY), self.writer.batch_rows)
+        self.categories.write(self.writer)
+
     def redirects(self) -> None:
         blocks = in_order(self.engine, self.contents.redirects, partial(_redirect_keys, self.fold, self.numbers))
         self.writer.table(layout.REDIRECTS, map(_redirect_columns, in_batches_of(blocks, self.writer.batch_rows)))
@@ -104,14 +116,24 @@ class _Build:
         self.writer.table(layout.WANTED, map(_wanted_columns, in_batches_of(blocks, self.writer.batch_rows)))
 
     def pages(self) -> dict[str, int]:
-        memberships, by_page = self.contents.memberships, partial(_by_page, self.numbers)
+        redirects = in_order(self.engine, self.contents.redirects, partial(_by_page, self.numbers))
         table = page_table.PageTable(
-            in_order(self.engine, self.contents.redirects, by_page),
-            in_order(self.engine, memberships and memberships.map(_members), by_page),
+            (keys.head(block.spans(), ">u4") for block in redirects),
+            self.categories.of_pages() if self.categories else iter(()),
         )
         batches = in_batches_of(self.rows.toLocalIterator(prefetchPartitions=True), self.writer.batch_rows)
         self.writer.table(layout.PAGES, map(table.columns, batches))
         return table.totals
+
+
+def _rows_that_fit(row_bytes: Ints, batch_rows: int) -> int:
+    """Halve the rows of a batch until none is too large. That goes by the wiki alone, so the index's bytes do too."""
+    while batch_rows > _FEWEST_BATCH_ROWS:
+        batch_bytes = np.add.reduceat(row_bytes, np.arange(0, len(row_bytes), batch_rows))
+        if batch_bytes.max(initial=0) <= _BATCH_BYTES:
+            break
+        batch_rows //= 2
+    return batch_rows
 
 
 def _folding(contents: Contents) -> Folding:
@@ -160,10 +182,6 @@ def _wanted_keys(block: Titled) -> Strings:
 def _wanted_columns(strings: Strings) -> list[Any]:
     counts, titles = keys.head(strings.spans(), ">u4")
     return [titles.packed().to_arrow(), number_array((~counts).astype(np.int32))]
-
-
-def _members(block: Memberships) -> Titled:
-    return Titled(block.categories.take(is_member := block.kinds == MEMBER), block.numbers[is_member])
 
 
 def _by_page(numbers: Any, block: Titled) -> Strings:

@@ -1,82 +1,146 @@
-"""The table of categories, with the lists of their members and their subcategories."""
+"""The table of categories, with the lists of their members and their subcategories, and the categories of each page.
+
+A wiki has far more memberships than categories. So only the names are sorted as text, and the driver numbers them.
+A membership is then a pair of numbers, and is put in a list as a link is.
+"""
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from minispark import RDD
 from wikigraph.columns import keys
-from wikigraph.columns.arrow import number_array
-from wikigraph.columns.strings import Strings
+from wikigraph.columns.arrow import number_array, offsets_of
+from wikigraph.columns.exchange import Dictionary
+from wikigraph.columns.sort import sorted_order
+from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
+from wikigraph.graph.graph import Backlinks
+from wikigraph.graph.moving import lists_by_owner
+from wikigraph.graph.partitions import choose_partition_count
 from wikigraph.indexing.contents import MEMBER, OWN_PAGE, SUBCATEGORY, Memberships
 from wikigraph.indexing.sorting import folded, in_order, without_folded
-from wikigraph.native.arrays import Ids
+from wikigraph.native.arrays import Bytes, Ids, Ints
 from wikigraph.store import layout
 from wikigraph.store.folding import Folding
 from wikigraph.store.writing import StoreWriter
 
-_TAIL = np.dtype([("end", "u1"), ("kind", "u1"), ("number", ">u4")])
+# About what a membership takes while its list is sorted.
+_BYTES_A_MEMBERSHIP = 20
 
 
-def write_categories(engine: Engine, memberships: RDD | None, numbers: Any, fold: Folding, writer: StoreWriter) -> None:
-    found = _Categories()
-    writer.lists("members", found.members(in_order(engine, memberships, partial(_keys, fold, numbers))))
-    titles = Strings.concatenate(found.titles)
-    parents, children = found.subcategories()
-    writer.lists("subcategories", [children])
-    counts: dict[str, Any] = {
-        "members": np.zeros(len(titles), np.int32),
-        "subcategories": np.bincount(parents, minlength=len(titles)),
-    }
-    for categories, members in found.member_counts:
-        counts["members"][categories] += members.astype(np.int32)
-    for name, each in counts.items():
-        writer.starts(name, each)
-    batches = (slice(start, start + writer.batch_rows) for start in range(0, len(titles), writer.batch_rows))
-    writer.table(
-        layout.CATEGORIES,
-        (
-            [titles[rows].to_arrow(), *(number_array(each[rows].astype(np.int32)) for each in counts.values())]
-            for rows in batches
-        ),
-    )
+class _Numbered(NamedTuple):
+    """Memberships, each with its category's row in the table of categories."""
+
+    categories: Ids
+    kinds: Bytes
+    numbers: Ids
+
+    def of_kind(self, kind: int) -> tuple[Ids, Ids]:
+        chosen = self.kinds == kind
+        return self.categories[chosen], self.numbers[chosen]
 
 
-def _keys(fold: Folding, numbers: Any, block: Memberships) -> Strings:
-    tails, is_member = np.zeros(len(block.kinds), _TAIL), block.kinds == MEMBER
-    tails["kind"], tails["number"] = block.kinds, block.numbers
-    tails["number"][is_member] = numbers.value[block.numbers[is_member]]
-    return keys.joined(folded(fold, block.categories), tails["end"], block.categories.spans(), tails)
+class Categories:
+    """The broadcast `rows` has the row in the page table of each of the graph's ids."""
 
+    def __init__(self, engine: Engine, memberships: RDD, rows: Any, fold: Folding) -> None:
+        self._engine, self._rows = engine, rows
+        names = Dictionary()
+        for block in in_order(engine, memberships, partial(_name_keys, fold)):
+            names.numbers_of(without_folded(block.spans()))
+        self._numbered = engine.cache(memberships.map(partial(_number, engine.context.broadcast(names))))
+        count = sum(self._numbered.map(attrgetter("kinds")).map(len).collect())
+        self._partitions = choose_partition_count([_BYTES_A_MEMBERSHIP * count], engine)
 
-class _Categories:
-    """Numbers the categories as their keys come in order."""
+        self._names = names.view()
+        # The table of categories is in the order of folded names, and a page's own in the order of their bytes.
+        self._by_bytes = sorted_order(self._names, len(self._names))
+        places = np.empty(len(self._names), np.uint32)
+        places[self._by_bytes] = np.arange(len(places), dtype=np.uint32)
+        of_pages = self._numbered.map(partial(_pages_and_categories, rows, engine.context.broadcast(places)))
+        self._of_pages = lists_by_owner(engine, of_pages, len(rows.value), self._partitions)
 
-    def __init__(self) -> None:
-        self.titles: list[Strings] = []
-        self.member_counts: list[tuple[Any, Any]] = []
-        self._pairs: dict[int, list[Any]] = {kind: [np.empty((2, 0), np.uint32)] for kind in (OWN_PAGE, SUBCATEGORY)}
+    def write(self, writer: StoreWriter) -> None:
+        """The table of categories, and its two lists."""
+        own_pages = self._engine.context.broadcast(self._own_pages())
+        members = self._write_lists(writer, "members", self._numbered.map(partial(_members, self._rows)))
+        children = self._write_lists(writer, "subcategories", self._numbered.map(partial(_children, own_pages)))
+        self._numbered.unpersist()
+        batches = (slice(start, start + writer.batch_rows) for start in range(0, len(members), writer.batch_rows))
+        writer.table(
+            layout.CATEGORIES,
+            (
+                [self._names[rows].to_arrow(), number_array(members[rows]), number_array(children[rows])]
+                for rows in batches
+            ),
+        )
 
-    def members(self, blocks: Iterator[Strings]) -> Iterator[Ids]:
-        runs, known = keys.Runs(), 0
-        for block in blocks:
-            names, tails = keys.tail(block.spans(), _TAIL)
-            is_first = runs.firsts(names)
-            self.titles.append(without_folded(names.select(is_first)).packed())
-            pairs = np.array([known - 1 + is_first.cumsum(), tails["number"]], np.uint32)
-            known += len(self.titles[-1])
-            for kind, kept in self._pairs.items():
-                kept.append(pairs[:, tails["kind"] == kind])
-            categories, members = pairs[:, tails["kind"] == MEMBER]
-            self.member_counts.append(np.unique(categories, return_counts=True))
-            yield members
+    def of_pages(self) -> Iterator[tuple[Ints, Spans]]:
+        """Blocks of memberships, as pages' rows and categories' names, in the order of both."""
+        first_row = 0
+        for lists in self._of_pages.values().toLocalIterator(prefetchPartitions=True):
+            counts = np.diff(lists.offsets)
+            rows = np.repeat(np.arange(first_row, first_row + len(counts)), counts)
+            yield rows, self._names.spans().select(self._by_bytes[lists.sources])
+            first_row += len(counts)
 
-    def subcategories(self) -> tuple[Any, Any]:
-        """Parents and their children, in order."""
-        (categories, pages), (parents, children) = (np.concatenate(each, axis=1) for each in self._pairs.values())
+    def bytes_by_page(self, overhead: int) -> Ints:
+        """For each row of the page table, the length of its categories' names, each with some `overhead`."""
+        sizes = self._engine.context.broadcast(np.diff(self._names.offsets)[self._by_bytes] + overhead)
+        return np.concatenate(self._of_pages.values().map(partial(_sum_each_list, sizes)).collect())
+
+    def _own_pages(self) -> tuple[Ids, Ids]:
+        """The numbers that identify categories' pages, ascending, and the category of each."""
+        found = self._numbered.map(partial(_Numbered.of_kind, kind=OWN_PAGE)).collect()
+        categories, pages = (np.concatenate([np.empty(0, np.uint32), *map(itemgetter(k), found)]) for k in (0, 1))
         order = np.argsort(pages)
-        children = categories[order[np.searchsorted(pages[order], children)]]
-        return np.divmod(np.unique(parents.astype(np.int64) << 32 | children), 1 << 32)
+        return pages[order], categories[order]
+
+    def _write_lists(self, writer: StoreWriter, name: str, pairs: RDD) -> Any:
+        """Returns the length of each category's list."""
+        lists = lists_by_owner(self._engine, pairs, len(self._names), self._partitions)
+        counts = np.concatenate(lists.values().map(attrgetter("offsets")).map(np.diff).collect()).astype(np.int32)
+        writer.starts(name, counts)
+        writer.lists(name, lists.values().map(attrgetter("sources")).toLocalIterator(prefetchPartitions=True))
+        lists.unpersist()
+        return counts
+
+
+def write_no_categories(writer: StoreWriter) -> None:
+    for name in ("members", "subcategories"):
+        writer.starts(name, [])
+        writer.lists(name, [])
+    writer.table(layout.CATEGORIES, [])
+
+
+def _name_keys(fold: Folding, block: Memberships) -> Strings:
+    return keys.joined(folded(fold, block.names), np.zeros(len(block.names), np.uint8), block.names.spans())
+
+
+def _number(names: Any, block: Memberships) -> _Numbered:
+    categories = names.value.numbers_of(block.names.spans(), add=False)
+    return _Numbered(categories[block.places], block.kinds, block.numbers)
+
+
+def _pages_and_categories(rows: Any, places: Any, block: _Numbered) -> tuple[Ids, Ids]:
+    categories, pages = block.of_kind(MEMBER)
+    return rows.value[pages], places.value[categories]
+
+
+def _members(rows: Any, block: _Numbered) -> tuple[Ids, Ids]:
+    categories, pages = block.of_kind(MEMBER)
+    return categories, rows.value[pages]
+
+
+def _children(own_pages: Any, block: _Numbered) -> tuple[Ids, Ids]:
+    parents, child_pages = block.of_kind(SUBCATEGORY)
+    pages, categories = own_pages.value
+    return parents, categories[np.searchsorted(pages, child_pages)]
+
+
+def _sum_each_list(values: Any, lists: Backlinks) -> Ints:
+    return np.diff(offsets_of(values.value[lists.sources])[lists.offsets])

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.strings import Strings
+from wikigraph.columns.exchange import Dictionary
+from wikigraph.columns.strings import Spans, Strings
 from wikigraph.graph.graph import Graph
 from wikigraph.native.arrays import Bytes, Ids
 
@@ -24,11 +25,21 @@ class Titled(NamedTuple):
 
 
 class Memberships(NamedTuple):
-    """A MEMBER's number is its id in the graph. The other `kinds` have any number that identifies a category's page."""
+    """Each has the place of its category among the block's distinct `names`, a kind and a number.
 
-    categories: Strings
+    A MEMBER's number is its id in the graph. The other kinds have any number that identifies a category's page.
+    """
+
+    names: Strings
+    places: Ids
     kinds: Bytes
     numbers: Ids
+
+    @staticmethod
+    def of(categories: Spans, kinds: Bytes, numbers: Ids) -> "Memberships":
+        names = Dictionary()
+        places = names.numbers_of(categories)
+        return Memberships(names.strings(), places, kinds, numbers)
 
 
 @dataclass

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,10 +77,11 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
         is_redirect=engine.context.broadcast(directory.is_redirect[directory.titles]),
         category_prefix=wiki.names[CATEGORY],
     )
-    categories = dump.blocks.mapValues(partial(_categories, engine.context.broadcast(_sorted(*directory.spellings))))
+    filed = dump.blocks.mapValues(partial(_with_categories, engine.context.broadcast(_sorted(*directory.spellings))))
     del directory
 
-    numbered = engine.cache(dictionary.titles_of(categories, dump.blocks, dump.count).map(partial(_number, shared)))
+    named = dictionary.titles_of(filed.mapValues(itemgetter(1)), filed, dump.count)
+    numbered = engine.cache(named.map(partial(_number, shared)))
     counts = sum(numbered.map(attrgetter("counts")).collect(), reading.counts)
     dump.unpersist_blocks()
     edges = numbered.flatMap(lambda block: partitions.route(route_edges, block.links, 2, np.uint64))
@@ -129,13 +130,15 @@ def _sorted(keys: Ids, values: Ids) -> tuple[Ids, Ids]:
     return keys[order], values[order]
 
 
-def _categories(spellings: Any, block: NumberedPages) -> Ids:
-    """The titles of the categories that the pages are put in, each in the spelling that its page has."""
+def _with_categories(spellings: Any, block: NumberedPages) -> tuple[NumberedPages, Ids, Ids]:
+    """The block; the distinct titles of the categories that its pages are put in, each in the spelling that its page
+    has; and the place among those of each membership's."""
     titles, (missing, found) = block.targets[block.memberships], spellings.value
     places = np.searchsorted(missing, titles)
     is_respelt = np.searchsorted(missing, titles, "right") > places
     titles[is_respelt] = found[places[is_respelt]]
-    return titles
+    distinct, among_distinct = np.unique(titles, return_inverse=True)
+    return block, distinct, among_distinct.astype(np.uint32)
 
 
 class _Shared(NamedTuple):
@@ -161,7 +164,7 @@ class _Numbered:
 
 
 def _number(shared: _Shared, keyed: tuple[int, Any]) -> _Numbered:
-    number, (block, categories) = keyed
+    number, ((block, _, category_places), category_titles) = keyed
     titles, ids, pages = block.names(), shared.ends.value[block.titles], slice(*shared.starts[number : number + 2])
     is_page, is_redirect = shared.is_page.value[pages], shared.is_redirect.value[pages]
     facts = np.zeros(len(ids), FACTS)
@@ -177,7 +180,8 @@ def _number(shared: _Shared, keyed: tuple[int, Any]) -> _Numbered:
     links, red_links, counts = _links(sources, shared.ends.value.take(block.targets), block.memberships)
     is_category = (facts["namespace"] == CATEGORY) & ~is_redirect
     members, children = sources[block.memberships], owners[block.memberships]
-    is_member, is_child, categories = members >= 0, is_category[children], categories.without_first_byte()
+    is_member, is_child = members >= 0, is_category[children]
+    categories = category_titles.without_first_byte().select(category_places)
     kinds = {
         OWN_PAGE: (titles.select(is_category), block.titles[is_category]),
         MEMBER: (categories.select(is_member), members[is_member]),
@@ -188,8 +192,8 @@ def _number(shared: _Shared, keyed: tuple[int, Any]) -> _Numbered:
         Titled(titles.select(is_name).packed(), ids[is_name].astype(np.uint32)),
         links,
         red_links,
-        Memberships(
-            Strings.concatenate([_bare(names, shared.category_prefix) for names, _ in kinds.values()]),
+        Memberships.of(
+            Spans.concatenate([_bare(names, shared.category_prefix) for names, _ in kinds.values()]),
             np.concatenate([np.full(len(numbers), kind, np.uint8) for kind, (_, numbers) in kinds.items()]),
             np.concatenate([numbers for _, numbers in kinds.values()]).astype(np.uint32),
         ),
@@ -197,8 +201,8 @@ def _number(shared: _Shared, keyed: tuple[int, Any]) -> _Numbered:
     )
 
 
-def _bare(titles: Spans, prefix: str) -> Strings:
-    return Spans(titles.data, np.minimum(titles.starts + len(prefix.encode()) + 1, titles.ends), titles.ends).packed()
+def _bare(titles: Spans, prefix: str) -> Spans:
+    return Spans(titles.data, np.minimum(titles.starts + len(prefix.encode()) + 1, titles.ends), titles.ends)
 
 
 def _owners(link_counts: Ints) -> Ints:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -83,7 +83,7 @@ def _wanted(prefixes: dict[int, str], joined: tuple[Backlinks, Strings]) -> tupl
 def _memberships(engine: Engine, wiki: SqlWiki, tables: dict[str, SqlTable]) -> RDD:
     """A category's page is known by its id."""
     table, own_pages = tables["categorylinks"], engine.cache(wiki.of_kind(Pages).map(_own_pages))
-    page_ids = np.concatenate([np.empty(0, np.uint32), *own_pages.map(itemgetter(2)).collect()])
+    page_ids = np.concatenate([np.empty(0, np.uint32), *own_pages.map(attrgetter("numbers")).collect()])
     is_category = engine.context.broadcast(IdMap.from_arrays(page_ids, np.ones_like(page_ids), absent=0))
     columns, targets = {"cl_from": NUMBER, "cl_to": TITLE}, None
     if "cl_to" not in table.columns:
@@ -100,9 +100,7 @@ def _memberships(engine: Engine, wiki: SqlWiki, tables: dict[str, SqlTable]) -> 
 
 def _own_pages(block: Pages) -> Memberships:
     pages = block.kept.take((block.kept.split()[0] == CATEGORY) & (block.kept_roles != REDIRECT))
-    return Memberships(
-        pages.split()[1].packed(), np.full(len(pages.ids), OWN_PAGE, np.uint8), pages.ids.astype(np.uint32)
-    )
+    return Memberships.of(pages.split()[1], np.full(len(pages.ids), OWN_PAGE, np.uint8), pages.ids.astype(np.uint32))
 
 
 def _category_targets(engine: Engine, wiki: SqlWiki, tables: dict[str, SqlTable]) -> tuple[IdMap, Strings]:
@@ -138,8 +136,8 @@ def _file_rows(
             places, titles = np.arange(len(rows)), rows.text("cl_to")
             is_named = blocks.keyed(rows, "cl_to", np.full(len(rows), CATEGORY))[1]
         pages, children = (np.flatnonzero(is_named & each) for each in (members >= 0, is_category.value[sources] > 0))
-        block = Memberships(
-            titles.select(places[np.append(pages, children)]).packed(),
+        block = Memberships.of(
+            titles.select(places[np.append(pages, children)]),
             np.repeat(np.array([MEMBER, SUBCATEGORY], np.uint8), [len(pages), len(children)]),
             np.append(members[pages], sources[children]).astype(np.uint32),
         )

@@ -19,6 +19,8 @@ ORDER = np.dtype([("id", "u4"), ("links_in", "i4"), ("links_out", "i4")])
 # A key's last field. The zero that ends the title stands before the facts, if it has any.
 _TAIL = np.dtype([("has_facts", "u1"), ("order", ORDER)])
 _FACTS = np.dtype([("end", "u1"), ("facts", FACTS)])
+# The entries of a column of lists, in order and in blocks: the row of each entry's page, and its title.
+Listed = Iterator[tuple[Any, Spans]]
 
 
 def sort_keys(contents: Contents, ranks: RDD) -> RDD:
@@ -62,9 +64,9 @@ def _fields(rows: Strings) -> tuple[Any, Spans, Any, Any]:
 
 
 class PageTable:
-    """Makes the columns of one batch after another. Each list's keys are a page's row and then a title."""
+    """Makes the columns of one batch after another."""
 
-    def __init__(self, redirects: Iterator[Strings], categories: Iterator[Strings]) -> None:
+    def __init__(self, redirects: Listed, categories: Listed) -> None:
         self.totals = {"ranked_pages": 0, "red_links": 0}
         self._lists = _Lists(redirects), _Lists(categories)
         self._rows, self._last_rank, self._last_place = 0, np.nan, 0
@@ -99,8 +101,8 @@ def _items(numbers: Any) -> pa.Array:
 
 
 class _Lists:
-    def __init__(self, blocks: Iterator[Strings]) -> None:
-        self._blocks = ((*keys.head(block.spans(), ">u4"),) for block in blocks)
+    def __init__(self, blocks: Listed) -> None:
+        self._blocks = blocks
         self._held = next(self._blocks, None)
 
     def of_rows(self, start: int, stop: int) -> pa.Array:
