@@ -1,7 +1,7 @@
 """Runs the batches of a stream through the threshold, on the engine."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from minispark.streaming import Batch, Chunk
@@ -53,11 +53,13 @@ class BatchFilter:
         step = self._engine.block_bytes // 4
         try:
             rows = read_rows(self._engine, Table.find(self._engine, given, "ranks", self._options).splits(step), step)
-            results = rows.map(partial(_filter_rows, self._threshold, origin)).collect()
+            self._add(rows.map(partial(_filter_rows, self._threshold, origin)).toLocalIterator())
             self._engine.check_inputs()
+        except InputError:
+            self._listing.withdraw(origin)  # None of a file counts unless all of it can be read.
+            raise
         finally:
             self._engine.inputs.clear()  # A watched file may change later, and is then read anew.
-        self._add(results)
         if error := self.unreadable.pop(origin, None):
             raise error
 
@@ -71,7 +73,7 @@ class BatchFilter:
             self._layouts[chunk.origin] = layout
         return self._layouts.get(chunk.origin)
 
-    def _add(self, results: list[Filtered]) -> None:
+    def _add(self, results: Iterable[Filtered]) -> None:
         for filtered in results:
             self._listing.add(filtered)
             for problem in filtered.problems:

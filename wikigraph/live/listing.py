@@ -2,24 +2,27 @@
 
 import itertools
 import logging
+import sys
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 import numpy as np
 
-from wikigraph.columns.arrow import as_numpy
 from wikigraph.columns.ranks import COLUMNS, RankRows
 from wikigraph.columns.strings import Spans, Strings
+from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Result
-from wikigraph.live.sorted_keys import RUN_ROWS, SortedKeys
-from wikigraph.native.arrays import Flags, Floats
+from wikigraph.live.same_titles import Marked, count_marked, repeated_title, unmark_common_titles
+from wikigraph.live.shelf import Shelf, Shelved
+from wikigraph.live.sorted_keys import Run, SortedKeys
+from wikigraph.native.arrays import Floats
 
 log = logging.getLogger(__name__)
 
 _ROWS_NAMED = 200
-# Runs of keys, each with flags for those that are meant.
-Marked = list[tuple[Strings, Flags]]
 
 
 @dataclass(frozen=True)
@@ -60,14 +63,18 @@ class _Origin:
 
 
 class Listing:
-    """Changes are collected by `withdraw` and `add`, and take effect in `settle`."""
+    """Changes are collected by `withdraw` and `add`, and take effect in `settle`.
 
-    def __init__(self) -> None:
-        self._sorted = SortedKeys()
+    With an `engine`, the rows that its driver may not hold lie in scratch files, and only a few bytes for each do not.
+    """
+
+    def __init__(self, engine: Engine | None = None) -> None:
+        self._shelf = Shelf(engine.driver_bytes, engine.scratch_directory) if engine else Shelf(sys.maxsize, mkdtemp)
+        self._sorted = SortedKeys(self._shelf)
         self._digest = self._sorted.digest()
         numbers = itertools.count()
         self._origins: defaultdict[str, _Origin] = defaultdict(lambda: _Origin(next(numbers)))
-        self._added: list[tuple[int, Strings]] = []
+        self._added: list[tuple[int, Shelved[Strings]]] = []
 
     @property
     def seen(self) -> int:
@@ -88,7 +95,7 @@ class Listing:
         origin.seen += filtered.seen
         origin.total += filtered.total
         if len(filtered.keys):
-            self._added.append((origin.number, filtered.keys))
+            self._added.append((origin.number, self._shelf.put(filtered.keys)))
 
     def settle(self) -> bool:
         """Whether the list has changed. `change` then tells how."""
@@ -102,13 +109,11 @@ class Listing:
             self.change = self.unchanged()
             return False
         runs = self._sorted.runs
-        if (title := _repeated_title([run.keys for run in runs])) is not None:
+        if (title := repeated_title(runs)) is not None:
             log.warning("%r is listed more than once: two files or rows have it", title)
-        came, went = (
-            [(run.keys, run.is_new.copy()) for run in runs],
-            [(keys, np.ones(len(keys), np.bool_)) for keys in gone],
-        )
-        _unmark_common_titles(came, went)
+        came = [Marked(run, run.is_new.copy()) for run in runs]
+        went = list(_marked_whole(gone))
+        unmark_common_titles(came, went, self._shelf)
         self.change = self._describe(came, went)
         return True
 
@@ -116,7 +121,7 @@ class Listing:
         return self._describe([], [])
 
     def result(self) -> Result:
-        return Result(COLUMNS, (RankRows.from_keys("rank", run.keys) for run in self._sorted.runs))
+        return Result(COLUMNS, (RankRows.from_keys("rank", run.keys.get()) for run in self._sorted.runs))
 
     def hint_at_scale(self) -> None:
         """Say why the list is empty, if the ranks' sum tells."""
@@ -128,57 +133,27 @@ class Listing:
                 0.5 / self.seen,
             )
 
-    def _describe(self, came: Marked, went: Marked) -> ListChange:
-        counts = (sum(int(marks.sum()) for _, marks in each) for each in (came, went))
-        top = [(run.keys, np.ones(len(run.keys), np.bool_)) for run in self._sorted.runs[:_ROWS_NAMED]]
-        return ListChange(len(self._sorted), self.seen, *counts, *map(_first_rows, (came, went, top)))  # type: ignore[arg-type]
+    def _describe(self, came: list[Marked], went: list[Marked]) -> ListChange:
+        return ListChange(
+            listed=len(self._sorted),
+            seen=self.seen,
+            came_count=count_marked(came),
+            went_count=count_marked(went),
+            came=_first_rows(came),
+            went=_first_rows(went),
+            top=_first_rows(_marked_whole(self._sorted.runs)),
+        )
 
 
-def _first_rows(marked: Marked) -> list[tuple[str, float]]:
+def _marked_whole(runs: list[Run]) -> Iterator[Marked]:
+    return (Marked(run, np.ones(len(run), np.bool_)) for run in runs)
+
+
+def _first_rows(marked: Iterable[Marked]) -> list[tuple[str, float]]:
     rows: list[tuple[str, float]] = []
-    for keys, marks in marked:
-        if len(rows) < _ROWS_NAMED:
-            rows += RankRows.from_keys("rank", keys.take(np.flatnonzero(marks)[: _ROWS_NAMED - len(rows)])).pairs()
+    for run, marks in marked:
+        if len(chosen := np.flatnonzero(marks)[: _ROWS_NAMED - len(rows)]):
+            rows += RankRows.from_keys("rank", run.keys.get().take(chosen)).pairs()
+        if len(rows) == _ROWS_NAMED:
+            break
     return rows
-
-
-def _titles(keys: Strings) -> Spans:
-    return Spans(keys.data, keys.offsets[:-1] + 8, keys.offsets[1:])
-
-
-def _repeated_title(runs: list[Strings]) -> str | None:
-    """A title that is listed more than once, if there is one."""
-    hashes = np.sort(np.concatenate([np.empty(0, np.uint32), *(_titles(keys).hashes() for keys in runs)]))
-    suspects, seen = hashes[1:][hashes[1:] == hashes[:-1]], set()
-    for titles in map(_titles, runs if len(suspects) else []):
-        chosen = titles.select(np.isin(titles.hashes(), suspects)).packed()
-        for title in map(chosen.text, range(len(chosen))):
-            if title in seen:
-                return title
-            seen.add(title)
-    return None
-
-
-def _unmark_common_titles(came: Marked, went: Marked) -> None:
-    """A title whose rank has changed neither came nor went. Titles are compared a share at a time, for memory."""
-    if not (count := min(sum(int(marks.sum()) for _, marks in each) for each in (came, went))):
-        return
-    import pyarrow.compute as pc
-
-    passes = min(64, count // (2 * RUN_ROWS) + 1)
-    shares = [[(_titles(keys).hashes() % passes).astype(np.uint8) for keys, _ in side] for side in (came, went)]
-    for share in range(passes):
-        rows = [
-            [np.flatnonzero(marks & (own == share)) for (_, marks), own in zip(*side, strict=True)]
-            for side in zip((came, went), shares, strict=True)
-        ]
-        titles = [
-            Strings.concatenate(
-                [_titles(keys).select(own).packed() for (keys, _), own in zip(*side, strict=True)]
-            ).to_arrow()
-            for side in zip((came, went), rows, strict=True)
-        ]
-        for side, places, ours, theirs in zip((came, went), rows, titles, titles[::-1], strict=True):
-            is_alone = np.split(~as_numpy(pc.is_in(ours, theirs), np.bool_), np.cumsum(list(map(len, places))))
-            for (_, marks), own, alone in zip(side, places, is_alone, strict=False):
-                marks[own] = alone

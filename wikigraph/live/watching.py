@@ -28,7 +28,7 @@ _BUSY_SECONDS = 1.0
 
 class Watcher:
     def __init__(self, engine: Engine, ranks: TableInput, threshold: float, text: TextOptions) -> None:
-        self.listing = Listing()
+        self.listing = Listing(engine)
         self._engine, self._ranks = engine, ranks
         self._name = "" if is_table(ranks) else without_file_scheme(ranks)  # type: ignore[arg-type]
         self._address = tcp_address(self._name)

@@ -217,7 +217,7 @@ def test_a_missing_directory_or_an_unreadable_part_is_an_error_if_nothing_more_w
 )
 def test_a_list_in_many_runs_and_what_came_and_went(versions):
     listing, files = Listing(), {}
-    with patch("wikigraph.live.sorted_keys.RUN_ROWS", 2), patch("wikigraph.live.listing.RUN_ROWS", 2):
+    with patch("wikigraph.live.sorted_keys.RUN_ROWS", 2), patch("wikigraph.live.same_titles._RUNS_A_SHARD", 1):
         for origin, ranks in versions:
             before, files[origin] = files.get(origin, {}), {origin + title: rank for title, rank in ranks.items()}
             after = files[origin]
