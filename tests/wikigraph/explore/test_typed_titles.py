@@ -175,6 +175,7 @@ def test_a_title_in_another_script(build):
     assert wiki.resolve("数学") == ("數學", "'数学' is taken for '數學'.")
     assert wiki.count(category="科学") == 1
     assert "\udcff" not in wiki
+    assert "数学\n物理" not in wiki
     wiki = build(page("Чај", ""), page("Caj", ""), language="sr")
     assert [wiki.title(typed) for typed in ("Čaj", "čaj", "CAJ")] == ["Чај", "Чај", "Caj"]
 
