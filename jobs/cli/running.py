@@ -15,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
+from jobs.cli.arguments import Parser
 from jobs.cli.console import Console
 from minispark import PermanentError, ScratchError
 from minispark.fs import is_closed_pipe
@@ -71,7 +72,7 @@ def run(job: ModuleType, arguments: list[str], name: str) -> int:
 
 def _parser(job: ModuleType, name: str) -> argparse.ArgumentParser:
     description, heading, examples = (job.__doc__ or "").partition("examples:")
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         name,
         description=description,
         epilog=heading + examples,

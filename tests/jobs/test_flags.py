@@ -6,13 +6,11 @@ import importlib
 import pytest
 
 from jobs.__main__ import JOBS
-from jobs.cli import arguments
+from jobs.cli import running
 
 
 def parser_of(name):
-    parser = arguments.Parser(name)
-    importlib.import_module(f"jobs.{name}").add_arguments(parser)
-    return parser
+    return running._parser(importlib.import_module(f"jobs.{name}"), name)
 
 
 def positionals(parser):

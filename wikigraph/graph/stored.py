@@ -12,11 +12,12 @@ from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.partitions import Partitions, choose_partition_count
+from wikigraph.links.typed_scripts import other_scripts
 from wikigraph.store.store import Store
 
 
 def graph_of_index(engine: Engine, path: str) -> Graph:
-    store = Store(path)
+    store = Store(path, other_scripts)
     store.verify()  # Little beside ranking all of it, and no result then rests on an altered byte.
     count = choose_partition_count([8 * len(store.links_in.items)], engine)
     partitions = Partitions.balanced(store.links_in.counts.all(), count)

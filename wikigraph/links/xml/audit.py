@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 
-from wikigraph.errors import InputError, TruncatedInputError
+from wikigraph.errors import InputError, TruncatedInputError, quoted
 from wikigraph.io.bzip2.reader import check_streams
 from wikigraph.links.xml.header import ZEROS, Dump
 from wikigraph.links.xml.scan import Closing, Opening
@@ -56,7 +56,7 @@ class Audit:
         place = f" at byte {self._offset + closing.position:,}"
         place += " of its XML" * bool(self._dump.source.compression or self._dump.forced_encoding)
         if self._last_title is not None:
-            place += f", after the page {self._last_title!r}"
+            place += f", after the page {quoted(self._last_title)}"
         name = self._dump.source.name
         if closing.problem and self._dump.source.ends_in_zeros():
             closing = replace(closing, problem=None, truncated=True, blocks=None)
