@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 import re
 import threading
 from collections import defaultdict
@@ -19,6 +20,15 @@ JOBS = {
     "siteinfo-": "namespaces",
     "pages-articles": "articlesdump",
 }
+XML, PROPS = "pages-articles.xml.bz2", "page_props.sql.gz"
+FILES = {XML: random.Random(1).randbytes(300_000), PROPS: b"props"}
+WHOLE = {f"xwiki-20261001-{name}": content for name, content in FILES.items()}
+
+
+def downloaded_in(directory):
+    """The files and their bytes, without `download`'s list of them."""
+    files = [path for path in directory.iterdir() if path.is_file() and path.name != ".wikigraph-download.json"]
+    return {path.name: path.read_bytes() for path in files}
 
 
 class DumpSite(ThreadingHTTPServer):
@@ -29,6 +39,7 @@ class DumpSite(ThreadingHTTPServer):
         self.url, self._real = f"http://127.0.0.1:{self.server_port}", real_status
         self.pages, self.faults, self.requests = {}, defaultdict(list), []
         self.does_ranges, self.lock, self.open, self.most_open = True, threading.Lock(), 0, 0
+        self.tls = None
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def add_run(self, wiki, date, files, **statuses):
@@ -48,12 +59,30 @@ class DumpSite(ThreadingHTTPServer):
         self.pages[f"/{wiki}/"] = listing + f'<a href="{date}/">{date}/</a>'.encode()
         return jobs
 
+    def add_export(self, wiki, month, ranges):
+        """A Content File Export of a month such as 2026-11. Returns its parts."""
+        folder = f"/other/mediawiki_content_current/{wiki}/{month}-01/xml/bzip2"
+        parts = {f"{wiki}-{month}-01-{each}.xml.bz2": each.encode() * 1000 for each in ranges}
+        self.pages |= {f"{folder}/{name}": content for name, content in parts.items()}
+        sums = (f"{hashlib.sha256(content).hexdigest()}  {name}\n" for name, content in parts.items())
+        self.pages[f"{folder}/SHA256SUMS"] = "".join(sums).encode()
+        return parts
+
+    def remove_run(self, wiki, date):
+        self.pages = {path: page for path, page in self.pages.items() if not path.startswith(f"/{wiki}/{date}/")}
+        self.pages[f"/{wiki}/"] = self.pages[f"/{wiki}/"].replace(f'<a href="{date}/">{date}/</a>'.encode(), b"")
+
     def set_status(self, wiki, date, jobs):
         self.pages[f"/{wiki}/{date}/dumpstatus.json"] = json.dumps({"jobs": jobs, "version": "0.8"}).encode()
 
     def asked(self, ending):
         """The Range of each GET."""
         return [head["Range"] for method, path, head in self.requests if method == "GET" and path.endswith(ending)]
+
+    def get_request(self):
+        """With an SSLContext as `tls`, the site speaks HTTPS."""
+        connection, address = super().get_request()
+        return (self.tls.wrap_socket(connection, server_side=True) if self.tls else connection), address
 
     def handle_error(self, *_):
         """Clients hang up, and are killed."""
@@ -94,6 +123,14 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         with suppress(OSError):
             self.wfile.write(body[:most] if self.command == "GET" else b"")
+
+    def answer_without_length(self, pieces):
+        """The body ends where the connection does."""
+        self.send_response(200)
+        self.end_headers()
+        with suppress(OSError):
+            for piece in pieces if self.command == "GET" else ():
+                self.wfile.write(piece)
 
     def log_message(self, *_):
         pass

@@ -1,14 +1,18 @@
 """HTTP as Wikimedia asks for it: under a descriptive name, on few connections, and waiting when told to."""
 
 import logging
+import os
+import re
+import ssl
 import threading
 import urllib.request
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import TypeVar
 from urllib.parse import unquote, urljoin, urlsplit
 
+import truststore
 import urllib3
 from urllib3 import BaseHTTPResponse
 from urllib3.exceptions import HTTPError, InvalidHeader, SSLError
@@ -18,6 +22,9 @@ from wikigraph.errors import DownloadError, UsageError
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
+CONTACT_VARIABLE = "WIKIGRAPH_CONTACT"
+LARGEST_FILE = 10**15
 
 _TIMEOUT = urllib3.Timeout(connect=30, read=120)
 _REDIRECTS = 10
@@ -40,16 +47,46 @@ class _Busy(Exception):
         self.status, self.seconds = status, seconds
 
 
+class _Turns:
+    """Lets any number of requests run at once until `one_at_a_time` is set.
+
+    From then on a request waits until all others have ended, those that began earlier too.
+    """
+
+    def __init__(self) -> None:
+        self.one_at_a_time = False
+        self._running = 0
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        with self._changed:
+            self._changed.wait_for(lambda: not (self.one_at_a_time and self._running))
+            self._running += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._running -= 1
+                self._changed.notify_all()
+
+
 class Client:
     """Threads may share it. Once a server has been busy, they take turns on one connection."""
 
     def __init__(self, contact: str | None, connections: int) -> None:
-        if contact and not (contact.isascii() and contact.isprintable()):
-            raise UsageError("`contact=` goes into a header, so it must be one line of ASCII")
-        about = f"{contact}; " * bool(contact) + "a downloader of dumps for link analysis"
-        self._headers = {"User-Agent": f"wikigraph/{version('wikigraph')} ({about}) urllib3/{version('urllib3')}"}
+        self._contact = (contact or os.environ.get(CONTACT_VARIABLE, "")).strip()
+        if not (self._contact.isascii() and self._contact.isprintable()):
+            origin = "`contact=`" if contact else CONTACT_VARIABLE
+            raise UsageError(f"{origin} goes into a header, so it must be one line of ASCII")
+        about = "; ".join(filter(None, [self._contact, "a downloader of dumps for link analysis"]))
+        self._headers = {
+            "User-Agent": f"wikigraph/{version('wikigraph')} ({about}) urllib3/{version('urllib3')}",
+            "Connection": "close",  # One that is kept open and idle may count against the server's limit.
+        }
         self.stopped = threading.Event()
-        self._connections, self._turn, self._is_throttled = connections, threading.Lock(), False
+        self.connections = connections
+        self._turns = _Turns()
         self._pools: dict[str | None, urllib3.PoolManager] = {}
 
     def close(self) -> None:
@@ -75,38 +112,31 @@ class Client:
     def size(self, url: str) -> int | None:
         def ask() -> int | None:
             with self.get(url, method="HEAD") as response:
-                length = response.headers.get("Content-Length", "")
-                return int(length) if response.status == 200 and length.isdecimal() else None
+                is_error_page = response.headers.get("Content-Type", "").startswith("text/html")
+                return stated_length(response) if response.status == 200 and not is_error_page else None
 
         return self.retrying(url, ask)
 
     def retrying(self, url: str, attempt: Callable[[], T]) -> T:
         pauses, busy_pauses = iter(_PAUSES), iter(_BUSY_PAUSES)
-        while not self.stopped.is_set():
-            with self._turn if self._is_throttled else nullcontext():
+        while True:
+            with self._turns.turn():
+                if self.stopped.is_set():
+                    raise DownloadError("the download was stopped")
                 try:
                     return attempt()
                 except _Busy as busy:
-                    self._is_throttled, usual = True, next(busy_pauses, None)
-                    if usual is None or (seconds := usual if busy.seconds is None else busy.seconds) > _LONGEST_WAIT:
-                        raise DownloadError(f"{url} stays busy (HTTP {busy.status}). Run this again later.") from None
-                    log.info(
-                        "the server is busy (HTTP %d); waiting %d s, and then using one connection",
-                        busy.status,
-                        seconds,
-                    )
-                    self.stopped.wait(seconds)
+                    self._wait_for_server(url, busy_pauses, busy)
                 except SSLError as error:
-                    if "CERTIFICATE" in str(error):
+                    if isinstance(error.args[0], ssl.SSLCertVerificationError):
                         raise DownloadError(
                             f"{url} cannot be trusted: {error}. SSL_CERT_FILE names other certificates."
                         ) from error
                     self._pause(url, pauses, error)
                 except (Broken, HTTPError) as error:
-                    if getattr(error, "progress", False):
+                    if isinstance(error, Broken) and error.progress:
                         pauses, busy_pauses = iter(_PAUSES), iter(_BUSY_PAUSES)
                     self._pause(url, pauses, error)
-        raise DownloadError("the download was stopped")
 
     @contextmanager
     def get(self, url: str, start: int = 0, method: str = "GET") -> Iterator[BaseHTTPResponse]:
@@ -118,16 +148,47 @@ class Client:
             )
             try:
                 if not (location := response.get_redirect_location()):
-                    _check(url, response, is_range=bool(start), is_head=method == "HEAD")
+                    self._check(url, response, is_range=bool(start), is_head=method == "HEAD")
                     yield response
                     return
             finally:
                 response.close()
                 response.release_conn()
-            before, url = url, urljoin(url, location)
-            if urlsplit(url).scheme not in ("https", urlsplit(before).scheme):
-                raise DownloadError(f"{before} redirects to {url}, which is not followed, as it is less safe.")
+            url = _redirected(url, location)
         raise DownloadError(f"{url} redirects in a circle. Try another `mirror=`.")
+
+    def _check(self, url: str, response: BaseHTTPResponse, *, is_range: bool, is_head: bool) -> None:
+        status = response.status
+        if status in (429, 503):
+            seconds = None
+            with suppress(InvalidHeader, ValueError, OverflowError):
+                seconds = urllib3.Retry().get_retry_after(response)
+            raise _Busy(status, seconds)
+        if status in (200, 404) or (is_range and status in (206, 416)) or (is_head and status in (405, 501)):
+            return
+        if status >= 500 or status == 408:
+            raise Broken(f"HTTP {status}")
+        raise DownloadError(f"{url} is refused (HTTP {status}).{self._about_contact(status)}")
+
+    def _wait_for_server(self, url: str, pauses: Iterator[int], busy: _Busy) -> None:
+        self._turns.one_at_a_time = True
+        usual = next(pauses, None)
+        seconds = usual if busy.seconds is None else busy.seconds
+        advice = self._about_contact(busy.status)
+        if usual is None or seconds is None or seconds > _LONGEST_WAIT:
+            raise DownloadError(f"{url} stays busy (HTTP {busy.status}). Run this again later.{advice}") from None
+        log.info(
+            "the server is busy (HTTP %d); waiting %d s, and then using one connection.%s", busy.status, seconds, advice
+        )
+        self.stopped.wait(seconds)
+
+    def _about_contact(self, status: int) -> str:
+        """A sentence to follow a refusal that may be for want of a contact."""
+        if status not in (403, 429):
+            return ""
+        if self._contact:
+            return f" The contact that was sent, from `contact=` or {CONTACT_VARIABLE}, is {self._contact}."
+        return f" Wikimedia asks to be told who you are: give `contact=` an e-mail address, or set {CONTACT_VARIABLE}."
 
     def _pause(self, url: str, pauses: Iterator[int], error: Exception) -> None:
         if (seconds := next(pauses, None)) is None:
@@ -139,33 +200,64 @@ class Client:
         parts, proxies = urlsplit(url), urllib.request.getproxies()
         proxy = None if urllib.request.proxy_bypass(parts.netloc) else proxies.get(parts.scheme) or proxies.get("all")
         if proxy not in self._pools:
-            self._pools.setdefault(proxy, _new_pool(proxy, self._connections))
+            self._pools.setdefault(proxy, _new_pool(proxy, self.connections))
         return self._pools[proxy]
 
 
+def stated_length(response: BaseHTTPResponse) -> int | None:
+    """The bytes in the body, if the answer states a number that can be that."""
+    length = response.headers.get("Content-Length", "")
+    return int(length) if re.fullmatch("[0-9]{1,15}", length) else None
+
+
+def is_address(url: str) -> bool:
+    """Whether it is well formed, and has a host."""
+    try:
+        return bool(urlsplit(url).hostname and urllib3.util.parse_url(url).host)
+    except ValueError:
+        return False
+
+
+def _redirected(url: str, location: str) -> str:
+    """The address to ask next."""
+    try:
+        target = urljoin(url, location)
+    except ValueError:
+        target = location
+    scheme = re.match("([a-z][a-z0-9+.-]*):", target.lower())
+    if scheme and scheme[1] not in ("https", urlsplit(url).scheme):
+        raise DownloadError(f"{url} redirects to {target!r}, which is not followed, as it is less safe.")
+    if not is_address(target):
+        raise DownloadError(f"{url} redirects to {location!r}, which is no address. Try another `mirror=`.")
+    return target
+
+
+def _trusting_the_system() -> ssl.SSLContext:
+    """Python from python.org has no root certificates of its own on macOS, so the system's are used."""
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    # On macOS and Windows, truststore does not look at this variable.
+    if certificates := os.environ.get("SSL_CERT_FILE"):
+        try:
+            context.load_verify_locations(certificates)
+        except OSError as error:
+            log.warning("SSL_CERT_FILE names %s, which is not used: %s", certificates, error.strerror)
+    return context
+
+
 def _new_pool(proxy: str | None, connections: int) -> urllib3.PoolManager:
+    context = _trusting_the_system()
     if not proxy:
-        return urllib3.PoolManager(maxsize=connections, timeout=_TIMEOUT)
+        return urllib3.PoolManager(maxsize=connections, timeout=_TIMEOUT, ssl_context=context)
     parts = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
     if parts.scheme not in ("http", "https"):
         raise DownloadError(f"the proxy is of the kind {parts.scheme}, and only HTTP proxies can be used")
     login, _, host = parts.netloc.rpartition("@")
     headers = urllib3.make_headers(proxy_basic_auth=unquote(login) or None)
     return urllib3.ProxyManager(
-        f"{parts.scheme}://{host}", proxy_headers=headers, maxsize=connections, timeout=_TIMEOUT
+        f"{parts.scheme}://{host}",
+        proxy_headers=headers,
+        proxy_ssl_context=context,
+        maxsize=connections,
+        timeout=_TIMEOUT,
+        ssl_context=context,
     )
-
-
-def _check(url: str, response: BaseHTTPResponse, *, is_range: bool, is_head: bool) -> None:
-    status = response.status
-    if status in (429, 503):
-        seconds = None
-        with suppress(InvalidHeader):
-            seconds = urllib3.Retry().get_retry_after(response)
-        raise _Busy(status, seconds)
-    if status in (200, 404) or (is_range and status in (206, 416)) or (is_head and status in (405, 501)):
-        return
-    if status >= 500 or status == 408:
-        raise Broken(f"HTTP {status}")
-    advice = " Wikimedia asks to be told who you are: give `contact=` an e-mail address." * (status == 403)
-    raise DownloadError(f"{url} is refused (HTTP {status}).{advice}")

@@ -1,100 +1,123 @@
-"""Fills a directory with the files of one run."""
+"""Decides which run goes into which directory."""
 
 import logging
-import re
-import shutil
 from collections.abc import Iterator
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from minispark.fs import Commit
-from wikigraph.download.client import Client
-from wikigraph.download.runs import WIKIMEDIA, Run, database_name, find_run
-from wikigraph.download.transfer import UNFINISHED, Transfer
+from wikigraph.download.client import Client, is_address
+from wikigraph.download.filling import Fetched, fill
+from wikigraph.download.holdings import HeldRun, list_of, runs_in
+from wikigraph.download.runs import WIKIMEDIA, File, NoSuchRunError, Run, Site, database_name
+from wikigraph.download.transfer import UNFINISHED
+from wikigraph.download.updating import finish_update, update
 from wikigraph.errors import OutputError, UsageError
 from wikigraph.io.output import writing
 from wikigraph.options import DownloadOptions
-from wikigraph.progress import Progress, ProgressCallback
+from wikigraph.progress import ProgressCallback
 
 log = logging.getLogger(__name__)
-
-_REPORT_SECONDS = 0.2
-
-
-def in_units(size: float) -> str:
-    unit = next((k for k in (3, 2, 1) if size >= 1000**k), 0)
-    return f"{size / 1000**unit:.1f} {' kMG'[unit]}B" if unit else f"{size:.0f} B"
 
 
 @dataclass
 class Download:
-    client: Client
+    """`replaced` is the run that is in the directory now, if this one is to take its place."""
+
+    site: Site
     run: Run
     directory: Path
-    connections: int
+    replaced: HeldRun | None = None
 
-    def fetch(self, progress: ProgressCallback) -> tuple[int, int]:
-        """Returns how many files were not yet whole, and the bytes received."""
+    def fetch(self, progress: ProgressCallback) -> Fetched:
         with writing(str(self.directory)), Commit() as commit:
             commit.claim(self.directory)
-            every = [Transfer(file, self.directory) for file in self.run.files]
-            wanted = []
-            for done, each in enumerate(every):
-                progress(Progress("checking", done, len(every), "file"))
-                if each.is_whole():
-                    each.part.unlink(missing_ok=True)
-                else:
-                    wanted.append(each)
-            self._check_room(sum(max(0, (each.file.size or 0) - each.size) for each in wanted))
-            for each in wanted:  # By these, no job takes the directory for whole before it is.
-                each.part.touch()
-            self._transfer(
-                sorted(wanted, key=lambda each: ("siteinfo" not in each.file.name, -(each.file.size or 0))), progress
-            )
-        return len(wanted), sum(each.fetched for each in wanted)
-
-    def _check_room(self, needed: int) -> None:
-        if needed > (free := shutil.disk_usage(self.directory).free):
-            raise OutputError(
-                f"the files need {in_units(needed)} more, and {self.directory} has room for {in_units(free)}. "
-                "Make room, or write elsewhere."
-            )
-
-    def _transfer(self, transfers: list[Transfer], progress: ProgressCallback) -> None:
-        sizes = [each.file.size for each in transfers]
-        total = None if None in sizes else sum(filter(None, sizes))
-        threads = ThreadPoolExecutor(self.connections)
-        try:
-            running = {threads.submit(each.run, self.client) for each in transfers}
-            while running:
-                progress(Progress("downloading", sum(each.size for each in transfers), total, "B"))
-                ended, running = wait(running, _REPORT_SECONDS, FIRST_EXCEPTION)
-                for each in ended:
-                    each.result()
-        finally:
-            self.client.stopped.set()
-            threads.shutdown(wait=False, cancel_futures=True)
+            finish_update(self.directory)
+            if self.replaced:
+                return update(self.site, self.replaced, self.run, self.directory, progress)
+            return fill(self.site.client, self.run, self.directory, progress)
 
 
 @contextmanager
 def planned(typed: str, output: str | None, options: DownloadOptions) -> Iterator[Download]:
-    """A download that has been begun keeps its run, though a newer one may have been finished since."""
-    wiki, base = database_name(typed), (options.mirror or WIKIMEDIA).rstrip("/")
+    """Asks the server which files there are, and writes nothing."""
+    wiki = database_name(typed)
+    base = (options.mirror or WIKIMEDIA).rstrip("/")
+    if not is_address(base):
+        raise UsageError(f"`mirror=` must be a URL with a host, which {base!r} is not")
     if output is not None and (output in ("", "-") or "://" in output or Path(output).is_file()):
         raise UsageError(f"the files go into a directory on this machine, which {output!r} is not")
-    begun = Path(output).glob("*") if output else Path().glob(f"{wiki}-{'[0-9]' * 8}/*{UNFINISHED}")
-    found = (re.match(r"(\w+)-([0-9]{8})-.*\.(sql|xml|json)", path.name) for path in begun)
-    runs = sorted({match.group(1, 2) for match in found if match})
+    if options.update and not output:
+        raise UsageError("`update=True` replaces the run in a directory, so name that directory with -o")
     date = options.date and options.date.replace("-", "")
-    if runs and not date and runs[-1][0] == wiki:
-        date = runs[-1][1]
-        log.info("going on with the run of %s; `date=` or another directory gives another", date)
-    if output and (others := [run for run in runs if run != (wiki, date)]):
-        raise OutputError(
-            f"{output} holds files of {'-'.join(others[0])}, and runs must not be mixed. Give another directory."
-        )
     with closing(Client(options.contact, options.connections)) as client:
-        run = find_run(client, base, wiki, options.kind, date)
-        yield Download(client, run, Path(output or f"{wiki}-{run.date}"), options.connections)
+        site = Site(client, base, wiki)
+        if output:
+            yield _into(Path(output), site, date, options)
+        else:
+            yield _into_its_own_directory(site, date, options)
+
+
+def _into_its_own_directory(site: Site, date: str | None, options: DownloadOptions) -> Download:
+    """A download that has been begun keeps its run, though a newer one may have been finished since."""
+    if not date and (parts := sorted(Path().glob(f"{site.wiki}-{'[0-9]' * 8}/{site.wiki}-*{UNFINISHED}"))):
+        date = parts[-1].parent.name.removeprefix(f"{site.wiki}-")
+        _say_going_on(date)
+    if not date:
+        newest = site.newest({options.kind})
+        directory = Path(f"{site.wiki}-{newest.date}")
+        if not directory.exists():
+            return Download(site, newest, directory)
+        date = newest.date
+    return _into(Path(f"{site.wiki}-{date}"), site, date, options)
+
+
+def _into(directory: Path, site: Site, date: str | None, options: DownloadOptions) -> Download:
+    held = _the_run_in(directory, site.wiki)
+    kinds: set[str] = {options.kind}
+    if not held:
+        return Download(site, site.run_of(date, kinds) if date else site.newest(kinds), directory)
+    if options.update and date != held.name.date:
+        kinds |= held.kinds  # No file is removed without one to take its place.
+        if new := site.run_of(date, kinds) if date else site.newer_than(held.name.date, kinds):
+            return Download(site, new, directory, held)
+    elif date and date != held.name.date:
+        raise OutputError(
+            f"{directory} holds files of {held.name}, and runs must not be mixed. "
+            "Give another directory, or `update=True` to replace them."
+        )
+    elif not date and not held.is_finished:
+        _say_going_on(held.name.date)
+    elif not date and (newer := site.newer_than(held.name.date, kinds)):
+        raise OutputError(
+            f"{directory} holds the run of {held.name.date}, and that of {newer.date} is newer. "
+            f"`date={held.name.date}` keeps the old run, "
+            "and `update=True` replaces its files once the new ones are whole."
+        )
+    return Download(site, _as_begun(site, held, directory, options.kind), directory)
+
+
+def _the_run_in(directory: Path, wiki: str) -> HeldRun | None:
+    runs = runs_in(directory)
+    if len(runs) > 1 or any(run.name.wiki != wiki for run in runs):
+        examples = " and ".join(run.files[0] for run in runs[:3])
+        raise OutputError(f"{directory} holds {examples}, and runs must not be mixed. Give another directory.")
+    return runs[0] if runs else None
+
+
+def _as_begun(site: Site, held: HeldRun, directory: Path, kind: str) -> Run:
+    """The run that is in the directory. Once the server has dropped it, its list there says what it should have."""
+    wiki, date = held.name
+    try:
+        return site.run_of(date, {kind}, wants_export=held.has_export)
+    except NoSuchRunError:
+        listed = list_of(directory, held.name).files
+        if not listed or kind not in held.kinds or not all(each.name in held.files for each in listed):
+            raise
+    log.info("the server no longer has the run of %s, so the files are checked against the directory's list", date)
+    return Run(wiki, date, [File(each, f"{site.base}/{wiki}/{date}/{each.name}") for each in listed])
+
+
+def _say_going_on(date: str) -> None:
+    log.info("going on with the run of %s; `date=` or another directory gives another", date)

@@ -3,152 +3,221 @@
 import json
 import logging
 import re
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from wikigraph.download.client import Client
+from wikigraph.download.client import LARGEST_FILE, Client
+from wikigraph.download.names import database_of_host, database_of_word
 from wikigraph.errors import DownloadError, UsageError
+from wikigraph.io.download_list import ListedFile, is_plain_name
 
 log = logging.getLogger(__name__)
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
-_PROJECTS = "wiki|wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage|wikimedia"
-_OTHER_NAMES = {"be_tarask": "be_x_old", "yue": "zh_yue", "nan": "zh_min_nan", "nb": "no", "lzh": "zh_classical"}
 _LINK_TABLES = "pagetable", "redirecttable", "pagelinkstable", "categorylinkstable", "pagepropstable"
+# Of each pair, the first that a run has is taken.
+_SITE_INFO_JOBS = "namespaces", "namespacesv2"
+_ARTICLE_JOBS = "articlesdump", "articlesmultistreamdump"
 # Until this day, pagelinks had its targets' titles.
 _LINKTARGET_NEEDED = "20240601"
 
 
 class File(NamedTuple):
-    """`algorithm` is that of its `checksum`. An export's list has no sizes, and a server may not tell them."""
-
-    name: str
+    listed: ListedFile
     url: str
-    size: int | None
-    algorithm: str
-    checksum: str
 
 
 class Run(NamedTuple):
+    wiki: str
     date: str
     files: list[File]
+
+
+class NoSuchRunError(DownloadError):
+    """The server has no run with the files that are wanted."""
 
 
 class _Unfit(Exception):
     """Why a run will not do."""
 
 
+class _Job(NamedTuple):
+    """One step of a run, as dumpstatus.json has it. `files` has what is said of each file, by its name."""
+
+    status: str
+    files: dict[str, dict[str, object]]
+
+    @property
+    def is_done(self) -> bool:
+        return self.status == "done" and bool(self.files)
+
+
 def database_name(typed: str) -> str:
     """`enwiki` for itself, `en`, `en.wikipedia.org` or a URL there."""
-    name = re.sub(r"\Ahttps?://|/.*", "", typed.strip().lower()).replace(".m.", ".").replace("-", "_")
-    if host := re.fullmatch(r"(?:(\w+)\.)?(\w+)\.org", name):
-        language, project = host.groups()
-        is_edition = language not in (None, "www")
-        name = (
-            f"{language}{project}"
-            if is_edition and project not in ("wikipedia", "wikimedia")
-            else f"{language if is_edition else project}wiki"
-        )
-    if not re.fullmatch(r"[a-z][a-z0-9_]{1,60}", name):
-        raise UsageError(f"{typed!r} names no wiki; give it as enwiki, en or en.wikipedia.org")
-    name = name if re.search(rf".({_PROJECTS})\Z", name) else f"{name}wiki"
-    return f"{_OTHER_NAMES[name[:-4]]}wiki" if name.endswith("wiki") and name[:-4] in _OTHER_NAMES else name
+    word = re.sub(r"\A(https?:)?//|\.?(:[0-9]+)?([/?#].*)?\Z", "", typed.strip().lower()).replace("-", "_")
+    name = database_of_host(word) if "." in word else database_of_word(word)
+    if not name or not re.fullmatch(r"[a-z][a-z0-9_]{4,60}", name):
+        raise UsageError(f"{typed!r} names no wiki of Wikimedia's; give it as enwiki, en or en.wikipedia.org")
+    return name
 
 
-def find_run(client: Client, base: str, wiki: str, kind: str, date: str | None) -> Run:
-    """That of the `date`, or else the newest that has all the files."""
-    dates = [date] if date else _dates(client, base, wiki)
-    reasons = []
-    for each in dates:
-        try:
-            files = _Site(client, base, wiki, each).files(kind)
-        except _Unfit as unfit:
-            reasons.append(f"the run of {each} {unfit}")
-            continue
-        for reason in reasons:
-            log.info("passed over: %s", reason)
-        return Run(each, files)
-    others = f" Its runs are {', '.join(_dates(client, base, wiki))}." if date else ""
-    raise DownloadError(f"{base} has no run of {wiki} with all the files: {'; '.join(reasons[:4])}.{others}")
+@dataclass(frozen=True)
+class Site:
+    """The runs of one wiki on one server. `kinds` has `xml`, `sql` or both."""
 
-
-def _dates(client: Client, base: str, wiki: str) -> list[str]:
-    listing = client.text(f"{base}/{wiki}/") or ""
-    if not (dates := set(re.findall(r"""href=["'](?:[^"']*/)?([0-9]{8})/?["']""", listing))):
-        raise DownloadError(
-            f"{base} has no dumps of a wiki named {wiki}. Check the name: enwiki, simplewiki, dewiktionary."
-        )
-    return sorted(dates, reverse=True)
-
-
-class _Site(NamedTuple):
     client: Client
     base: str
     wiki: str
-    date: str
 
-    def files(self, kind: str) -> list[File]:
-        jobs = self._jobs()
-        planned = {name for name, job in jobs.items() if job.get("status") != "skipped"}
-        if kind == "sql":
-            needed = [*_LINK_TABLES, *[name for name in ("namespaces", "namespacesv2") if name in planned][:1]]
-            needed += ["linktargettable"] * ("linktargettable" in planned or self.date >= _LINKTARGET_NEEDED)
-            return [file for name in needed for file in self._of_job(name, jobs)]
-        files = self._of_job("pagepropstable", jobs)
-        for name in ("articlesdump", "articlesmultistreamdump"):
-            if name in planned:
-                return files + [file for file in self._of_job(name, jobs) if "-index" not in file.name]
-        return files + self._of_export()
+    def newest(self, kinds: Collection[str]) -> Run:
+        """The newest run that has all the files."""
+        return self._first_fit(self._dates(), kinds)
 
-    def _jobs(self) -> dict[str, Any]:
-        if (text := self.client.text(f"{self._folder}/dumpstatus.json")) is None:
-            raise _Unfit("is not there, or has no dumpstatus.json")
+    def newer_than(self, date: str, kinds: Collection[str]) -> Run | None:
         try:
-            return {name: dict(job) for name, job in json.loads(text)["jobs"].items()}
-        except (ValueError, KeyError, TypeError, AttributeError):
-            raise _Unfit("has a dumpstatus.json that cannot be read") from None
+            return self._first_fit([each for each in self._dates() if each > date], kinds)
+        except NoSuchRunError:
+            return None
 
-    def _of_job(self, name: str, jobs: dict[str, Any]) -> list[File]:
-        job = jobs.get(name, {})
-        if (
-            (status := job.get("status", "absent")) != "done"
-            or not isinstance(job.get("files"), dict)
-            or not job["files"]
-        ):
-            raise _Unfit(f"has no finished {name} (it is {status if status != 'done' else 'without files'})")
-        files, listed = [], None
-        for file, about in job["files"].items():
-            about = about if isinstance(about, dict) else {}
+    def run_of(self, date: str, kinds: Collection[str], *, wants_export: bool = False) -> Run:
+        """With `wants_export`, its XML is the Content File Export even if it has classic XML."""
+        try:
+            return Run(self.wiki, date, _RunFolder(self, date).files(kinds, wants_export=wants_export))
+        except _Unfit as unfit:
+            raise NoSuchRunError(
+                f"{self._lacks_a_run}: the run of {date} {unfit}. Its runs are {', '.join(self._dates())}."
+            ) from None
+
+    def _first_fit(self, dates: list[str], kinds: Collection[str]) -> Run:
+        reasons: list[str] = []
+        for date in dates:
+            try:
+                files = _RunFolder(self, date).files(kinds, wants_export=False)
+            except _Unfit as unfit:
+                reasons.append(f"the run of {date} {unfit}")
+                log.info("passed over: %s", reasons[-1])
+            else:
+                return Run(self.wiki, date, files)
+        raise NoSuchRunError(f"{self._lacks_a_run}: {'; '.join(reasons[:4])}.")
+
+    def _dates(self) -> list[str]:
+        listing = self.client.text(f"{self.base}/{self.wiki}/") or ""
+        if not (dates := set(re.findall(r"""href=["'](?:[^"']*/)?([0-9]{8})/?["']""", listing))):
+            raise DownloadError(
+                f"{self.base} has no dumps of a wiki named {self.wiki}. "
+                "Check the name: enwiki, simplewiki, dewiktionary."
+            )
+        return sorted(dates, reverse=True)
+
+    @property
+    def _lacks_a_run(self) -> str:
+        return f"{self.base} has no run of {self.wiki} with all the files"
+
+
+class _RunFolder:
+    """What a server says of one run. Where the run will not do, any method raises _Unfit."""
+
+    def __init__(self, site: Site, date: str) -> None:
+        self._client = site.client
+        self._base = site.base
+        self._wiki = site.wiki
+        self._date = date
+        self._url = f"{site.base}/{site.wiki}/{date}"
+        self._jobs = _planned_jobs(self._client.text(f"{self._url}/dumpstatus.json"))
+
+    def files(self, kinds: Collection[str], *, wants_export: bool) -> list[File]:
+        files = []
+        if "sql" in kinds:
+            files += self._tables()
+        if "xml" in kinds:
+            files += self._of_job("pagepropstable") + self._articles(wants_export) + self._site_info_if_done()
+        return list(dict.fromkeys(files))
+
+    def _tables(self) -> list[File]:
+        needed = list(_LINK_TABLES)
+        if site_info := self._first_planned(_SITE_INFO_JOBS):
+            needed.append(site_info)
+        if "linktargettable" in self._jobs or self._date >= _LINKTARGET_NEEDED:
+            needed.append("linktargettable")
+        return [file for name in needed for file in self._of_job(name)]
+
+    def _articles(self, wants_export: bool) -> list[File]:
+        classic = None if wants_export else self._first_planned(_ARTICLE_JOBS)
+        if classic and self._jobs[classic].status != "failed":
+            return [file for file in self._of_job(classic) if "-index" not in file.listed.name]
+        if export := self._export():
+            return export
+        if wants_export:
+            raise _Unfit("has no finished Content File Export of its month")
+        lacks = f"finished {classic} (it is failed)" if classic else "classic XML"
+        raise _Unfit(f"has no {lacks}, and no finished Content File Export of its month")
+
+    def _site_info_if_done(self) -> list[File]:
+        """XML can be read without it, so a run is not passed over for its sake."""
+        name = self._first_planned(_SITE_INFO_JOBS)
+        if name and self._jobs[name].is_done:
+            return self._of_job(name)
+        log.info("the run of %s has no finished siteinfo file, which would add the wiki's own aliases", self._date)
+        return []
+
+    def _first_planned(self, names: Iterable[str]) -> str | None:
+        return next((name for name in names if name in self._jobs), None)
+
+    def _of_job(self, job_name: str) -> list[File]:
+        job = self._jobs.get(job_name, _Job("absent", {}))
+        if not job.is_done:
+            state = "without files" if job.status == "done" else job.status
+            raise _Unfit(f"has no finished {job_name} (it is {state})")
+        files = []
+        sums: dict[str, str] = {}
+        for name, about in job.files.items():
             algorithm = "md5" if about.get("md5") and not about.get("sha1") else "sha1"
             if not (checksum := about.get(algorithm)):
-                listed = listed or _sums(self.client.text(f"{self._folder}/{self.wiki}-{self.date}-sha1sums.txt") or "")
-                if not (checksum := listed.get(file)):
-                    raise _Unfit(f"has no checksum of {file!r}")
-            size = about.get("size") if isinstance(about.get("size"), int) else None
-            files.append(self._file(self._folder, file, size, algorithm, str(checksum)))
+                sums = sums or self._sums(f"{self._url}/{self._wiki}-{self._date}-sha1sums.txt")
+                checksum = sums.get(name)
+            if not isinstance(checksum, str):
+                raise _Unfit(f"has no checksum of {name!r}")
+            size = about.get("size")
+            if isinstance(size, int) and not 0 <= size <= LARGEST_FILE:
+                raise _Unfit(f"gives {name!r} a size that no file has")
+            files.append(self._file(self._url, name, size if isinstance(size, int) else None, algorithm, checksum))
         return files
 
-    def _of_export(self) -> list[File]:
-        """The Content File Export of the run's month. Its list of sums is written last."""
-        month = f"other/mediawiki_content_current/{self.wiki}/{self.date[:4]}-{self.date[4:6]}-01/xml/bzip2"
-        for root in dict.fromkeys([self.base, self.base.removesuffix("/dumps")]):  # One mirror has it beside the runs.
-            if sums := _sums(self.client.text(f"{root}/{month}/SHA256SUMS") or ""):
-                return [
-                    self._file(f"{root}/{month}", name, None, "sha256", checksum) for name, checksum in sums.items()
-                ]
-        raise _Unfit("has no classic XML, and no finished Content File Export of its month")
+    def _export(self) -> list[File]:
+        """The Content File Export of the run's month, if it is finished. Its list of sums is written last."""
+        month = f"other/mediawiki_content_current/{self._wiki}/{self._date[:4]}-{self._date[4:6]}-01/xml/bzip2"
+        beside_the_runs = self._base.removesuffix("/dumps")  # One mirror has it there.
+        for root in dict.fromkeys([self._base, beside_the_runs]):
+            folder = f"{root}/{month}"
+            if sums := self._sums(f"{folder}/SHA256SUMS"):
+                return [self._file(folder, name, None, "sha256", checksum) for name, checksum in sums.items()]
+        return []
 
     def _file(self, folder: str, name: str, size: int | None, algorithm: str, checksum: str) -> File:
         """Its name becomes a path here, so only a plain one will do. The server's own URL for it is not used."""
-        if not re.fullmatch(rf"{self.wiki}-[0-9][\w.-]{{0,150}}[a-z0-9]", name, re.ASCII) or name.endswith(".part"):
-            raise DownloadError(f"{folder} lists {name!r}, which is not the plain name of a file of {self.wiki}.")
+        if not is_plain_name(name) or not name.startswith(f"{self._wiki}-") or name.endswith(".part"):
+            raise DownloadError(f"{folder} lists {name!r}, which is not the plain name of a file of {self._wiki}.")
         url = f"{folder}/{name}"
-        return File(name, url, self.client.size(url) if size is None else size, algorithm, checksum.lower())
+        if size is None:
+            size = self._client.size(url)
+        return File(ListedFile(name, size, algorithm, checksum.lower()), url)
 
-    @property
-    def _folder(self) -> str:
-        return f"{self.base}/{self.wiki}/{self.date}"
+    def _sums(self, url: str) -> dict[str, str]:
+        """A job that was run again has a second line, which is the right one."""
+        lines = re.findall(r"(?m)^([0-9a-fA-F]{32,64}) [ *](.+?)\r?$", self._client.text(url) or "")
+        return {name: checksum for checksum, name in lines}
 
 
-def _sums(text: str) -> dict[str, str]:
-    """A job that was run again has a second line, which is the right one."""
-    return {name: checksum for checksum, name in re.findall(r"(?m)^([0-9a-fA-F]{32,64}) [ *](.+?)\r?$", text)}
+def _planned_jobs(status_file: str | None) -> dict[str, _Job]:
+    """The jobs in a dumpstatus.json, without those that the run skips."""
+    if status_file is None:
+        raise _Unfit("is not there, or has no dumpstatus.json")
+    jobs = {}
+    try:
+        for name, job in json.loads(status_file)["jobs"].items():
+            files = {file: dict(about or {}) for file, about in (job.get("files") or {}).items()}
+            jobs[name] = _Job(str(job.get("status", "absent")), files)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise _Unfit("has a dumpstatus.json that cannot be read") from None
+    return {name: job for name, job in jobs.items() if job.status != "skipped"}

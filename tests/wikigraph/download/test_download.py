@@ -1,9 +1,7 @@
 """download, against a server on loopback. The live site is never asked."""
 
 import bz2
-import hashlib
 import os
-import random
 import re
 import shutil
 import threading
@@ -12,49 +10,9 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.reference import files_in
+from tests.dump_site import FILES, PROPS, WHOLE, XML, downloaded_in
 from wikigraph import Index, InputError, OutputError, UsageError, WikigraphError, sample_dump
 from wikigraph.download import client
-from wikigraph.download.folder import planned
-from wikigraph.download.runs import database_name
-from wikigraph.options import DownloadOptions
-
-XML, PROPS = "pages-articles.xml.bz2", "page_props.sql.gz"
-FILES = {XML: random.Random(1).randbytes(300_000), PROPS: b"props"}
-WHOLE = {f"xwiki-20261001-{name}": content for name, content in FILES.items()}
-
-
-@pytest.fixture
-def fetch(site, tmp_path, monkeypatch):
-    """Returns the directory's files."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(client, "_PAUSES", (0, 0))
-    site.jobs = site.add_run("xwiki", "20261001", FILES)
-
-    def run(output=None, **options):
-        with planned("xwiki", output, DownloadOptions(**{"mirror": site.url} | options)) as download:
-            download.fetch(lambda _: None)
-        return files_in(download.directory)
-
-    return run
-
-
-@pytest.mark.parametrize(
-    ("typed", "name"),
-    [
-        ("enwiki", "enwiki"),
-        ("EN", "enwiki"),
-        ("https://en.m.wikipedia.org/wiki/Moon", "enwiki"),
-        ("zh-yue.wikipedia.org", "zh_yuewiki"),
-        ("be-tarask", "be_x_oldwiki"),
-        ("simple", "simplewiki"),
-        ("de.wiktionary.org", "dewiktionary"),
-        ("commons.wikimedia.org", "commonswiki"),
-        ("www.wikidata.org", "wikidatawiki"),
-    ],
-)
-def test_names_of_wikis(typed, name):
-    assert database_name(typed) == name
 
 
 def test_the_real_status_files_are_listed(site, shared, job, tmp_path):
@@ -64,7 +22,8 @@ def test_the_real_status_files_are_listed(site, shared, job, tmp_path):
             shared / f"data/downloads/{wiki}-{date}-dumpstatus.json"
         ).read_bytes()
     listed = job("download", "en", "--list", "--mirror", site.url).stdout.splitlines()
-    assert (len(listed), listed[1]) == (68, "enwiki-20240801-pages-articles1.xml-p1p41242.bz2\t281976529")
+    assert (len(listed), listed[1]) == (69, "enwiki-20240801-pages-articles1.xml-p1p41242.bz2\t281976529")
+    assert listed[-1].startswith("enwiki-20240801-siteinfo-namespaces.json.gz")
     listed = job("download", "en", "--list", "--kind", "sql", "--mirror", site.url).stdout
     assert len(listed.splitlines()) == 7 and "enwiki-20240801-pagelinks.sql.gz\t6783016426" in listed
     assert "linktarget" not in job("download", "wikidatawiki", "--list", "--kind", "sql", "--mirror", site.url).stdout
@@ -93,12 +52,7 @@ def test_an_unfinished_newest_run_is_passed_over(site, fetch, status):
 def test_a_run_without_classic_xml_takes_the_export(site, fetch):
     site.add_run("xwiki", "20261101", {PROPS: b"p"}, articlesdump=None, articlesmultistreamdump="skipped")
     assert fetch() == WHOLE  # The export is not finished, as it has no sums.
-    folder, parts = "/other/mediawiki_content_current/xwiki/2026-11-01/xml/bzip2", ["p1p9", "p10p20"]
-    parts = {f"xwiki-2026-11-01-{part}.xml.bz2": part.encode() for part in parts}
-    site.pages |= {f"{folder}/{name}": content for name, content in parts.items()}
-    site.pages[f"{folder}/SHA256SUMS"] = "".join(
-        f"{hashlib.sha256(c).hexdigest()}  {n}\n" for n, c in parts.items()
-    ).encode()
+    parts = site.add_export("xwiki", "2026-11", ["p1p9", "p10p20"])
     assert fetch() == parts | {f"xwiki-20261101-{PROPS}": b"p"}
 
 
@@ -224,7 +178,7 @@ def test_a_kill_and_a_rerun_keep_the_run(site, fetch, start_job, job, tmp_path):
         Index.build(part.parent, tmp_path / "index")
     site.add_run("xwiki", "20261101", FILES)
     assert "going on with the run of 20261001" in job("download", "xwiki", "--mirror", site.url).stderr
-    assert (files_in(part.parent), site.asked(XML)[-1]) == (WHOLE, "bytes=70000-")
+    assert (downloaded_in(part.parent), site.asked(XML)[-1]) == (WHOLE, "bytes=70000-")
     with pytest.raises(OutputError, match="must not be mixed"):
         fetch("xwiki-20261001", date="20261101")
 

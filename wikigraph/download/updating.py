@@ -1,0 +1,105 @@
+"""Replaces the run in a directory by another.
+
+The new files are fetched into a hidden directory, so the old run stays whole and readable meanwhile. Writing the new
+run's list, which names the files to remove, is the step that decides: after it, any download finishes the swap.
+"""
+
+import logging
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from minispark.fs import LocalFileSystem
+from wikigraph.download.client import Client
+from wikigraph.download.filling import Fetched, fill
+from wikigraph.download.holdings import HeldRun, RunName, list_of, read_list, write_list
+from wikigraph.download.runs import NoSuchRunError, Run, Site
+from wikigraph.download.transfer import UNFINISHED, has_checksum
+from wikigraph.errors import OutputError
+from wikigraph.io.download_list import LIST_NAME, DownloadList
+from wikigraph.progress import Progress, ProgressCallback
+
+log = logging.getLogger(__name__)
+
+_INCOMING = ".wikigraph-update"
+
+
+def update(site: Site, old: HeldRun, new: Run, directory: Path, progress: ProgressCallback) -> Fetched:
+    """The caller has claimed the directory."""
+    checked = _stamps(directory, old.files)
+    _refuse_the_users_files(site, old, directory, progress)
+    fetched = _fetch_aside(site.client, new, directory / _INCOMING, progress)
+    if _stamps(directory, old.files) != checked:
+        raise OutputError(f"the files of {old.name} in {directory} have changed meanwhile. Run this again.")
+    listed = list_of(directory / _INCOMING, RunName(new.wiki, new.date))
+    # Two runs of one month share their export, whose files the new copies then replace.
+    replaces = [name for name in old.files if not listed.file_named(name)]
+    for each in listed.files:
+        if each.name not in old.files and os.path.lexists(directory / each.name):
+            raise OutputError(f"{directory / each.name} is in the way, and is not overwritten. Move it away.")
+    write_list(directory, replace(listed, replaces=replaces))
+    finish_update(directory)
+    if others := sorted(path.name for path in directory.glob(f"{old.name}-*")):
+        log.warning("%s still holds %s, which `download` did not fetch", directory, ", ".join(others))
+    return fetched
+
+
+def finish_update(directory: Path) -> None:
+    """If an update has been decided, move its files in and remove those that it replaces. Any step may be repeated."""
+    listed = read_list(directory)
+    if not listed or not listed.replaces:
+        return
+    files = LocalFileSystem()
+    incoming = directory / _INCOMING
+    for each in listed.files:
+        if (incoming / each.name).exists():
+            files.replace(str(incoming / each.name), str(directory / each.name))
+    files.sync(str(directory))
+    for name in listed.replaces:
+        (directory / name).unlink(missing_ok=True)
+    (incoming / LIST_NAME).unlink(missing_ok=True)
+    with suppress(OSError):  # It is gone already, or someone has put a file in it.
+        incoming.rmdir()
+    write_list(directory, replace(listed, replaces=[]))
+
+
+def _fetch_aside(client: Client, run: Run, incoming: Path, progress: ProgressCallback) -> Fetched:
+    """What an abandoned update left there is removed first, unless this one needs it."""
+    incoming.mkdir(exist_ok=True)
+    if left := read_list(incoming):
+        needed = {file.listed.name for file in run.files}
+        for each in left.files:
+            if each.name not in needed:
+                (incoming / each.name).unlink(missing_ok=True)
+                (incoming / (each.name + UNFINISHED)).unlink(missing_ok=True)
+        write_list(incoming, DownloadList(run.wiki, run.date, [each for each in left.files if each.name in needed]))
+    return fill(client, run, incoming, progress)
+
+
+def _refuse_the_users_files(site: Site, old: HeldRun, directory: Path, progress: ProgressCallback) -> None:
+    """Raise unless each of the old run's files is, byte for byte, as it was published, or is a part of our own."""
+    listed = list_of(directory, old.name)
+    known = {each.name: each for each in listed.files}
+    if not known.keys() >= {name.removesuffix(UNFINISHED) for name in old.files}:
+        with suppress(NoSuchRunError):
+            published = site.run_of(old.name.date, old.kinds or {"xml"}, wants_export=old.has_export)
+            known = {file.listed.name: file.listed for file in published.files} | known
+    for done, name in enumerate(old.files):
+        progress(Progress("checking the old run", done, len(old.files), "file"))
+        whole_name = name.removesuffix(UNFINISHED)
+        if name == whole_name:
+            is_own = name in known and has_checksum(directory / name, known[name])
+        else:
+            is_own = bool(listed.file_named(whole_name)) and not listed.inherited.get(whole_name)
+        if not is_own:
+            raise OutputError(
+                f"{directory / name} cannot be shown to be as `download` fetched it, so it is not removed. "
+                "Move it away or remove it, or give another directory."
+            )
+
+
+def _stamps(directory: Path, names: list[str]) -> list[tuple[int, int]]:
+    """The size and time of each file, by which a change shows."""
+    statuses = [(directory / name).lstat() for name in names]
+    return [(status.st_size, status.st_mtime_ns) for status in statuses]
