@@ -19,6 +19,7 @@ from wikigraph.options import TextOptions
 from wikigraph.store.layout import MANIFEST, is_index, is_local_index
 from wikigraph.tables.distributed import DistributedTable
 from wikigraph.tables.layout import Layout, find_layout
+from wikigraph.tables.other_databases import refuse_other_databases
 from wikigraph.tables.rows import Rows
 from wikigraph.tables.text_splits import MAX_LINE_BYTES, line_too_long, plan_text_splits
 
@@ -29,9 +30,13 @@ log = logging.getLogger(__name__)
 
 TableInput: TypeAlias = "Paths | pa.Table"
 HEAD_BYTES = 1 << 16
+# Further down, what looks like the sign of a database may be a row.
+_SIGN_BYTES = 64
 PARQUET_MAGIC = b"PAR1\x15"
 _OTHER_KINDS = {
-    rb"-- (MySQL|MariaDB) dump|/\*M!999999": "an SQL dump, and no table of rows. Give it to `index` or `linkgraph`",
+    rb"-- (MySQL|MariaDB|phpMyAdmin SQL|Adminer \S+ MySQL.*) [dD]ump|/\*M!999999": (
+        "an SQL dump, and no table of rows. Give it to `index` or `linkgraph`"
+    ),
     rb"ARROW1\0\0": "an Arrow file. If it is of an index, give that directory",
     rb'\{"\w+":[^\t\n]*\}\r?\n': "JSON Lines, which can be written but not read. Give TSV, CSV or Parquet",
 }
@@ -124,6 +129,7 @@ def _layout_of(source: Source, kind: str, options: TextOptions) -> Layout | None
         head = source.head(size)
         if head.startswith(PARQUET_MAGIC):
             return None
+        refuse_other_databases(source.name, head[:_SIGN_BYTES])
         for start, problem in _OTHER_KINDS.items():
             if re.match(start, head):
                 raise InputError(f"{source.name} is {problem}.")

@@ -16,14 +16,15 @@ from wikigraph.sources.sql.tokenizer import NUMBER, TEXT, TITLE, mark_titles
 
 CREATE = b"CREATE TABLE `t` (\n  `n` int,\n  `skipped` blob,\n  `text` blob,\n  `title` blob,\n  KEY (`n`)\n);\n"
 OPENING = b"INSERT INTO `t` VALUES"
-STRING = rb"NULL|(?:_binary )?(?:'(?:[^'\\]|\\.|'')*+'|0x(?:[0-9a-fA-F]{2})*+)"
+HEX = rb"(?:[0-9a-fA-F]{2})*+"
+STRING = rb"NULL|(?:_binary )?(?:'(?:[^'\\]|\\.|'')*+'|0x%s|[xX]'%s'|(?:UNHEX|unhex)\('%s'\))" % (HEX, HEX, HEX)
 SPACE = rb"[ \t\r\n]*+"
 ROW = re.compile(
     SPACE.join(
         [
             b"",
             rb"\(",
-            rb"(NULL|-?[0-9]+)",
+            rb"(NULL|-?[0-9]+|'-?[0-9]+')",
             b",",
             rb"(?:%s|(?:_binary )?[-+.eE0-9]+)" % STRING,
             *[b",", b"(%s)" % STRING] * 2,
@@ -39,7 +40,7 @@ ESCAPES = {b"0": b"\0", b"n": b"\n", b"r": b"\r", b"Z": b"\x1a", b"t": b"\t", b"
 def plain_text(value):
     value = value.removeprefix(b"_binary ")
     if not value.startswith(b"'"):
-        return b"" if value == b"NULL" else bytes.fromhex(value[2:].decode())
+        return b"" if value == b"NULL" else bytes.fromhex(re.sub(r"(?i)^(0?x|unhex)|['()]", "", value.decode()))
     return re.sub(rb"[\\'](.)", lambda escape: ESCAPES.get(escape[1], escape[1]), value[1:-1], flags=re.DOTALL)
 
 
@@ -47,7 +48,10 @@ def plain_rows(text):
     """Those of one statement, or None if it is not whole and right."""
     rows, at = [], 0
     while row := ROW.match(text, at):
-        number = -1 if row[1] == b"NULL" else (int(row[1]) + 2**63) % 2**64 - 2**63
+        number = -1 if row[1] == b"NULL" else int(row[1].strip(b"'"))
+        if not -(2**63) < number < 2**64:
+            return None
+        number = (number + 2**63) % 2**64 - 2**63
         rows.append((number, plain_text(row[2]), plain_text(row[3]).replace(b"_", b" ")))
         if row[4] == b";":
             return rows
@@ -70,9 +74,11 @@ TEXTS = (
     INSIDE.map(b"'%s'".__mod__)
     | INSIDE.map(b"_binary '%s'".__mod__)
     | st.binary(max_size=4).map(lambda data: b"0x" + data.hex().upper().encode())
+    | st.builds(lambda form, data: form % data.hex().encode(), st.sampled_from([b"x'%s'", b"UNHEX('%s')"]), st.binary())
     | st.just(b"NULL")
 )
-NUMBERS = st.integers(0, 20).flatmap(lambda digits: st.integers(-9, 10**digits)).map(b"%d".__mod__) | st.just(b"NULL")
+VALUES = st.integers(0, 64).flatmap(lambda bits: st.integers(-9, 2**bits - 1)) | st.just(2**64 - 1)
+NUMBERS = VALUES.map(b"%d".__mod__) | VALUES.map(b"'%d'".__mod__) | st.just(b"NULL")
 ROWS = st.builds(
     lambda comma, *values: b"(%s)" % comma.join(values),
     st.sampled_from([b",", b",", b" , "]),

@@ -8,6 +8,7 @@ import numpy as np
 
 from wikigraph.columns import keys
 from wikigraph.columns.strings import Spans, Strings
+from wikigraph.errors import InputError
 from wikigraph.links.rules.mediawiki.wiki import CATEGORY, MAIN
 from wikigraph.native.arrays import Flags, Ints
 from wikigraph.sources.sql import tokenizer
@@ -82,8 +83,9 @@ def keyed(rows: Rows, title: str, namespaces: Ints) -> tuple[Spans, Flags]:
     return Spans(data, starts - GAP, ends), is_title & (namespaces >= 0) & (namespaces < 1 << 31)
 
 
-def pages(selection: Selection, blocks: Iterator[Rows]) -> Iterator[Pages]:
+def pages(name: str, selection: Selection, blocks: Iterator[Rows]) -> Iterator[Pages]:
     for rows in blocks:
+        _refuse_numbers_that_wrap(name, rows)
         namespaces, is_redirect = rows["page_namespace"], rows["page_is_redirect"] > 0
         titles, is_valid = keyed(rows, "page_title", namespaces)
         roles = np.where(is_redirect & selection.resolves, REDIRECT, np.where(selection.wants(namespaces), NODE, OTHER))
@@ -94,6 +96,20 @@ def pages(selection: Selection, blocks: Iterator[Rows]) -> Iterator[Pages]:
         yield Pages(
             ids, roles, Keyed(titles.select(kept).packed(), ids[kept]), roles[kept], sizes, int((~is_valid).sum())
         )
+
+
+def _refuse_numbers_that_wrap(name: str, rows: Rows) -> None:
+    """A page's length and a category's id are kept in 32 bits, as in MediaWiki. Other ids may take 63."""
+    ids = rows["page_id"]
+    wraps = {"page_id": (ids < 0) | ((ids >= 1 << 32) & (rows["page_namespace"] == CATEGORY))}
+    if "page_len" in rows.lines:
+        wraps["page_len"] = (rows["page_len"] < 0) | (rows["page_len"] >= 1 << 32)
+    for column, is_wrong in wraps.items():
+        if is_wrong.any():
+            raise InputError(
+                f"{name} has a {column} that is NULL, negative or past 2^32 - 1, which MediaWiki cannot have stored. "
+                "It is probably damaged; fetch it again."
+            )
 
 
 def link_targets(blocks: Iterator[Rows]) -> Iterator[Targets]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wikigraph.native.arrays import Ids, Ints
 from wikigraph.native.jit import kernel
@@ -17,29 +18,33 @@ TO_ITSELF, FROM_ELSEWHERE = range(-MISSING - 1, -MISSING + 1)
 TALLIES = FROM_ELSEWHERE + 1
 _SPARE = 1 << 20
 _AHEAD = 48
+_UNSET = np.iinfo(np.int32).min
 
 
 @dataclass(frozen=True)
 class IdMap:
     """An int32 for each id, which is `values[id]`. If ids are too far apart for that, it goes by their place in `keys`.
 
-    The last value is that of every id that was not given.
+    The last value is that of every id that was not given. `repeats` counts the ids that had been given before.
     """
 
     values: Any
     keys: Ints | None = None
+    repeats: int = 0
 
     @staticmethod
     def of(count: int, bounds: tuple[int, int], blocks: Iterable[tuple[Any, Any]], absent: int = DANGLING) -> "IdMap":
         """From blocks of ids and their values. There are `count` of them, within the `bounds`."""
         if bounds[0] >= 0 and bounds[1] < 8 * count + _SPARE:
-            values = np.full(bounds[1] + 2, absent, np.int32)
+            values = np.full(bounds[1] + 2, _UNSET, np.int32)
             for ids, given in blocks:
                 values[ids] = given
-            return IdMap(values)
+            distinct = len(values) - _fill_unset(values, absent)
+            return IdMap(values, repeats=count - distinct)
         keys, values = map(np.concatenate, zip(*blocks, strict=True))
         order = np.argsort(keys)
-        return IdMap(np.append(values[order], absent).astype(np.int32), keys[order].astype(np.int64))
+        keys = keys[order].astype(np.int64)
+        return IdMap(np.append(values[order], absent).astype(np.int32), keys, int((keys[1:] == keys[:-1]).sum()))
 
     @staticmethod
     def from_arrays(ids: Any, values: Any, absent: int = DANGLING) -> "IdMap":
@@ -54,6 +59,17 @@ class IdMap:
 
     def __getitem__(self, ids: Any) -> Any:
         return self.values[np.minimum(self.places(ids).view(np.uint64), len(self.values) - 1).view(np.int64)]
+
+
+def _fill_unset(values: NDArray[np.int32], absent: int) -> int:
+    """Returns how many were unset. It goes by runs, so as to need no second array of that length."""
+    count = 0
+    for start in range(0, len(values), _SPARE):
+        run = values[start : start + _SPARE]
+        is_unset = run == _UNSET
+        np.putmask(run, is_unset, absent)
+        count += int(np.count_nonzero(is_unset))
+    return count
 
 
 class Joined(NamedTuple):

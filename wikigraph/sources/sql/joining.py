@@ -108,7 +108,7 @@ class SqlWiki:
         columns = {"page_id": NUMBER, "page_namespace": NUMBER, "page_title": TITLE}
         table = required(tables, "page")
         columns |= {"page_is_redirect": NUMBER} | {each: NUMBER for each in table.columns if each == "page_len"}
-        yield table.read(engine, columns, partial(blocks.pages, self._selection))
+        yield table.read(engine, columns, partial(blocks.pages, table.source.name, self._selection))
         if self._is_titled:
             columns = {"pl_from": NUMBER, "pl_namespace": NUMBER, "pl_title": TITLE}
             yield tables["pagelinks"].read(engine, columns, blocks.titled_links)
@@ -141,8 +141,7 @@ class SqlWiki:
         codes[roles == NODE] = self.partitions.ids_of_dealt(np.arange(nodes))
         codes[roles == REDIRECT] = np.arange(nodes, nodes + followed)
         by_id = IdMap.from_arrays(page_ids, codes)
-        if ((by_id.values != DANGLING).sum() if by_id.keys is None else len(np.unique(by_id.keys))) < len(roles):
-            raise InputError(f"{self._tables['page'].source.name} has two pages with one id. Fetch it again.")
+        self._tables["page"].refuse_repeats(by_id.repeats)
 
         namespaces = {number for each in summaries if isinstance(each, set) for number in each}
         requests = self.records.flatMap(partial(_send, self._selection, sorted(namespaces), count))
@@ -167,18 +166,27 @@ class SqlWiki:
         targets = IdMap.of(
             sum(each.rows for each in spans), bounds, ((rows, ends(codes)) for rows, codes in leading("linktarget"))
         )
+        if not self._is_titled:
+            self._tables["linktarget"].refuse_repeats(targets.repeats)
         self.nodes = engine.context.broadcast(IdMap(np.where(by_id.values < nodes, by_id.values, UNWANTED), by_id.keys))
         self.ends = engine.context.broadcast(IdMap(ends(by_id.values), by_id.keys))
         return targets
 
     def _follow(self, rows: Iterable[tuple[Any, Any]], by_id: IdMap, nodes: int, followed: int) -> Any:
         """A function from codes to those at which their redirects end."""
-        leads, strays, count = np.full(followed + 1, DANGLING, np.int32), 0, 0
+        leads = np.full(followed + 1, DANGLING, np.int32)
+        has_row = np.zeros(followed, np.bool_)
+        stray_blocks, count = [np.empty(0, np.int64)], 0
         for sources, targets in rows:
             is_redirect = (numbers := by_id[sources] - nodes) >= 0
             leads[numbers[is_redirect]] = np.where(targets == INVALID, BROKEN, targets)[is_redirect]
-            strays, count = strays + int((~is_redirect).sum()), count + len(sources)
-        self.count_dangling("redirect", strays, count)
+            has_row[numbers[is_redirect]] = True
+            stray_blocks.append(sources[~is_redirect])
+            count += len(sources)
+        strays = np.concatenate(stray_blocks)
+        if count:
+            self._tables["redirect"].refuse_repeats(count - int(has_row.sum()) - len(np.unique(strays)))
+        self.count_dangling("redirect", len(strays), count)
         if without_a_row := int((leads[:-1] == DANGLING).sum()):
             log.info("redirects that have no row in the table redirect, and so lead nowhere: %s", f"{without_a_row:,}")
         # Each round doubles the distance covered. What has not ended after these is a loop.

@@ -52,7 +52,9 @@ def read_items(engine: Engine, table: SqlTable, *, allow_truncated: bool) -> tup
     *found, ending = table.read(engine, columns, blocks.items).collect()
     gaps = check_endings([ending], allow_truncated=allow_truncated)
     ids, numbers = (np.concatenate([np.empty(0, np.int64), *(block[k] for block in found)]) for k in (0, 1))
-    return engine.context.broadcast(IdMap.from_arrays(ids, numbers, absent=0)), gaps
+    items = IdMap.from_arrays(ids, numbers, absent=0)
+    table.refuse_repeats(items.repeats)
+    return engine.context.broadcast(items), gaps
 
 
 def items_beside(engine: Engine, files: WikiFiles, site: Site, *, allow_truncated: bool) -> tuple[Any, list[str]]:

@@ -10,24 +10,17 @@ from wikigraph.columns.strings import Spans
 from wikigraph.errors import InputError
 from wikigraph.native import PADDING
 from wikigraph.native.arrays import Bytes, Ints, new_bytes, padded
-from wikigraph.sources.sql import tokenizer
+from wikigraph.sources.sql import syntax, tokenizer
 from wikigraph.sources.sql.tokenizer import NUMBER, SKIP, Cells, Plan
 
 MOST_ROW_BYTES = 64 << 20
 _ROWS_AT_ONCE, _TEXT_AT_ONCE = 1 << 17, 8 << 20
 
-_NAME = rb"(?:`?\w+`?\.)?`?([\w$-]+)`?"
-_START = rb"(?i)(?:\xef\xbb\xbf)?[ \t]*+"
-CREATE = re.compile(
-    _START + rb"CREATE TABLE (?:IF NOT EXISTS |/\*[^*]*\*/ )?" + _NAME + rb"\s*\((.*?)(?:\n\)[^;]*|\)[^;(),'\n]*);",
-    re.S,
-)
-_INSERT = re.compile(_START + rb"(?:INSERT|REPLACE)(?: +IGNORE)? +INTO " + _NAME + rb"\s*(?:\(([^)]*)\)\s*)?VALUES")
-_CREATING = re.compile(_START + rb"CREATE TABLE")
-_HARMLESS = re.compile(_START + rb"(\s*\Z|--|/\*|#|(DROP|LOCK|UNLOCK|SET|ALTER|USE|COMMIT|BEGIN|START|CREATE)\b)")
 _OPENED = re.compile(rb"-- (MySQL|MariaDB) dump")
 _COMPLETED = re.compile(rb"-- Dump completed(?: on (20\d\d-(?:0[1-9]|1[0-2])-(?:[0-2][1-9]|[1-3]0|31)))?")
-_NOT_COLUMNS = b"PRIMARY", b"UNIQUE", b"KEY", b"INDEX", b"FULLTEXT", b"SPATIAL", b"CONSTRAINT", b"FOREIGN", b"CHECK"
+_IN_TRANSACTION = re.compile(rb"(?s)-- phpMyAdmin.*\nSTART TRANSACTION;")
+# The keywords that tell what a line is are no longer than this.
+_KEYWORD_BYTES = 24
 _ENDS = 1 << 12
 
 
@@ -49,15 +42,6 @@ class Rows:
         return Spans(self.texts, self[column], self.numbers[self.lines[column] + 1])
 
 
-def columns_of(definitions: bytes) -> list[str]:
-    """From what stands in the brackets of a CREATE TABLE."""
-    plain = re.sub(rb"'(?:[^'\\]|\\.)*'|--.*", b"", definitions)
-    while (flatter := re.sub(rb"\([^()]*\)", b"", plain)) != plain:
-        plain = flatter
-    words = (each.split()[0] for each in plain.split(b",") if each.strip())
-    return [word.strip(b"`").decode(errors="replace") for word in words if word.upper() not in _NOT_COLUMNS]
-
-
 class TableReader:
     """Reads the `wanted` columns, given with their kinds, from the pieces of a file. After that, `is_cut` tells
     whether the file ended early, and `completed` has the day on which it was dumped."""
@@ -69,8 +53,8 @@ class TableReader:
         widths = [1 if kind == NUMBER else 2 for kind in wanted.values()]
         self._lines = dict(zip(wanted, np.cumsum([0, *widths]).tolist(), strict=False))
         self._cells = Cells(np.empty((sum(widths), _ROWS_AT_ONCE), np.int64), new_bytes(0))
-        ours = rb"(?:INSERT|REPLACE)[ A-Z]+(?:`?\w+`?\.)?`?%s\b" % re.escape(self._table)
-        self._next_section = re.compile(rb"\n(?=(?:\xef\xbb\xbf)?[ \t]*+(?i:CREATE TABLE|%s))" % ours)
+        self._created = {self._table}
+        self._next_section = syntax.next_section(self._table, None)
         self._buffer = bytearray(PADDING)
         self._at = self._end = self._passed = 0
         self._statement: tuple[tuple[Bytes, int], Plan] | None = None
@@ -92,12 +76,16 @@ class TableReader:
             self.is_cut = True
             yield from self._advance(waiting)
             return
-        yield from self._advance([*waiting, b"\n" * 16])  # So that nothing near the end can be waiting for more.
+        yield from self._advance(
+            [*waiting, b"\n" * 2 * _KEYWORD_BYTES]
+        )  # So that nothing near the end can be waiting for more.
         is_inside = self._statement or (self._is_ours and self._buffer[self._at : self._end].strip())
         *_, last = re.split(_OPENED, tail)
         completed = _COMPLETED.search(last)
         self.completed = self.completed or (completed[1].decode() if completed and completed[1] else None)
-        self.is_cut = bool(is_inside or (_OPENED.search(head + tail) and not completed))
+        lacks_last_line = _OPENED.search(head + tail) and not completed
+        lacks_commit = _IN_TRANSACTION.search(head) and b"\nCOMMIT;" not in tail
+        self.is_cut = bool(is_inside or lacks_last_line or lacks_commit)
 
     def _append(self, pieces: list[bytes]) -> None:
         rest = self._buffer[self._at : self._end]
@@ -122,6 +110,8 @@ class TableReader:
                 yield Rows(self._lines, self._cells.numbers[:, :count], self._cells.texts[: size + PADDING])
             if why == tokenizer.MALFORMED:
                 raise self._malformed(f"has a row that does not fit the columns of {self._table.decode()}")
+            if why == tokenizer.TOO_LARGE:
+                raise self._malformed("has a number that takes more than 64 bits")
             if why == tokenizer.NEEDS_MORE:
                 return
             if why == tokenizer.ENDED:
@@ -132,28 +122,44 @@ class TableReader:
         buffer, end = self._buffer, self._end
         while self._is_ours or self._skip_other_tables():
             at = self._at
-            if insert := _INSERT.match(buffer, at, end):
+            if insert := syntax.INSERT.match(buffer, at, end):
                 if insert[1] == self._table:
                     listed = re.findall(r"\w+", insert[2].decode("latin-1")) if insert[2] else self._columns
                     self._statement, self._at = ((padded(insert[0]), len(insert[0])), self._plan(listed)), insert.end()
                     return True
-                self._is_ours = False
-            elif create := CREATE.match(buffer, at, end):
+                if insert[1] not in self._created:
+                    raise self._malformed(f"has rows for {insert[1].decode()}, a table that it has not created")
+                self._is_ours, self._next_section = False, syntax.next_section(self._table, insert[1])
+            elif create := syntax.CREATE.match(buffer, at, end):
+                self._created.add(create[1])
                 self._is_ours, self._at = create[1] == self._table, create.end()
-            elif (line_end := buffer.find(b"\n", at, end)) < 0 or _CREATING.match(buffer, at, end):
+            elif not self._skip_harmless():
                 return False
-            elif _HARMLESS.match(buffer, at, line_end):
-                self._at = line_end + 1
-                if (completed := _COMPLETED.match(buffer, at, line_end)) and completed[1]:
-                    self.completed = self.completed or completed[1].decode()
-            elif not buffer[line_end:end].strip():
-                return False
-            else:
-                raise self._malformed("has a line that mysqldump does not write")
         return False
 
+    def _skip_harmless(self) -> bool:
+        """Pass a comment, or a statement that changes none of our rows. False if it takes more of the file to tell."""
+        buffer, at, end = self._buffer, self._at, self._end
+        if harmless := syntax.HARMLESS.match(buffer, at, end):
+            if harmless.end() + _KEYWORD_BYTES > end:
+                return False
+            if (completed := _COMPLETED.match(buffer, at, harmless.end())) and completed[1]:
+                self.completed = self.completed or completed[1].decode()
+            self._at = harmless.end()
+            return True
+        emptying = syntax.EMPTYING.match(buffer, at, end)
+        if emptying and (emptying[1] != self._table or not self.rows):
+            self._at = emptying.end()
+            return True
+        line_end = buffer.find(b"\n", at, end)
+        if line_end < 0 or line_end + _KEYWORD_BYTES > end or syntax.LONG.match(buffer, at, end):
+            return False
+        if not buffer[line_end:end].strip():  # The file may have been cut in this line.
+            return False
+        raise self._malformed("has a line that mysqldump does not write")
+
     def _skip_other_tables(self) -> bool:
-        if not self._passed + self._at and _CREATING.match(self._buffer, 0, self._end):
+        if not self._passed + self._at and syntax.CREATING.match(self._buffer, 0, self._end):
             self._is_ours = True
         elif found := self._next_section.search(self._buffer, self._at, self._end):
             self._at, self._is_ours = found.end(), True
@@ -171,8 +177,11 @@ class TableReader:
         return Plan(np.array(kinds, np.int64), np.array(lines, np.int64))
 
     def _malformed(self, problem: str) -> InputError:
-        shown = self._buffer[self._at : min(self._at + 60, self._end)].decode(errors="replace").strip()
-        return InputError(
-            f"{self._name} {problem}, at byte {self._passed + self._at:,} of its SQL: {shown!r}. "
-            "It is probably damaged; fetch it again."
-        )
+        text = bytes(self._buffer[self._at : min(self._at + _ENDS, self._end)])
+        shown = text[:60].decode(errors="replace").strip()
+        where = f"at byte {self._passed + self._at:,} of its SQL: {shown!r}"
+        if feature := syntax.unread_feature(text):
+            return InputError(
+                f"{self._name} uses {feature}, {where}. Only plain INSERT statements are read: dump it with mysqldump."
+            )
+        return InputError(f"{self._name} {problem}, {where}. It is probably damaged; fetch it again.")

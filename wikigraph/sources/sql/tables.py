@@ -18,7 +18,11 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, TruncatedInputError
 from wikigraph.io.paths import reading
 from wikigraph.io.source import Source
-from wikigraph.sources.sql.statements import CREATE, Rows, TableReader, columns_of
+from wikigraph.sources.sql.charsets import checked_titles
+from wikigraph.sources.sql.statements import Rows, TableReader
+from wikigraph.sources.sql.syntax import CREATE, Definition, definition_of
+from wikigraph.sources.sql.tokenizer import TITLE
+from wikigraph.tables.other_databases import refuse_other_databases
 
 log = logging.getLogger(__name__)
 
@@ -53,11 +57,12 @@ class Ending(NamedTuple):
 
 @dataclass(frozen=True)
 class SqlTable:
-    """`kind` is its name in MediaWiki, and `name` that in the file."""
+    """`kind` is its name in MediaWiki, and `name` that in the file. `charsets` are as in a `Definition`."""
 
     kind: str
     name: str
     columns: list[str]
+    charsets: dict[str, str]
     source: Source
     database: str | None
 
@@ -68,12 +73,20 @@ class SqlTable:
                 f"and has {', '.join(self.columns)}. If the dump is newer than this release of wikigraph, upgrade."
             )
 
+    def refuse_repeats(self, repeats: int) -> None:
+        """`repeats` counts the rows whose id, which is the table's key, an earlier row has."""
+        if repeats:
+            raise InputError(
+                f"{self.source.name} has two rows of {self.kind} with one id ({KNOWN[self.kind]}), which no database "
+                "allows. It is damaged, or two dumps were joined; fetch it again."
+            )
+
     def read(self, engine: Engine, wanted: dict[str, int], convert: Callable[[Iterator[Rows]], Iterable[Any]]) -> RDD:
         """One partition: the records that `convert` makes of the rows, and then an Ending."""
         self.require(*wanted)
-        read = partial(
-            _records, self.kind, partial(TableReader, self.source.name, self.name, self.columns, wanted), convert
-        )
+        new_reader = partial(TableReader, self.source.name, self.name, self.columns, wanted)
+        charsets = {column: charset for column, charset in self.charsets.items() if wanted.get(column) == TITLE}
+        read = partial(_records, self.kind, new_reader, charsets, convert)
         if files := self.source.distributed:
             if self.source.compression != ".gz":
                 raise InputError(
@@ -88,12 +101,16 @@ class SqlTable:
 def _records(
     kind: str,
     new_reader: Callable[[], TableReader],
+    charsets: dict[str, str],
     convert: Callable[[Iterator[Rows]], Iterable[Any]],
     name: str,
     pieces: Iterable[bytes],
 ) -> Iterator[Any]:
     reader = new_reader()
-    yield from convert(reader.read(pieces))
+    blocks = reader.read(pieces)
+    for column, charset in charsets.items():
+        blocks = checked_titles(name, column, charset, blocks)
+    yield from convert(blocks)
     yield Ending(kind, name, reader.rows, reader.is_cut, reader.completed)
 
 
@@ -183,6 +200,7 @@ def check_endings(endings: Iterable[Ending], *, allow_truncated: bool) -> list[s
 def _tables_in(source: Source, *, is_all: bool, allow_truncated: bool) -> Iterator[SqlTable]:
     """A file that is named after its first table is taken to have no other. Any other is searched to its end."""
     head = source.head(_HEAD_BYTES)
+    refuse_other_databases(source.name, head)
     if source.ends_in_zeros() and not source.compression:
         raise TruncatedInputError(f"{source.name} ends in zeros, as a download does that is not yet whole.")
     if b"\0" in head[:4] or (b"\r" in head and b"\n" not in head):
@@ -191,7 +209,7 @@ def _tables_in(source: Source, *, is_all: bool, allow_truncated: bool) -> Iterat
             "of an SQL dump. Give the file as it was dumped."
         )
     created = list(_created([head]))
-    is_alone = created and re.search(rf"(\A|[-/\\]){re.escape(created[0][0])}\.sql[.\w]*\Z", source.name)
+    is_alone = created and re.search(rf"(\A|[-/\\]){re.escape(created[0][0].name)}\.sql[.\w]*\Z", source.name)
     if (is_all or not is_alone) and not source.pipe and not source.distributed:
         created = []
         try:
@@ -204,13 +222,13 @@ def _tables_in(source: Source, *, is_all: bool, allow_truncated: bool) -> Iterat
         if b"<html" in head[:999].lower():
             raise InputError(f"{source.name} is an HTML page: probably what a failed download saved. Fetch it again.")
         raise InputError(f"{source.name} has no CREATE TABLE: it is cut, or not a dump that mysqldump wrote.")
-    for name, columns, database in created:
+    for (name, columns, charsets), database in created:
         kinds = (kind for kind, first in KNOWN.items() if name.endswith(kind) and first in columns)
-        yield SqlTable(next(kinds, name), name, columns, source, database)
+        yield SqlTable(next(kinds, name), name, columns, charsets, source, database)
 
 
-def _created(pieces: Iterable[bytes]) -> Iterator[tuple[str, list[str], str | None]]:
-    """Each table's name and columns, and the database that the last header before it names."""
+def _created(pieces: Iterable[bytes]) -> Iterator[tuple[Definition, str | None]]:
+    """Each table's definition, and the database that the last header before it names."""
     text, database = b"\n", None
     for piece in pieces:
         text, done = text + piece, 0
@@ -218,7 +236,7 @@ def _created(pieces: Iterable[bytes]) -> Iterator[tuple[str, list[str], str | No
             if start["database"]:
                 database, done = start["database"].decode("latin-1"), start.end()
             elif found := CREATE.match(text, start.end(), start.end() + _HEAD_BYTES):
-                yield found[1].decode(), columns_of(found[2]), database
+                yield definition_of(found), database
                 done = found.end()
         text = text[max(done, len(text) - _HEAD_BYTES) :]
 

@@ -1,4 +1,4 @@
-"""Reads the rows of INSERT statements as mysqldump writes them."""
+"""Reads the rows of INSERT statements as mysqldump and its like write them."""
 
 from typing import NamedTuple
 
@@ -29,11 +29,14 @@ SKIP, NUMBER, TEXT, TITLE = range(4)
 NULL = -1
 # Each text has so many spare bytes before it, for its namespace.
 GAP = 4
-# Why `read_rows` stopped. The first two are also what its helpers return in place of a position.
-NEEDS_MORE, MALFORMED, ENDED, FULL = -1, -2, -3, -4
+# Why `read_rows` stopped. The first three are also what its helpers return in place of a position.
+NEEDS_MORE, MALFORMED, TOO_LARGE, ENDED, FULL = -1, -2, -3, -4, -5
 
 # A test at one byte reads at most this far ahead, so a failure closer to the end may just lack data.
 _LOOKAHEAD = 10
+# So many digits always fit in 64 bits.
+_SAFE_DIGITS = 19
+_TENTH_OF_MOST, _LAST_DIGIT_OF_MOST = divmod(2**64 - 1, 10)
 _QUOTE, _BACKSLASH, _SPACE = map(ord, "'\\ ")
 _ZEROS, _OVER_NINE, _HIGH = (np.uint64(byte * 0x0101010101010101) for byte in (0x30, 0x76, 0x80))
 _PAIRS, _FOURS, _LOW = map(np.uint64, (0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0xFFFFFFFF))
@@ -65,18 +68,37 @@ def _skip_space(data: Bytes, at: int, end: int) -> int:
 
 @helper
 def _read_digits(data: Bytes, at: int, end: int) -> tuple[int, int]:
-    """The end of a run of digits, and its value modulo 2^64. The first eight take no branch."""
+    """The end of a run of at most _SAFE_DIGITS digits, and its value as 64 bits. The first eight take no branch."""
     word = load64(data, at) ^ _ZEROS
     count = first_set((word + _OVER_NINE | word) & _HIGH) >> 3
     word <<= unsigned(64 - 8 * count & 63)
     word = (word * unsigned(10) + (word >> unsigned(8))) & _PAIRS
     word = (word * unsigned(100) + (word >> unsigned(16))) & _FOURS
     value = signed((word * unsigned(10000) + (word >> unsigned(32))) & _LOW)
-    at += count
-    while count == 8 and at < end and 48 <= data[unsigned(at)] <= 57:
-        value = 10 * value + data[unsigned(at)] - 48
-        at += 1
-    return at, value
+    stop = at + count
+    while count == 8 and stop < min(end, at + _SAFE_DIGITS) and 48 <= data[unsigned(stop)] <= 57:
+        value = 10 * value + data[unsigned(stop)] - 48
+        stop += 1
+    return stop, value
+
+
+@helper
+def _read_number(data: Bytes, at: int, end: int) -> tuple[int, int]:
+    """The end and the value of any number, with a sign or in quotes too. From 2^63 on, it comes out negative."""
+    is_quoted = data[unsigned(at)] == _QUOTE
+    is_negative = starts_with(data, at + is_quoted, "-")
+    first = at + is_quoted + is_negative
+    stop, value = _read_digits(data, first, end)
+    while stop < end and 48 <= data[unsigned(stop)] <= 57:
+        digit = data[unsigned(stop)] - 48
+        if value < 0 or value > _TENTH_OF_MOST or (value == _TENTH_OF_MOST and digit > _LAST_DIGIT_OF_MOST):
+            return TOO_LARGE, 0
+        stop, value = stop + 1, 10 * value + digit
+    if stop == first or stop >= end or (is_quoted and data[unsigned(stop)] != _QUOTE):
+        return _failure(stop, end), 0
+    if is_negative and value < 0:
+        return TOO_LARGE, 0
+    return stop + is_quoted, -value if is_negative else value
 
 
 @helper
@@ -119,13 +141,26 @@ def _failure(at: int, end: int) -> int:
 
 
 @helper
+def _read_quoted_hex(data: Bytes, at: int, end: int, out: Bytes, size: int) -> tuple[int, int]:
+    """As `_read_string`, from the start of `x'41'` or `UNHEX('41')`."""
+    is_call = starts_with(data, at, "UNHEX('") or starts_with(data, at, "unhex('")
+    if not (is_call or starts_with(data, at, "x'") or starts_with(data, at, "X'")):
+        return _failure(at, end), size
+    stop, size = _read_hex(data, at + (7 if is_call else 2), end, out, size)
+    if stop < 0:
+        return stop, size
+    if not (starts_with(data, stop, "')") if is_call else starts_with(data, stop, "'")):
+        return _failure(stop, end), size
+    return stop + 1 + is_call, size
+
+
+@helper
 def _read_other(data: Bytes, at: int, end: int, kind: int, out: Bytes, size: int) -> tuple[int, int]:
     """A value that is not just digits: its end, and for a NUMBER that, or else the end of its text in `out`."""
     if starts_with(data, at, "NULL"):
         return at + 4, NULL if kind == NUMBER else size
     if kind == NUMBER:
-        stop, value = _read_digits(data, at + 1, end)
-        return (stop, -value) if starts_with(data, at, "-") and stop > at + 1 else (_failure(at, end), 0)
+        return _read_number(data, at, end)
     at += 8 * starts_with(data, at, "_binary ")
     if data[unsigned(at)] == _QUOTE:
         return _read_string(data, at + 1, end, out, size)
@@ -134,7 +169,7 @@ def _read_other(data: Bytes, at: int, end: int, kind: int, out: Bytes, size: int
     start = at
     while kind == SKIP and at < end and (48 <= data[unsigned(at)] <= 57 or is_any(data[unsigned(at)], "+-.eE")):
         at += 1
-    return at if at > start else _failure(at, end), size
+    return (at, size) if at > start else _read_quoted_hex(data, at, end, out, size)
 
 
 @helper
@@ -145,10 +180,7 @@ def _read_row(data: Bytes, at: int, end: int, plan: Plan, cells: Cells, place: t
         kind, line = kinds[column], unsigned(lines[column])
         stop, value = _read_digits(data, at, end)
         if kind > NUMBER or stop == at or not is_any(data[unsigned(stop)], ",)"):
-            at = _skip_space(data, at, end)
-            stop, value = _read_digits(data, at, end)
-            if kind != NUMBER or stop == at:
-                stop, value = _read_other(data, at, end, kind, texts, size + GAP)
+            stop, value = _read_other(data, _skip_space(data, at, end), end, kind, texts, size + GAP)
             if stop < 0:
                 return stop, 0
             stop = _skip_space(data, stop, end)
