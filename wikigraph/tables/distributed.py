@@ -43,6 +43,8 @@ class DistributedTable:
             )
         if self.layout.encoding:
             raise InputError(f"{name}: at a URL, a table must be UTF-8 with LF or CRLF. Save it so.")
+        if self.layout.dialect.multiline and not self.options.quoted:
+            raise InputError(f"{name}: at a URL, a table is cut at line ends, so no field may hold one. Save it so.")
         pieces = self.files.text_pieces(path, "\n", block_bytes)
         return pieces.mapPartitionsWithIndex(partial(_as_lines, name, self.layout))
 

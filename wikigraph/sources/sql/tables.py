@@ -11,11 +11,10 @@ from datetime import date
 from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
-from isal import isal_zlib
-
 from minispark import RDD
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, TruncatedInputError
+from wikigraph.io.inflate import gzip_inflater
 from wikigraph.io.paths import reading
 from wikigraph.io.source import Source
 from wikigraph.sources.sql.charsets import checked_titles
@@ -36,7 +35,6 @@ KNOWN = {
     "page_props": "pp_page",
 }
 _HEAD_BYTES, _PIECE_BYTES, _PIECES_AHEAD = 1 << 16, 2 << 20, 8
-_GZIP = 16 + 15
 _STARTS = re.compile(
     rb"\n(?:-- Host: .*Database: (?P<database>\S+)(?=\s)|(?:\xef\xbb\xbf)?[ \t]*+(?=(?i:create table)))"
 )
@@ -130,14 +128,14 @@ def _pieces(source: Source) -> Iterator[bytes]:
 
 
 def _inflated(raw: BinaryIO) -> Iterator[bytes]:
-    """ISA-L is three times as fast as zlib. Its own file class would lose the last piece before a cut."""
-    member = isal_zlib.decompressobj(_GZIP)
+    """A file class would lose the last piece before a cut."""
+    member = gzip_inflater()
     while data := raw.read(_PIECE_BYTES // 4):
         while True:
             if member.eof:
                 if not (data := data.lstrip(b"\0")):
                     break
-                member = isal_zlib.decompressobj(_GZIP)
+                member = gzip_inflater()
             yield (piece := member.decompress(data, _PIECE_BYTES))
             data = member.unused_data if member.eof else member.unconsumed_tail
             if not data and len(piece) < _PIECE_BYTES:
