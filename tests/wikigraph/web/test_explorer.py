@@ -5,17 +5,15 @@ import io
 import json
 import signal
 import socket
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
 import pytest
 
 from tests.reference import dump, graph_table, page
-from wikigraph import Index, sample_dump
+from tests.wikigraph.web.client import api, get, serving
+from wikigraph import Index
 
 HOSTILE = [
     '</script><img src=x onerror="window.hit=1">',
@@ -27,51 +25,12 @@ HOSTILE = [
 ]
 
 
-@contextmanager
-def serving(*arguments):
-    command = [sys.executable, "-m", "jobs.explore", *arguments, "--port", "0", "--no-browser", "-q"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield process.stdout.readline().strip().rstrip("/")
-        finally:
-            process.terminate()
-        assert process.stderr.read() == ""
-
-
-@pytest.fixture(scope="module")
-def wiki(tmp_path_factory):
-    return Index.build(sample_dump(), tmp_path_factory.mktemp("web") / "index")
-
-
-@pytest.fixture(scope="module")
-def url(wiki, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("old")
-    (folder / "old.xml").write_bytes(sample_dump().read_bytes().replace(b"[[Moon]]", b"[[Mars]]"))
-    Index.build(folder / "old.xml", folder / "old")
-    with serving(wiki._store.name, "--against", folder / "old") as address:
-        yield address
-
-
 @pytest.fixture(scope="module")
 def hostile(tmp_path_factory):
     rows = [(a, b) for a in HOSTILE for b in HOSTILE if a != b] + [(f"leaf {k}", HOSTILE[0]) for k in range(120)]
     Index.build(graph_table(rows), path := tmp_path_factory.mktemp("hostile") / "index")
     with serving(path) as address:
         yield address
-
-
-def get(url, path, method="GET", host=None, **parameters):
-    with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
-        connection.request(
-            method, path + f"?{urlencode(parameters)}" * bool(parameters), headers={"Host": host} if host else {}
-        )
-        response = connection.getresponse()
-        response.text = response.read().decode("utf-8-sig")
-    return response
-
-
-def api(url, name, **parameters):
-    return json.loads(get(url, f"/api/{name}", **parameters).text)
 
 
 def test_the_api_gives_what_the_index_gives(url, wiki):
@@ -187,23 +146,6 @@ def test_the_sample_is_served_until_ctrl_c_and_leaves_nothing(start_job, job, tm
     assert (process.wait(60), list(tmp_path.iterdir())) == (130, [])
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "cannot listen" in job("explore", "--port", taken.getsockname()[1], "--no-browser", status=1).stderr
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a tab. By the test's end it must have had no error, and have asked no other server."""
-    trouble = []
-
-    def opened(url, path="/", **options):
-        tab = browser.new_page(**options)
-        tab.on("pageerror", trouble.append)
-        tab.on("console", lambda said: "Content Security" in said.text and trouble.append(said.text))
-        tab.on("request", lambda request: request.url.startswith(url) or trouble.append(request.url))
-        tab.goto(url + path)
-        return tab
-
-    yield opened
-    assert trouble == []
 
 
 def test_from_a_search_to_a_path_by_keyboard_and_back(visit, url):
