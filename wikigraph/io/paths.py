@@ -21,6 +21,11 @@ def as_list(paths: Paths) -> list[str]:
     )
 
 
+def beside(path: str, name: str) -> str:
+    """The path or URL of the file of that name in the same directory as `path`."""
+    return path.removesuffix(os.path.basename(path)) + name
+
+
 def find_inputs(engine: "Engine", names: list[str], choose: Callable[[str, list[str]], list[str]]) -> list[str]:
     """The files that are named. `choose` gets a directory and its files' names, and says which of those to read."""
 

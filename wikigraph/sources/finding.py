@@ -6,10 +6,9 @@ import re
 from dataclasses import dataclass, field
 
 from minispark.fs import Paths
-from minispark.fs.finding import join
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError
-from wikigraph.io.paths import as_list, find_inputs
+from wikigraph.io.paths import as_list, beside, find_inputs
 from wikigraph.io.source import Source
 from wikigraph.io.text import encoding_of
 from wikigraph.links.xml.parts import gaps_between, gaps_by_lists, is_companion, is_dump_name, parts_in
@@ -104,11 +103,11 @@ def _look_beside_dumps(engine: Engine, found: WikiFiles) -> None:
     first_in_directory: dict[str, str] = {}
     for dump in found.dumps:
         first_in_directory.setdefault(os.path.dirname(dump), dump)
-    for directory, dump in first_in_directory.items():
+    for dump in first_in_directory.values():
         files = _files_beside(engine, dump)
-        found.gaps += [gap for gap in gaps_by_lists(engine, directory, files, found.dumps) if gap not in found.gaps]
+        found.gaps += [gap for gap in gaps_by_lists(engine, dump, files, found.dumps) if gap not in found.gaps]
         if not found.site_info:
-            found.site_info = [join(directory, name) for name in site_info_beside(os.path.basename(dump), files)]
+            found.site_info = [beside(dump, name) for name in site_info_beside(os.path.basename(dump), files)]
 
 
 def _files_beside(engine: Engine, dump: str) -> list[str]:

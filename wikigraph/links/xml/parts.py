@@ -4,10 +4,10 @@ import os
 import re
 from itertools import pairwise
 
-from minispark.fs.finding import join
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
 from wikigraph.io.download_list import LIST_NAME, DownloadList
+from wikigraph.io.paths import beside
 from wikigraph.io.source import Source
 from wikigraph.links.xml.ranges import Part, absent_from, part_named
 
@@ -61,13 +61,13 @@ def gaps_between(parts: list[str]) -> list[str]:
     return list(filter(None, map(absent_from, dumps.values())))
 
 
-def gaps_by_lists(engine: Engine, directory: str, files: list[str], parts: list[str]) -> list[str]:
-    """What the `parts` lack, according to `download`'s list or a list of sums among the directory's `files`."""
+def gaps_by_lists(engine: Engine, dump: str, files: list[str], parts: list[str]) -> list[str]:
+    """What the `parts` lack, according to `download`'s list or a list of sums among the `files` beside a `dump`."""
     given = [os.path.basename(part) for part in parts]
     for name in sorted(files):
         if name != LIST_NAME and not _SUMS.fullmatch(name):
             continue
-        path = join(directory, name)
+        path = beside(dump, name)
         if missing := _missing(given, _listed_in(Source.at(path, engine.file_system(path)))):
             more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
             return [f"it lacks {', '.join(missing[:3])}{more}, which {name} lists"]
