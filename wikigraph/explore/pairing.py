@@ -125,13 +125,14 @@ def _pair_by_title(old: pa.Table, new: pa.Table) -> Pairing:
 
 
 def _one_spelling(titles: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
-    """Some titles without the ways in which addresses and tools respell them: %C3%85, underscores, split accents."""
+    """Some titles without the ways in which addresses and tools respell them: %C3%85, `_`, padding, split accents."""
     chosen = take_titles(titles, rows)
     is_encoded = pc.match_substring_regex(chosen, "%[0-9A-Fa-f]{2}")
     if is_encoded.true_count:
         decoded = [_percent_decoded(title) for title in chosen.filter(is_encoded).to_pylist()]
         chosen = pc.replace_with_mask(chosen, is_encoded, text_array(decoded))
-    return pa.chunked_array([pc.utf8_normalize(pc.replace_substring(chosen, "_", " "), "NFD")])
+    spaced = pc.utf8_trim_whitespace(pc.replace_substring(chosen, "_", " "))
+    return pa.chunked_array([pc.utf8_normalize(spaced, "NFD")])
 
 
 def _percent_decoded(title: str) -> str:

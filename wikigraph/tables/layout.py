@@ -138,7 +138,8 @@ def _find_dialect(name: str, lines: list[str], top: int, kind: str, options: Tex
     separator = separator or _sniff(name, sample)
     is_sparks = bool(_SPARK_PART.fullmatch(os.path.basename(name)))
     is_quoted = options.quoted or is_sparks or separator != "\t"
-    return Dialect(separator, is_quoted, backslashes=is_sparks, spaced=is_spaced(separator, sample[1:] or sample))
+    first = first_filled(rows)
+    return Dialect(separator, is_quoted, backslashes=is_sparks, spaced=is_spaced(separator, first[1:] or first))
 
 
 def _with_line_breaks(dialect: Dialect, lines: list[str], top: int, options: TextOptions) -> tuple[Dialect, list[str]]:

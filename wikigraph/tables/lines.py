@@ -127,10 +127,17 @@ class Lines:
         text = self.data[start : ends[index]][: 4 * _SHOWN_CHARACTERS].tobytes().decode("utf-8", "replace").rstrip("\r")
         shown = text[:_SHOWN_CHARACTERS] + "..." * (len(text) > _SHOWN_CHARACTERS)
         described = f"{self.name}, line {self.lines_before() + index + 1}: {shown!r}"
-        has_open_quote = (self.data[start : ends[index]] == ord('"')).sum() % 2
-        if has_open_quote and self.dialect.separator in CSV_MARKS and not self.dialect.multiline:
-            return f"{described} (its quote is not closed; if fields run over lines, give `quoted=True`)"
-        return described
+        return described + self._remark_on(self.data[start : ends[index]].tobytes())
+
+    def _remark_on(self, line: bytes) -> str:
+        """What is wrong with a line of CSV, where its text does not make that plain."""
+        if self.dialect.separator not in CSV_MARKS:
+            return ""
+        if line.count(b'"') % 2 and not self.dialect.multiline:
+            return " (its quote is not closed; if fields run over lines, give `quoted=True`)"
+        if line.count(b'"') % 2 or b"\t" in line:
+            return " (a title cannot hold a tab or a line break)"
+        return ""
 
     def _regular_columns(self) -> list[Spans] | None:
         if self.dialect.is_plain or self.dialect.adjacency or not self.dialect.needs_parsing(self._text):

@@ -44,8 +44,10 @@ def names_in(dialect: Dialect, header: str | None) -> list[str]:
 
 
 def is_spaced(separator: str, lines: list[str]) -> bool:
-    """Whether a space follows the separator wherever that stands."""
-    if separator not in CSV_MARKS or not lines:
+    """Whether a space follows the separator in most lines, and is lacking nowhere but before a quote."""
+    if separator not in CSV_MARKS:
         return False
-    unspaced = re.compile(rf"{re.escape(separator)}[^ ]")
-    return all(f"{separator} " in line and not unspaced.search(line) for line in lines)
+    lines = [re.sub(_QUOTED, '""', line.strip()) for line in lines]
+    if any(re.search(rf'{re.escape(separator)}[^ "]', line) for line in lines):
+        return False
+    return 2 * sum(f"{separator} " in line for line in lines) > len(lines)

@@ -54,7 +54,7 @@ def test_ids_that_name_other_pages_are_not_trusted(caplog):
 
 def test_spellings_of_one_title_are_one_page():
     old = ranked(["Solar wind", "Åland", "Café", "100%", "a b", "a_b", "%FF", "Red meat"])
-    new = ranked(["a_b", "Solar_wind", "%C3%85land", "Cafe\u0301", "100%25", "a b", "%FE", "Red_Meat"])
+    new = ranked(["a_b", "Solar_wind", "%C3%85land", "Cafe\u0301", " 100%25 ", "a b", "%FE", "Red_Meat"])
     rows = Comparison(old, new).table().to_pylist()
     places = {row["new_place"]: row["old_place"] for row in rows if row["new_place"]}
     assert places == {1: 6, 2: 1, 3: 2, 4: 3, 5: 4, 6: 5, 7: None, 8: None}

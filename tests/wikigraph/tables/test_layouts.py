@@ -141,8 +141,16 @@ def test_tabs_and_line_breaks_in_a_quoted_field(links, header, label, quoting):
     assert links(text.getvalue()) == [("Sun", "Moon"), ("Moon", "Io")]
 
 
+def test_a_space_after_each_comma_but_those_before_a_quote(links):
+    assert links('source, target\nSun, Moon\nMoon,"Io, a moon"\nIo, Sun\n') == [
+        ("Sun", "Moon"),
+        ("Moon", "Io, a moon"),
+        ("Io", "Sun"),
+    ]
+
+
 def test_a_title_cannot_run_over_lines(links):
-    with pytest.raises(InputError, match="line 4"):
+    with pytest.raises(InputError, match=r"line 4.*cannot hold a tab or a line break"):
         links('source,target,label\na,b,"x\ny"\n"c\nd",e,z\n')
 
 
