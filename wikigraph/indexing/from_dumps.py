@@ -34,7 +34,7 @@ from wikigraph.native.arrays import Flags, Ids, Ints
 from wikigraph.options import IndexOptions, end_of_day
 from wikigraph.sources.describing import described
 from wikigraph.sources.finding import WikiFiles
-from wikigraph.sources.sql.siteinfo import site_of_dumps
+from wikigraph.sources.siteinfo import site_of_dumps
 from wikigraph.sources.wikibase import check_for_items
 
 log = logging.getLogger(__name__)

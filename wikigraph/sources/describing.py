@@ -15,7 +15,7 @@ from wikigraph.sources.finding import WikiFiles
 def described(site: Site, files: WikiFiles, counts: Counter[str], gaps: list[str], **rules: Any) -> dict[str, Any]:
     """`gaps` are those that the reading found."""
     wiki = Wiki.of(site)
-    gaps = [*files.gaps, *gaps_between(files.dumps), *gaps]
+    gaps = [*(files.gaps or gaps_between(files.dumps)), *gaps]
     if counts[DAMAGED]:
         gaps.append(f"{counts[DAMAGED]:,} damaged pages were left out")
     if "namespaces" in rules:

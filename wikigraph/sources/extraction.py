@@ -115,7 +115,7 @@ class Extraction:
         from wikigraph.links.rules.mediawiki.scanner import MediaWikiScanner, Settings
         from wikigraph.links.variant_targets import warn_if_not_covered
         from wikigraph.sources.naming import page_ids_by_title, with_ids
-        from wikigraph.sources.sql.siteinfo import site_of_dumps
+        from wikigraph.sources.siteinfo import site_of_dumps
 
         engine = self._engine
         self._site = site_of_dumps(engine, self._dumps, self._files.site_info)

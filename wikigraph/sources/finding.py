@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 _HEAD_BYTES = 1 << 12
 _XML = re.compile(r"\ufeff?\s*<(\?xml|!--|!doctype|html|feed|mediawiki|page[\s>])", re.IGNORECASE)
 _SQL = re.compile(
-    r"\ufeff?\s*(--[^\n]*(SQL|MariaDB|\n--)|--\r?\n|/\*M?!\d|(CREATE|DROP) TABLE|INSERT INTO|SET \w+[ =])", re.I
+    r"\ufeff?\s*(--[^\n]*(SQL|MariaDB|\n--)|--\r?\n|/\*M?!\d|(CREATE|DROP) TABLE|INSERT INTO|SET \w+[ =]"
+    # SQLite's and PostgreSQL's files, which the reader of tables refuses by name.
+    r"|PRAGMA \w+ ?=|BEGIN TRANSACTION;|SQLite format 3\x00|PGDMP\x01)",
+    re.IGNORECASE,
 )
 _SQL_NAME = re.compile(r"(?![._]).*\.sql(\.(gz|bz2|xz|zst|7z))?(\.(part|crdownload|partial))?", re.IGNORECASE)
 _UNFINISHED = (".part", ".crdownload", ".partial")

@@ -11,9 +11,9 @@ from wikigraph.links.rules.mediawiki.wiki import MAIN, Wiki
 from wikigraph.links.xml.header import Site
 from wikigraph.options import IndexOptions, LinkOptions
 from wikigraph.sources.finding import WikiFiles
+from wikigraph.sources.siteinfo import read_site
 from wikigraph.sources.sql import blocks
 from wikigraph.sources.sql.ids import IdMap
-from wikigraph.sources.sql.siteinfo import read_site
 from wikigraph.sources.sql.tables import (
     SqlTable,
     check_endings,
