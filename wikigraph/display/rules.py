@@ -67,8 +67,8 @@ class Rules:
         if self._kind == "graph":
             return "An orphan is a title that is the target of no row of the graph."
         if self._kind == "sql":
-            return "No page that is counted here links to an orphan. Pages of other namespaces may."
-        return "No page that is counted here links to an orphan in its text; links that templates make are not seen."
+            return "An orphan is a page that no page here links to. Pages of other namespaces may link to it."
+        return "An orphan is a page that no text here links to; links that templates make are not seen."
 
     @property
     def dead_ends(self) -> str:
@@ -76,11 +76,10 @@ class Rules:
             return self._turned("A dead end", "no page links to")
         if self._kind == "graph":
             return "A dead end is a title that is the source of no row of the graph."
-        if self.counts_pages:
-            meaning = "A dead end links to no page that is counted here. It may have red links, to missing pages."
-        else:
-            meaning = "A dead end is a title with no link of its own. A missing page is always one."
-        return meaning if self._kind == "sql" else f"{meaning} Its templates may link to pages too."
+        if not self.counts_pages:
+            return "A dead end is a title that has no link of its own, so every missing page is one."
+        where = "" if self._kind == "sql" else " in its text"
+        return f"A dead end links to no page here{where}. It may have red links, to missing pages."
 
     @property
     def choices(self) -> list[tuple[str, str]]:

@@ -89,7 +89,7 @@ def test_a_missing_page_is_taken_for_no_other(visit, small):
     tab = visit(small, "/search?q=Isis")
     assert "Isis is a missing page: the dump lacks it, and has 121 links to it" in said(tab)
     tab.get_by_role("combobox").fill("osiris")
-    tab.get_by_role("option", name="is a missing page").wait_for()
+    tab.get_by_role("listbox").get_by_text("is a missing page").wait_for()
 
 
 def test_paths_that_are_none(visit, small):
@@ -116,7 +116,7 @@ def test_search_says_when_it_cuts_or_guesses_and_its_suggestions_open(visit, sma
     tab.keyboard.press("/")
     tab.keyboard.type("way")
     assert tab.get_by_role("combobox").input_value() == "way"
-    tab.get_by_role("option", name="The first 10; there are more.").wait_for()
+    tab.get_by_role("listbox").get_by_text("The first 10; there are more.").wait_for()
     tab.goto(small + "/search?q=way")
     assert "Only the first" not in said(tab)
     tab.goto(small + "/search?q=Fotosynthesis")
@@ -191,7 +191,9 @@ def test_the_picture_of_paths_has_every_title_in_whole_words(visit, small, viewp
           const text = new Range();
           text.selectNodeContents(link.querySelector("bdi").firstChild);
           const lines = [...text.getClientRects()];
-          return [link.textContent, lines.length, lines[0].left >= 0 && lines[0].right <= innerWidth];
+          const box = link.getBoundingClientRect();
+          const fits = line => line.left >= Math.max(0, box.left) && line.right <= Math.min(innerWidth, box.right);
+          return [link.textContent, lines.length, lines.every(fits)];
         })"""
     )
     assert len(boxes) == 18

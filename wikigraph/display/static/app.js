@@ -51,7 +51,9 @@ function suggest(input) {
       if (hit.redirect) note.append(" · by way of ", element("bdi", {}, hit.redirect));
       return element("li", { id: `${list.id}-${k}`, role: "option", onclick: () => take(hit.title) }, element("bdi", {}, hit.title), note);
     }));
-    list.prepend(...remarks.map(remark => element("li", { role: "option", ariaDisabled: "true", className: "note" }, remark)));
+    // A list box must have an option, so without hits a remark stands as one.
+    const kind = hits.length ? { role: "presentation" } : { role: "option", ariaDisabled: "true" };
+    list.prepend(...remarks.map(remark => element("li", { ...kind, className: "note" }, remark)));
     said.textContent = [...remarks, hits.length ? `${hits.length} suggested` : ""].join(" ");
     open(true);
   };
