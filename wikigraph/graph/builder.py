@@ -90,7 +90,8 @@ def graph_of_edges(
         both = engine.cache(weights.sum_by_page(backlinks, partitions))
         links, strengths = both.mapValues(itemgetter(0)), both.mapValues(itemgetter(1))
     else:
-        links, strengths = engine.cache(count_by_page(backlinks.values().map(attrgetter("sources")), partitions)), None
+        sources = backlinks.values().flatMap(Backlinks.pieces).map(attrgetter("sources"))
+        links, strengths = engine.cache(count_by_page(sources, partitions)), None
     # The join has the titles cached too, before what they come from is dropped.
     link_count = sum(titles.join(links).values().map(lambda joined: int(joined[1].sum())).collect())
     if not partitions.pages:
@@ -196,7 +197,7 @@ def _send_edges(partitions: Partitions, received: Iterable[Reply | Extras]) -> I
 
 
 def sort_into_lists(
-    edges: RDD, partitions: Partitions, room: int, *, keep_repeats: bool, weighted: bool = False
+    edges: RDD, partitions: Partitions, room: float, *, keep_repeats: bool, weighted: bool = False
 ) -> RDD:
     """Pass 3: sort each partition's edges by target, drop the repeats, and keep the sources as Backlinks."""
     plain = partial(_sort_edges, partitions, room, keep_repeats=keep_repeats)
@@ -205,7 +206,7 @@ def sort_into_lists(
 
 
 def _sort_edges(
-    partitions: Partitions, room: int, partition: int, received: Iterable[tuple[int, Words]], *, keep_repeats: bool
+    partitions: Partitions, room: float, partition: int, received: Iterable[tuple[int, Words]], *, keep_repeats: bool
 ) -> Iterator[tuple[int, Backlinks]]:
     edges, span = (piece for _, piece in received), partitions.span(partition)
     yield partition, backlinks_of(edges, span, room, keep_repeats=keep_repeats)

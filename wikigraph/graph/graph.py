@@ -1,5 +1,6 @@
 """The graph on the engine."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,9 @@ from wikigraph.native.arrays import Floats, Ids, Ints
 if TYPE_CHECKING:
     from wikigraph.store.store import Store
 
+# Sending a link elsewhere takes several times its own size, so a task does that with no more at once.
+LINKS_AT_A_TIME = 1 << 22
+
 
 @dataclass(frozen=True, slots=True)
 class Backlinks:
@@ -20,6 +24,16 @@ class Backlinks:
     offsets: Ints
     sources: Ids
     weights: Floats | None = None
+
+    def pieces(self) -> Iterator["Backlinks"]:
+        """Itself; or if it has very many links, the same pages again and again, each time with some of them."""
+        if len(self.sources) <= LINKS_AT_A_TIME:
+            yield self
+            return
+        for start in range(0, len(self.sources), LINKS_AT_A_TIME):
+            some = slice(start, start + LINKS_AT_A_TIME)
+            offsets = np.clip(self.offsets, some.start, some.stop) - start
+            yield Backlinks(offsets, self.sources[some], None if self.weights is None else self.weights[some])
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Shuffles that move what belongs to pages: to the partitions of their ids, and to other ids."""
 
+import math
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import pairwise
@@ -57,11 +58,13 @@ def _send_items(partitions: Partitions, block: tuple[Ids, Ids]) -> Iterator[tupl
 def renumbered_lists(engine: Engine, graph: Graph, numbers: Any, partitions: Partitions, *, reverse: bool) -> RDD:
     """The Backlinks of the graph, or of its `reverse`, by the broadcast `numbers` and their own `partitions`."""
     edges = renumbered_edges(graph, numbers, partitions, reverse=reverse)
-    return sort_into_lists(edges, partitions, engine.partition_bytes, keep_repeats=True, weighted=bool(graph.strengths))
+    room = math.inf  # An index has no repeats that could go early.
+    return sort_into_lists(edges, partitions, room, keep_repeats=True, weighted=bool(graph.strengths))
 
 
 def renumbered_edges(graph: Graph, numbers: Any, partitions: Partitions, *, reverse: bool) -> RDD:
-    return graph.backlinks.flatMap(partial(_send_renumbered, graph.partitions, numbers, partitions, reverse))
+    pieces = graph.backlinks.flatMapValues(Backlinks.pieces)
+    return pieces.flatMap(partial(_send_renumbered, graph.partitions, numbers, partitions, reverse))
 
 
 def _send_renumbered(

@@ -36,7 +36,7 @@ def _beside(pieces: Iterable[Any], partitions: Partitions, ids: Ids, stride: int
 
 
 def sort_weighted(
-    partitions: Partitions, room: int, partition: int, received: Iterable[tuple[int, Weighted]]
+    partitions: Partitions, room: float, partition: int, received: Iterable[tuple[int, Weighted]]
 ) -> Iterator[tuple[int, Backlinks]]:
     """The weights of a link that comes a few times add up from the least to the greatest. Those of a frequent link add
     up exactly, so past `room` bytes they can be condensed early, and the sum is the same."""

@@ -103,7 +103,7 @@ class _Build:
         if not self.contents.memberships:
             write_no_categories(self.writer)
             return
-        self.categories = Categories(self.engine, self.contents.memberships, self.numbers, self.fold)
+        self.categories = Categories.of(self.engine, self.contents.memberships, self.numbers, self.fold)
         self.writer.batch_rows = _rows_that_fit(self.categories.bytes_by_page(_BYTES_AN_ENTRY), self.writer.batch_rows)
         self.categories.write(self.writer)
 

@@ -5,6 +5,7 @@ A membership is then a pair of numbers, and is put in a list as a link is.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
@@ -44,37 +45,47 @@ class _Numbered(NamedTuple):
         return self.categories[chosen], self.numbers[chosen]
 
 
+@dataclass(frozen=True)
 class Categories:
-    """The broadcast `rows` has the row in the page table of each of the graph's ids."""
+    """The `names` are in the order of the table of categories, which is that of their folded forms.
 
-    def __init__(self, engine: Engine, memberships: RDD, rows: Any, fold: Folding) -> None:
-        self._engine, self._rows = engine, rows
-        names = Dictionary()
-        for block in in_order(engine, memberships, partial(_name_keys, fold)):
-            names.numbers_of(without_folded(block.spans()))
-        self._numbered = engine.cache(memberships.map(partial(_number, engine.context.broadcast(names))))
-        count = sum(self._numbered.map(attrgetter("kinds")).map(len).collect())
-        self._partitions = choose_partition_count([_BYTES_A_MEMBERSHIP * count], engine)
+    A page's own categories are in the order of their bytes instead. `by_bytes` has the names' rows in that order, and
+    `page_lists` has for each page the places of its categories in `by_bytes`. The broadcast `page_rows` has the row
+    in the page table of each of the graph's ids.
+    """
 
-        self._names = names.view()
-        # The table of categories is in the order of folded names, and a page's own in the order of their bytes.
-        self._by_bytes = sorted_order(self._names, len(self._names))
-        places = np.empty(len(self._names), np.uint32)
-        places[self._by_bytes] = np.arange(len(places), dtype=np.uint32)
-        of_pages = self._numbered.map(partial(_pages_and_categories, rows, engine.context.broadcast(places)))
-        self._of_pages = lists_by_owner(engine, of_pages, len(rows.value), self._partitions)
+    engine: Engine
+    names: Strings
+    by_bytes: Ints
+    memberships: RDD
+    page_lists: RDD
+    page_rows: Any
+
+    @staticmethod
+    def of(engine: Engine, memberships: RDD, page_rows: Any, fold: Folding) -> "Categories":
+        names = _names_in_order(engine, memberships, fold)
+        numbered = engine.cache(memberships.map(partial(_number, engine.context.broadcast(names))))
+        count = sum(numbered.map(attrgetter("kinds")).map(len).collect())
+        partitions = choose_partition_count([_BYTES_A_MEMBERSHIP * count], engine)
+
+        by_bytes = sorted_order(names.view(), names.size)
+        places = np.empty(names.size, np.uint32)
+        places[by_bytes] = np.arange(names.size, dtype=np.uint32)
+        pairs = numbered.map(partial(_pages_and_categories, page_rows, engine.context.broadcast(places)))
+        page_lists = lists_by_owner(engine, pairs, len(page_rows.value), partitions)
+        return Categories(engine, names.view(), by_bytes, numbered, page_lists, page_rows)
 
     def write(self, writer: StoreWriter) -> None:
         """The table of categories, and its two lists."""
-        own_pages = self._engine.context.broadcast(self._own_pages())
-        members = self._write_lists(writer, "members", self._numbered.map(partial(_members, self._rows)))
-        children = self._write_lists(writer, "subcategories", self._numbered.map(partial(_children, own_pages)))
-        self._numbered.unpersist()
+        own_pages = self.engine.context.broadcast(self._own_pages())
+        members = self._write_lists(writer, "members", self.memberships.map(partial(_members, self.page_rows)))
+        children = self._write_lists(writer, "subcategories", self.memberships.map(partial(_children, own_pages)))
+        self.memberships.unpersist()
         batches = (slice(start, start + writer.batch_rows) for start in range(0, len(members), writer.batch_rows))
         writer.table(
             layout.CATEGORIES,
             (
-                [self._names[rows].to_arrow(), number_array(members[rows]), number_array(children[rows])]
+                [self.names[rows].to_arrow(), number_array(members[rows]), number_array(children[rows])]
                 for rows in batches
             ),
         )
@@ -82,27 +93,27 @@ class Categories:
     def of_pages(self) -> Iterator[tuple[Ints, Spans]]:
         """Blocks of memberships, as pages' rows and categories' names, in the order of both."""
         first_row = 0
-        for lists in self._of_pages.values().toLocalIterator(prefetchPartitions=True):
+        for lists in self.page_lists.values().toLocalIterator(prefetchPartitions=True):
             counts = np.diff(lists.offsets)
             rows = np.repeat(np.arange(first_row, first_row + len(counts)), counts)
-            yield rows, self._names.spans().select(self._by_bytes[lists.sources])
+            yield rows, self.names.spans().select(self.by_bytes[lists.sources])
             first_row += len(counts)
 
     def bytes_by_page(self, overhead: int) -> Ints:
         """For each row of the page table, the length of its categories' names, each with some `overhead`."""
-        sizes = self._engine.context.broadcast(np.diff(self._names.offsets)[self._by_bytes] + overhead)
-        return np.concatenate(self._of_pages.values().map(partial(_sum_each_list, sizes)).collect())
+        sizes = self.engine.context.broadcast(np.diff(self.names.offsets)[self.by_bytes] + overhead)
+        return np.concatenate(self.page_lists.values().map(partial(_sum_each_list, sizes)).collect())
 
     def _own_pages(self) -> tuple[Ids, Ids]:
         """The numbers that identify categories' pages, ascending, and the category of each."""
-        found = self._numbered.map(partial(_Numbered.of_kind, kind=OWN_PAGE)).collect()
+        found = self.memberships.map(partial(_Numbered.of_kind, kind=OWN_PAGE)).collect()
         categories, pages = (np.concatenate([np.empty(0, np.uint32), *map(itemgetter(k), found)]) for k in (0, 1))
         order = np.argsort(pages)
         return pages[order], categories[order]
 
     def _write_lists(self, writer: StoreWriter, name: str, pairs: RDD) -> Any:
         """Returns the length of each category's list."""
-        lists = lists_by_owner(self._engine, pairs, len(self._names), self._partitions)
+        lists = lists_by_owner(self.engine, pairs, len(self.names), self.page_lists.getNumPartitions())
         counts = np.concatenate(lists.values().map(attrgetter("offsets")).map(np.diff).collect()).astype(np.int32)
         writer.starts(name, counts)
         writer.lists(name, lists.values().map(attrgetter("sources")).toLocalIterator(prefetchPartitions=True))
@@ -115,6 +126,13 @@ def write_no_categories(writer: StoreWriter) -> None:
         writer.starts(name, [])
         writer.lists(name, [])
     writer.table(layout.CATEGORIES, [])
+
+
+def _names_in_order(engine: Engine, memberships: RDD, fold: Folding) -> Dictionary:
+    names = Dictionary()
+    for block in in_order(engine, memberships, partial(_name_keys, fold)):
+        names.numbers_of(without_folded(block.spans()))
+    return names
 
 
 def _name_keys(fold: Folding, block: Memberships) -> Strings:

@@ -13,12 +13,15 @@ from wikigraph.columns.arrow import list_array, number_array, offsets_of, string
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.graph.partitions import Partitions
 from wikigraph.indexing.contents import FACTS, Contents, Titled
+from wikigraph.native.arrays import Floats
 from wikigraph.sources.items import item_names
 
 ORDER = np.dtype([("id", "u4"), ("links_in", "i4"), ("links_out", "i4")])
 # A key's last field. The zero that ends the title stands before the facts, if it has any.
 _TAIL = np.dtype([("has_facts", "u1"), ("order", ORDER)])
 _FACTS = np.dtype([("end", "u1"), ("facts", FACTS)])
+# Making a key takes some 300 bytes.
+_KEYS_AT_A_TIME = 1 << 17
 # The entries of a column of lists, in order and in blocks: the row of each entry's page, and its title.
 Listed = Iterator[tuple[Any, Spans]]
 
@@ -27,10 +30,10 @@ def sort_keys(contents: Contents, ranks: RDD) -> RDD:
     graph = contents.graph
     joined = graph.titles.join(ranks).join(graph.backlinks.join(graph.links))
     with_facts = joined.join(contents.facts) if contents.facts else joined.mapValues(lambda page: (page, None))
-    return with_facts.map(partial(_keys, graph.partitions))
+    return with_facts.flatMap(partial(_keys, graph.partitions))
 
 
-def _keys(partitions: Partitions, keyed: tuple[int, Any]) -> Strings:
+def _keys(partitions: Partitions, keyed: tuple[int, Any]) -> Iterator[Strings]:
     partition, (((titles, ranks), (backlinks, links)), facts) = keyed
     span, tails = partitions.span(partition), np.zeros(len(titles), _TAIL)
     order = tails["order"]
@@ -39,10 +42,18 @@ def _keys(partitions: Partitions, keyed: tuple[int, Any]) -> Strings:
         np.diff(backlinks.offsets),
         links,
     )
+    for start in range(0, len(titles), _KEYS_AT_A_TIME):
+        some = slice(start, start + _KEYS_AT_A_TIME)
+        yield _joined(ranks[some], titles[some], None if facts is None else facts[some], tails[some])
+
+
+def _joined(ranks: Floats, titles: Strings, facts: Any, tails: Any) -> Strings:
     columns = [keys.descending(np.where(np.isnan(ranks), np.copysign(np.nan, -1), ranks)), titles.spans()]
     if facts is not None:
-        columns.append(np.zeros(len(titles), _FACTS))
-        columns[-1]["facts"], tails["has_facts"] = facts, 1
+        ended_facts = np.zeros(len(titles), _FACTS)
+        ended_facts["facts"] = facts
+        columns.append(ended_facts)
+        tails["has_facts"] = 1
     return keys.joined(*columns, tails)
 
 

@@ -4,13 +4,15 @@ import math
 import random
 import tracemalloc
 from collections import defaultdict
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from tests.reference import read_ranks, small_blocks
+from tests import reference
+from tests.reference import graph_table, read_ranks, rows_of, small_blocks
 from wikigraph import InputError, PageRank
 from wikigraph.graph.partitions import Partitions
 from wikigraph.graph.weight_kernels import FEW_REPEATS
@@ -73,3 +75,15 @@ def test_a_sum_past_the_largest_double_is_refused(tmp_path):
     (tmp_path / "graph.tsv").write_text("a\tb\t1e308\n" * 400)
     with small_blocks(500) as context, pytest.raises(InputError, match="Scale them"):
         PageRank(tmp_path / "graph.tsv", weights=3).to_table(context)
+
+
+@pytest.mark.parametrize("undirected", [False, True])
+def test_repeats_that_each_count_are_condensed_and_sent_in_pieces(undirected):
+    rng = random.Random(1)
+    rows = [(rng.choice("ab"), rng.choice("abc")) for _ in range(3000)] + [(f"p{k}", "a") for k in range(300)]
+    ranks = PageRank(graph_table(rows), weighted=True, undirected=undirected)
+    with small_blocks(300, memory="2K") as context, patch("wikigraph.graph.graph.LINKS_AT_A_TIME", 100):
+        tight = ranks.to_table(context)
+    assert tight == ranks.to_table()
+    both_ways = rows + [(target, source) for source, target in rows] if undirected else rows
+    assert dict(rows_of(tight)) == pytest.approx(reference.pagerank(both_ways, weighted=True))
