@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from minispark.engine.files import SparkFiles
     from minispark.engine.shared import Accumulator, AccumulatorParam, Broadcast
     from minispark.rdd import RDD
+    from minispark.storage.shelf import Shelf, Shelved
 
 __all__ = [
     "RDD",
@@ -21,6 +22,8 @@ __all__ = [
     "Broadcast",
     "PermanentError",
     "ScratchError",
+    "Shelf",
+    "Shelved",
     "SparkConf",
     "SparkContext",
     "SparkFiles",
@@ -28,9 +31,13 @@ __all__ = [
 ]
 
 # These load on first use, so that a program that wants only `minispark.fs` does not wait for the engine.
-_MODULES = {"RDD": "rdd", "SparkContext": "context", "SparkFiles": "engine.files"} | dict.fromkeys(
-    ["Accumulator", "AccumulatorParam", "Broadcast"], "engine.shared"
-)
+_MODULES = {
+    "RDD": "rdd",
+    "SparkContext": "context",
+    "SparkFiles": "engine.files",
+    **dict.fromkeys(["Accumulator", "AccumulatorParam", "Broadcast"], "engine.shared"),
+    **dict.fromkeys(["Shelf", "Shelved"], "storage.shelf"),
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -13,9 +13,8 @@ import minispark
 import wikigraph
 from jobs.cli.arguments import build, positive_count
 from jobs.cli.console import Console
-from minispark.fs import Commit, FileSystem
+from minispark.fs import Commit, FileSystem, scratch_place
 from minispark.resources import parse_size, usable_cores
-from minispark.storage.places import scratch_place
 from minispark.storage.scratch import Scratch
 from wikigraph.options import RankOptions
 

@@ -2,8 +2,18 @@
 
 from minispark.fs.codecs import codec
 from minispark.fs.commit import Commit
-from minispark.fs.finding import SUCCESS, PathLike, Paths, find_files, is_data_file, is_part, without_file_scheme
+from minispark.fs.finding import (
+    SUCCESS,
+    PathLike,
+    Paths,
+    find_files,
+    is_any_tools_part,
+    is_data_file,
+    is_part,
+    without_file_scheme,
+)
 from minispark.fs.incoming import INCOMING, open_committed
+from minispark.fs.places import scratch_place
 from minispark.fs.system import FileStatus, FileSystem, LocalFileSystem
 from minispark.fs.windows import is_closed_pipe
 
@@ -18,9 +28,11 @@ __all__ = [
     "Paths",
     "codec",
     "find_files",
+    "is_any_tools_part",
     "is_closed_pipe",
     "is_data_file",
     "is_part",
     "open_committed",
+    "scratch_place",
     "without_file_scheme",
 ]

@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from minispark.fs.places import PREFIX, remove_abandoned, scratch_place
 from minispark.owners import owned_name
-from minispark.storage.places import PREFIX, remove_abandoned, scratch_place
 
 
 class ScratchError(OSError):

@@ -11,7 +11,7 @@ import platformdirs
 import pytest
 
 from minispark import SparkContext
-from minispark.storage.places import scratch_place
+from minispark.fs import scratch_place
 from wikigraph import sample_dump
 from wikigraph.engine.choice import open_engine
 

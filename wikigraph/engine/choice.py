@@ -5,8 +5,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from minispark import SparkContext
-from minispark.fs import PathLike
-from minispark.storage.places import scratch_place
+from minispark.fs import PathLike, scratch_place
 from wikigraph.engine.local import LocalEngine
 from wikigraph.engine.protocols import Engine
 from wikigraph.progress import ProgressCallback

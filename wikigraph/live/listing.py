@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minispark import Shelf, Shelved
 from wikigraph.columns.ranks import COLUMNS, RankRows
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Result
 from wikigraph.live.same_titles import Marked, count_marked, repeated_title, unmark_common_titles
-from wikigraph.live.shelf import Shelf, Shelved
 from wikigraph.live.sorted_keys import Run, SortedKeys
 from wikigraph.native.arrays import Floats
 

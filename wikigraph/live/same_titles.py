@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minispark import Shelf, Shelved
 from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.exchange import Dictionary, Request, scatter, slots_and_numbers
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import Spans
-from wikigraph.live.shelf import Shelf, Shelved
 from wikigraph.live.sorted_keys import Run
 from wikigraph.native.arrays import Flags, Ids
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from minispark import Shelf, Shelved
 from wikigraph.columns.sort import places_among, sorted_order
 from wikigraph.columns.strings import Strings
-from wikigraph.live.shelf import Shelf, Shelved
 from wikigraph.native.arrays import Flags, Ids, Ints
 
 RUN_ROWS = 1 << 18

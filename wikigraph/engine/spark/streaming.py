@@ -11,8 +11,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as f
 from pyspark.sql.streaming import StreamingQuery
 
-from minispark.fs import SUCCESS, FileSystem
-from minispark.fs.finding import is_any_tools_part
+from minispark.fs import SUCCESS, FileSystem, is_any_tools_part
 from wikigraph.engine.spark.hadoop import HadoopFileSystem
 from wikigraph.engine.spark.writing import as_url
 from wikigraph.errors import InputError, OutputError, UsageError

@@ -46,7 +46,8 @@ def _candidates(output: PathLike | None) -> Iterator[Path]:
         yield place
     import platformdirs
 
-    yield platformdirs.user_cache_path()
+    if (cache := platformdirs.user_cache_path()).is_absolute():  # It is not, for a user who has no home.
+        yield cache
 
 
 def _local_file_or_directory(output: PathLike | None) -> Path | None:

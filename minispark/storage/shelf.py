@@ -8,9 +8,8 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
-from minispark import ScratchError
 from minispark.storage.budget import Budget
-from minispark.storage.scratch import remove_file
+from minispark.storage.scratch import ScratchError, remove_file
 from minispark.storage.sizes import Footprint, footprint
 
 T = TypeVar("T")
