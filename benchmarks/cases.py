@@ -244,14 +244,29 @@ def full_sql(inputs):
 
 def bounds(inputs):
     """Skewed input and many workers. Compare each peak with its --memory."""
-    tight = "--memory", "256M"
+    tight, tighter, weighted = ("--memory", "256M"), ("--memory", "64M"), ("--weights", 3)
     listed = inputs["10m-ranks/part-00000.tsv"].parent
+
+    def index_of(name, *flags):
+        return job("index", inputs[name], "-o", "{out}", *flags)
+
     commands = {
         "bzip2, --workers 64 --memory 1G": linkgraph(inputs["1gb.xml.bz2"], "--workers", 64, "--memory", "1G"),
-        "pagerank, one row 60 M times": pagerank(inputs["one-row.tsv"], *tight),
         "--sort, one link 60 M times": linkgraph(inputs["one-link.xml"], "--sort", *tight),
         "--distinct, one link 60 M times": linkgraph(inputs["one-link.xml"], "--distinct", *tight),
         "a title of 4,000 bytes with 400,000 links": linkgraph(inputs["long-title.xml"], *tight),
+        "pagerank, one row 60 M times": pagerank(inputs["one-row.tsv"], *tight),
+        "pagerank --weighted, the same": pagerank(inputs["one-row.tsv"], "--weighted", *tight),
+        "pagerank --weights, the same": pagerank(inputs["one-weighted-row.tsv"], *weighted, *tight),
+        "index, one row 60 M times": index_of("one-row.tsv", *tight),
+        "index --weights, the same": index_of("one-weighted-row.tsv", *weighted, *tight),
+        "index --weights, 4 M links from one page": index_of("one-source.tsv", *weighted, *tight),
+        "index --weights, 4 M links to one page": index_of("one-target.tsv", *weighted, *tight),
+        "index, a page of XML with 2 M links": index_of("many-links.xml", *tight),
+        "index, 200,000 pages in 60 categories each": index_of("many-categories.xml", *tighter),
+        "index, the same from SQL tables": index_of("many-categories-sql", *tighter),
+        "index, 200,000 categories in 60 others each": index_of("many-subcategories.xml", *tighter),
+        "index, 1 M pages in one category": index_of("one-category.xml", *tighter),
         "watch, 10 M listed rows": job("watch", listed, "--once", "--threshold", 0, "-o", "{out}", *tight),
     }
     return Case([Contender(name, command, most_runs=1) for name, command in commands.items()])

@@ -38,9 +38,15 @@ def _repeat(data, times, path):
 
 
 def _star(row, path):
-    """As many titles as ranking can keep within 256 MB."""
+    """About as many titles as ranking can keep within 256 MB."""
     with open(path, "wb") as file:
         file.writelines(row % page for page in range(4_000_000))
+
+
+def _many_links(path):
+    """One page of 30 MB. MediaWiki allows 2 MB unless it is set otherwise."""
+    links = b"".join(b"[[Page %d]]" % page for page in range(2_000_000))
+    path.write_bytes(b"<mediawiki>%s</mediawiki>" % _page(b"A", links))
 
 
 class Inputs:
@@ -76,6 +82,7 @@ class Inputs:
             "many-categories-sql": FiledWiki(200_000, 60, 6000).write_sql,
             "many-subcategories.xml": FiledWiki(200_000, 60, 6000, nested=True).write_xml,
             "one-category.xml": FiledWiki(1_000_000, 1, 1, name="Long name " * 24).write_xml,
+            "many-links.xml": _many_links,
             "one-link.xml": partial(_repeat, _page(b"A", b"[[B]]" * 1000), 60_000),
             "long-title.xml": partial(_repeat, _page(b"x" * 4000, b"[[B]]" * 400_000), 1),
             "10m-ranks/part-00000.tsv": partial(self._ranks, 10_000_000),

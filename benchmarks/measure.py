@@ -121,9 +121,9 @@ def _run(contender, directory):
         stderr=subprocess.PIPE,
         text=True,
         cwd=contender.directory,
-        env=os.environ | {"TMPDIR": str(scratch)} | contender.env,
+        env=os.environ | {"TMPDIR": str(scratch), "XDG_CACHE_HOME": str(scratch)} | contender.env,
     )
-    sampled, outputs = _Samples(psutil.Process(launcher.pid), scratch), None
+    sampled, outputs = _Samples(psutil.Process(launcher.pid), directory), None
     while outputs is None:
         try:
             outputs = launcher.communicate(timeout=_SAMPLE_SECONDS)
@@ -140,7 +140,7 @@ class _Samples:
     """What the launcher cannot see: scratch files, processes taken together, and a JVM that nobody waits for."""
 
     launcher: psutil.Process
-    scratch: Path
+    directory: Path
     cpu: dict = field(default_factory=dict)
     peak_bytes: int = 0
     scratch_bytes: int = 0
@@ -150,7 +150,9 @@ class _Samples:
             processes = self.launcher.children(recursive=True)
             self.peak_bytes = max(self.peak_bytes, sum(process.memory_info().rss for process in processes))
             self.cpu |= {process.pid: sum(process.cpu_times()[:2]) for process in processes}
-        self.scratch_bytes = max(self.scratch_bytes, _bytes_under(self.scratch))
+        # Our jobs' scratch files lie beside their output, or in it. Other programs' lie in the temporary directory.
+        ours = [*self.directory.glob(".minispark-*"), *self.directory.glob("out*/.minispark-*")]
+        self.scratch_bytes = max(self.scratch_bytes, sum(map(_bytes_under, [*ours, self.directory / "scratch"])))
 
 
 def _bytes_under(directory):
