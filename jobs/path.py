@@ -113,7 +113,7 @@ def _show(chains: Iterator[list[str]], args: argparse.Namespace, console: Consol
         for chain in chains:
             console.print(separator.join(chain))
         return
-    from wikigraph.io.streamed import write_tables
+    from wikigraph.io.output import write_tables
 
     columns = {"chain": "int64", "step": "int64", "title": "large_string"}
     rows = write_tables(columns, _as_rows(chains), args.output, args.format)

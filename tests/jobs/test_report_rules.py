@@ -39,6 +39,17 @@ def test_the_pipeline_warns_of_a_dump_whose_links_are_mostly_red(job, opened, tm
     assert "links that templates make are not seen" in tab.inner_text("main")
 
 
+def test_the_pipeline_dates_a_dump_by_its_last_edit(job, opened, tmp_path):
+    edits = {"A": "2019-03-04T05:06:07Z", "B": "2021-11-30T00:00:00Z"}
+    pages = [
+        page(title, "[[A]] [[B]]").replace("<revision>", f"<revision><timestamp>{time}</timestamp>")
+        for title, time in edits.items()
+    ]
+    (tmp_path / "d.xml").write_bytes(dump(*pages))
+    job("pipeline", "d.xml", "--rules", "mediawiki")
+    assert "2021-11-30" in opened("out/report.html").inner_text("body")
+
+
 def test_the_chart_claims_no_share_of_over_the_whole(job, opened, tmp_path):
     (tmp_path / "d.xml").write_bytes(dump(page("A", "".join(f"[[{k}]]" for k in range(100)))))
     job("pipeline", "d.xml")

@@ -171,7 +171,7 @@ class Index:
 
     @_question
     def search(self, text: str, limit: int = 10) -> pa.Table:
-        """`title, redirect, rank, place`: pages with a name that starts with `text`, the important ones first."""
+        """`title, redirect, rank, place`: pages by their names, the nearest match first."""
         _check_count("limit", limit)
         hits = search(self._store, text, limit)
         table = self._store.pages.take(np.array([hit.page for hit in hits], np.int64), ["title", "rank", "place"])

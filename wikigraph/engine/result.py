@@ -80,6 +80,19 @@ class TableResult(Result):
         return (self._table.slice(start, _ROWS_AT_A_TIME) for start in range(0, self.rows, _ROWS_AT_A_TIME))
 
 
+class StreamedTables(Result):
+    """The rows of Arrow tables that are made while they are read, and so can be read once."""
+
+    def __init__(self, columns: dict[str, str], tables: "Iterator[pa.Table]") -> None:
+        super().__init__(columns, ())
+        self._tables = tables
+
+    def tables(self) -> "Iterator[pa.Table]":
+        for table in self._tables:
+            self.rows += len(table)
+            yield table
+
+
 def to_table(schema: "pa.Schema", block: "Block") -> "pa.Table":
     import pyarrow as pa
 

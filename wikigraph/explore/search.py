@@ -38,6 +38,9 @@ def search(store: Store, text: str, limit: int) -> list[Hit]:
             break
     if hits:
         return list(hits.values())
+    title, _, section = text.partition("#")
+    if title and section:
+        return search(store, title, limit)
     guesses = TitleWords.of(store).nearly(_folded_words(store, text))
     return [Hit(page, None, is_guess=True) for page in guesses[:limit].tolist()]
 

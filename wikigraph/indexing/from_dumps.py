@@ -61,7 +61,7 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     reading = DumpReading(engine, dumps, partial(MediaWikiScanner, settings), allow_truncated=options.allow_truncated)
     dump = number_pages(engine, reading, settings)
     directory, dictionary = make_directory(engine, dump, settings), dump.dictionary
-    sizes, times, links, are_wanted = zip(*dump.blocks.values().map(_measure).collect(), strict=True)
+    sizes, links, are_wanted = zip(*dump.blocks.values().map(_measure).collect(), strict=True)
     is_wanted, stands = np.concatenate(are_wanted), _are_first_and_no_redirects(directory)
     is_page = is_wanted & stands
     if others := np.count_nonzero(stands & ~is_wanted):
@@ -92,7 +92,7 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     dictionary.unpersist()
     contents.redirects, contents.memberships = (numbered.map(attrgetter(name)) for name in ("redirects", "memberships"))
     counts[REPEATED] = counts.pop(_SENT, 0) - contents.graph.link_count
-    gaps, newest = reading.gaps(), str(max(times))
+    gaps = reading.gaps()
     if files.tables:
         from wikigraph.sources.sql.opening import items_beside
 
@@ -101,15 +101,15 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     contents.about = described(site, files, counts, gaps, links="mediawiki", namespaces=options.namespaces)
     if options.as_of:
         contents.about["rules"]["as_of"] = contents.about["date"] = str(end_of_day(options.as_of))[:10]
-    elif not contents.about["date"] and len(newest) == 14:
-        contents.about["date"] = f"{newest[:4]}-{newest[4:6]}-{newest[6:8]}"
+    elif not contents.about["date"]:
+        contents.about["date"] = dump.last_edit
     return contents
 
 
-def _measure(block: NumberedPages) -> tuple[int, int, int, Flags]:
+def _measure(block: NumberedPages) -> tuple[int, int, Flags]:
     titles = block.heads.spans().select(slice(0, None, 2))
     is_wanted = (titles.first_bytes() == scanned.WANTED) & (titles.ends - titles.starts > 1)
-    return len(block.facts), int(block.facts[:, scanned.PAGE_TIME].max(initial=0)), len(block.targets), is_wanted
+    return len(block.facts), len(block.targets), is_wanted
 
 
 def _are_first_and_no_redirects(directory: Directory) -> Flags:

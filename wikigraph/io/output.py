@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from minispark import ScratchError
 from minispark.fs import Commit, FileSystem, LocalFileSystem, PathLike, is_closed_pipe
 from wikigraph.engine import writers
-from wikigraph.engine.result import Form, Result, TableResult
+from wikigraph.engine.result import Form, Result, StreamedTables, TableResult
 from wikigraph.errors import OutputError, UsageError
 from wikigraph.io.destination import Destination
 from wikigraph.io.terminal import printable
@@ -42,10 +42,21 @@ def write(engine: "Engine", result: Result, destination: Destination) -> None:
 
 def write_table(table: "pa.Table", path: PathLike, format: str | None, inputs: list[str]) -> None:
     """Write an answer under a header, without an engine."""
+    _write_answer(TableResult(table), path, format, inputs)
+
+
+def write_tables(columns: dict[str, str], tables: "Iterator[pa.Table]", path: PathLike, format: str | None) -> int:
+    """As `write_table`, for rows that need not fit in memory. `columns` has their types. Returns the count of rows."""
+    result = StreamedTables(columns, tables)
+    _write_answer(result, path, format, inputs=[])
+    return result.rows
+
+
+def _write_answer(result: Result, path: PathLike, format: str | None, inputs: list[str]) -> None:
     destination = Destination.on(local_files, path).formatted(format, has_header=True)
     destination.refuse(local_files, [name for name in inputs if "://" not in name])
     with writing(destination.name), Commit() as commit:
-        _stage(TableResult(table), destination, commit, partial(writers.write, destination.files))
+        _stage(result, destination, commit, partial(writers.write, destination.files))
 
 
 def write_file(content: bytes, path: PathLike, file_system: Callable[[str], FileSystem]) -> None:

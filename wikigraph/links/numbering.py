@@ -14,7 +14,7 @@ from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.links.dictionary import MOST_SHARDS, TitleDictionary
 from wikigraph.links.rules.mediawiki.block import NO_FACTS, PageLinks
-from wikigraph.links.rules.mediawiki.kernels.links import MEMBER
+from wikigraph.links.rules.mediawiki.kernels.links import MEMBER, PAGE_TIME
 from wikigraph.links.rules.mediawiki.scanner import Settings
 from wikigraph.links.rules.mediawiki.wiki import CATEGORY
 from wikigraph.links.xml.reading import DumpReading
@@ -46,12 +46,16 @@ class NumberedPages:
 
 @dataclass(frozen=True)
 class NumberedDump:
-    """`blocks` has `count` pairs `(i, NumberedPages)`, pair i in partition i. The `waves` hold them in the cache."""
+    """`blocks` has `count` pairs `(i, NumberedPages)`, pair i in partition i. The `waves` hold them in the cache.
+
+    `last_edit` is the day of the newest revision, if revisions are dated.
+    """
 
     blocks: RDD
     count: int
     dictionary: TitleDictionary
     waves: list[RDD]
+    last_edit: str | None
 
     def unpersist_blocks(self) -> None:
         for wave in self.waves:
@@ -61,15 +65,25 @@ class NumberedDump:
 def number_pages(engine: Engine, reading: DumpReading, settings: Settings) -> NumberedDump:
     dictionary = TitleDictionary(engine, _count_shards(engine, reading.size))
     waves: list[RDD] = []
-    count = 0
+    count = newest_time = 0
     # Where the shards lie on disk, each wave rewrites them. So waves grow as they do, which keeps the time linear.
     for batches, blocks in reading.waves(lambda: dictionary.size // 2):
         titles = batches.mapValues(partial(_all_titles, settings.marked(CATEGORY, "")[0]))
         numbered = dictionary.add(titles, batches.mapValues(_without_targets), blocks)
         waves.append(engine.cache(numbered.map(partial(_with_numbers, count))))
-        waves[-1].count()
+        newest_time = max([newest_time, *waves[-1].values().map(_newest_time).collect()])
         count += blocks
-    return NumberedDump(engine.context.union(waves), count, dictionary, waves)
+    return NumberedDump(engine.context.union(waves), count, dictionary, waves, _day_of(newest_time))
+
+
+def _newest_time(pages: NumberedPages) -> int:
+    return int(pages.facts[:, PAGE_TIME].max(initial=0))
+
+
+def _day_of(time: int) -> str | None:
+    """From the digits of YYYYMMDDhhmmss."""
+    digits = str(time)
+    return f"{digits[:4]}-{digits[4:6]}-{digits[6:8]}" if len(digits) == 14 else None
 
 
 def _count_shards(engine: Engine, xml_bytes: int | None) -> int:

@@ -62,6 +62,8 @@ class Extraction:
         self._printed = partial(PrintedLinks, width=len(self._columns))
         self._site = max((dump.site for dump in self._dumps), key=lambda site: len(site.namespaces), default=Site())
         self._gaps: Callable[[], list[str]] = list
+        # What the files' contents tell, for files whose names have no date.
+        self._date: str | None = None
         if files.dumps and files.tables and options.ids != "wikidata":
             log.info("the links are those of the XML; not read: %s", ", ".join(map(os.path.basename, files.tables)))
         if not files.dumps:
@@ -90,7 +92,9 @@ class Extraction:
             self._site, self._files, counts, self._gaps(), **rules if links != "simple" else {"links": links}
         )
         about["address"] = about["address"] if options.ids == "title" else None
-        about["rules"] |= {"as_of": str(options.as_of)} if options.as_of else {}
+        about["date"] = about["date"] or self._date
+        if options.as_of:
+            about["date"] = about["rules"]["as_of"] = str(options.as_of)
         return about | {"sources": files_read(self._engine), "pages_read": counts[PAGES]}
 
     def _table_links(self) -> Iterable[Block] | RDD:
@@ -102,10 +106,12 @@ class Extraction:
                 '`rules="simple"`, `labels=True`, `as_of=` and `skip_damaged=True` are for the text of pages, '
                 "and these are SQL tables"
             )
-        blocks, counts, self._site, gaps = sql_links(self._engine, self._files, self._options)
-        self._gaps = gaps.copy
-        self._counts.append(counts)
-        return self._sorted(blocks)
+        links = sql_links(self._engine, self._files, self._options)
+        self._site = links.site
+        self._date = links.date
+        self._gaps = links.gaps.copy
+        self._counts.append(links.counts)
+        return self._sorted(links.blocks)
 
     def _mediawiki_links(self) -> Iterable[Block] | RDD:
         # These rules take a while to import.
@@ -124,6 +130,7 @@ class Extraction:
         warn_if_not_covered(settings.wiki)
         naming = self._naming(self._site)
         dump = number_pages(engine, self._reading(partial(MediaWikiScanner, settings)), settings)
+        self._date = dump.last_edit
         directory = make_directory(engine, dump, settings)
         page_ids = naming and page_ids_by_title(engine, dump, directory)
         resolved, counts = resolve(engine, dump, directory)

@@ -31,6 +31,7 @@ def path(tmp_path_factory):
         ("Newton Isaac", ["Isaac Newton", "Isaac Newton's laws"]),
         ("newton, isa", ["Isaac Newton's laws", "Isaac Newton"]),
         ("мир", ["Война и мир", "Мировая война"]),
+        ("Warsaw#History", ["Warsaw"]),
         ("c++", ["The C++ language"]),
         ("パンダ", ["パンダ属"]),
         ("ハン", ["ハンダ付け"]),

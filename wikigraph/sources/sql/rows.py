@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from operator import methodcaller
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,9 +27,18 @@ from wikigraph.sources.sql.opening import open_wiki, read_items
 from wikigraph.sources.sql.tables import required, say_unused
 
 
-def sql_links(engine: Engine, files: WikiFiles, options: LinkOptions) -> tuple[RDD, Counter[str], Site, list[str]]:
-    """Blocks of links, by target and then by source, with any red links last; what became of the table's
-    rows; the wiki; and what is missing."""
+class SqlLinks(NamedTuple):
+    """The `blocks` have the links by target and then by source, with any red links last. The `counts` say what became
+    of the table's rows, and the `gaps` what is missing."""
+
+    blocks: RDD
+    counts: Counter[str]
+    site: Site
+    date: str | None
+    gaps: list[str]
+
+
+def sql_links(engine: Engine, files: WikiFiles, options: LinkOptions) -> SqlLinks:
     tables, names, site = open_wiki(engine, files, options)
     naming = Naming(options.ids, None)
     if options.ids == "wikidata":
@@ -62,7 +71,7 @@ def sql_links(engine: Engine, files: WikiFiles, options: LinkOptions) -> tuple[R
     if options.ids == "wikidata":
         wiki.counts[LINKS] = rows.map(lambda links: len(links.source.starts)).sum()
         wiki.counts[WITHOUT_ID] = distinct - wiki.counts[LINKS]
-    return rows, +wiki.counts, site, wiki.gaps
+    return SqlLinks(rows, +wiki.counts, site, wiki.date, wiki.gaps)
 
 
 def _names(nodes: Any, prefixes: dict[int, str], naming: Naming, block: Pages) -> tuple[Any, Strings]:
