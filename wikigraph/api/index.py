@@ -83,7 +83,7 @@ class Index:
         if "://" in without_file_scheme(path):
             raise UsageError("an index at a URL cannot be opened; the command `wikigraph index` writes one there")
         settings = IndexOptions(**options)
-        with open_engine(context, progress) as engine:
+        with open_engine(context, progress, path) as engine:
             build_index(engine, sources, path, settings, text or TextOptions())
         return cls(path)
 

@@ -53,7 +53,7 @@ class Pipeline:
         graph, ranks, listed = (Destination.at(engine, self.path(name)) for name in (GRAPH, RANKS, LIST))
         graph.refuse_inputs(engine, (files := find_wiki(engine, self.dumps)).names)
         with committing(engine, Destination.at(engine, self.directory, Form.PARTS)) as commit:
-            commit.claim(ranks.name)
+            commit.claim_parts(ranks.name)
             links = Extraction(engine, files, self.links)
             staged = stage(engine, links.result, graph, commit)
             on_links(links.summary())
@@ -64,8 +64,8 @@ class Pipeline:
             ranking = Ranking(engine, self.ranks)
             on_ranks(summary := ranking.stage(table, ranks, commit, self.publishing))
 
-            listing = Listing()
-            for filtered in ranking.rows().map(partial(_filter, self.threshold)).collect():
+            listing = Listing(engine)
+            for filtered in ranking.rows().map(partial(_filter, self.threshold)).toLocalIterator():
                 listing.add(filtered)
             listing.settle()
             listing.hint_at_scale()

@@ -9,9 +9,6 @@ import math
 from wikigraph.native.arrays import Floats, Words
 from wikigraph.native.jit import helper, kernel
 
-# A link that comes more often than this is frequent.
-FEW_REPEATS = 16
-
 
 @helper
 def _into_parts(weights: Floats, start: int, end: int) -> int:
@@ -53,10 +50,11 @@ def _rounded(parts: Floats, start: int, end: int) -> float:
 
 
 @kernel
-def condense_frequent(edges: Words, weights: Floats, is_final: bool) -> int:
+def condense_frequent(edges: Words, weights: Floats, few_repeats: int, is_final: bool) -> int:
     """Shorten, in place, the run of each frequent link among sorted edges. Returns the rows that remain.
 
-    If `is_final`, the run becomes one row with the rounded sum. If not, it becomes the parts of the sum, and zeros.
+    A link is frequent if it has more than `few_repeats` rows. If `is_final`, its run becomes one row with the rounded
+    sum. If not, it becomes the parts of the sum, and zeros.
     Invariant: the link then has the same exact sum as before, and is still frequent.
     """
     count = start = 0
@@ -65,13 +63,13 @@ def condense_frequent(edges: Words, weights: Floats, is_final: bool) -> int:
         while end < len(edges) and edges[end] == edge:
             end += 1
         kept_end = end
-        if end - start > FEW_REPEATS:
+        if end - start > few_repeats:
             parts_end = _into_parts(weights, start, end)
             if is_final:
                 weights[start] = _rounded(weights, start, parts_end)
                 kept_end = start + 1
             else:
-                kept_end = max(parts_end, start + FEW_REPEATS + 1)
+                kept_end = max(parts_end, start + few_repeats + 1)
                 for k in range(parts_end, kept_end):
                     weights[k] = 0
         for k in range(start, kept_end):

@@ -14,12 +14,15 @@ from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.partitions import Partitions
 from wikigraph.graph.sorting import order_of
 from wikigraph.graph.sorting_kernels import compress_edges
-from wikigraph.graph.weight_kernels import FEW_REPEATS, condense_frequent
+from wikigraph.graph.weight_kernels import condense_frequent
 from wikigraph.native.arrays import Floats, Ids, Words
 
 # A rank is divided by its page's sum of weights.
 _LEAST_SUM, _GREATEST_SUM = 1e-290, 1e290
 _BYTES_AN_EDGE = 16
+# A link that comes more often is frequent: its rows take over a megabyte. The last bit of a sum depends on this number,
+# and so does the digest of a graph in a checkpoint.
+_FEW_REPEATS = 1 << 16
 # Edges, and the weight of each.
 Weighted = tuple[Words, Floats]
 
@@ -38,7 +41,7 @@ def _beside(pieces: Iterable[Any], partitions: Partitions, ids: Ids, stride: int
 def sort_weighted(
     partitions: Partitions, room: float, partition: int, received: Iterable[tuple[int, Weighted]]
 ) -> Iterator[tuple[int, Backlinks]]:
-    """The weights of a link that comes a few times add up from the least to the greatest. Those of a frequent link add
+    """The weights of a link that comes again add up from the least to the greatest. Those of a frequent link add
     up exactly, so past `room` bytes they can be condensed early, and the sum is the same."""
     span = partitions.span(partition)
     pieces: list[Weighted] = [(np.empty(0, np.uint64), np.empty(0))]
@@ -70,8 +73,8 @@ def _sorted(pieces: list[Weighted], span: slice, *, is_final: bool) -> Weighted:
     order = order_of(edges, span)
     edges = edges.take(order)
     weights = weights.take(order)
-    if (edges[FEW_REPEATS:] == edges[:-FEW_REPEATS]).any():
-        count = condense_frequent(edges, weights, is_final)
+    if (edges[_FEW_REPEATS:] == edges[:-_FEW_REPEATS]).any():
+        count = condense_frequent(edges, weights, _FEW_REPEATS, is_final)
         return edges[:count].copy(), weights[:count].copy()
     return edges, weights
 

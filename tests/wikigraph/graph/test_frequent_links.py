@@ -15,12 +15,18 @@ from tests import reference
 from tests.reference import graph_table, read_ranks, rows_of, small_blocks
 from wikigraph import InputError, PageRank
 from wikigraph.graph.partitions import Partitions
-from wikigraph.graph.weight_kernels import FEW_REPEATS
 from wikigraph.graph.weights import sort_weighted
 
+FEW_REPEATS = 16
 PAGES = Partitions.dealt(3, 1)
 WEIGHTS = st.floats(0, 1e300) | st.sampled_from([0.1, 1.0, 2.0**-53, 2.0**-106, 2.0**53])
 PIECES = st.lists(st.lists(st.tuples(st.integers(0, 2), WEIGHTS), min_size=5, max_size=40), max_size=6)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def links_are_soon_frequent():
+    with patch("wikigraph.graph.weights._FEW_REPEATS", FEW_REPEATS):
+        yield
 
 
 def summed(pieces, room):

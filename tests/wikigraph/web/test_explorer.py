@@ -139,7 +139,7 @@ def test_an_empty_index_and_a_dump_that_names_no_web_address(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
 def test_the_sample_is_served_until_ctrl_c_and_leaves_nothing(start_job, job, tmp_path):
-    process = start_job("explore", "--port", 0, "--no-browser", env={"TMPDIR": str(tmp_path)})
+    process = start_job("explore", "--port", 0, "--no-browser", env={"XDG_CACHE_HOME": str(tmp_path)})
     url = process.stdout.readline().decode().strip()
     assert api(url, "about")["totals"]["pages"] == 49
     process.send_signal(signal.SIGINT)
