@@ -35,6 +35,12 @@ _STORE_SHARE = 0.6
 _contexts: "weakref.WeakValueDictionary[int, SparkContext]" = weakref.WeakValueDictionary()
 
 
+class _Checkpoints:
+    """A context shares this with the view that `freeingShuffles` gives."""
+
+    directory: str | None = None
+
+
 class SparkContext:
     """The way into the engine. Use it in a `with` block, or call `stop`.
 
@@ -83,7 +89,7 @@ class SparkContext:
         self.defaultMinPartitions = min(workers, 2)
         self.memory = usable_memory() // 2 if memory is None else parse_size(memory)
         files = Scratch(scratch or settings.get("spark.local.dir"))
-        self._checkpoint_dir: str | None = None
+        self._checkpoints = _Checkpoints()
         self._keeps_shuffles = True
         self._metrics = Metrics(metrics)
         budget = Budget(int(self.memory * _STORE_SHARE))
@@ -141,10 +147,10 @@ class SparkContext:
 
     def setCheckpointDir(self, dirName: PathLike) -> None:
         """Where `RDD.checkpoint` writes. Its files stay after `stop`."""
-        self._checkpoint_dir = os.path.abspath(local_path(dirName))
+        self._checkpoints.directory = os.path.abspath(local_path(dirName))
 
     def getCheckpointDir(self) -> str | None:
-        return self._checkpoint_dir
+        return self._checkpoints.directory
 
     # Making RDDs. A path may be a file, a directory, a glob, or several of these in a list or between commas. Files
     # that end in .gz, .bz2, .xz or .zst are unpacked, each by one task.

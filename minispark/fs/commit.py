@@ -1,6 +1,7 @@
 """The output committer: files and directories of parts appear whole or not at all."""
 
 import errno
+import logging
 import os
 import re
 from collections.abc import Callable, Collection
@@ -13,6 +14,8 @@ from minispark.fs.finding import REPLACING, SUCCESS, PathLike, is_any_tools_part
 from minispark.fs.incoming import INCOMING, list_replaced, move_up
 from minispark.fs.system import FileSystem, LocalFileSystem
 from minispark.owners import is_owned_name, owned_name, owner_is_alive
+
+log = logging.getLogger(__name__)
 
 _STAGING, _CLAIM = ".staged", ".claim"
 # The parts that jobs here write as text. Parts under any other name are another tool's, and are never replaced.
@@ -173,7 +176,15 @@ class Commit:
     def _finish(self, output: _Output, moves: list[tuple[str, str]]) -> None:
         if output.owns is not None:
             self._files.sync(output.target)
-            move_up(self._files, output.target)
+            try:
+                move_up(self._files, output.target)
+            except PermissionError as error:
+                # Windows removes no file that is open. Readers find the new files all the same.
+                log.warning(
+                    "%s is in use, so the new files stay in %s until the next job that writes there",
+                    error.filename,
+                    join(output.target, INCOMING),
+                )
             return
         if output.suffix is None:
             self._files.sync(os.path.dirname(output.target))

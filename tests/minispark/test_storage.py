@@ -50,6 +50,12 @@ def test_shuffle_output_can_be_freed_once_it_is_read(tight, tmp_path):
     assert rdd.count() == 20_000
 
 
+def test_the_view_that_frees_shuffles_has_the_contexts_checkpoint_directory(tight, tmp_path):
+    view = tight.freeingShuffles()
+    tight.setCheckpointDir(tmp_path)
+    assert view.getCheckpointDir() == str(tmp_path)
+
+
 def test_a_merge_function_that_changes_its_argument_does_not_corrupt_stored_records(sc):
     source = sc.parallelize([("k", [1]), ("k", [2]), ("k", [3]), ("k", [4])], 2).cache()
     merged = source.reduceByKey(operator.iadd)

@@ -74,6 +74,7 @@ def _into_its_own_directory(site: Site, date: str | None, options: DownloadOptio
 
 
 def _into(directory: Path, site: Site, date: str | None, options: DownloadOptions) -> Download:
+    """Where no other run is asked for, or none is newer, the directory's own run is finished or checked."""
     held = _the_run_in(directory, site.wiki)
     kinds: set[str] = {options.kind}
     if not held:

@@ -59,7 +59,7 @@ def runs_in(directory: Path) -> list[HeldRun]:
     """The oldest first. An update that was interrupted in its swap counts as finished."""
     names = set(os.listdir(directory)) if directory.is_dir() else set()
     listed = read_list(directory)
-    if listed and listed.replaces:
+    if listed and listed.replaces is not None:
         names -= set(listed.replaces)
         names |= {each.name for each in listed.files}
     runs: dict[RunName, list[str]] = {}

@@ -48,7 +48,7 @@ def update(site: Site, old: HeldRun, new: Run, directory: Path, progress: Progre
 def finish_update(directory: Path) -> None:
     """If an update has been decided, move its files in and remove those that it replaces. Any step may be repeated."""
     listed = read_list(directory)
-    if not listed or not listed.replaces:
+    if not listed or listed.replaces is None:
         return
     files = LocalFileSystem()
     incoming = directory / _INCOMING
@@ -61,7 +61,7 @@ def finish_update(directory: Path) -> None:
     (incoming / LIST_NAME).unlink(missing_ok=True)
     with suppress(OSError):  # It is gone already, or someone has put a file in it.
         incoming.rmdir()
-    write_list(directory, replace(listed, replaces=[]))
+    write_list(directory, replace(listed, replaces=None))
 
 
 def _fetch_aside(client: Client, run: Run, incoming: Path, progress: ProgressCallback) -> Fetched:

@@ -35,8 +35,8 @@ class DownloadList:
     files: list[ListedFile] = field(default_factory=list)
     # For a file whose NAME.part was there before the file was listed, the bytes that it had. They may be the user's.
     inherited: dict[str, int] = field(default_factory=dict)
-    # While this run is being moved in, the names of the older run's files, which are to be removed.
-    replaces: list[str] = field(default_factory=list)
+    # While this run is being moved in, the names of the older run's files, which are to be removed. Else None.
+    replaces: list[str] | None = None
 
     @classmethod
     def read(cls, source: Source) -> "DownloadList":
@@ -46,8 +46,8 @@ class DownloadList:
                 raise InputError(f"{source.name} was written by a newer release of wikigraph. Upgrade.")
             files = [ListedFile(**each) for each in stored["files"]]
             inherited = {name: int(size) for name, size in stored["inherited"].items()}
-            replaces = list(stored["replaces"])
-            if not all(map(is_plain_name, [each.name for each in files] + replaces)):
+            replaces = None if stored["replaces"] is None else list(stored["replaces"])
+            if not all(map(is_plain_name, [each.name for each in files] + (replaces or []))):
                 raise ValueError("a name is a path")
             return cls(stored["wiki"], stored["date"], files, inherited, replaces)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

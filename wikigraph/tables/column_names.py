@@ -91,19 +91,20 @@ def _find_end(plain: list[str], word: str, of_ids: bool) -> int | None:
 
 
 def pick_attributes(file: str, names: list[str], options: TextOptions) -> Attributes:
-    plain, places = list(map(plain_name, names)), []
-    for column in options.attribute_columns():
-        is_number = column.isdecimal() and 0 < int(column) <= len(names)
-        if not is_number and plain_name(column) not in plain:
-            raise InputError(f"{file} has no column {column}. It has {', '.join(map(repr, names[:20]))}.")
-        places.append(
-            int(column) - 1
-            if is_number
-            else names.index(column)
-            if column in names
-            else plain.index(plain_name(column))
-        )
+    places = [_place_of(column, file, names) for column in options.attribute_columns()]
     return placed_attributes(places, options)
+
+
+def _place_of(column: str, file: str, names: list[str]) -> int:
+    """By its number from 1, by its exact name, or by a name that is spelled nearly so."""
+    if column.isdecimal() and 0 < int(column) <= len(names):
+        return int(column) - 1
+    if column in names:
+        return names.index(column)
+    plain = list(map(plain_name, names))
+    if plain_name(column) not in plain:
+        raise InputError(f"{file} has no column {column}. It has {', '.join(map(repr, names[:20]))}.")
+    return plain.index(plain_name(column))
 
 
 def placed_attributes(places: Sequence[int], options: TextOptions) -> Attributes:
@@ -133,6 +134,9 @@ def pick_columns(file: str, names: list[str], kind: str, options: TextOptions) -
     if not columns and len(others) < 2:
         raise InputError(f"{file} has no two columns of titles beside its weights.")
     columns = columns or (others[0], others[1])
+    if kind == "graph" and columns[0] > columns[1] and not sure_columns(names, kind, options):
+        source, target = (names[column] for column in columns)
+        log.warning("%s: links are read from the column %r back to %r (see `columns=`)", file, source, target)
     if not asked and (
         unused := [name for k, name in enumerate(names) if k not in (*columns, *attributes.columns) and name]
     ):

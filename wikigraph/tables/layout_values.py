@@ -1,10 +1,12 @@
 """What the first rows of a file show of the titles and the numbers in its columns."""
 
 import logging
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from minispark.fs import is_part
 from wikigraph.columns.formulas import GUARDED, UNGUARDED
 from wikigraph.columns.strings import Strings
 from wikigraph.options import TextOptions
@@ -45,6 +47,8 @@ def with_numbers(name: str, lines: list[str], top: int, dialect: Dialect, kind: 
     texts = Strings.of(cell.encode("utf-8", "replace") for cell in cells.values()).to_arrow()
     usual = COMMA if dialect.separator == ";" else POINT
     decimal = DecimalMark(shown_mark(texts, usual), usual)
+    if not decimal.shown and dialect.separator == "\t" and is_part(os.path.basename(name)):
+        decimal = DecimalMark(POINT)  # Jobs write parts, and no job marks thousands.
     numbers = parse_numbers(texts, decimal)
     if numbers.may_be_thousands.any():
         line = list(cells)[numbers.may_be_thousands.argmax()]

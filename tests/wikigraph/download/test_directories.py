@@ -111,6 +111,14 @@ def test_an_update_goes_back_only_to_a_date_that_is_given(site, fetch):
         fetch(update=True)
 
 
+def test_an_update_that_removes_no_file_moves_its_own_in(site, fetch, dump):
+    """The directory has only an export, which the runs of one month share."""
+    site.add_run("xwiki", "20261101", {PROPS: b"p"}, articlesdump="failed")
+    parts = put(dump, site.add_export("xwiki", "2026-11", ["p1p9"]))
+    site.add_run("xwiki", "20261120", {PROPS: b"p"}, articlesdump="failed")
+    assert fetch("dump", update=True) == parts | {f"xwiki-20261120-{PROPS}": b"p"}
+
+
 def test_an_update_replaces_both_kinds(site, fetch):
     site.add_run("xwiki", "20261001", FILES | TABLES | {INFO: b"{}"})
     fetch("dump")

@@ -163,6 +163,24 @@ def test_a_mount_point_is_neither_renamed_nor_crossed(tmp_path, monkeypatch):
     assert not [name for name in os.listdir(volume) if name.startswith(".") or name.endswith("float64")]
 
 
+def test_an_earlier_index_that_is_open_on_windows(index, monkeypatch, caplog):
+    def unless_open(path, **options):
+        if Path(path) == index.resolve() / "pages.arrow":
+            raise PermissionError(errno.EACCES, "in use", path)
+        unlink(path, **options)
+
+    unlink = os.unlink
+    with monkeypatch.context() as windows:
+        windows.setattr(os, "unlink", unless_open)
+        assert len(Index.build(PAIR, index)) == 2
+        assert "pages.arrow is in use" in caplog.text
+        with pytest.raises(OutputError):
+            Index.build(WEIGHTED, index, weights="n")
+        Index(index).verify()
+    assert len(Index.build(PAIR, index)) == 2
+    assert not [name for name in os.listdir(index) if name.startswith(".")]
+
+
 def test_what_is_no_index_is_not_replaced(index, tmp_path):
     (theirs := tmp_path / "theirs").mkdir()
     for name in ("manifest.json", "pages.arrow", "categories.arrow", "wanted.arrow", "letters.json"):

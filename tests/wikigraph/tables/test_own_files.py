@@ -1,0 +1,17 @@
+"""Rules for other tools' files must not misread, or silently turn around, what our own jobs write."""
+
+from tests.reference import rows_of
+from wikigraph import PageRank
+
+
+def test_a_part_has_no_thousands_marks(job, tmp_path):
+    (tmp_path / "ranks").mkdir()
+    (tmp_path / "ranks/part-00000.tsv").write_text("b\t1.125\nhub\t3\n")
+    assert job("watch", "ranks", "--once", "-o", "-").stdout == "hub\t3\nb\t1.125\n"
+
+
+def test_a_header_that_turns_the_links_around_is_named(tmp_path, caplog):
+    (tmp_path / "graph.tsv").write_text("End\tStart\nApple\tPear\n")
+    ranks = dict(rows_of(PageRank(tmp_path / "graph.tsv").to_table()))
+    assert ranks["Apple"] > ranks["Pear"]
+    assert "links are read from the column 'Start' back to 'End'" in caplog.text
