@@ -104,10 +104,15 @@ class Commit:
         return directory
 
     def claim_parts(self, directory: PathLike, suffix: str = ".tsv") -> str:
-        """As `claim`, but also raise if the directory has parts that another tool wrote."""
+        """As `claim`, but also raise if the directory has parts that another tool wrote.
+
+        Parts with another suffix than this job's are taken for an earlier job's only if that job finished.
+        """
         directory = self.claim(directory)
         entries = self._files.entries(directory)
         own = {name for name, is_file in entries.items() if is_file and _is_own_part(name, suffix)}
+        if SUCCESS not in entries and not any(is_owned_name(name, REPLACING) for name in entries):
+            own = {name for name in own if name.endswith(suffix)}
         if foreign := sorted(filter(is_any_tools_part, entries.keys() - own)):
             raise OSError(errno.ENOTEMPTY, f"it holds another tool's parts, such as {foreign[0]}", directory)
         return directory
@@ -136,9 +141,9 @@ class Commit:
             self._files.sync(os.path.dirname(directory))
         self._created.clear()
 
-    def remove_parts(self, directory: PathLike, keep: Collection[str] = ()) -> None:
+    def remove_parts(self, directory: PathLike, keep: Collection[str] = (), *, suffix: str = ".tsv") -> None:
         """At once, take `_SUCCESS` and the parts out of a directory, which is claimed."""
-        self._remove_parts(self.claim_parts(directory), ".tsv", keep)
+        self._remove_parts(self.claim_parts(directory, suffix), suffix, keep)
 
     def _remove_parts(self, directory: str, suffix: str, keep: Collection[str]) -> None:
         self._remove(directory, SUCCESS)

@@ -108,7 +108,7 @@ class Ranking:
         if number:
             commit.publish(stage(self._engine, self._result(), destination, commit, finished=False))
         elif destination.form is Form.PARTS:
-            commit.remove_parts(destination.name)
+            commit.remove_parts(destination.name, suffix=destination.part_suffix)
 
     def _iterate(self, model: Model, on_round: Callable[[int], None]) -> None:
         tolerance, checkpoint = self._options.tolerance, self._checkpoint(model)

@@ -54,7 +54,8 @@ class Origin:
         if not self.address:
             return None
         site = re.sub(r"^(\w+:)?//(www\.)?", "", self.address.lower())
-        return re.split(r"/wiki/|(?:/w)?/index\.php|/[^/]*$", site, maxsplit=1)[0]
+        before_page = r"(?:/w|/wiki)?/index\.php" if "/index.php" in site else r"/wiki/|/[^/]*$"
+        return re.split(before_page, site, maxsplit=1)[0]
 
 
 class Pairing(NamedTuple):

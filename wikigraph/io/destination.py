@@ -77,6 +77,10 @@ class Destination:
             log.info('%s is tab-separated, as this job always writes it; `format="csv"` gives commas', self.name)
         return replace(self, format=None if chosen == "tsv" and not has_header else chosen)
 
+    @property
+    def part_suffix(self) -> str:
+        return f".{self.format or 'tsv'}"
+
     def refuse_inputs(self, engine: "Engine", inputs: Iterable[str]) -> None:
         """Raise if writing here would replace one of the inputs."""
         self.refuse(engine.file_system, inputs)

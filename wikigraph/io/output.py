@@ -29,7 +29,7 @@ def committing(engine: "Engine", destination: Destination) -> Iterator[Commit]:
     """If the block fails, or an input has changed, what was at the destination stays as it was."""
     with writing(destination.name), Commit(destination.files) as commit:
         if destination.form is Form.PARTS:
-            commit.claim_parts(destination.name)
+            commit.claim_parts(destination.name, destination.part_suffix)
         yield commit
         engine.check_inputs()
         engine.inputs.clear()  # The result is right, whatever becomes of them now.
@@ -78,7 +78,7 @@ def _stage(
     *,
     finished: bool = True,
 ) -> str:
-    path, form, suffix = destination.name, destination.form, f".{destination.format or 'tsv'}"
+    path, form, suffix = destination.name, destination.form, destination.part_suffix
     result.printer = _printer(destination.format, list(result.columns)) if destination.format else None
     if form is Form.STREAM:
         with open_file(destination, commit) as file:

@@ -75,7 +75,7 @@ def _publish(engine: Engine, directory: Destination, batches: Batches) -> int:
     first = list(islice(batches, 1))  # An input that cannot be read must not cost the old parts.
     rows, files = 0, directory.files
     with committing(engine, directory) as commit:
-        commit.remove_parts(directory.name)
+        commit.remove_parts(directory.name, suffix=directory.part_suffix)
         for number, pieces in chain(first, batches):
             with files.create(commit.file(f"{directory.name}/{part_name(number)}")) as file:
                 for piece in pieces:

@@ -10,7 +10,6 @@ log = logging.getLogger(__name__)
 
 # Wikidata's items, properties and lexemes.
 _WIKIDATA_ENTITIES = frozenset({0, 120, 146})
-_ITEM_NAMESPACE = 120, "Item"
 
 
 def check_for_items(site: Site, wanted: frozenset[int] | None) -> None:
@@ -18,11 +17,13 @@ def check_for_items(site: Site, wanted: frozenset[int] | None) -> None:
     is_wikidata = (
         site.database in ("wikidatawiki", "testwikidatawiki") or urlsplit(site.base).netloc == "www.wikidata.org"
     )
+    names = {each.number: each.name for each in site.namespaces}
     if is_wikidata:
         entities = _WIKIDATA_ENTITIES
         advice = "Its links are in the SQL tables: `wikigraph download wikidatawiki --kind sql`"
-    elif any((each.number, each.name) == _ITEM_NAMESPACE for each in site.namespaces):
-        entities = frozenset({120, 122})
+    elif names.get(120) in ("Item", "Property"):
+        # Wikibase has items in 120 and properties in 122, or else items in 0 and properties in 120.
+        entities = frozenset({120, 122} if names[120] == "Item" else {0, 120})
         advice = "Their links are in the wiki's SQL tables"
     else:
         return

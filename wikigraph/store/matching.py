@@ -111,6 +111,7 @@ class Chooser:
         for tolerance in tolerances:
             key = tolerance(text)
             pages = [match for match in candidates.matches if tolerance(match[1]) == key]
+            pages = [match for match in pages if not _have_other_accents(text, match[1])]
             missing = [each for each in candidates.missing if tolerance(each.title) == key]
             if missing and not pages:
                 raise self._missing(typed, missing[0], candidates.matches)
@@ -201,6 +202,14 @@ def _capitalised(title: str) -> str:
 
 def _caseless(title: str) -> str:
     return _decoded(title).casefold()
+
+
+def _have_other_accents(typed: str, title: str) -> bool:
+    """Accents may be left out. But if each text has one that the other lacks, as Här and Hår do, they are two words."""
+    typed_accents, title_accents = (
+        set(filter(unicodedata.combining, unicodedata.normalize("NFD", _caseless(text)))) for text in (typed, title)
+    )
+    return bool(typed_accents - title_accents and title_accents - typed_accents)
 
 
 def _after_decoding(fold: Tolerance) -> Tolerance:

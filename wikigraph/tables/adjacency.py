@@ -18,7 +18,7 @@ def adjacent_links(name: str, data: Bytes, size: int, dialect: Dialect) -> Links
     separator = dialect.separator
     if not separator.isascii():
         raise InputError(f"{name}: the separator of an adjacency list must be an ASCII character.")
-    if dialect.list_pattern or dialect.spaced or dialect.quoted:
+    if dialect.list_pattern or dialect.spaced or dialect.quoted or dialect.comments:
         tabbed = _as_tabs(data[:size].tobytes(), dialect)
         data, size = padded(tabbed), len(tabbed)
         separator = "\t"
@@ -33,6 +33,8 @@ def adjacent_links(name: str, data: Bytes, size: int, dialect: Dialect) -> Links
 
 def _as_tabs(text: bytes, dialect: Dialect) -> bytes:
     """The same lines, with nothing but tabs between their titles."""
+    for mark in dialect.comments:
+        text = re.sub(b"(?m)^%s.*" % mark.encode(), b"", text)
     if dialect.list_pattern:
         text = re.sub(dialect.list_pattern.encode(), rb"\g<page>\t\g<targets>", text)
     if dialect.quoted and b'"' in text:

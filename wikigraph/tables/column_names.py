@@ -28,7 +28,8 @@ _DIRECTED_ENDS = _pairs(
 _UNDIRECTED_ENDS = _pairs(
     "node1/node2 id1/id2 page1/page2 title1/title2 article1/article2 vertex1/vertex2 v1/v2 nodea/nodeb pagea/pageb "
     "u/v parent/child head/tail subject/object page/link title/link article/link page/outlink page/linksto "
-    "title/linksto page/target title/target node/neighbor node/neighbour"
+    "title/linksto page/target title/target node/neighbor node/neighbour "
+    "page/linked title/linked source/linked page/pl page/lt plfrom/pl plfrom/lt plfrom/pltarget c0/c1 x1/x2"
 )
 # Such words may stand around an end's name, as in `page_title_from`.
 _QUALIFIERS = "(?:title|name|label|page|article|node|vertex|link|url|entity|item|id)*"
@@ -45,6 +46,17 @@ def known_columns(names: list[str], kind: str, options: TextOptions) -> tuple[in
     if (columns := sure_columns(names, kind, options)) or kind != "graph" or _asks_by_name(options):
         return columns
     plain = list(map(plain_name, names))
+    if columns := _weak_ends([name if "title" in name else "" for name in plain]):
+        return columns
+    # Further right, such words name other things: in `user,friend,start,end` they are times.
+    for some in (plain[:2], plain):
+        columns = _weak_ends(some)
+        if columns and min(columns) <= 1:
+            return columns
+    return None
+
+
+def _weak_ends(plain: list[str]) -> tuple[int, int] | None:
     if columns := _find_ends(plain, _DIRECTED_ENDS):
         return columns
     columns = _find_ends(plain, _UNDIRECTED_ENDS)
@@ -58,7 +70,11 @@ def sure_columns(names: list[str], kind: str, options: TextOptions) -> tuple[int
         first, second = map(plain_name, options.chosen_columns())
         found = _find_pair(plain + [str(k + 1) for k in range(len(names))], [(first, second)])
         return found and (found[0] % len(names), found[1] % len(names))
-    return _find_ends(plain, _SURE_ENDS) if kind == "graph" else _find_pair(plain, _RANK_COLUMNS)
+    if kind != "graph":
+        return _find_pair(plain, _RANK_COLUMNS)
+    # Names and labels need not be unique, as titles and ids are, so they are the last choice.
+    unique = ["" if "name" in name or "label" in name else name for name in plain]
+    return _find_ends(unique, _SURE_ENDS) or _find_ends(plain, _SURE_ENDS)
 
 
 def _asks_by_name(options: TextOptions) -> bool:

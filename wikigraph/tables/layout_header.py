@@ -12,7 +12,7 @@ _DIGITS = "0123456789"
 _NUMBER = re.compile(r"\s*[+-]?(\d+([.,]\d+)*[.,]?|\.\d+)([eE][+-]?\d+)?\s*")
 # A number, a Wikidata item or an address.
 _IDENTIFIER = re.compile(rf"{_NUMBER.pattern}|Q\d+|https?://\S+")
-_NO_VALUE = re.compile(r"(?i)n/?a|nan|null|none|[+-]?inf(inity)?|\\N|\W*")
+_NO_VALUE = re.compile(r"(?i)n/?a|nan|null|none|unknown|missing|[+-]?inf(inity)?|\\N|\W*")
 
 
 def separator_of_header(lines: list[str], kind: str, options: TextOptions) -> str | None:

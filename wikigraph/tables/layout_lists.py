@@ -11,6 +11,7 @@ from wikigraph.tables.sampling import CSV_MARKS, MANY_LINES, QUOTED_CSV_FIELD, f
 
 log = logging.getLogger(__name__)
 
+_COMMENT = "# "
 _MARK = "(?::|->|=>|→)"
 _PAGE = r"(?P<page>[^\t\n]*?[^ \t\n])"
 _TARGETS = r"(?P<targets>[^\r\n]*)"
@@ -23,8 +24,16 @@ _BEFORE_NUMBERS = rf"(?P<page>\d+) *{_MARK}[ \t]*+(?=[-\d\t ,;\[\]]*\r?$)"
 
 def with_lists(name: str, rows: list[str], dialect: Dialect, options: TextOptions) -> Dialect:
     lines = [line.rstrip("\r\n") for line in first_filled(rows, MANY_LINES)]
+    if comments := [line for line in lines if line.startswith(_COMMENT)]:
+        log.info("%s: comment lines are skipped, such as %r", name, comments[0][:60])
+        lines = [line for line in lines if not line.startswith(_COMMENT)]
+        dialect = replace(dialect, comments=(_COMMENT,))
     separator = options.sep
-    if pattern := _find_list_pattern(lines):
+    pattern = _find_list_pattern(lines)
+    if not pattern and not separator:
+        _refuse_mixed_lines(name, lines)
+        pattern = _find_bare_mark(lines)
+    if pattern:
         is_bracketed = all(line.rstrip().endswith("]") for line in lines)
         log.info("%s: the marks around the targets, as in %r, are no part of a title", name, lines[0][:60])
         lines = [re.sub(pattern, r"\g<page>\t\g<targets>", line) for line in lines]
@@ -69,6 +78,36 @@ def _find_list_pattern(lines: list[str]) -> str | None:
     for form in (*in_brackets, closed_by_minus_one, *(f"(?>{start}){_TARGETS}" for start in starts)):
         pattern = rf"(?m)^{form} *\r?$"
         if lines and all(re.match(pattern, line) for line in lines):
+            return pattern
+    return None
+
+
+def _refuse_mixed_lines(name: str, lines: list[str]) -> None:
+    """If most lines have a mark after their page, a line without one must not make the marks part of titles."""
+    filled = [line for line in lines if re.search(r"[\s,:]", line.strip())]
+    unmarked = [line for line in filled if not re.match(rf"\S+ ?{_MARK}(\s|$)", line)]
+    if unmarked and 2 * len(unmarked) < len(filled):
+        raise InputError(
+            f"{name} has a mark after the page in most lines, but not in {unmarked[0][:60]!r}. Mend that line; "
+            "or give `sep=`, if the marks are part of the titles."
+        )
+
+
+def _find_bare_mark(lines: list[str]) -> str | None:
+    """A pattern for lines such as `A:B,C` and `1 2,3`, where one character follows the page and another each target.
+
+    `Category:A,B` looks the same, so each line must have its own page, and most targets must be among those.
+    """
+    filled = [line for line in lines if re.search(r"[\s:|;,]", line.strip())]
+    for mark in ":| ":
+        pattern = rf"(?m)^(?P<page>[^\s:|;,]+)[{mark}](?P<targets>[^{mark}\t\r\n]*)\r?$"
+        matches = list(filter(None, (re.match(pattern, line) for line in filled)))
+        rows = [[match["page"], *re.findall(r"[^\s|;,]+", match["targets"])] for match in matches]
+        pages = {row[0] for row in rows}
+        if len(pages) < len(filled):
+            continue
+        has_two_marks = mark == ":" or any(len(row) > 2 for row in rows)
+        if has_two_marks and 2 * _count_known(rows, pages) > sum(len(row) - 1 for row in rows):
             return pattern
     return None
 

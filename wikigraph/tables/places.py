@@ -19,14 +19,14 @@ _PLACE_NAMES = {
 _RANK_NAMES = {"rank", "ranking", "rang", "rango", "ранг"}
 # Among so many, scores would not all be whole by chance.
 _MANY = 10
+# So many scores would not be just 1, 2, 3 and so on by chance.
+_SEVERAL = 5
 
 
 def refuse_places(file: str, column: str, values: Floats, options: TextOptions, *, have_decimals: bool) -> None:
     """`values` are the first of the column that would be read as ranks. With `have_decimals`, 1 is written as 1.0."""
-    name, values = plain_name(column), values[np.isfinite(values)]
-    if len(np.unique(values)) < 2 or (have_decimals and len(values) < _MANY):
-        return
-    if not (name in _PLACE_NAMES and _are_whole(values)) and not (name in _RANK_NAMES and _look_like_places(values)):
+    name = plain_name(column).rstrip("0123456789#")  # As in rank_2020.
+    if not _holds_places(name, values[np.isfinite(values)], have_decimals=have_decimals):
         return
     problem = f"{file}: the column {column!r} seems to hold places, where the lowest is the best"
     if options.columns:
@@ -36,6 +36,17 @@ def refuse_places(file: str, column: str, values: Floats, options: TextOptions, 
         f"{problem}. A rank is a score, where the highest is, so the order would be upside down. Name the titles and "
         "a column of scores with `columns=`; that can be this column, if it does hold scores."
     )
+
+
+def _holds_places(name: str, values: Floats, *, have_decimals: bool) -> bool:
+    is_each_place_once = (np.sort(values) == np.arange(1, len(values) + 1)).all()
+    if is_each_place_once and len(values) >= _SEVERAL and (name in _RANK_NAMES | _PLACE_NAMES or "rank" in name):
+        return True
+    if len(np.unique(values)) < 2 or (have_decimals and len(values) < _MANY):
+        return False
+    if name in _PLACE_NAMES:
+        return _are_whole(values)
+    return name in _RANK_NAMES and _look_like_places(values)
 
 
 def _look_like_places(values: Floats) -> bool:
@@ -48,7 +59,9 @@ def _look_like_places(values: Floats) -> bool:
     # Some rows of a longer list have gaps between their places.
     in_order = count > 2 and ascending[0] >= 1 and (values == ascending).all()
     mostly_distinct = count >= _MANY and 2 * len(np.unique(values)) > count
-    return bool(from_one or from_zero or in_order or mostly_distinct)
+    # A sorted list has the best first, so falling numbers are scores.
+    is_falling = (values == ascending[::-1]).all()
+    return bool(from_one or from_zero or in_order or (mostly_distinct and not is_falling))
 
 
 def _are_whole(values: Floats) -> bool:

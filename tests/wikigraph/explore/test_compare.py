@@ -106,3 +106,8 @@ def test_each_file_can_have_its_own_columns(job, tmp_path):
         "Solar wind\t1\t2\t900\t10\t-890\tSolar_wind",
         "Moon\t2\t1\t20\t900\t880\t",
     ]
+
+
+def test_two_wikis_in_folders_under_wiki_are_two():
+    old, new = (Origin("my_wiki", f"https://example.org/wiki/{each}/index.php/Main_Page") for each in "ab")
+    assert not Comparison(ranked(["Apple"], old), ranked(["Car"], new)).is_one_wiki

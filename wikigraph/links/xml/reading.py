@@ -128,7 +128,7 @@ class DumpReading:
             log.info("pages that have no revision by that day, and are left out: %s", f"{self.counts[LATER]:,}")
         if self.counts[HIDDEN_TEXT]:
             log.warning(
-                "pages whose text of that day is hidden, and that have their last visible text: %s",
+                "pages whose text of that day is hidden, and that have their last visible text, if any: %s",
                 f"{self.counts[HIDDEN_TEXT]:,}",
             )
         if self.counts[DAMAGED]:
