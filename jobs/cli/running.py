@@ -4,11 +4,13 @@ A job's docstring is its help, up to `examples:`, which ends the help. It has th
 `add_arguments(parser)` and `run(args, console)`.
 """
 
+import _thread
 import argparse
 import gc
 import os
 import signal
 import sys
+import threading
 import traceback
 from contextlib import suppress
 from pathlib import Path
@@ -30,6 +32,7 @@ def main(job: ModuleType | None = None, arguments: list[str] | None = None, name
     for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(ending) != signal.SIG_IGN:  # As under nohup.
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    sys.unraisablehook = _repeat_a_lost_signal
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
     status = run(
@@ -40,6 +43,20 @@ def main(job: ModuleType | None = None, arguments: list[str] | None = None, name
             stream.flush()
     # All is cleaned up by now. Python's own exit would take apart Numba, and wait for a task stuck in a call.
     os._exit(status)
+
+
+def _repeat_a_lost_signal(ignored: "sys.UnraisableHookArgs") -> None:
+    """Python ignores an exception in a finalizer, even that of a signal which happens to arrive just then."""
+    error = ignored.exc_value
+    if isinstance(error, KeyboardInterrupt):
+        number = signal.SIGINT
+    elif isinstance(error, SystemExit) and isinstance(error.code, int) and error.code > 128:
+        number = signal.Signals(error.code - 128)
+    else:
+        sys.__unraisablehook__(ignored)
+        return
+    # At once, it would be lost in this hook.
+    threading.Timer(0.05, _thread.interrupt_main, [number]).start()
 
 
 def run(job: ModuleType, arguments: list[str], name: str) -> int:

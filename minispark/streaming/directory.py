@@ -165,9 +165,13 @@ class DirectoryStream(Stream):
 
 
 def _awaited_in_a_thread(items: Iterator[T]) -> Iterator[T]:
-    with ThreadPoolExecutor(1, "minispark-events") as thread:
+    thread = ThreadPoolExecutor(1, "minispark-events")
+    try:
         while (item := thread.submit(next, items, None).result()) is not None:
             yield item
+    finally:
+        # A signal's exception can leave a future locked, and the thread would then never end.
+        thread.shutdown(wait=False)
 
 
 def _outwait_clock_tick(stamped_ns: int) -> None:
