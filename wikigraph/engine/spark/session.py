@@ -75,7 +75,7 @@ def ship_code(context: Any) -> None:
     path = os.path.join(tempfile.mkdtemp(dir=context._temp_dir), _ARCHIVE)
     with zipfile.ZipFile(path, "w") as archive:
         for file in sorted([*_ROOT.glob("wikigraph/**/*"), *_ROOT.glob("minispark/**/*")]):
-            if file.suffix in (".py", ".txt"):
+            if file.suffix in (".py", ".txt", ".json"):
                 archive.write(file, file.relative_to(_ROOT))
     search_path = list(sys.path)
     context.addPyFile(path)
