@@ -163,7 +163,7 @@ class WeightOptions(Options):
             raise UsageError("`where=` takes COLUMN=VALUE, as in 3=link")
 
     def _conditions(self) -> list[tuple[str, str, str]]:
-        return [each.partition("=") for each in ([self.where] if isinstance(self.where, str) else self.where)]
+        return [each.partition("=") for each in each_of(self.where)]
 
 
 @dataclass(frozen=True, kw_only=True)

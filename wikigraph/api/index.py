@@ -47,7 +47,7 @@ def _check_count(name: str, value: Any) -> None:
 class Index:
     """The index in the directory `path`. Its files are mapped, not loaded, and threads may share it.
 
-    A title may be given as a redirect or a URL, or in another case or with other accents. One that names no page
+    A title may be given as a redirect or a URL, or in another case or without its accents. One that names no page
     raises an error that is both a `WikigraphError` and a `KeyError`. A question that follows a redirect or a loose
     spelling logs a warning that says so.
 

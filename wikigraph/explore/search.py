@@ -10,6 +10,7 @@ import numpy as np
 from wikigraph.explore.title_words import TitleWords
 from wikigraph.native.arrays import Ids, Ints
 from wikigraph.store.matching import spellings_of
+from wikigraph.store.spelling import loose
 from wikigraph.store.store import Store
 
 # Each order of the typed words is looked up, so there may be only a few.
@@ -29,7 +30,7 @@ def search(store: Store, text: str, limit: int) -> list[Hit]:
     """The pages that match the text. If none does, those whose titles would match but for a slip of the keys."""
     text = spellings_of(text)[-1 if "//" in text else 1]
     text = text.encode(errors="replace").decode()  # Arrow refuses the half of a surrogate pair.
-    if not _folded_words(store, text) or not limit:
+    if not _folded_words(text) or not limit:
         return []
     hits: dict[int, Hit] = {}
     for hit in _matches(store, text):
@@ -41,7 +42,7 @@ def search(store: Store, text: str, limit: int) -> list[Hit]:
     title, _, section = text.partition("#")
     if title and section:
         return search(store, title, limit)
-    guesses = TitleWords.of(store).nearly(_folded_words(store, text))
+    guesses = TitleWords.of(store).nearly(_folded_words(text))
     return [Hit(page, None, is_guess=True) for page in guesses[:limit].tolist()]
 
 
@@ -50,14 +51,13 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\s,]+", text)
 
 
-def _folded_words(store: Store, text: str) -> list[str]:
-    return list(dict.fromkeys(_words(store.fold(text))))
+def _folded_words(text: str) -> list[str]:
+    return list(dict.fromkeys(_words(loose(text))))
 
 
 def _matches(store: Store, text: str) -> Iterator[Hit]:
     """From the nearest kind of match to the loosest. A kind is only looked for once those before it are used up."""
-    variants = store.other_scripts(store.manifest["language"] or "", text) if store.other_scripts else []
-    spellings = list(dict.fromkeys([text, *variants]))
+    spellings = list(dict.fromkeys([text, *store.in_other_scripts(text)]))
     for spelling in spellings:
         yield from _named(store, spelling)
     if 1 < len(_words(text)) <= _MOST_WORDS_REORDERED:
@@ -78,13 +78,13 @@ def _named(store: Store, text: str) -> list[Hit]:
 
 def _partly_named(store: Store, text: str) -> Iterator[Hit]:
     """Titles with the whole words; names that start so; titles with words that start so; titles that hold the text."""
-    words = _folded_words(store, text)
+    words = _folded_words(text)
     if len(text) > 1:  # One letter is the start of a title far more often than it is a word.
         yield from _titled(TitleWords.of(store).whole(words))
         yield from _starting(store, f"{text} ", redirects=np.empty(0, np.int64))  # Also below the scanned pages.
     yield from _starting(store, text, redirects=store.redirect_names.starting(text))
     yield from _titled(TitleWords.of(store).starting(words))
-    yield from _titled(TitleWords.of(store).holding(store.fold(text)))
+    yield from _titled(TitleWords.of(store).holding(loose(text)))
 
 
 def _titled(pages: Ints) -> Iterator[Hit]:
@@ -96,7 +96,7 @@ def _starting(store: Store, text: str, redirects: Ints | Ids) -> Iterator[Hit]:
     titles = store.page_names.starting(text)
     led_to = store.redirects.numbers("page")[redirects.astype(np.int64)]
     pages = np.concatenate([titles, led_to], dtype=np.int64)
-    start, last_page = store.fold(text), None
+    start, last_page = loose(text), None
     for place in _lowest_first(pages):
         page = int(pages[place])
         if page == last_page:  # A page can have thousands of names that start alike.
@@ -104,7 +104,7 @@ def _starting(store: Store, text: str, redirects: Ints | Ids) -> Iterator[Hit]:
         is_title = place < len(titles)
         hit = Hit(page, None if is_title else store.redirects.title(int(redirects[place - len(titles)])))
         # Names are sorted without any marks, also without those that make another word.
-        if store.fold(_name(store, hit)).startswith(start):
+        if loose(_name(store, hit)).startswith(start):
             last_page = page
             yield hit
 

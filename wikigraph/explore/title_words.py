@@ -8,6 +8,7 @@ import numpy as np
 
 from wikigraph.columns.arrow import as_numpy, number_array, text_array
 from wikigraph.native.arrays import Ints
+from wikigraph.store.spelling import loose
 from wikigraph.store.store import Store
 
 # Each search is a scan, so it covers only so many pages.
@@ -24,7 +25,7 @@ class TitleWords:
 
     def __init__(self, store: Store) -> None:
         titles = store.pages.take(range(min(SCANNED_PAGES, len(store.pages))), ["title"])["title"]
-        self._folded = text_array([store.fold(title) for title in titles.to_pylist()])
+        self._folded = text_array([loose(title) for title in titles.to_pylist()])
 
     @staticmethod
     def of(store: Store) -> "TitleWords":

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,7 +80,7 @@ def read_dumps(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     filed = dump.blocks.mapValues(partial(_with_categories, engine.context.broadcast(_sorted(*directory.spellings))))
     del directory
 
-    named = dictionary.titles_of(filed.mapValues(itemgetter(1)), filed, dump.count)
+    named = dictionary.titles_of(filed.mapValues(attrgetter("categories")), filed, dump.count)
     numbered = engine.cache(named.map(partial(_number, shared)))
     counts = sum(numbered.map(attrgetter("counts")).collect(), reading.counts)
     dump.unpersist_blocks()
@@ -130,15 +130,22 @@ def _sorted(keys: Ids, values: Ids) -> tuple[Ids, Ids]:
     return keys[order], values[order]
 
 
-def _with_categories(spellings: Any, block: NumberedPages) -> tuple[NumberedPages, Ids, Ids]:
-    """The block; the distinct titles of the categories that its pages are put in, each in the spelling that its page
-    has; and the place among those of each membership's."""
+class _Filed(NamedTuple):
+    """`categories` has the distinct titles of the categories that the block's pages are put in, each in the spelling
+    that its page has. `places` has, for each membership, the place of its category among those."""
+
+    block: NumberedPages
+    categories: Ids
+    places: Ids
+
+
+def _with_categories(spellings: Any, block: NumberedPages) -> _Filed:
     titles, (missing, found) = block.targets[block.memberships], spellings.value
     places = np.searchsorted(missing, titles)
     is_respelt = np.searchsorted(missing, titles, "right") > places
     titles[is_respelt] = found[places[is_respelt]]
     distinct, among_distinct = np.unique(titles, return_inverse=True)
-    return block, distinct, among_distinct.astype(np.uint32)
+    return _Filed(block, distinct, among_distinct.astype(np.uint32))
 
 
 class _Shared(NamedTuple):
@@ -163,8 +170,9 @@ class _Numbered:
     counts: Counter[str]
 
 
-def _number(shared: _Shared, keyed: tuple[int, Any]) -> _Numbered:
-    number, ((block, _, category_places), category_titles) = keyed
+def _number(shared: _Shared, keyed: tuple[int, tuple[_Filed, Spans]]) -> _Numbered:
+    number, (filed, category_titles) = keyed
+    block = filed.block
     titles, ids, pages = block.names(), shared.ends.value[block.titles], slice(*shared.starts[number : number + 2])
     is_page, is_redirect = shared.is_page.value[pages], shared.is_redirect.value[pages]
     facts = np.zeros(len(ids), FACTS)
@@ -181,7 +189,7 @@ def _number(shared: _Shared, keyed: tuple[int, Any]) -> _Numbered:
     is_category = (facts["namespace"] == CATEGORY) & ~is_redirect
     members, children = sources[block.memberships], owners[block.memberships]
     is_member, is_child = members >= 0, is_category[children]
-    categories = category_titles.without_first_byte().select(category_places)
+    categories = category_titles.without_first_byte().select(filed.places)
     kinds = {
         OWN_PAGE: (titles.select(is_category), block.titles[is_category]),
         MEMBER: (categories.select(is_member), members[is_member]),

@@ -82,10 +82,6 @@ class Store:
     def subcategories(self) -> Lists:
         return self._lists("subcategories", self.categories, len(self.categories))
 
-    def fold(self, text: str) -> str:
-        """The form in which texts are compared, where case and accents do not matter."""
-        return loose(text)
-
     @cached_property
     def _folding(self) -> Folding:
         letters = self._files[layout.LETTERS].to_pybytes()
@@ -157,7 +153,7 @@ class Store:
             return most_alike(text, map(title, names.around(text, _NEIGHBOURS)), self._folding)
 
         language = self.manifest["language"]
-        chooser = Chooser(names_like, near, other_scripts=self._in_other_scripts, language=language, noun="category")
+        chooser = Chooser(names_like, near, other_scripts=self.in_other_scripts, language=language, noun="category")
         row, found = chooser.choose(name)
         return Found(row, note_on(name, found, found))
 
@@ -175,7 +171,7 @@ class Store:
         return Chooser(
             self._matches,
             missing_of=MissingTitles(self.wanted).equal,
-            other_scripts=self._in_other_scripts,
+            other_scripts=self.in_other_scripts,
             language=self.manifest["language"],
             may_be_encoded=self.is_of_a_plain_graph,
         )
@@ -184,7 +180,8 @@ class Store:
     def _chooser(self) -> Chooser:
         return replace(self._quick_chooser, near=self._near)
 
-    def _in_other_scripts(self, text: str) -> list[str]:
+    def in_other_scripts(self, text: str) -> list[str]:
+        """The text as the other scripts of the wiki's language write it."""
         return self.other_scripts(self.manifest["language"] or "", text) if self.other_scripts else []
 
     def _matches(self, text: str) -> list[Match]:

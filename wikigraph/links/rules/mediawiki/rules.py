@@ -41,7 +41,7 @@ def read_redirect(page: Page, wiki: Wiki) -> tuple[Link | None, str]:
     """Where a page redirects to, if it does, and the rest of its text.
 
     The dump's word is preferred, as it knows the wiki's own spellings of #REDIRECT. Some exports flag no redirect, so
-    the words for that count too.
+    a page that starts with one of the wiki's `redirect_words` is a redirect too.
     """
     match = _REDIRECT.match(page.text) if page.model in _WIKITEXT_MODELS else None
     rest = page.text[match.end() :] if match else page.text
