@@ -41,7 +41,7 @@ class Partitions:
     starts: Ints
 
     @staticmethod
-    def of(shard_sizes: Sequence[int], count: int) -> "Partitions":
+    def of(shard_sizes: Sequence[int] | Ints, count: int) -> "Partitions":
         shard_starts = offsets_of(shard_sizes)
         if shard_starts[-1] >= ABSENT:
             raise WikigraphError(f"the graph has {shard_starts[-1]:,} titles; the most is {ABSENT - 1:,}")
@@ -53,7 +53,7 @@ class Partitions:
         return Partitions.of([len(range(shard, pages, SHARDS)) for shard in range(SHARDS)], count)
 
     @staticmethod
-    def balanced(links: Any, count: int) -> "Partitions":
+    def balanced(links: Ints, count: int) -> "Partitions":
         """For pages that have ids already: each shard gets about as many pages and `links` together."""
         work = offsets_of(links + 1)
         return Partitions.of(np.diff(np.searchsorted(work, work[-1] * np.arange(SHARDS + 1) // SHARDS)), count)
