@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from minispark.fs import PathLike
 from wikigraph.columns.blocks import Columns
+from wikigraph.compute.checkpoint import OF_STEPS, sums_to_resume
 from wikigraph.compute.vertex.program import Program
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
@@ -64,7 +65,9 @@ class VertexProgram(Program):
         The arguments are PageRank's. For the `links`, those are `weights`, `where`, `undirected` and `reverse`.
         """
         with open_engine(context) as engine:
-            loaded = load_graph(Table.find(engine, graph, "graph", text or TextOptions()), DirectionOptions(**links))
+            table = Table.find(engine, graph, "graph", text or TextOptions())
+            sums = sums_to_resume(engine, checkpoint, OF_STEPS)
+            loaded = load_graph(table, DirectionOptions(**links), sums=sums)
             values = run_steps(engine, loaded, self, checkpoint).values
             titles = Result(
                 {"title": "string"}, loaded.titles.values().map(lambda each: Columns((each.spans(),)))

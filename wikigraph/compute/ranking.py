@@ -13,7 +13,7 @@ from minispark.fs import Commit
 from wikigraph.columns.ranks import COLUMNS, Order, RankRows
 from wikigraph.columns.strings import Strings
 from wikigraph.compute import dynamic
-from wikigraph.compute.checkpoint import Checkpoint
+from wikigraph.compute.checkpoint import OF_ROUNDS, OF_STEPS, Checkpoint, sums_to_resume
 from wikigraph.compute.pagerank import Contributions, Model, rounds
 from wikigraph.engine.protocols import Engine
 from wikigraph.engine.result import Form, Result
@@ -60,7 +60,7 @@ class Ranking:
     def solve(self, graph: Table | Graph, on_round: Callable[[int], None] = lambda _: None) -> Result:
         """`on_round` gets the number of each round but the last, from 0 when the graph is loaded."""
         options = self._options
-        self.graph = graph if isinstance(graph, Graph) else load_graph(graph, options, keep_repeats=options.weighted)
+        self.graph = graph if isinstance(graph, Graph) else self._load(graph)
         typed = [options.from_titles] if isinstance(options.from_titles, str) else options.from_titles
         model = Model(
             options.damping,
@@ -104,6 +104,11 @@ class Ranking:
         """`(partition, Floats)` pairs. A page without a rank has NaN."""
         return self._last.ranks.mapValues(partial(_scaled, self._divisor(), self._options.unlinked))
 
+    def _load(self, table: Table) -> Graph:
+        options = self._options
+        sums = sums_to_resume(self._engine, options.checkpoint, OF_STEPS if options.dynamic else OF_ROUNDS)
+        return load_graph(table, options, keep_repeats=options.weighted, sums=sums)
+
     def _publish(self, destination: Destination, commit: Commit, number: int) -> None:
         if number:
             commit.publish(stage(self._engine, self._result(), destination, commit, finished=False))
@@ -136,7 +141,7 @@ class Ranking:
             return None
         settings = {name: getattr(self._options, name) for name in ("damping", "dangling", "unlinked", "weighted")}
         settings["from"] = list(model.teleport_set) or None
-        return Checkpoint(self._engine, self._options.checkpoint, "pagerank", self.graph, settings)
+        return Checkpoint(self._engine, self._options.checkpoint, OF_ROUNDS, self.graph, settings)
 
     def _resume(self, checkpoint: Checkpoint | None) -> tuple[list[float], Contributions | None]:
         if not checkpoint or not (saved := checkpoint.load()):

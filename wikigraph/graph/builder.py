@@ -17,7 +17,7 @@ from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph import weights
 from wikigraph.graph.edge_kernels import count_pages, route_pages
-from wikigraph.graph.graph import Backlinks, Graph
+from wikigraph.graph.graph import Backlinks, Graph, Sums
 from wikigraph.graph.partitions import SHARDS, Partitions, choose_partition_count
 from wikigraph.graph.sorting import backlinks_of
 from wikigraph.native.arrays import Ids, Words
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 _REPLIES_A_RECORD, _BYTES_A_RECORD = 64, 8 << 20
 
 
-def read_graph(table: Table, *, keep_repeats: bool = False) -> Graph:
+def read_graph(table: Table, *, keep_repeats: bool = False, sums: Sums = Sums.EXACT) -> Graph:
     if table.index:
         from wikigraph.graph.stored import graph_of_index  # It imports Arrow.
 
@@ -40,10 +40,12 @@ def read_graph(table: Table, *, keep_repeats: bool = False) -> Graph:
     count = choose_partition_count([split.size for split in splits], engine)
     rows = read_rows(engine, splits, engine.block_bytes).map(methodcaller("links"))
     weighted = isinstance(table.options, GraphText) and table.options.attributes.weights is not None
-    return build_graph(engine, rows, count, keep_repeats=keep_repeats, weighted=weighted)
+    return build_graph(engine, rows, count, keep_repeats=keep_repeats, weighted=weighted, sums=sums)
 
 
-def build_graph(engine: Engine, rows: RDD, count: int, *, keep_repeats: bool, weighted: bool = False) -> Graph:
+def build_graph(
+    engine: Engine, rows: RDD, count: int, *, keep_repeats: bool, weighted: bool = False, sums: Sums = Sums.EXACT
+) -> Graph:
     """`rows` are blocks of Links, and `count` is the number of partitions."""
     engine.report("loading", 0, 2, "step")
     numbered = engine.cache(number_titles(rows, count, engine.reorder_bytes))
@@ -67,7 +69,7 @@ def build_graph(engine: Engine, rows: RDD, count: int, *, keep_repeats: bool, we
 
     replies = numbered.values().filter(lambda record: isinstance(record, list))
     edges = pair_up_ids(replies, partitions, rows.getNumPartitions())
-    graph = graph_of_edges(engine, partitions, titles, edges, keep_repeats=keep_repeats, weighted=weighted)
+    graph = graph_of_edges(engine, partitions, titles, edges, keep_repeats=keep_repeats, weighted=weighted, sums=sums)
     numbered.unpersist()
     engine.report("loading", 2, 2, "step")
     return graph
@@ -81,10 +83,13 @@ def graph_of_edges(
     *,
     keep_repeats: bool = False,
     weighted: bool = False,
+    sums: Sums = Sums.EXACT,
 ) -> Graph:
     """The last two passes, which are all that pages need if they come with ids."""
     backlinks = engine.cache(
-        sort_into_lists(edges, partitions, engine.partition_bytes, keep_repeats=keep_repeats, weighted=weighted)
+        sort_into_lists(
+            edges, partitions, engine.partition_bytes, keep_repeats=keep_repeats, weighted=weighted, sums=sums
+        )
     )
     if weighted:
         both = engine.cache(weights.sum_by_page(backlinks, partitions))
@@ -96,7 +101,7 @@ def graph_of_edges(
     link_count = sum(titles.join(links).values().map(lambda joined: int(joined[1].sum())).collect())
     if not partitions.pages:
         log.warning("the graph is empty")
-    return Graph(partitions, titles, links, backlinks, link_count, strengths)
+    return Graph(partitions, titles, links, backlinks, link_count, strengths, sums=sums)
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,11 +202,17 @@ def _send_edges(partitions: Partitions, received: Iterable[Reply | Extras]) -> I
 
 
 def sort_into_lists(
-    edges: RDD, partitions: Partitions, room: float, *, keep_repeats: bool, weighted: bool = False
+    edges: RDD,
+    partitions: Partitions,
+    room: float,
+    *,
+    keep_repeats: bool,
+    weighted: bool = False,
+    sums: Sums = Sums.EXACT,
 ) -> RDD:
     """Pass 3: sort each partition's edges by target, drop the repeats, and keep the sources as Backlinks."""
     plain = partial(_sort_edges, partitions, room, keep_repeats=keep_repeats)
-    sort: Any = partial(weights.sort_weighted, partitions, room) if weighted else plain
+    sort: Any = partial(weights.sort_weighted, partitions, room, sums) if weighted else plain
     return edges.partitionBy(len(partitions)).mapPartitionsWithIndex(sort, preservesPartitioning=True)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +16,14 @@ if TYPE_CHECKING:
 
 # Sending a link elsewhere takes several times its own size, so a task does that with no more at once.
 LINKS_AT_A_TIME = 1 << 22
+
+
+class Sums(StrEnum):
+    """How the weights of a link with very many rows are added. The two ways can differ in the last digit."""
+
+    EXACT = "exact"
+    # From the least weight to the greatest, with all rows in memory. Some stored checkpoints are of such graphs.
+    IN_ORDER = "in order"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +55,8 @@ class Graph:
     - `links`: how many links the page has. Where they lead is kept at their other ends, in
     - `backlinks`: Backlinks.
 
-    If links have weights, `strengths` is a fourth, with the sum of those of each page's links.
+    If links have weights, `strengths` is a fourth, with the sum of those of each page's links, and `sums` says how
+    the weights of repeated rows were added.
     If it was read from an `index`, that finds its pages by name.
     """
 
@@ -57,6 +67,7 @@ class Graph:
     link_count: int
     strengths: RDD | None = None
     index: "Store | None" = None
+    sums: Sums = Sums.EXACT
 
     def out_degrees(self) -> Ids:
         return np.concatenate(self.links.values().collect())

@@ -10,7 +10,7 @@ import numpy as np
 from minispark import RDD
 from wikigraph.errors import InputError
 from wikigraph.graph.edge_kernels import add_by_page, route_edges, route_pages, route_weights
-from wikigraph.graph.graph import Backlinks
+from wikigraph.graph.graph import Backlinks, Sums
 from wikigraph.graph.partitions import Partitions
 from wikigraph.graph.sorting import order_of
 from wikigraph.graph.sorting_kernels import compress_edges
@@ -39,21 +39,23 @@ def _beside(pieces: Iterable[Any], partitions: Partitions, ids: Ids, stride: int
 
 
 def sort_weighted(
-    partitions: Partitions, room: float, partition: int, received: Iterable[tuple[int, Weighted]]
+    partitions: Partitions, room: float, sums: Sums, partition: int, received: Iterable[tuple[int, Weighted]]
 ) -> Iterator[tuple[int, Backlinks]]:
-    """The weights of a link that comes again add up from the least to the greatest. Those of a frequent link add
-    up exactly, so past `room` bytes they can be condensed early, and the sum is the same."""
+    """The weights of a link that comes again add up from the least to the greatest. With exact `sums`, those of a
+    frequent link can be condensed early, past `room` bytes, and the sum is the same."""
     span = partitions.span(partition)
     pieces: list[Weighted] = [(np.empty(0, np.uint64), np.empty(0))]
     size = 0
     for _, piece in received:
         pieces.append(piece)
         size += _BYTES_AN_EDGE * len(piece[0])
-        if size > room:
-            pieces.append(_sorted(pieces, span, is_final=False))
+        if size > room and sums is Sums.EXACT:
+            pieces.append(_condensed(_sorted(pieces, span), is_final=False))
             size = _BYTES_AN_EDGE * len(pieces[0][0])
             room = max(room, 4 * size)
-    edges, weights = _sorted(pieces, span, is_final=True)
+    edges, weights = _sorted(pieces, span)
+    if sums is Sums.EXACT:
+        edges, weights = _condensed((edges, weights), is_final=True)
     if (is_repeat := edges[1:] == edges[:-1]).any():
         tied = np.flatnonzero(np.append(is_repeat, np.False_) | np.append(np.False_, is_repeat))
         weights[tied] = weights[tied[np.lexsort((weights[tied], edges[tied]))]]
@@ -66,13 +68,19 @@ def sort_weighted(
     yield partition, Backlinks(offsets, sources, weights)
 
 
-def _sorted(pieces: list[Weighted], span: slice, *, is_final: bool) -> Weighted:
-    """Takes the pieces out of their list. Frequent links are condensed."""
+def _sorted(pieces: list[Weighted], span: slice) -> Weighted:
+    """Takes the pieces out of their list."""
     edges, weights = map(np.concatenate, zip(*pieces, strict=True))
     pieces.clear()
     order = order_of(edges, span)
     edges = edges.take(order)
     weights = weights.take(order)
+    return edges, weights
+
+
+def _condensed(rows: Weighted, *, is_final: bool) -> Weighted:
+    """The sorted rows, with fewer for each frequent link. Their arrays are written over."""
+    edges, weights = rows
     if (edges[_FEW_REPEATS:] == edges[:-_FEW_REPEATS]).any():
         count = condense_frequent(edges, weights, _FEW_REPEATS, is_final)
         return edges[:count].copy(), weights[:count].copy()

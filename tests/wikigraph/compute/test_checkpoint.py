@@ -74,3 +74,39 @@ def test_killed_again_and_again_it_writes_the_same_bytes(job, start_job, tmp_pat
     assert "resuming" in job(*command[:-1], "-o", "resumed.tsv", "--checkpoint", "saved").stderr
     assert (tmp_path / "resumed.tsv").read_bytes() == (tmp_path / "undisturbed.tsv").read_bytes()
     assert [path.name for path in (tmp_path / "saved").iterdir()] == ["pagerank.npz"]
+
+
+@pytest.fixture
+def frequent(tmp_path):
+    """A graph in which one link has 70,000 rows. Their weights add up to 7000.0 exactly, and to less in order."""
+    rows = "a\tb\t0.1\n" * 70_000 + "a\tc\t3000\nb\tc\t1\nc\ta\t1\nc\tb\t2\n"
+    (tmp_path / "frequent.tsv").write_bytes(rows.encode())
+    return tmp_path / "frequent.tsv"
+
+
+def test_a_stored_checkpoint_of_a_frequent_link_resumes_twice(frequent, tmp_path, caplog):
+    caplog.set_level("INFO")
+    saved = shutil.copytree(STORED / "sums-in-order", tmp_path / "saved")
+    options = {"weights": 3, "undirected": True, "checkpoint": saved}
+    PageRank(frequent, iterations=6, **options).to_table()
+    assert "resuming after round 3" in caplog.text
+    ranks = PageRank(frequent, iterations=10, **options).to_table()
+    assert "resuming after round 6" in caplog.text
+    # From an unbroken run of the release that stored it.
+    expected = {"a": 1.3692283268075676, "b": 1.0813313291276307, "c": 0.5494403440648004}
+    assert dict(rows_of(ranks)) == pytest.approx(expected, rel=1e-14)
+
+
+def test_a_stored_program_on_a_frequent_link_resumes(frequent, tmp_path):
+    saved = shutil.copytree(STORED / "sums-in-order", tmp_path / "saved")
+    options = {"weights": 3, "dynamic": True, "tolerance": 1e-9}
+    resumed = PageRank(frequent, checkpoint=saved, **options).write(tmp_path / "resumed.tsv")
+    assert resumed.visits < PageRank(frequent, **options).write(tmp_path / "fresh.tsv").visits
+    expected = {"a": 0.5164513065315922, "b": 1.1901911404494818, "c": 1.2933575524644434}
+    assert dict(resumed.top) == pytest.approx(expected, rel=1e-14)
+
+
+def test_a_new_checkpoint_of_a_frequent_link_resumes_to_the_same_bits(frequent, tmp_path):
+    PageRank(frequent, weights=3, iterations=3, checkpoint=tmp_path / "saved").to_table()
+    resumed = PageRank(frequent, weights=3, checkpoint=tmp_path / "saved").to_table()
+    assert resumed == PageRank(frequent, weights=3).to_table()

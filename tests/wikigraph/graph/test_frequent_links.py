@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from tests import reference
 from tests.reference import graph_table, read_ranks, rows_of, small_blocks
 from wikigraph import InputError, PageRank
+from wikigraph.graph.graph import Sums
 from wikigraph.graph.partitions import Partitions
 from wikigraph.graph.weights import sort_weighted
 
@@ -34,7 +35,7 @@ def summed(pieces, room):
     received = (
         (0, (np.array([row[0] for row in piece], np.uint64), np.array([row[1] for row in piece]))) for piece in pieces
     )
-    ((_, links),) = sort_weighted(PAGES, room, 0, received)
+    ((_, links),) = sort_weighted(PAGES, room, Sums.EXACT, 0, received)
     return dict(zip(links.sources.tolist(), links.weights.tolist(), strict=True))
 
 
@@ -58,7 +59,7 @@ def test_the_repeats_are_not_all_held():
     summed([[(0, 1.0)] * 99], room=0)  # Compiles.
     tracemalloc.start()
     try:
-        ((_, links),) = sort_weighted(PAGES, 100_000, 0, [(0, piece)] * 200)
+        ((_, links),) = sort_weighted(PAGES, 100_000, Sums.EXACT, 0, [(0, piece)] * 200)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

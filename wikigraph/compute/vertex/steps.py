@@ -9,7 +9,7 @@ import numpy as np
 
 from minispark import RDD
 from minispark.fs import PathLike
-from wikigraph.compute.checkpoint import LINKS, PARAMETERS, Checkpoint
+from wikigraph.compute.checkpoint import LINKS, OF_STEPS, PARAMETERS, Checkpoint
 from wikigraph.compute.vertex.colouring import DISTANCES, colour_classes
 from wikigraph.compute.vertex.edges import Lists, all_links, in_lists, out_lists, with_weights
 from wikigraph.compute.vertex.fingerprint import fingerprint
@@ -37,7 +37,7 @@ def run_steps(engine: Engine, graph: Graph, program: Program, directory: PathLik
     active, step = program.first_active(values) & ~deferred, 0
     data, classes = _link_data_and_colours(graph, program)
     checkpoint = (
-        None if directory is None else Checkpoint(engine, directory, "program", graph, _settings(program, values, data))
+        None if directory is None else Checkpoint(engine, directory, OF_STEPS, graph, _settings(program, values, data))
     )
     if checkpoint and (saved := checkpoint.load()):
         step, values, active, data = saved["step"], saved["values"], saved["active"], saved.get(LINKS)
