@@ -8,6 +8,7 @@ import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import uvicorn
 from starlette.datastructures import Headers
@@ -56,8 +57,20 @@ def serve(wiki: Index, old: Index | None, host: str, port: int | None, on_ready:
         config.load()
         threading.Thread(target=_warm, args=(wiki, views), daemon=True).start()
         shown = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
-        on_ready(f"http://{shown}:{port}/", not address.is_loopback)
-        uvicorn.Server(config).run([listener])
+        announce = partial(on_ready, f"http://{shown}:{port}/", not address.is_loopback)
+        _AnnouncingServer(config, announce).run([listener])
+
+
+class _AnnouncingServer(uvicorn.Server):
+    """Says that it is ready only once uvicorn handles signals. One that came earlier would stop it untidily."""
+
+    def __init__(self, config: uvicorn.Config, announce: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._announce = announce
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._announce()
 
 
 def _warm(wiki: Index, views: Views) -> None:

@@ -18,7 +18,8 @@ def serving(*arguments):
             yield process.stdout.readline().strip().rstrip("/")
         finally:
             process.terminate()
-        assert process.stderr.read() == ""
+        complaints = process.stderr.read()
+        assert not complaints, complaints
 
 
 def get(url, path, method="GET", host=None, **parameters):

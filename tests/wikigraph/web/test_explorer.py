@@ -215,3 +215,8 @@ def test_any_title_stays_text_on_a_dark_phone(visit, hostile):
         assert (tab.locator("main img").count(), tab.evaluate("window.hit"), tab.evaluate(UNNAMED)) == (0, None, [])
         assert tab.evaluate("document.documentElement.scrollWidth") <= 320
     assert tab.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 31)"
+
+
+def test_it_stops_without_a_word_as_soon_as_it_has_printed_its_address(wiki):
+    with serving(wiki._store.name) as address:
+        assert address.startswith("http://127.0.0.1:")
