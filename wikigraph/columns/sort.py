@@ -15,6 +15,9 @@ from wikigraph.native.arrays import Ids, Ints
 _SAMPLES_PER_BLOCK = 64
 # Enough to tell apart the links of a page with the longest title.
 _SAMPLE_BYTES = 4400
+_OFFSET_BYTES = 8
+# About what the arrays take that route one string to its range.
+_ROUTING_BYTES = 32
 
 
 def sort_ranges(blocks: RDD, workers: int, block_bytes: int) -> RDD:
@@ -23,7 +26,8 @@ def sort_ranges(blocks: RDD, workers: int, block_bytes: int) -> RDD:
     count = max(min(workers, len(samples) // 4), len(samples) // _SAMPLES_PER_BLOCK + 1)
     bounds = [samples[k * len(samples) // count] for k in range(1, count)]
     just_above = Strings.of(bound + b"\0" for bound in bounds) if len(set(bounds)) < len(bounds) else None
-    return blocks.flatMap(partial(_send, Strings.of(bounds), just_above)).partitionBy(count).mapPartitions(_sort_range)
+    runs = blocks.flatMap(partial(_in_runs, block_bytes // _ROUTING_BYTES + 1))
+    return runs.flatMap(partial(_send, Strings.of(bounds), just_above)).partitionBy(count).mapPartitions(_sort_range)
 
 
 def smallest(count: int, strings: Strings) -> Strings:
@@ -51,10 +55,16 @@ def places_among(bounds: Strings, strings: Strings) -> Ids:
 
 
 def _sample(stride: int, strings: Strings) -> list[bytes]:
-    """The start of one string in every `stride` bytes."""
-    chosen = np.searchsorted(strings.offsets, np.arange(0, strings.size, stride), "right") - 1
+    """The start of one string in every `stride` bytes. Offsets count too, as they outweigh very short strings."""
+    bytes_before = strings.offsets + _OFFSET_BYTES * np.arange(len(strings) + 1)
+    chosen = np.searchsorted(bytes_before, np.arange(0, bytes_before[-1], stride), "right") - 1
     data, starts, ends = strings.spans().select(chosen)
     return [data[start:end][:_SAMPLE_BYTES].tobytes() for start, end in zip(starts, ends, strict=True)]
+
+
+def _in_runs(most: int, strings: Strings) -> Iterator[Strings]:
+    """A block of very short strings has too many to route at once."""
+    return (strings[start : start + most] for start in range(0, len(strings), most))
 
 
 def _send(bounds: Strings, just_above: Strings | None, strings: Strings) -> Iterator[tuple[int, Strings]]:
