@@ -104,16 +104,10 @@ class Commit:
         return directory
 
     def claim_parts(self, directory: PathLike, suffix: str = ".tsv") -> str:
-        """As `claim`, but also raise if the directory has parts that another tool wrote.
-
-        Parts with another suffix than this job's are taken for an earlier job's only if that job finished.
-        """
+        """As `claim`, but also raise if the directory has parts that another tool wrote."""
         directory = self.claim(directory)
         entries = self._files.entries(directory)
-        own = {name for name, is_file in entries.items() if is_file and _is_own_part(name, suffix)}
-        if SUCCESS not in entries and not any(is_owned_name(name, REPLACING) for name in entries):
-            own = {name for name in own if name.endswith(suffix)}
-        if foreign := sorted(filter(is_any_tools_part, entries.keys() - own)):
+        if foreign := sorted(filter(is_any_tools_part, entries.keys() - _left_by_a_job(entries, suffix))):
             raise OSError(errno.ENOTEMPTY, f"it holds another tool's parts, such as {foreign[0]}", directory)
         return directory
 
@@ -150,7 +144,8 @@ class Commit:
         names = self._files.entries(directory)
         parts = [name for name, is_file in names.items() if is_file and _is_own_part(name, suffix)]
         marks = [name for name in names if is_owned_name(name, REPLACING)]
-        for name in parts + marks:
+        # Part 0 goes last, so that what a kill leaves is still known for a job's.
+        for name in sorted(parts, reverse=True) + marks:
             if name not in keep:
                 self._remove(directory, name)
 
@@ -233,6 +228,21 @@ class Commit:
 def _is_own_part(name: str, suffix: str) -> bool:
     """Whether a job that writes parts with this suffix may replace the file."""
     return bool(_OWN_PART.fullmatch(name) or re.fullmatch(rf"part-\d{{5,}}{re.escape(suffix)}", name))
+
+
+def _left_by_a_job(entries: dict[str, bool], suffix: str) -> set[str]:
+    """The parts among a directory's entries that an earlier job here may have written.
+
+    A job writes one format. It writes part 0 first, and removes it last. Parts of another format than `suffix` count
+    only if their job finished.
+    """
+    alike = {name for name, is_file in entries.items() if is_file and _is_own_part(name, suffix)}
+    if any(is_owned_name(name, REPLACING) for name in entries):  # A swap was cut short, and left some of each run.
+        return alike
+    of_this_format = {name for name in alike if name.endswith(suffix)}
+    if SUCCESS in entries:
+        return of_this_format or alike
+    return of_this_format if f"part-00000{suffix}" in of_this_format else set()
 
 
 def _run_to_the_end(steps: list[Callable[[], None]]) -> None:

@@ -94,6 +94,24 @@ def test_a_directory_with_another_tools_parts_is_refused(graph, tmp_path, name):
     assert snapshot(out) == {name: b"theirs"}
 
 
+@pytest.mark.parametrize("names", [["part-00003.tsv"], ["_SUCCESS", "part-00000.tsv", "part-00000.csv"]])
+def test_a_stray_file_that_is_named_like_our_parts_is_refused(graph, tmp_path, names):
+    (out := tmp_path / "out").mkdir()
+    for name in names:
+        (out / name).write_bytes(b"theirs")
+    with pytest.raises(OutputError, match=f"another tool's parts, such as {names[-1]}"):
+        graph.write(out)
+    assert snapshot(out) == dict.fromkeys(names, b"theirs")
+
+
+def test_the_parts_of_an_unfinished_job_are_replaced(graph, tmp_path):
+    (out := tmp_path / "out").mkdir()
+    for number in range(11):
+        (out / f"part-{number:05}.tsv").write_bytes(b"old")
+    graph.write(out)
+    assert sorted(snapshot(out)) == ["_SUCCESS", "part-00000.tsv"]
+
+
 @pytest.mark.parametrize("name", ["g.tsv", "g.parquet", "parts"])
 def test_a_failure_leaves_all_as_it_was(graph, tmp_path, name):
     graph.write(tmp_path / name)
