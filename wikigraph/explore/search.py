@@ -9,6 +9,7 @@ import numpy as np
 
 from wikigraph.explore.title_words import TitleWords
 from wikigraph.native.arrays import Ids, Ints
+from wikigraph.store.encoded import encodings_of
 from wikigraph.store.matching import spellings_of
 from wikigraph.store.spelling import loose
 from wikigraph.store.store import Store
@@ -58,7 +59,8 @@ def _folded_words(text: str) -> list[str]:
 def _matches(store: Store, text: str) -> Iterator[Hit]:
     """From the nearest kind of match to the loosest. A kind is only looked for once those before it are used up."""
     spellings = list(dict.fromkeys([text, *store.in_other_scripts(text)]))
-    for spelling in spellings:
+    encoded = encodings_of(text) if store.is_of_a_plain_graph else []
+    for spelling in spellings + encoded:
         yield from _named(store, spelling)
     if 1 < len(_words(text)) <= _MOST_WORDS_REORDERED:
         for order in permutations(_words(text)):

@@ -45,6 +45,12 @@ def filtered(store: Store, filters: PageOptions, enough: int | None = None) -> R
 
 
 def _matching(store: Store, rows: Rows, text: str, enough: int | None) -> Rows:
+    """Those of the rows whose titles hold the text, in any script of the wiki's language."""
+    spellings = dict.fromkeys([text, *store.in_other_scripts(text)])
+    return reduce(np.union1d, (_holding(store, rows, spelling, enough) for spelling in spellings))
+
+
+def _holding(store: Store, rows: Rows, text: str, enough: int | None) -> Rows:
     """Those of the rows whose titles hold the text: as they are written, or in a plain graph also once decoded."""
     fold = fold_for(text, store.manifest["language"])
     key = fold(text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -24,8 +25,10 @@ class TitleWords:
     """Each method takes folded text, and gives the matching pages, the highest first. Words may come in any order."""
 
     def __init__(self, store: Store) -> None:
-        titles = store.pages.take(range(min(SCANNED_PAGES, len(store.pages))), ["title"])["title"]
-        self._folded = text_array([loose(title) for title in titles.to_pylist()])
+        titles = store.pages.take(range(min(SCANNED_PAGES, len(store.pages))), ["title"])["title"].to_pylist()
+        if store.is_of_a_plain_graph:  # Its titles may be percent-encoded.
+            titles = list(map(unquote, titles))
+        self._folded = text_array([loose(title) for title in titles])
 
     @staticmethod
     def of(store: Store) -> "TitleWords":

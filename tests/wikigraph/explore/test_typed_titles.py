@@ -174,10 +174,12 @@ def test_a_title_in_another_script(build):
     wiki = build(page("數學", "[[Category:科學]]"), language="zh")
     assert wiki.resolve("数学") == ("數學", "'数学' is taken for '數學'.")
     assert wiki.count(category="科学") == 1
+    assert matching(wiki, "数") == matching(wiki, "數") == ["數學"]
     assert "\udcff" not in wiki
     assert "数学\n物理" not in wiki
     wiki = build(page("Чај", ""), page("Caj", ""), language="sr")
     assert [wiki.title(typed) for typed in ("Čaj", "čaj", "CAJ")] == ["Чај", "Чај", "Caj"]
+    assert sorted(matching(wiki, "aj")) == ["Caj", "Чај"]
 
 
 ENCODED = {
@@ -200,6 +202,13 @@ def test_titles_that_a_graph_has_percent_encoded(tmp_path, caplog):
         assert rows_of(PageRank(graph, from_titles=typed, iterations=0, limit=1).to_table()) == [(title, 1)]
     assert "'Åland' is taken for '%C3%85land'." in caplog.messages
     assert matching(wiki, "Åland") == ["%C3%85land", "Aland"]
+
+
+def test_search_in_an_encoded_graph(tmp_path):
+    rows = [("%C3%89ire", "Fire"), ("%C3%85land", "New_Zealand"), ("Albrecht_D%C3%BCrer", "Dune")]
+    wiki = Index.build(graph_table(rows), tmp_path / "index")
+    for typed, title in [("Éire", "%C3%89ire"), ("aland", "%C3%85land"), ("Dürer", "Albrecht_D%C3%BCrer")]:
+        assert wiki.search(typed)["title"][0].as_py() == title
 
 
 def test_a_path_in_an_encoded_graph_that_is_no_index(job, tmp_path):
