@@ -25,7 +25,8 @@ _TRUTHS = {"1": True, "true": True, "on": True, "0": False, "false": False}
 _TITLES = "title", "from", "to", "links_to", "links_from"
 # What mail programs and other sites add to a link. Any other unknown name may be a misspelt filter.
 _TRACKING = re.compile(
-    r"(utm|mc|mkt|mtm|pk|hsa|gad|vero|oly)_\w+|_\w+|\w*clid|[gw]braid|igsh(id)?|srsltid|ref(_src)?|si"
+    r"(utm|mc|mkt|mtm|pk|hsa|gad|vero|oly)_\w+|_\w+|\w*clk?id|[gw]braid|igsh(id)?|srsltid|ref(_src)?|si"
+    r"|wprov|mibextid|trk|spm|s_kwcid|[no]cid"
 )
 
 

@@ -129,7 +129,7 @@ def test_search_says_when_it_cuts_or_guesses_and_its_suggestions_open(visit, sma
 
 
 def test_a_form_keeps_what_was_typed(visit, small):
-    tab = visit(small, "/pages?match=leaf+&orphans=1&fbclid=1&utm_source=mail")
+    tab = visit(small, "/pages?match=leaf+&orphans=1&fbclid=1&msclkid=1&wprov=sfla1&utm_source=mail")
     assert said(tab, "#rows h2") == "120 pages"
     for wrong in ("depth=many", "colour=red", "sort=size", "offset=-1"):
         tab.goto(f"{small}/pages?{wrong}&match=leaf&match=11&orphans=1")
@@ -198,6 +198,22 @@ def test_the_picture_of_paths_has_every_title_in_whole_words(visit, small, viewp
     )
     assert len(boxes) == 18
     assert all(lines <= len(title.split()) and is_inside for title, lines, is_inside in boxes), boxes
+
+
+def test_the_picture_of_paths_breaks_a_title_only_at_its_underscores(visit, tmp_path):
+    titles = ["Antidisestablishmentarianism", "<b>_c", "List_of_countries_by_system_of_government", "d", "e"]
+    Index.build(graph_table(list(pairwise(titles))), tmp_path / "index")
+    with serving(tmp_path / "index") as url:
+        tab = visit(url, f"/path?from={titles[0]}&to=e", viewport=DESK)
+        assert tab.locator(".flow a").all_text_contents() == titles
+        lines_of_words = tab.locator(".flow bdi").evaluate_all(
+            """titles => titles.flatMap(title => [...title.childNodes]).filter(node => node.data).map(word => {
+              const range = new Range();
+              range.selectNodeContents(word);
+              return range.getClientRects().length;
+            })"""
+        )
+    assert lines_of_words == [1] * 12
 
 
 def test_the_keyboard_reaches_the_next_rows_at_once_and_jumps_to_a_page(visit, small):
