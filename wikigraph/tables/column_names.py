@@ -29,7 +29,8 @@ _UNDIRECTED_ENDS = _pairs(
     "node1/node2 id1/id2 page1/page2 title1/title2 article1/article2 vertex1/vertex2 v1/v2 nodea/nodeb pagea/pageb "
     "u/v parent/child head/tail subject/object page/link title/link article/link page/outlink page/linksto "
     "title/linksto page/target title/target node/neighbor node/neighbour "
-    "page/linked title/linked source/linked page/pl page/lt plfrom/pl plfrom/lt plfrom/pltarget c0/c1 x1/x2"
+    "page/linked title/linked source/linked page/pl page/lt plfrom/pl plfrom/lt plfrom/pltarget c0/c1 x1/x2 "
+    "col0/col1 col1/col2 column0/column1 column1/column2 field1/field2"
 )
 # Such words may stand around an end's name, as in `page_title_from`.
 _QUALIFIERS = "(?:title|name|label|page|article|node|vertex|link|url|entity|item|id)*"

@@ -9,7 +9,8 @@ from wikigraph.tables.sampling import CSV_MARKS, first_rows, names_in
 
 _MAX_CAPTION_LINES = 5
 _DIGITS = "0123456789"
-_NUMBER = re.compile(r"\s*[+-]?(\d+([.,]\d+)*[.,]?|\.\d+)([eE][+-]?\d+)?\s*")
+# Thousands marks are refused later, so they must not make a row a header.
+_NUMBER = re.compile(r"\s*[+-]?(\d+([.,]\d+|['\u2019\s]\d{3})*[.,]?|\.\d+)([eE][+-]?\d+)?\s*")
 # A number, a Wikidata item or an address.
 _IDENTIFIER = re.compile(rf"{_NUMBER.pattern}|Q\d+|https?://\S+")
 _NO_VALUE = re.compile(r"(?i)n/?a|nan|null|none|unknown|missing|[+-]?inf(inity)?|\\N|\W*")

@@ -19,7 +19,13 @@ _LINE_END = r"(?=\r?$)"
 # How a line starts. A title may have a colon too, so a mark counts only before a space, a tab or numbers.
 _BEFORE_SPACE = rf"{_PAGE} *{_MARK}(?: +|{_LINE_END})"
 _BEFORE_TAB = rf"{_PAGE} *{_MARK} *(?:\t|{_LINE_END})"
-_BEFORE_NUMBERS = rf"(?P<page>\d+) *{_MARK}[ \t]*+(?=[-\d\t ,;\[\]]*\r?$)"
+_BEFORE_NUMBERS = rf"(?P<page>\d+) *{_MARK}[ \t]*+(?=[-\d\t ,;\[\]{{}}()]*\r?$)"
+# A dash is common in titles, as in `Adele - Hello,Pop`, so it counts only before numbers or words between spaces.
+_DASH_BEFORE_WORDS = rf"(?P<page>\S+) +--?(?: +|{_LINE_END})(?=[^\t\n,;|]*$|[\d ,;]*\r?$)"
+# As Spark saves a pair: `(1, [2, 3])` from Python, and `(1,CompactBuffer(2, 3))` from Scala.
+_SAVED_PAIR = rf"\({_PAGE}, ?(?:\[|\{{|[A-Z]\w+\(){_TARGETS}[\]}})]\)"
+_FRACTION = re.compile(r"\d+\.\d+([eE][+-]?\d+)?")
+_WEIGHTED_TARGET = re.compile(r"\d+:\d+(\.\d+)?")
 
 
 def with_lists(name: str, rows: list[str], dialect: Dialect, options: TextOptions) -> Dialect:
@@ -34,7 +40,7 @@ def with_lists(name: str, rows: list[str], dialect: Dialect, options: TextOption
         _refuse_mixed_lines(name, lines)
         pattern = _find_bare_mark(lines)
     if pattern:
-        is_bracketed = all(line.rstrip().endswith("]") for line in lines)
+        is_bracketed = all(_has_closing_mark(pattern, line) for line in lines)
         log.info("%s: the marks around the targets, as in %r, are no part of a title", name, lines[0][:60])
         lines = [re.sub(pattern, r"\g<page>\t\g<targets>", line) for line in lines]
         lists = list(filter(None, (line.partition("\t")[2] for line in lines)))
@@ -51,7 +57,10 @@ def with_lists(name: str, rows: list[str], dialect: Dialect, options: TextOption
         adjacency=True,
         list_pattern=pattern,
     )
-    if any(len(fields_of(dialect, line.replace("\t", separator))) == 1 for line in lines):
+    fields = [fields_of(dialect, line.replace("\t", separator)) for line in lines]
+    if not options.sep:
+        _refuse_ranks_and_weights(name, fields)
+    if any(len(row) == 1 for row in fields):
         log.info("%s: a page that is alone on its line is in the graph only if another links to it", name)
     return dialect
 
@@ -73,13 +82,41 @@ def _find_list_pattern(lines: list[str]) -> str | None:
     lines = [line for line in lines if re.search(r"[\s,:]", line.strip())]  # A page that is alone needs no mark.
     has_tabs = any("\t" in line for line in lines)
     starts = [_BEFORE_TAB if has_tabs else _BEFORE_SPACE, _BEFORE_NUMBERS]
-    in_brackets = [rf"(?>{start}\[){_TARGETS}\]" for start in (*starts, rf"{_PAGE}[\t ]")]
+    without_mark = rf"{_PAGE}[\t ]"
+    in_brackets = [
+        *(rf"(?>{start}\[){_TARGETS}\]" for start in (*starts, without_mark)),
+        *(rf"(?>{start}\{{){_TARGETS}\}}" for start in (*starts, without_mark)),
+        rf"(?>{_BEFORE_NUMBERS}\(){_TARGETS}\)",  # Titles have round brackets too.
+    ]
     closed_by_minus_one = rf"(?>{_BEFORE_NUMBERS}){_TARGETS}(?<!\d)-1"
-    for form in (*in_brackets, closed_by_minus_one, *(f"(?>{start}){_TARGETS}" for start in starts)):
+    bare = [f"(?>{start}){_TARGETS}" for start in (*starts, _DASH_BEFORE_WORDS)]
+    for form in (_SAVED_PAIR, *in_brackets, closed_by_minus_one, *bare):
         pattern = rf"(?m)^{form} *\r?$"
         if lines and all(re.match(pattern, line) for line in lines):
             return pattern
     return None
+
+
+def _has_closing_mark(pattern: str, line: str) -> bool:
+    found = re.match(pattern, line)
+    return found is not None and line[found.end("targets") :].startswith(("]", "}", ")"))
+
+
+def _refuse_ranks_and_weights(name: str, rows: list[list[str]]) -> None:
+    """Other programs keep a page's rank before its targets, or a weight after each. Those must not become pages."""
+    linking = [row for row in rows if len(row) > 1]
+    if not linking:
+        return
+    if all(_FRACTION.fullmatch(row[1]) and not _FRACTION.fullmatch(row[0]) for row in linking):
+        problem = f"a rank after each page, such as {linking[0][1]}"
+    elif all(row[0].isdecimal() and all(map(_WEIGHTED_TARGET.fullmatch, row[1:])) for row in linking):
+        problem = f"a weight after each target, as in {linking[0][1]}"
+    else:
+        return
+    raise InputError(
+        f"{name} seems to have {problem}, and an adjacency list has only titles. Take those numbers out; "
+        "or give `sep=`, if they belong to the titles."
+    )
 
 
 def _refuse_mixed_lines(name: str, lines: list[str]) -> None:

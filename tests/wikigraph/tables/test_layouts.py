@@ -193,6 +193,12 @@ def test_a_thousands_mark_is_refused(ranks, numbers, separator):
         ranks("title|views\nSun|{}\nMoon|{}\n".format(*numbers).replace("|", separator))
 
 
+@pytest.mark.parametrize("mark", ["'", "\u2019", " ", "\u00a0", "\u202f"])
+def test_a_thousands_mark_in_the_first_row_makes_no_header(ranks, mark):
+    with pytest.raises(InputError, match=r"line 1: .*thousands mark"):
+        ranks(f"Sun\t1{mark}250\nMoon\t900\n")
+
+
 def test_a_thousands_mark_is_refused_far_down_and_in_weights_and_tables(ranks):
     with small_blocks(5000), pytest.raises(InputError, match=r"line 9001: .*thousands mark"):
         ranks("".join(f"page {k}\t900\n" for k in range(9000)) + "Sun\t1.250\n")

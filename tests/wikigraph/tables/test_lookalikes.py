@@ -49,6 +49,40 @@ def test_marks_of_an_adjacency_list_are_no_part_of_titles(pages_in, lines):
     assert pages_in(f"{lines}\n", adjacency=True) == ["A", "B", "C"]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "1: {2, 3}\n2: {3}",
+        "1 {2,3}\n2 {3}\n3 {}",
+        "1: (2, 3)\n2: (3)",
+        "(1, [2, 3])\n(2, [3])\n(3, [])",
+        "(1,CompactBuffer(2, 3))\n(2,CompactBuffer(3))",
+        "1 - 2 3\n2 - 3\n3 -",
+        "1 -- 2, 3\r\n2 -- 3\r",
+    ],
+)
+def test_brackets_and_dashes_of_an_adjacency_list(pages_in, lines):
+    assert pages_in(f"{lines}\n", adjacency=True) == ["1", "2", "3"]
+
+
+def test_brackets_and_dashes_of_titles(pages_in):
+    assert pages_in("A - B,Pop\nC - D,Pop\n", adjacency=True) == ["A - B", "C - D", "Pop"]
+    assert pages_in("A\tB (b)\nC\tB (b)\n", adjacency=True, sep="\t") == ["A", "B (b)", "C"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [("1\t1.0\t2,3\n2\t0.5\t3", "a rank after each page"), ("1 2:0.5 3:1\n2 3:1", "a weight after each target")],
+)
+def test_an_adjacency_list_with_other_numbers_is_refused(pages_in, lines, cause):
+    with pytest.raises(InputError, match=cause):
+        pages_in(f"{lines}\n", adjacency=True)
+
+
+def test_numbered_columns_are_a_header(pages_in):
+    assert pages_in("col1\tcol2\nAa\tBb\n") == ["Aa", "Bb"]
+
+
 def test_a_namespace_is_no_page_before_a_mark(pages_in):
     assert pages_in("Help:A,B\nHelp:C,B\n", adjacency=True) == ["B", "Help:A", "Help:C"]
 
