@@ -26,8 +26,8 @@ def sort_ranges(blocks: RDD, workers: int, block_bytes: int) -> RDD:
     count = max(min(workers, len(samples) // 4), len(samples) // _SAMPLES_PER_BLOCK + 1)
     bounds = [samples[k * len(samples) // count] for k in range(1, count)]
     just_above = Strings.of(bound + b"\0" for bound in bounds) if len(set(bounds)) < len(bounds) else None
-    runs = blocks.flatMap(partial(_in_runs, block_bytes // _ROUTING_BYTES + 1))
-    return runs.flatMap(partial(_send, Strings.of(bounds), just_above)).partitionBy(count).mapPartitions(_sort_range)
+    slices = blocks.flatMap(partial(_in_slices, block_bytes // _ROUTING_BYTES + 1))
+    return slices.flatMap(partial(_send, Strings.of(bounds), just_above)).partitionBy(count).mapPartitions(_sort_range)
 
 
 def smallest(count: int, strings: Strings) -> Strings:
@@ -62,7 +62,7 @@ def _sample(stride: int, strings: Strings) -> list[bytes]:
     return [data[start:end][:_SAMPLE_BYTES].tobytes() for start, end in zip(starts, ends, strict=True)]
 
 
-def _in_runs(most: int, strings: Strings) -> Iterator[Strings]:
+def _in_slices(most: int, strings: Strings) -> Iterator[Strings]:
     """A block of very short strings has too many to route at once."""
     return (strings[start : start + most] for start in range(0, len(strings), most))
 
