@@ -176,10 +176,10 @@ def test_ctrl_c_stops_an_endless_job():
 
 def test_stop_leaves_no_thread_and_no_file(tmp_path):
     before = set(threading.enumerate())
-    sc = SparkContext(memory="10K", scratch=tmp_path / "scratch", metrics=tmp_path / "metrics.log")
-    sc.range(20_000).cache().count()
-    assert list((tmp_path / "scratch").glob("*/*"))
-    sc.stop()
+    with SparkContext(memory="10K", scratch=tmp_path / "scratch", metrics=tmp_path / "metrics.log") as sc:
+        cached = sc.range(20_000).cache()  # Its files would go as soon as nothing referred to it.
+        cached.count()
+        assert list((tmp_path / "scratch").glob("*/*"))
     assert set(threading.enumerate()) <= before
     assert not list((tmp_path / "scratch").iterdir())
     with pytest.raises(RuntimeError, match="stopped"):
