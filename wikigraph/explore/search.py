@@ -58,7 +58,7 @@ def _folded_words(text: str) -> list[str]:
 
 def _matches(store: Store, text: str) -> Iterator[Hit]:
     """From the nearest kind of match to the loosest. A kind is only looked for once those before it are used up."""
-    spellings = list(dict.fromkeys([text, *store.in_other_scripts(text)]))
+    spellings = store.in_all_scripts(text)
     encoded = encodings_of(text) if store.is_of_a_plain_graph else []
     for spelling in spellings + encoded:
         yield from _named(store, spelling)

@@ -46,8 +46,8 @@ def filtered(store: Store, filters: PageOptions, enough: int | None = None) -> R
 
 def _matching(store: Store, rows: Rows, text: str, enough: int | None) -> Rows:
     """Those of the rows whose titles hold the text, in any script of the wiki's language."""
-    spellings = dict.fromkeys([text, *store.in_other_scripts(text)])
-    return reduce(np.union1d, (_holding(store, rows, spelling, enough) for spelling in spellings))
+    found = [_holding(store, rows, spelling, enough) for spelling in store.in_all_scripts(text)]
+    return reduce(np.union1d, found)
 
 
 def _holding(store: Store, rows: Rows, text: str, enough: int | None) -> Rows:

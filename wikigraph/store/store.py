@@ -184,6 +184,10 @@ class Store:
         """The text as the other scripts of the wiki's language write it."""
         return self.other_scripts(self.manifest["language"] or "", text) if self.other_scripts else []
 
+    def in_all_scripts(self, text: str) -> list[str]:
+        """The text itself, and then each different way in which another script writes it."""
+        return list(dict.fromkeys([text, *self.in_other_scripts(text)]))
+
     def _matches(self, text: str) -> list[Match]:
         leads_to = self.redirects.numbers("page")
         return [(page, self.pages.title(page)) for page in self.page_names.equal(text)] + [
