@@ -84,9 +84,8 @@ def _find_list_pattern(lines: list[str]) -> str | None:
     starts = [_BEFORE_TAB if has_tabs else _BEFORE_SPACE, _BEFORE_NUMBERS]
     without_mark = rf"{_PAGE}[\t ]"
     in_brackets = [
-        *(rf"(?>{start}\[){_TARGETS}\]" for start in (*starts, without_mark)),
-        *(rf"(?>{start}\{{){_TARGETS}\}}" for start in (*starts, without_mark)),
-        rf"(?>{_BEFORE_NUMBERS}\(){_TARGETS}\)",  # Titles have round brackets too.
+        *(_enclosed(start, brackets) for brackets in ("[]", "{}") for start in (*starts, without_mark)),
+        _enclosed(_BEFORE_NUMBERS, "()"),  # Titles have round brackets too, so these count only around numbers.
     ]
     closed_by_minus_one = rf"(?>{_BEFORE_NUMBERS}){_TARGETS}(?<!\d)-1"
     bare = [f"(?>{start}){_TARGETS}" for start in (*starts, _DASH_BEFORE_WORDS)]
@@ -97,13 +96,19 @@ def _find_list_pattern(lines: list[str]) -> str | None:
     return None
 
 
+def _enclosed(start: str, brackets: str) -> str:
+    """A pattern for the start of a line, and then its targets between the two brackets."""
+    opening, closing = map(re.escape, brackets)
+    return f"(?>{start}{opening}){_TARGETS}{closing}"
+
+
 def _has_closing_mark(pattern: str, line: str) -> bool:
     found = re.match(pattern, line)
     return found is not None and line[found.end("targets") :].startswith(("]", "}", ")"))
 
 
 def _refuse_ranks_and_weights(name: str, rows: list[list[str]]) -> None:
-    """Other programs keep a page's rank before its targets, or a weight after each. Those must not become pages."""
+    """Other programs keep a page's rank before its targets, or a weight after each. These numbers are not pages."""
     linking = [row for row in rows if len(row) > 1]
     if not linking:
         return
