@@ -144,7 +144,7 @@ class Commit:
         names = self._files.entries(directory)
         parts = [name for name, is_file in names.items() if is_file and _is_own_part(name, suffix)]
         marks = [name for name in names if is_owned_name(name, REPLACING)]
-        # Part 0 goes last, so that what a kill leaves is still known for a job's.
+        # Part 0 goes last, because `_left_by_a_job` looks for it if this job is killed now.
         for name in sorted(parts, reverse=True) + marks:
             if name not in keep:
                 self._remove(directory, name)
@@ -241,7 +241,7 @@ def _left_by_a_job(entries: dict[str, bool], suffix: str) -> set[str]:
         return alike
     of_this_format = {name for name in alike if name.endswith(suffix)}
     if SUCCESS in entries:
-        return of_this_format or alike
+        return of_this_format or alike  # The finished job wrote this format, or else another.
     return of_this_format if f"part-00000{suffix}" in of_this_format else set()
 
 

@@ -16,7 +16,7 @@ _SAMPLES_PER_BLOCK = 64
 # Enough to tell apart the links of a page with the longest title.
 _SAMPLE_BYTES = 4400
 _OFFSET_BYTES = 8
-# About what the arrays take that route one string to its range.
+# Routing a string to its range takes about this much memory, in arrays of places and offsets.
 _ROUTING_BYTES = 32
 
 
@@ -63,7 +63,7 @@ def _sample(stride: int, strings: Strings) -> list[bytes]:
 
 
 def _in_slices(most: int, strings: Strings) -> Iterator[Strings]:
-    """A block of very short strings has too many to route at once."""
+    """Slices of at most so many strings. A block of very short strings has too many to route at once."""
     return (strings[start : start + most] for start in range(0, len(strings), most))
 
 

@@ -7,7 +7,8 @@ its small state; the other arrays go by page id.
   again from these, to the same bits.
 - `program.npz`: `step`, and the arrays `values` and `active`.
 
-`meta` also has the graph's `sums`, on which its digest depends. Where that key is absent, they were made in order.
+`meta` also has `sums`, which says how the weights of repeated rows were added. The graph's digest depends on that.
+A checkpoint without this key is of a graph with `Sums.IN_ORDER`.
 """
 
 import hashlib

@@ -41,8 +41,8 @@ def _beside(pieces: Iterable[Any], partitions: Partitions, ids: Ids, stride: int
 def sort_weighted(
     partitions: Partitions, room: float, sums: Sums, partition: int, received: Iterable[tuple[int, Weighted]]
 ) -> Iterator[tuple[int, Backlinks]]:
-    """The weights of a link that comes again add up from the least to the greatest. With exact `sums`, those of a
-    frequent link can be condensed early, past `room` bytes, and the sum is the same."""
+    """The weights of a link that comes again add up from the least to the greatest. With `Sums.EXACT`, a frequent
+    link's weights add up exactly, so they can be condensed early, past `room` bytes, and the sum is the same."""
     span = partitions.span(partition)
     pieces: list[Weighted] = [(np.empty(0, np.uint64), np.empty(0))]
     size = 0
@@ -69,7 +69,7 @@ def sort_weighted(
 
 
 def _sorted(pieces: list[Weighted], span: slice) -> Weighted:
-    """Takes the pieces out of their list."""
+    """The rows of all pieces, sorted by edge. The list is emptied, to free the pieces."""
     edges, weights = map(np.concatenate, zip(*pieces, strict=True))
     pieces.clear()
     order = order_of(edges, span)

@@ -62,7 +62,7 @@ def serve(wiki: Index, old: Index | None, host: str, port: int | None, on_ready:
 
 
 class _AnnouncingServer(uvicorn.Server):
-    """Says that it is ready only once uvicorn handles signals. One that came earlier would stop it untidily."""
+    """Says that it is ready only once uvicorn handles signals. An earlier signal would print a warning."""
 
     def __init__(self, config: uvicorn.Config, announce: Callable[[], None]) -> None:
         super().__init__(config)
