@@ -240,9 +240,10 @@ def _left_by_a_job(entries: dict[str, bool], suffix: str) -> set[str]:
     if any(is_owned_name(name, REPLACING) for name in entries):  # A swap was cut short, and left some of each run.
         return alike
     of_this_format = {name for name in alike if name.endswith(suffix)}
-    if SUCCESS in entries:
-        return of_this_format or alike  # The finished job wrote this format, or else another.
-    return of_this_format if f"part-00000{suffix}" in of_this_format else set()
+    if SUCCESS not in entries:
+        return of_this_format if f"part-00000{suffix}" in of_this_format else set()
+    formats = {os.path.splitext(name)[1] for name in alike}
+    return alike if len(formats) == 1 else of_this_format
 
 
 def _run_to_the_end(steps: list[Callable[[], None]]) -> None:

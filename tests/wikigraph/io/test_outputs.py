@@ -94,7 +94,14 @@ def test_a_directory_with_another_tools_parts_is_refused(graph, tmp_path, name):
     assert snapshot(out) == {name: b"theirs"}
 
 
-@pytest.mark.parametrize("names", [["part-00003.tsv"], ["_SUCCESS", "part-00000.tsv", "part-00000.csv"]])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["part-00003.tsv"],
+        ["_SUCCESS", "part-00000.tsv", "part-00000.csv"],
+        ["_SUCCESS", "part-00000.jsonl", "part-00000.csv"],
+    ],
+)
 def test_a_stray_file_that_is_named_like_our_parts_is_refused(graph, tmp_path, names):
     (out := tmp_path / "out").mkdir()
     for name in names:
