@@ -58,8 +58,13 @@ def with_lists(name: str, rows: list[str], dialect: Dialect, options: TextOption
         list_pattern=pattern,
     )
     fields = [fields_of(dialect, line.replace("\t", separator)) for line in lines]
-    if not options.sep:
-        _refuse_ranks_and_weights(name, fields)
+    if numbers := _find_ranks_or_weights(fields):
+        if not options.sep:
+            raise InputError(
+                f"{name} seems to have {numbers}, and an adjacency list has only titles. Take those numbers out; "
+                "or give `sep=`, if they belong to the titles."
+            )
+        log.warning("%s seems to have %s. Those numbers are read as titles", name, numbers)
     if any(len(row) == 1 for row in fields):
         log.info("%s: a page that is alone on its line is in the graph only if another links to it", name)
     return dialect
@@ -107,21 +112,16 @@ def _has_closing_mark(pattern: str, line: str) -> bool:
     return found is not None and line[found.end("targets") :].startswith(("]", "}", ")"))
 
 
-def _refuse_ranks_and_weights(name: str, rows: list[list[str]]) -> None:
-    """Other programs keep a page's rank before its targets, or a weight after each. These numbers are not pages."""
+def _find_ranks_or_weights(rows: list[list[str]]) -> str | None:
+    """Other programs keep a page's rank before its targets, or a weight after each. Says which these rows have."""
     linking = [row for row in rows if len(row) > 1]
     if not linking:
-        return
+        return None
     if all(_FRACTION.fullmatch(row[1]) and not _FRACTION.fullmatch(row[0]) for row in linking):
-        problem = f"a rank after each page, such as {linking[0][1]}"
-    elif all(row[0].isdecimal() and all(map(_WEIGHTED_TARGET.fullmatch, row[1:])) for row in linking):
-        problem = f"a weight after each target, as in {linking[0][1]}"
-    else:
-        return
-    raise InputError(
-        f"{name} seems to have {problem}, and an adjacency list has only titles. Take those numbers out; "
-        "or give `sep=`, if they belong to the titles."
-    )
+        return f"a rank after each page, such as {linking[0][1]}"
+    if all(row[0].isdecimal() and all(map(_WEIGHTED_TARGET.fullmatch, row[1:])) for row in linking):
+        return f"a weight after each target, as in {linking[0][1]}"
+    return None
 
 
 def _refuse_mixed_lines(name: str, lines: list[str]) -> None:

@@ -79,6 +79,11 @@ def test_an_adjacency_list_with_other_numbers_is_refused(pages_in, lines, cause)
         pages_in(f"{lines}\n", adjacency=True)
 
 
+def test_such_numbers_are_titles_if_the_separator_is_given(pages_in, caplog):
+    assert pages_in("Python\t2.7,3.0\nPerl\t5.8\n", adjacency=True, sep=",") == ["2.7", "3.0", "5.8", "Perl", "Python"]
+    assert "such as 2.7. Those numbers are read as titles" in caplog.text
+
+
 def test_numbered_columns_are_a_header(pages_in):
     assert pages_in("col1\tcol2\nAa\tBb\n") == ["Aa", "Bb"]
 
