@@ -256,7 +256,7 @@ def bounds(inputs):
         "--distinct, one link 60 M times": linkgraph(inputs["one-link.xml"], "--distinct", *tight),
         "a title of 4,000 bytes with 400,000 links": linkgraph(inputs["long-title.xml"], *tight),
         "pagerank, one row 60 M times": pagerank(inputs["one-row.tsv"], *tight),
-        "pagerank --weighted, the same": pagerank(inputs["one-row.tsv"], "--weighted", *tight),
+        "pagerank --count-repeats, the same": pagerank(inputs["one-row.tsv"], "--count-repeats", *tight),
         "pagerank --weights, the same": pagerank(inputs["one-weighted-row.tsv"], *weighted, *tight),
         "index, one row 60 M times": index_of("one-row.tsv", *tight),
         "index --weights, the same": index_of("one-weighted-row.tsv", *weighted, *tight),

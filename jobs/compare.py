@@ -19,7 +19,7 @@ from wikigraph.errors import UsageError
 from wikigraph.store.layout import is_local_index
 
 if TYPE_CHECKING:
-    from wikigraph.explore.compare import Ranked
+    from wikigraph.query.compare import Ranked
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.explore.compare import Comparison
+    from wikigraph.query.compare import Comparison
 
     both = Comparison(_ranked(args, "old", console), _ranked(args, "new", console))
     answers.show(both.table(answers.limit_of(args), args.only, old_titles=args.old_titles), args, console)
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
 
 def _ranked(args: argparse.Namespace, name: str, console: Console) -> "Ranked":
-    from wikigraph.explore.compare import Ranked
+    from wikigraph.query.compare import Ranked
     from wikigraph.store.store import Store
 
     own_columns = getattr(args, f"{name}_columns")

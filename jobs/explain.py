@@ -15,7 +15,7 @@ from jobs.cli.console import Console
 from jobs.cli.running import main
 from wikigraph.options import RankOptions
 
-_OF_THE_GRAPH = "weighted", "weights", "where", "undirected", "reverse"
+_OF_THE_GRAPH = "count_repeats", "weights", "where", "undirected", "reverse"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,14 +32,14 @@ def run(args: argparse.Namespace, console: Console) -> None:
     import numpy as np
 
     from wikigraph.columns.arrow import number_array, table_of, text_array
-    from wikigraph.explore.explain import explain
+    from wikigraph.query.explain import explain
 
     made_with = {name: getattr(args, name) for name in _OF_THE_GRAPH}
     with engines.open_store(args, console, RankOptions(**made_with)) as (store, _):
         damping = store.manifest["rules"].get("damping", args.damping)
         if args.ranks is None and (any(made_with.values()) or args.damping not in (damping, RankOptions.damping)):
             raise wikigraph.UsageError("an index knows how its ranks were made; leave out the flags that say so")
-        page = explain(store, answers.find_page(store, args.title), damping, args.top)
+        page = explain(store, store.find(args.title), damping, args.top)
     console.end_progress()
     if answers.is_plain(args):
         console.print(str(page))

@@ -47,7 +47,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
         return
     if not args.dumps:
         _refuse_to_replace_a_real_index(args.output)
-    from wikigraph.indexing.sources import build_index
+    from wikigraph.index.building import build_index
 
     options, text = arguments.build(IndexOptions, args), arguments.build(wikigraph.TextOptions, args)
     with engines.open_engine(args, console) as engine:

@@ -26,7 +26,7 @@ from wikigraph.store.layout import is_local_index
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from wikigraph.explore.paths import Chains
+    from wikigraph.query.paths import Chains
     from wikigraph.store.store import Store
 
 log = logging.getLogger("wikigraph")
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
         raise wikigraph.UsageError("--limit is for --all")
     sys.set_int_max_str_digits(0)  # A count of chains can have any number of digits.
     with engines.open_store(args, console) as (store, _):
-        origin, goal = answers.find_page(store, args.origin), answers.find_page(store, args.goal)
+        origin, goal = store.find(args.origin), store.find(args.goal)
         found, chains = _search(store, origin, goal, args)
         count = found.count() if found and (args.all or args.count) else 0
         console.end_progress()
@@ -77,7 +77,7 @@ def _search(
     store: "Store", origin: int, goal: int, args: argparse.Namespace
 ) -> tuple["Chains | None", Iterator[list[int]]]:
     """What was found, and its chains in the order in which they are printed."""
-    from wikigraph.explore.paths import shortest_chains
+    from wikigraph.query.paths import shortest_chains
 
     if args.all or args.count or is_local_index(args.graph):
         found = shortest_chains(store.links_out, store.links_in, origin, goal)
@@ -94,7 +94,7 @@ def _limit(args: argparse.Namespace) -> int:
 
 
 def _no_chain(store: "Store", origin: int, goal: int) -> str:
-    from wikigraph.explore.paths import why_no_chain
+    from wikigraph.query.paths import why_no_chain
 
     message = f"no chain of links leads from {quoted(store.pages.title(origin))} to {quoted(store.pages.title(goal))}"
     causes = why_no_chain(store, origin, goal)
@@ -113,7 +113,7 @@ def _show(chains: Iterator[list[str]], args: argparse.Namespace, console: Consol
         for chain in chains:
             console.print(separator.join(chain))
         return
-    from wikigraph.io.output import write_tables
+    from wikigraph.write.output import write_tables
 
     columns = {"chain": "int64", "step": "int64", "title": "large_string"}
     rows = write_tables(columns, _as_rows(chains), args.output, args.format)

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.api.pipeline import GRAPH, LIST, RANKS, REPORT, Pipeline
+    from wikigraph.pipeline import GRAPH, LIST, RANKS, REPORT, Pipeline
 
     pipeline = Pipeline(
         dumps=args.dumps or wikigraph.sample_dump(),

@@ -25,14 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.display.report import render
-    from wikigraph.io.output import write_file
+    from wikigraph.web.report import render
+    from wikigraph.write.output import write_file
 
     if args.output != "-" and not args.output.lower().endswith((".html", ".htm")):
         raise wikigraph.UsageError(f"the report is one HTML file, so end {args.output} in .html")
     with engines.open_store(args, console) as (store, file_system):
         given = [_name(args.graph), _name(args.ranks)] if args.ranks not in (None, args.graph) else None
-        write_file(render(store, args.threshold, given).encode(), args.output, file_system)
+        write_file(render(wikigraph.Index(store.name), args.threshold, given).encode(), args.output, file_system)
     console.summary(f"wrote {place(args.output)} in {console.lap()}")
 
 

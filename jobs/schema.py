@@ -21,9 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     from wikigraph.engine.local import LocalEngine
-    from wikigraph.io.source import Source
-    from wikigraph.links.xml.schema import infer_schema
-    from wikigraph.links.xml.schema_types import tree
+    from wikigraph.read.source import Source
+    from wikigraph.read.xml.schema import infer_schema
+    from wikigraph.read.xml.schema_types import tree
 
     struct = infer_schema(Source.at(args.dump, LocalEngine.file_system(args.dump)), args.row_tag, console.progress)
     console.end_progress()

@@ -16,7 +16,7 @@ from minispark.engine.files import add_file
 from minispark.engine.lineage import Kind, Node
 from minispark.engine.runtime import Executor, Runtime, ThreadExecutor
 from minispark.engine.shared import Accumulator, AccumulatorParam, Broadcast
-from minispark.engine.task import Workspace
+from minispark.engine.task import TaskSpace
 from minispark.formats import pickles, records, sequence_file, text
 from minispark.formats.splits import FileSplit, split_files
 from minispark.fs import PathLike, Paths, find_files
@@ -93,7 +93,7 @@ class SparkContext:
         self._keeps_shuffles = True
         self._metrics = Metrics(metrics)
         budget = Budget(int(self.memory * _STORE_SHARE))
-        workspace = Workspace(files, budget, (self.memory - budget.limit) // (2 * workers))
+        workspace = TaskSpace(files, budget, (self.memory - budget.limit) // (2 * workers))
         executors = [new_executor(workspace) for _ in range(workers)]
         self._driver = Driver(Runtime(executors, self.memory, attempts or max_attempts, self._metrics), files)
         self._stop = weakref.finalize(self, _shut_down, self._driver.runtime, files, self._metrics)
@@ -276,7 +276,7 @@ def _slices(items: Sequence[T], count: int) -> list[Sequence[T]]:
     return [items[a:b] for a, b in pairwise(k * len(items) // max(1, count) for k in range(count + 1))]
 
 
-def _parse_master(master: str) -> tuple[Callable[[Workspace], Executor], int, int]:
+def _parse_master(master: str) -> tuple[Callable[[TaskSpace], Executor], int, int]:
     """The kind of worker, their number, and the attempts at a task if it names them."""
     match = re.fullmatch(r"(local|processes)(?:\[(\*|[1-9]\d*)(?:, ?([1-9]\d*))?\])?", master)
     if not match:

@@ -33,7 +33,7 @@ def require(is_there, reason):
 @pytest.fixture(scope="session", autouse=True)
 def kernels_read_small_dumps():
     """Most dumps here are small, and should test what reads the large ones. A command's own process is as users' is."""
-    with patch("wikigraph.links.xml.reader._SMALL_BYTES", 0):
+    with patch("wikigraph.read.xml.reader._SMALL_BYTES", 0):
         yield
 
 

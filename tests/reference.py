@@ -75,10 +75,10 @@ def links(xml):
     return rows
 
 
-def pagerank(rows, iterations=10, damping=0.85, dangling="drop", unlinked="keep", weighted=False, normalize=False):
+def pagerank(rows, iterations=10, damping=0.85, dangling="drop", unlinked="keep", count_repeats=False, normalize=False):
     """Pushes along each link, where the product pulls."""
     neighbours = defaultdict(list)
-    for source, target in rows if weighted else dict.fromkeys(rows):
+    for source, target in rows if count_repeats else dict.fromkeys(rows):
         neighbours[source].append(target)
     pages = {title for row in rows for title in row}
     ranks = dict.fromkeys(neighbours if unlinked == "drop" else pages, 1.0)

@@ -2,7 +2,7 @@
 /**
  * Prints what each of MediaWiki's languages calls namespaces, redirects and a picture's `link=`.
  *
- * The output is wikigraph/links/rules/mediawiki/languages.json; docs/development.md says how to run this.
+ * The output is wikigraph/wiki/languages.json; docs/development.md says how to run this.
  * MediaWiki itself works out what a language takes from those that it falls back to.
  */
 

@@ -26,9 +26,9 @@ if TYPE_CHECKING:
     from wikigraph.api.vertex_program import VertexProgram
     from wikigraph.compute.ranking import RankSummary
     from wikigraph.compute.vertex.program import Pages
-    from wikigraph.explore.explain import Explanation
     from wikigraph.live.listing import ListChange
-    from wikigraph.sources.extraction import LinkSummary
+    from wikigraph.query.explain import Explanation
+    from wikigraph.read.extraction import LinkSummary
 
 __all__ = [
     "Explanation",
@@ -55,9 +55,9 @@ __all__ = [
 
 # These load on first use, since Numba and Arrow take most of a second to import.
 _MODULES = {
-    "Explanation": "explore.explain",
+    "Explanation": "query.explain",
     "Index": "api.index",
-    "LinkSummary": "sources.extraction",
+    "LinkSummary": "read.extraction",
     "ListChange": "live.listing",
     "Pages": "compute.vertex.program",
     "RankSummary": "compute.ranking",

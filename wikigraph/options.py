@@ -194,16 +194,12 @@ class HitsOptions(DirectionOptions):
     iterations: int = count(10_000, "the most rounds; to need more is an error", least=1)
 
 
-class _Unsaid(str):
-    """A default that can be told from the same word when that is given."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class LinkOptions(Options):
-    rules: Literal["simple", "mediawiki"] = option(
-        _Unsaid("simple"),
-        "simple takes every innermost pair of double brackets, in lower case; mediawiki takes the links that "
-        "MediaWiki sees, under their true titles, each once a page. SQL tables always have "
+    rules: Literal["simple", "mediawiki"] | None = option(
+        None,
+        "simple, the default for XML, takes every innermost pair of double brackets, in lower case; mediawiki takes "
+        "the links that MediaWiki sees, under their true titles, each once a page. SQL tables always have "
         "those, and the next four need them",
         choices=("simple", "mediawiki"),
     )
@@ -239,16 +235,12 @@ class LinkOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self._asks_for_simple_rules:
+        if self.rules == "simple":
             self._refuse_those_of_mediawiki()
-
-    @property
-    def _asks_for_simple_rules(self) -> bool:
-        return self.rules == "simple" and not isinstance(self.rules, _Unsaid)
 
     def _refuse_those_of_mediawiki(self) -> None:
         if (self.namespaces, self.redirects, self.red_links, self.ids) != (None, None, None, "title"):
-            raise UsageError('`ids=`, `namespaces=`, `redirects=` and `red_links=` need `rules="mediawiki"`')
+            raise UsageError('`namespaces=`, `redirects=`, `red_links=` and `ids=` need `rules="mediawiki"`')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -274,7 +266,7 @@ class RankOptions(DirectionOptions):
         "with drop, only sources start at 1, and a page that gets nothing has no rank, as in Spark's example",
         choices=("keep", "drop"),
     )
-    weighted: bool = switch("a repeated row counts each time")
+    count_repeats: bool = switch("a repeated row counts each time")
     normalize: bool = switch(
         'scale the ranks to sum to 1. With `dangling="spread"`, that is the PageRank of igraph and NetworkX'
     )

@@ -9,9 +9,9 @@ import numpy as np
 from minispark import SparkContext
 from wikigraph.compute.ranking import Ranking
 from wikigraph.engine.choice import open_engine
-from wikigraph.graph.builder import read_graph
 from wikigraph.options import RankOptions, TextOptions
-from wikigraph.tables.inputs import Table
+from wikigraph.read.graphs import read_graph
+from wikigraph.read.tables.inputs import Table
 
 TOLERANCE = 1e-9
 

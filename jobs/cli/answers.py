@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from jobs.cli import arguments
 from jobs.cli.console import Console, counted, place
-from wikigraph.io.terminal import printable
+from wikigraph.write.terminal import printable
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from wikigraph.store.store import Store
 
 ON_A_TERMINAL = 20
 _WIDEST = 60
@@ -26,17 +25,6 @@ def add_output(parser: argparse.ArgumentParser, limit: str | None = "20 on a ter
     arguments.add_output(parser, "-")
     if limit:
         parser.add_argument("--limit", type=arguments.count, metavar="N", help=f"rows to give (default: {limit})")
-
-
-def find_page(store: "Store", typed: str) -> int:
-    """The page that a typed title means, in any script of its wiki.
-
-    If a redirect or a loose spelling leads there, a note on standard error says so, also with --quiet.
-    """
-    from wikigraph.links.typed_scripts import other_scripts
-
-    store.other_scripts = other_scripts
-    return store.find(typed)
 
 
 def is_plain(args: argparse.Namespace) -> bool:
@@ -54,7 +42,7 @@ def limit_of(args: argparse.Namespace) -> int | None:
 
 def show(table: "pa.Table", args: argparse.Namespace, console: Console, total: int | None = None) -> None:
     """`total` counts the rows that there would be without a limit."""
-    from wikigraph.io.output import write_table
+    from wikigraph.write.output import write_table
 
     if is_for_eyes(args):
         console.print(aligned(table))

@@ -8,7 +8,7 @@ from typing import Any, Self, TextIO
 from jobs.cli.arguments import as_flags
 from minispark.fs import is_closed_pipe
 from wikigraph import Progress
-from wikigraph.io.terminal import printable
+from wikigraph.write.terminal import printable
 
 _LOGGERS = ("wikigraph", "minispark")
 _REMEMBERED = 10_000

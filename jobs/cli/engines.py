@@ -20,8 +20,8 @@ from wikigraph.options import RankOptions
 
 if TYPE_CHECKING:
     from wikigraph.engine.protocols import Engine
+    from wikigraph.read.tables.inputs import Table
     from wikigraph.store.store import Store
-    from wikigraph.tables.inputs import Table
 
 # The most that a task needs whatever its input: one that scans bzip2.
 _MEMORY_PER_WORKER = 40 << 20
@@ -140,7 +140,7 @@ def open_engine(args: argparse.Namespace, console: Console, default_metrics: str
 
 def find_table(engine: "Engine", args: argparse.Namespace, kind: str) -> "Table":
     """The input that the argument `graph` or `ranks` names."""
-    from wikigraph.tables.inputs import Table
+    from wikigraph.read.tables.inputs import Table
 
     text = build(wikigraph.TextOptions, args)
     if kind == "ranks" and "graph" in args:  # These two then describe the graph.
@@ -156,9 +156,9 @@ def open_store(
 
     It comes with the file systems that the job can write to.
     """
-    from wikigraph.io.output import local_files
     from wikigraph.store.layout import is_local_index
     from wikigraph.store.store import Store
+    from wikigraph.write.output import local_files
 
     ranks = getattr(args, "ranks", None)
     if is_local_index(args.graph) and ranks in (None, args.graph):
@@ -169,14 +169,14 @@ def open_store(
         if not os.path.exists(args.graph):
             Store(args.graph)  # Says so.
         raise wikigraph.UsageError(f"{args.graph} is no index, so give its RANKS after it")
-    from wikigraph.engine.result import Form
-    from wikigraph.indexing import temporary
-    from wikigraph.io.destination import Destination
+    from wikigraph.index import temporary
+    from wikigraph.write.destination import Destination
+    from wikigraph.write.result import Form
 
     with open_engine(args, console) as engine:
         tables = [find_table(engine, args, kind) for kind in ("graph", "ranks") if kind in args]
         Destination.at(engine, args.output, Form.TEXT).refuse_inputs(engine, [n for each in tables for n in each.names])
-        store = (
+        store = Store(
             temporary.ranked(tables[0], tables[1], made_with or RankOptions()) if ranks else temporary.unranked(*tables)
         )
         engine.check_inputs()

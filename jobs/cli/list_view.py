@@ -5,7 +5,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from jobs.cli.console import Console, counted, say
-from wikigraph.io.terminal import printable
+from wikigraph.write.terminal import printable
 
 if TYPE_CHECKING:
     from wikigraph import ListChange

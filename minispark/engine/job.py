@@ -12,7 +12,7 @@ from minispark.engine.lineage import Kind, Node
 from minispark.engine.task import current_task
 from minispark.metrics import StageMetrics
 from minispark.partitioner import Partitioner
-from minispark.storage.blocks import Block
+from minispark.storage.blocks import StoredBlock
 
 
 @dataclass(eq=False)
@@ -71,5 +71,5 @@ class Stage:
         return self.shuffle is not None or self.job.window is None or self.pending[0] < self.job.window
 
 
-def _write_shuffle(partitioner: Partitioner, pairs: Iterator[Any]) -> Block:
+def _write_shuffle(partitioner: Partitioner, pairs: Iterator[Any]) -> StoredBlock:
     return current_task().workspace.writer().write(pairs, partitioner)

@@ -7,7 +7,7 @@ from typing import Any
 from minispark.engine.lineage import Node
 from minispark.storage.blocks import Part, read_parts
 from minispark.storage.level import StorageLevel
-from minispark.storage.store import DatasetId, Store
+from minispark.storage.store import BlockStore, DatasetId
 
 # Each pipelined step nests a generator or two, and Python's stack holds about a thousand frames.
 MAX_PIPELINE_DEPTH = 100
@@ -30,7 +30,7 @@ class Step:
     held: bool = False
 
 
-def plan(root: Node, index: int, store: Store) -> list[Step] | None:
+def plan(root: Node, index: int, store: BlockStore) -> list[Step] | None:
     """The steps for a partition, inputs first; None if shuffle output that it needs is missing."""
     steps: list[Step] = []
     placed: dict[tuple[Node, int], int] = {}
@@ -70,7 +70,7 @@ def _link(step: Step, steps: list[Step], consumed: set[int]) -> None:
         step.depth = max(step.depth, 1 if source.held else source.depth + 1)
 
 
-def _fetch(shuffle: Node, bucket: int, store: Store) -> list[Part] | None:
+def _fetch(shuffle: Node, bucket: int, store: BlockStore) -> list[Part] | None:
     """A bucket of every map task's output, in the order of the map tasks."""
     blocks = store.blocks(shuffle.shuffle_id)
     maps = len(shuffle.parents[0].splits)

@@ -14,9 +14,9 @@ import loky
 import psutil
 
 from minispark.engine.files import added, adopt
-from minispark.engine.task import Outcome, RunningTask, Task, Workspace
+from minispark.engine.task import Outcome, RunningTask, Task, TaskSpace
 from minispark.errors import TaskCancelled, WorkerDiedError
-from minispark.storage.blocks import Block
+from minispark.storage.blocks import StoredBlock
 
 _CANCEL_CHECK_SECONDS = 0.1
 _FEEDER_SECONDS = 1
@@ -29,7 +29,7 @@ class RemoteTraceback(Exception):
 class ProcessExecutor:
     """One process in a pool of its own, so that its death fails no other task. Its blocks are all files."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: TaskSpace) -> None:
         self._workspace = replace(workspace, budget=None)
         self._pool: Any = None
 
@@ -79,7 +79,7 @@ def _prepare() -> None:
 def _run(payload: bytes, files: tuple[dict[str, str], list[str]]) -> bytes:
     adopt(files)
     task, workspace = pickle.loads(payload)
-    delivered: list[Block] = []
+    delivered: list[StoredBlock] = []
     task.deliver = delivered.append
     outcome = RunningTask(task, workspace).run()
     text = ""

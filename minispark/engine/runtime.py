@@ -11,14 +11,14 @@ from typing import Any, Protocol
 from minispark.engine.job import Job
 from minispark.engine.lineage import Node
 from minispark.engine.scheduler import Scheduler
-from minispark.engine.task import Outcome, RunningTask, Task, Workspace, current_task, running_task
+from minispark.engine.task import Outcome, RunningTask, Task, TaskSpace, current_task, running_task
 from minispark.errors import TaskCancelled
 from minispark.metrics import Metrics
-from minispark.storage.blocks import Block, BlockWriter, read_parts
+from minispark.storage.blocks import BlockWriter, StoredBlock, read_parts
 from minispark.storage.budget import Budget
 from minispark.storage.scratch import remove_file
 from minispark.storage.sizes import chunks
-from minispark.storage.store import DatasetId, Store
+from minispark.storage.store import BlockStore, DatasetId
 
 _STREAM_BYTES_PER_WORKER = 96 << 20
 _GRACE_AFTER_INTERRUPT = 0.5
@@ -33,7 +33,7 @@ class Executor(Protocol):
 
 
 class ThreadExecutor:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: TaskSpace) -> None:
         self._workspace = workspace
 
     def run(self, task: Task) -> Outcome:
@@ -54,7 +54,7 @@ class Runtime:
         self._stream_bytes = min(_STREAM_BYTES_PER_WORKER * len(executors), memory // 5)
         # One task waits behind each running one, so that no worker idles while the loop takes its turn.
         self._scheduler = Scheduler(
-            Store(self._freed_files.put), self._tasks.put, 2 * len(executors), max_attempts, metrics
+            BlockStore(self._freed_files.put), self._tasks.put, 2 * len(executors), max_attempts, metrics
         )
         self._workers = [
             threading.Thread(target=self._work, args=(i, executor), name=f"minispark-worker-{i}", daemon=True)
@@ -95,7 +95,7 @@ class Runtime:
             self._events.put(partial(self._scheduler.end, job))
             for waiting in arrived.values():
                 for piece in waiting:
-                    if isinstance(piece, Block):
+                    if isinstance(piece, StoredBlock):
                         piece.discard()
 
     def drop(self, dataset: DatasetId) -> None:
@@ -197,6 +197,6 @@ class _Delivery:
         writer = BlockWriter(running.workspace.scratch, self._budget, 0)
         for chunk, size in chunks(records):
             running.check_cancelled()
-            block = Block()
+            block = StoredBlock()
             writer.append(block, {0: chunk}, size)
             running.task.deliver(block)

@@ -14,7 +14,7 @@ from minispark.engine.task import Outcome, Task
 from minispark.errors import BlockLostError, PermanentError
 from minispark.metrics import Metrics, TaskMetrics
 from minispark.storage.scratch import ScratchError
-from minispark.storage.store import DatasetId, Store
+from minispark.storage.store import BlockStore, DatasetId
 
 # A task can find many of its inputs lost, one after another; past this many, something keeps deleting them.
 _MAX_LOSSES = 1000
@@ -35,7 +35,7 @@ class Scheduler:
     """Calls `launch` with ready tasks, at most `slots` at a time; each is answered by `task_ended`."""
 
     def __init__(
-        self, store: Store, launch: Callable[[Task], None], slots: int, max_attempts: int, metrics: Metrics
+        self, store: BlockStore, launch: Callable[[Task], None], slots: int, max_attempts: int, metrics: Metrics
     ) -> None:
         self.store = store
         self._launch, self._slots, self._max_attempts, self._metrics = launch, slots, max_attempts, metrics

@@ -8,7 +8,7 @@ from typing import Any
 
 from minispark.engine.plan import Step
 from minispark.errors import TaskCancelled
-from minispark.storage.blocks import Block, BlockWriter, read_parts
+from minispark.storage.blocks import BlockWriter, StoredBlock, read_parts
 from minispark.storage.budget import Budget
 from minispark.storage.scratch import Scratch
 from minispark.storage.store import DatasetId
@@ -17,7 +17,7 @@ _running = threading.local()
 
 
 @dataclass(frozen=True)
-class Workspace:
+class TaskSpace:
     """What a worker may use: scratch files, the store's budget, and `allowance` bytes of its own."""
 
     scratch: Scratch
@@ -36,7 +36,7 @@ class Task:
     partition: int
     steps: list[Step]
     sink: Callable[[Iterator[Any]], Any]
-    deliver: Callable[[Block], None] | None = None
+    deliver: Callable[[StoredBlock], None] | None = None
     cancelled: bool = False
 
 
@@ -45,7 +45,7 @@ class Outcome:
     task_id: int
     value: Any = None
     error: BaseException | None = None
-    cached: list[tuple[DatasetId, int, Block]] = field(default_factory=list)
+    cached: list[tuple[DatasetId, int, StoredBlock]] = field(default_factory=list)
     accumulated: dict[int, Any] = field(default_factory=dict)
     records_read: int = 0
     spilled: int = 0
@@ -57,10 +57,10 @@ class Outcome:
 class RunningTask:
     """The state of one attempt. Operators reach it through `current_task`."""
 
-    def __init__(self, task: Task, workspace: Workspace) -> None:
+    def __init__(self, task: Task, workspace: TaskSpace) -> None:
         self.task, self.workspace = task, workspace
         self.outcome = Outcome(task.id)
-        self._temporary: list[Block] = []
+        self._temporary: list[StoredBlock] = []
 
     def run(self) -> Outcome:
         outcome = self.outcome
@@ -78,7 +78,7 @@ class RunningTask:
         outcome.ended = time.monotonic()
         return outcome
 
-    def temporary(self, block: Block) -> Block:
+    def temporary(self, block: StoredBlock) -> StoredBlock:
         """Have `block` discarded when the task ends."""
         self._temporary.append(block)
         return block
@@ -88,11 +88,11 @@ class RunningTask:
             raise TaskCancelled
 
     def _pipeline(self) -> Iterator[Any]:
-        outputs: list[Iterator[Any] | Block] = []
+        outputs: list[Iterator[Any] | StoredBlock] = []
 
         def opened(position: int) -> Iterator[Any]:
             output = outputs[position]
-            return self._watched(read_parts, output.parts()) if isinstance(output, Block) else output
+            return self._watched(read_parts, output.parts()) if isinstance(output, StoredBlock) else output
 
         for step in self.task.steps:
             if step.inputs:
@@ -111,7 +111,7 @@ class RunningTask:
             outcome.records_read += 1
             yield record
 
-    def _stored(self, step: Step, records: Iterator[Any]) -> Block:
+    def _stored(self, step: Step, records: Iterator[Any]) -> StoredBlock:
         block = self.workspace.writer(step.level.useMemory or not step.level).write(records)
         # In a worker process every block is a file, since the driver could not reach its memory.
         evicted = block.spilled and not step.level.useDisk and self.workspace.budget

@@ -9,7 +9,7 @@ from typing import Any
 from minispark.engine.task import current_task
 from minispark.operators import Merge, identity
 from minispark.partitioner import portable_hash
-from minispark.storage.blocks import Block, read_parts
+from minispark.storage.blocks import StoredBlock, read_parts
 from minispark.storage.sizes import SCALARS, Footprint, chunks, footprint
 
 Pairs = Iterable[tuple[Any, Any]]
@@ -65,7 +65,7 @@ def sort(records: Iterable[Any], key: Callable[[Any], Any], *, reverse: bool) ->
     """A stable sort that merges sorted runs from scratch files when the records do not fit."""
     task = current_task()
     writer = task.workspace.writer(in_memory=False)
-    runs: list[Block] = []
+    runs: list[StoredBlock] = []
     held: list[Any] = []
     size = 0
 
@@ -126,7 +126,7 @@ def _merged(
 ) -> Iterator[tuple[Any, Any]]:
     """The only table as it is; or all of them spread over files by key, and each file finished in turn."""
     task = current_task()
-    blocks: list[Block] = []
+    blocks: list[StoredBlock] = []
     for table, is_last in tables:
         if is_last and not blocks:
             yield from table.items()

@@ -40,7 +40,7 @@ def read_parts(parts: Iterable[Part]) -> Iterator[Any]:
 
 
 @dataclass
-class Block:
+class StoredBlock:
     """Records in numbered buckets, in the order written. All that did not fit in memory is in one file."""
 
     buckets: dict[int, list[Part]] = field(default_factory=dict)
@@ -70,9 +70,9 @@ class BlockWriter:
     budget: Budget | None
     run_bytes: int
 
-    def write(self, records: Iterable[Any], route: Callable[[Any], int] | None = None) -> Block:
+    def write(self, records: Iterable[Any], route: Callable[[Any], int] | None = None) -> StoredBlock:
         """Store records. With `route`, each is a pair and goes to the bucket `route(key)`."""
-        block = Block()
+        block = StoredBlock()
         run: defaultdict[int, list[Any]] = defaultdict(list)
         size = Footprint()
         try:
@@ -92,7 +92,7 @@ class BlockWriter:
             raise
         return block
 
-    def append(self, block: Block, run: dict[int, list[Any]], size: Footprint) -> None:
+    def append(self, block: StoredBlock, run: dict[int, list[Any]], size: Footprint) -> None:
         count = sum(map(len, run.values()))
         if not count:
             return

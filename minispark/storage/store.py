@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from minispark.storage.blocks import Block
+from minispark.storage.blocks import StoredBlock
 
 
 class DatasetId(NamedTuple):
@@ -13,18 +13,18 @@ class DatasetId(NamedTuple):
     is_shuffle_output: bool
 
 
-class Store:
+class BlockStore:
     """`remove` is given the file of each block of a dataset that is dropped."""
 
     def __init__(self, remove: Callable[[str], None]) -> None:
         self._remove = remove
-        self._datasets: dict[DatasetId, dict[int, Block]] = {}
+        self._datasets: dict[DatasetId, dict[int, StoredBlock]] = {}
 
-    def blocks(self, dataset: DatasetId) -> dict[int, Block]:
+    def blocks(self, dataset: DatasetId) -> dict[int, StoredBlock]:
         """The blocks that are present, by partition."""
         return self._datasets.get(dataset, {})
 
-    def put(self, dataset: DatasetId, index: int, block: Block) -> None:
+    def put(self, dataset: DatasetId, index: int, block: StoredBlock) -> None:
         """Keep `block`, unless another job has stored the same one meanwhile."""
         if self._datasets.setdefault(dataset, {}).setdefault(index, block) is not block:
             block.discard()

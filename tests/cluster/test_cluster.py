@@ -127,7 +127,7 @@ class TestThroughTheLibrary:
 
     def test_an_index_of_tables_at_a_url_is_written_there(self, cluster, context, files, shared, tmp_path):
         from wikigraph.engine.choice import open_engine
-        from wikigraph.indexing.sources import build_index
+        from wikigraph.index.building import build_index
         from wikigraph.options import IndexOptions, TextOptions
 
         folder = shared / "data/sql/chwiki-20240501/respelled/target-id-only"

@@ -27,7 +27,7 @@ def test_explain(job, tmp_path):
     ]  # fmt: skip
     assert "1 ranked titles are not in the graph" in result.stderr
     (tmp_path / "w.tsv").write_text("Sun\tMoon\n" * 3 + "Sun\tIo\n")
-    assert "gets 3.825 along" in job("explain", "w.tsv", "r.tsv", "Moon", "--weighted").stdout
+    assert "gets 3.825 along" in job("explain", "w.tsv", "r.tsv", "Moon", "--count-repeats").stdout
     assert "no rank" in job("explain", "g.tsv", "r.tsv", "Jupiter").stdout
 
 

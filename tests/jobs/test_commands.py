@@ -209,7 +209,10 @@ def test_the_librarys_parameters_are_shown_as_flags(job, tmp_path):
     (tmp_path / "cut.xml").write_bytes(SAMPLE.read_bytes()[:9000])
     (tmp_path / "g.tsv").write_bytes(b"source\ttarget\ncaf\xe9\tb\n")
     assert "--allow-truncated keeps" in job("linkgraph", "cut.xml", status=1).stderr
-    assert "--red-links need --rules mediawiki" in job("linkgraph", SAMPLE, "--redirects", "keep", status=2).stderr
+    assert (
+        "--red-links and --ids need --rules mediawiki"
+        in job("linkgraph", SAMPLE, "--redirects", "keep", status=2).stderr
+    )
     said = job("pagerank", "g.tsv", status=1).stderr
     assert "(--no-header keeps it)" in said and "as in --encoding cp1252" in said
     assert "--from cannot" in job("pagerank", "g.tsv", "--from", "a", "--unlinked", "drop", status=2).stderr

@@ -12,9 +12,9 @@ from minispark.engine.task import Outcome
 from minispark.errors import BlockLostError, WorkerDiedError
 from minispark.metrics import Metrics
 from minispark.partitioner import Partitioner
-from minispark.storage.blocks import Block
+from minispark.storage.blocks import StoredBlock
 from minispark.storage.scratch import remove_file
-from minispark.storage.store import Store
+from minispark.storage.store import BlockStore
 
 
 def never(name, *_):
@@ -34,7 +34,7 @@ class Script:
 
     def __init__(self, slots=10):
         self.running, self.launched = {}, []
-        self.scheduler = Scheduler(Store(remove_file), self._launch, slots, 3, Metrics())
+        self.scheduler = Scheduler(BlockStore(remove_file), self._launch, slots, 3, Metrics())
 
     def _launch(self, task):
         name = f"{task.steps[-1].compute.args[0]}{task.partition}"
@@ -50,8 +50,8 @@ class Script:
     def finish(self, names, error=None):
         for name in names.split():
             task = self.running.pop(name)
-            cached = [(*step.key, Block()) for step in task.steps if step.key]
-            value = name if task.sink is list else Block(path=f"/nowhere/{name}")
+            cached = [(*step.key, StoredBlock()) for step in task.steps if step.key]
+            value = name if task.sink is list else StoredBlock(path=f"/nowhere/{name}")
             self.scheduler.task_ended(Outcome(task.id, value, error, cached))
             self.scheduler.dispatch()
 

@@ -10,7 +10,7 @@ from wikigraph.progress import ProgressCallback
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from wikigraph.tables.inputs import TableInput
+    from wikigraph.read.tables.inputs import TableInput
 
 
 @documented
@@ -34,7 +34,7 @@ class Hits(HitsOptions):
     def to_table(self, context: Any = None) -> "pa.Table":
         from wikigraph.compute.hits import hits
         from wikigraph.engine.choice import open_engine
-        from wikigraph.tables.inputs import Table
+        from wikigraph.read.tables.inputs import Table
 
         with open_engine(context) as engine:
             return hits(Table.find(engine, self.graph, "graph", self.text), self)[0].table()
@@ -50,9 +50,9 @@ class Hits(HitsOptions):
         """Write the rows as `PageRank.write` does. Returns their count, and that of the rounds."""
         from wikigraph.compute.hits import hits
         from wikigraph.engine.choice import open_engine
-        from wikigraph.io.destination import Destination
-        from wikigraph.io.output import write
-        from wikigraph.tables.inputs import Table
+        from wikigraph.read.tables.inputs import Table
+        from wikigraph.write.destination import Destination
+        from wikigraph.write.output import write
 
         with open_engine(context, progress, output) as engine:
             destination = Destination.at(engine, output).formatted(format)

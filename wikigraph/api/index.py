@@ -11,18 +11,17 @@ import pyarrow as pa
 from minispark.fs import PathLike, without_file_scheme
 from wikigraph.columns.arrow import number_array, table_of, text_array
 from wikigraph.errors import UsageError
-from wikigraph.explore import selection
-from wikigraph.explore.explain import Explanation, explain
-from wikigraph.explore.paths import Chains, shortest_chains
-from wikigraph.explore.related import related
-from wikigraph.explore.search import search
-from wikigraph.links.typed_scripts import other_scripts
 from wikigraph.options import IndexOptions, PageOptions, TextOptions
 from wikigraph.progress import ProgressCallback
+from wikigraph.query import selection
+from wikigraph.query.explain import Explanation, explain
+from wikigraph.query.paths import Chains, shortest_chains
+from wikigraph.query.related import related
+from wikigraph.query.search import search
 from wikigraph.store.store import Store
 
 if TYPE_CHECKING:
-    from wikigraph.explore.compare import Comparison
+    from wikigraph.query.compare import Comparison
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -59,7 +58,7 @@ class Index:
     """
 
     def __init__(self, path: PathLike) -> None:
-        self._store = Store(path, other_scripts)
+        self._store = Store(path)
 
     @classmethod
     def build(
@@ -78,7 +77,7 @@ class Index:
         `as_of`, as there; and `damping`, `weights` and `where`, as for `PageRank`.
         """
         from wikigraph.engine.choice import open_engine
-        from wikigraph.indexing.sources import build_index
+        from wikigraph.index.building import build_index
 
         if "://" in without_file_scheme(path):
             raise UsageError("an index at a URL cannot be opened; the command `wikigraph index` writes one there")
@@ -235,7 +234,7 @@ class Index:
 
     @_question
     def _comparison(self, new: "Index") -> "Comparison":
-        from wikigraph.explore.compare import Comparison, Ranked  # Arrow's functions take a while to import.
+        from wikigraph.query.compare import Comparison, Ranked  # Arrow's functions take a while to import.
 
         with new._store.reading():
             ranked = Ranked.of(new._store)

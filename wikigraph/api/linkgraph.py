@@ -10,7 +10,7 @@ from wikigraph.progress import ProgressCallback
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from wikigraph.sources.extraction import LinkSummary
+    from wikigraph.read.extraction import LinkSummary
 
 
 @documented
@@ -38,8 +38,8 @@ class LinkGraph(LinkOptions):
     def to_table(self, context: Any = None) -> "pa.Table":
         """The rows as an Arrow table, which must fit in memory."""
         from wikigraph.engine.choice import open_engine
-        from wikigraph.sources.extraction import Extraction
-        from wikigraph.sources.finding import find_wiki
+        from wikigraph.read.extraction import Extraction
+        from wikigraph.read.finding import find_wiki
 
         with open_engine(context) as engine:
             return Extraction(
@@ -59,10 +59,10 @@ class LinkGraph(LinkOptions):
         The `format` of text is tsv, csv, jsonl or graphml.
         """
         from wikigraph.engine.choice import open_engine
-        from wikigraph.io.destination import Destination
-        from wikigraph.io.output import write
-        from wikigraph.sources.extraction import Extraction
-        from wikigraph.sources.finding import find_wiki
+        from wikigraph.read.extraction import Extraction
+        from wikigraph.read.finding import find_wiki
+        from wikigraph.write.destination import Destination
+        from wikigraph.write.output import write
 
         with open_engine(context, progress, output) as engine:
             destination = Destination.at(engine, output).formatted(format, of_links=True)

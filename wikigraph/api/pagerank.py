@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from wikigraph.compute.ranking import RankSummary
-    from wikigraph.tables.inputs import TableInput
+    from wikigraph.read.tables.inputs import TableInput
 
 
 @documented
@@ -48,7 +48,7 @@ class PageRank(RankOptions):
         """The rows as an Arrow table."""
         from wikigraph.compute.ranking import Ranking
         from wikigraph.engine.choice import open_engine
-        from wikigraph.tables.inputs import Table
+        from wikigraph.read.tables.inputs import Table
 
         with open_engine(context) as engine:
             table = Table.find(engine, self.graph, "graph", self.text)
@@ -71,9 +71,9 @@ class PageRank(RankOptions):
         """
         from wikigraph.compute.ranking import Ranking
         from wikigraph.engine.choice import open_engine
-        from wikigraph.io.destination import Destination
-        from wikigraph.io.output import committing
-        from wikigraph.tables.inputs import Table
+        from wikigraph.read.tables.inputs import Table
+        from wikigraph.write.destination import Destination
+        from wikigraph.write.output import committing
 
         publishing = PublishOptions(top=top, every_round=every_round)
         with open_engine(context, progress, output) as engine:

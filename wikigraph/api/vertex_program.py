@@ -11,10 +11,10 @@ from wikigraph.compute.checkpoint import OF_STEPS, sums_to_resume
 from wikigraph.compute.vertex.program import Program
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
-from wikigraph.engine.result import Result
-from wikigraph.graph.loading import load_graph
 from wikigraph.options import DirectionOptions, TextOptions
-from wikigraph.tables.inputs import Table, TableInput
+from wikigraph.read.graphs import load_graph
+from wikigraph.read.tables.inputs import Table, TableInput
+from wikigraph.write.result import Result
 
 
 class VertexProgram(Program):

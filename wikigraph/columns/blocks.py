@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 MOST_PRINTED_BYTES = 64 << 20
+# The column of links that has their weights.
+WEIGHT = "weight"
 Column = Spans | np.ndarray[Any, Any]
 
 

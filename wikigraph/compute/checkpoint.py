@@ -31,8 +31,8 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
 from wikigraph.graph.graph import Backlinks, Graph, Sums
 from wikigraph.graph.partitions import Partitions
-from wikigraph.io.output import writing
 from wikigraph.io.paths import reading
+from wikigraph.write.output import writing
 
 # Format 2 adds the array LINKS. A checkpoint without it is written as format 1, which earlier releases open.
 FORMAT, LINKS = 2, "links"

@@ -13,14 +13,14 @@ from wikigraph.columns.strings import Strings
 from wikigraph.compute.vertex.program import Pages, Program, Values
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.protocols import Engine
-from wikigraph.engine.result import Result
-from wikigraph.graph.builder import read_graph
 from wikigraph.graph.graph import Graph
 from wikigraph.graph.partitions import Partitions
-from wikigraph.io.destination import Destination
-from wikigraph.io.output import write
 from wikigraph.native.arrays import Ids, Ints
-from wikigraph.tables.inputs import Table
+from wikigraph.read.graphs import read_graph
+from wikigraph.read.tables.inputs import Table
+from wikigraph.write.destination import Destination
+from wikigraph.write.output import write
+from wikigraph.write.result import Result
 
 # Some components' labels, ascending, and a title for each.
 Names = tuple[Ids, Strings]

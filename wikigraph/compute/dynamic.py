@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wikigraph.compute.pagerank import Model, Round
-from wikigraph.compute.vertex.program import Links, Pages, Program, Values
+from wikigraph.compute.vertex.program import AllLinks, Pages, Program, Values
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Graph
@@ -72,7 +72,7 @@ class WeightedDynamicPageRank(DynamicPageRank):
         values[_SHARE], self._degrees = values[_RANK], np.ones_like(self._degrees)
         return values
 
-    def start_links(self, links: Links) -> Values:
+    def start_links(self, links: AllLinks) -> Values:
         sums = np.bincount(links.sources, links.weights)[links.sources]
         return np.asarray(links.weights / np.where(sums > 0, sums, 1))
 

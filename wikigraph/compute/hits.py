@@ -10,13 +10,14 @@ from wikigraph.columns.blocks import Columns
 from wikigraph.columns.strings import Strings
 from wikigraph.compute.summing import add_up, links_to_sum
 from wikigraph.engine.protocols import Engine
-from wikigraph.engine.result import Result
 from wikigraph.errors import WikigraphError
-from wikigraph.graph.loading import load_graph, turned
 from wikigraph.graph.partitions import Partitions
+from wikigraph.graph.turning import turned
 from wikigraph.native.arrays import Floats
 from wikigraph.options import HitsOptions
-from wikigraph.tables.inputs import Table
+from wikigraph.read.graphs import load_graph
+from wikigraph.read.tables.inputs import Table
+from wikigraph.write.result import Result
 
 _COLUMNS = {"title": "string", "hub": "double", "authority": "double"}
 
@@ -24,7 +25,7 @@ _COLUMNS = {"title": "string", "hub": "double", "authority": "double"}
 def hits(table: Table, options: HitsOptions) -> tuple[Result, int]:
     """The rows, and the rounds that they took."""
     engine, graph = table.engine, load_graph(table, options)
-    inward, outward = (links_to_sum(engine, each) for each in (graph, turned(table, graph)))
+    inward, outward = (links_to_sum(engine, each) for each in (graph, turned(engine, graph)))
     hubs = authorities = _scaled(np.ones(graph.partitions.pages))
     for number in range(1, options.iterations + 1):
         engine.report("ranking", number, None, "round")

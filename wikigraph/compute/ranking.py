@@ -16,16 +16,16 @@ from wikigraph.compute import dynamic
 from wikigraph.compute.checkpoint import OF_ROUNDS, OF_STEPS, Checkpoint, sums_to_resume
 from wikigraph.compute.pagerank import Contributions, Model, rounds
 from wikigraph.engine.protocols import Engine
-from wikigraph.engine.result import Form, Result
 from wikigraph.errors import UsageError, WikigraphError
 from wikigraph.graph.graph import Graph
-from wikigraph.graph.loading import load_graph
 from wikigraph.graph.titles import find_page
-from wikigraph.io.destination import Destination
-from wikigraph.io.output import stage
 from wikigraph.native.arrays import Floats
 from wikigraph.options import PublishOptions, RankOptions
-from wikigraph.tables.inputs import Table
+from wikigraph.read.graphs import load_graph
+from wikigraph.read.tables.inputs import Table
+from wikigraph.write.destination import Destination
+from wikigraph.write.output import stage
+from wikigraph.write.result import Form, Result
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +107,7 @@ class Ranking:
     def _load(self, table: Table) -> Graph:
         options = self._options
         sums = sums_to_resume(self._engine, options.checkpoint, OF_STEPS if options.dynamic else OF_ROUNDS)
-        return load_graph(table, options, keep_repeats=options.weighted, sums=sums)
+        return load_graph(table, options, keep_repeats=options.count_repeats, sums=sums)
 
     def _publish(self, destination: Destination, commit: Commit, number: int) -> None:
         if number:
@@ -139,7 +139,8 @@ class Ranking:
     def _checkpoint(self, model: Model) -> Checkpoint | None:
         if self._options.checkpoint is None:
             return None
-        settings = {name: getattr(self._options, name) for name in ("damping", "dangling", "unlinked", "weighted")}
+        settings = {name: getattr(self._options, name) for name in ("damping", "dangling", "unlinked")}
+        settings["weighted"] = self._options.count_repeats  # That is its key in the stored format.
         settings["from"] = list(model.teleport_set) or None
         return Checkpoint(self._engine, self._options.checkpoint, OF_ROUNDS, self.graph, settings)
 
@@ -174,3 +175,10 @@ def _rank_rows(divisor: float, joined: tuple[Strings, Floats], *, drop_unranked:
 
 def _scaled(divisor: float, unlinked: str, ranks: Floats) -> Floats:
     return np.where((ranks > 0) | (unlinked == "keep"), ranks / divisor, np.nan)
+
+
+def converged_ranks(engine: Engine, graph: Graph, options: RankOptions) -> tuple[RDD, list[float]]:
+    """`(partition, Floats)` pairs with each page's rank, and each round's change."""
+    ranking = Ranking(engine, options)
+    ranking.solve(graph)
+    return ranking.ranks(), ranking.changes

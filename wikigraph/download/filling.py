@@ -13,8 +13,8 @@ from wikigraph.download.room import check_room
 from wikigraph.download.runs import File, Run
 from wikigraph.download.transfer import UNFINISHED, Transfer, has_checksum
 from wikigraph.errors import OutputError
-from wikigraph.io.download_list import DownloadList, ListedFile
 from wikigraph.progress import Progress, ProgressCallback
+from wikigraph.read.download_list import DownloadList, ListedFile
 
 log = logging.getLogger(__name__)
 

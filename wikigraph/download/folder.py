@@ -10,13 +10,13 @@ from minispark.fs import Commit
 from wikigraph.download.client import Client, is_address
 from wikigraph.download.filling import Fetched, fill
 from wikigraph.download.holdings import HeldRun, list_of, runs_in
-from wikigraph.download.runs import WIKIMEDIA, File, NoSuchRunError, Run, Site, database_name
+from wikigraph.download.runs import WIKIMEDIA, File, Mirror, NoSuchRunError, Run, database_name
 from wikigraph.download.transfer import UNFINISHED
 from wikigraph.download.updating import finish_update, update
 from wikigraph.errors import OutputError, UsageError
-from wikigraph.io.output import writing
 from wikigraph.options import DownloadOptions
 from wikigraph.progress import ProgressCallback
+from wikigraph.write.output import writing
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 class Download:
     """`replaced` is the run that is in the directory now, if this one is to take its place."""
 
-    site: Site
+    site: Mirror
     run: Run
     directory: Path
     replaced: HeldRun | None = None
@@ -52,14 +52,14 @@ def planned(typed: str, output: str | None, options: DownloadOptions) -> Iterato
         raise UsageError("`update=True` replaces the run in a directory, so name that directory with -o")
     date = options.date and options.date.replace("-", "")
     with closing(Client(options.contact, options.connections)) as client:
-        site = Site(client, base, wiki)
+        site = Mirror(client, base, wiki)
         if output:
             yield _into(Path(output), site, date, options)
         else:
             yield _into_its_own_directory(site, date, options)
 
 
-def _into_its_own_directory(site: Site, date: str | None, options: DownloadOptions) -> Download:
+def _into_its_own_directory(site: Mirror, date: str | None, options: DownloadOptions) -> Download:
     """A download that has been begun keeps its run, though a newer one may have been finished since."""
     if not date and (parts := sorted(Path().glob(f"{site.wiki}-{'[0-9]' * 8}/{site.wiki}-*{UNFINISHED}"))):
         date = parts[-1].parent.name.removeprefix(f"{site.wiki}-")
@@ -73,7 +73,7 @@ def _into_its_own_directory(site: Site, date: str | None, options: DownloadOptio
     return _into(Path(f"{site.wiki}-{date}"), site, date, options)
 
 
-def _into(directory: Path, site: Site, date: str | None, options: DownloadOptions) -> Download:
+def _into(directory: Path, site: Mirror, date: str | None, options: DownloadOptions) -> Download:
     """Where no other run is asked for, or none is newer, the directory's own run is finished or checked."""
     held = _the_run_in(directory, site.wiki)
     kinds: set[str] = {options.kind}
@@ -107,7 +107,7 @@ def _the_run_in(directory: Path, wiki: str) -> HeldRun | None:
     return runs[0] if runs else None
 
 
-def _as_begun(site: Site, held: HeldRun, directory: Path, kind: str) -> Run:
+def _as_begun(site: Mirror, held: HeldRun, directory: Path, kind: str) -> Run:
     """The run that is in the directory. Once the server has dropped it, its list there says what it should have."""
     wiki, date = held.name
     try:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from minispark.fs import Commit, LocalFileSystem
 from wikigraph.download.transfer import UNFINISHED
-from wikigraph.io.download_list import LIST_NAME, DownloadList
-from wikigraph.io.source import Source
-from wikigraph.links.xml.parts import is_dump_name
+from wikigraph.read.download_list import LIST_NAME, DownloadList
+from wikigraph.read.source import Source
+from wikigraph.read.xml.parts import is_dump_name
 
 _DATED = re.compile(r"(?P<wiki>\w+)-(?P<date>[0-9]{8})-(?P<rest>.+)")
 _EXPORT = re.compile(r"(?P<wiki>\w+)-(?P<year>[0-9]{4})-(?P<month>[0-9]{2})-01-p[0-9].*")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wikigraph.download.client import LARGEST_FILE, Client
 from wikigraph.download.names import database_of_host, database_of_word
 from wikigraph.errors import DownloadError, UsageError
-from wikigraph.io.download_list import ListedFile, is_plain_name
+from wikigraph.read.download_list import ListedFile, is_plain_name
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ def database_name(typed: str) -> str:
 
 
 @dataclass(frozen=True)
-class Site:
+class Mirror:
     """The runs of one wiki on one server. `kinds` has `xml`, `sql` or both."""
 
     client: Client
@@ -118,7 +118,7 @@ class Site:
 class _RunFolder:
     """What a server says of one run. Where the run will not do, any method raises _Unfit."""
 
-    def __init__(self, site: Site, date: str) -> None:
+    def __init__(self, site: Mirror, date: str) -> None:
         self._client = site.client
         self._base = site.base
         self._wiki = site.wiki

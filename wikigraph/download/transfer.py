@@ -18,7 +18,7 @@ from wikigraph.download.client import Broken, Client, stated_length
 from wikigraph.download.room import check_room, in_units
 from wikigraph.download.runs import File
 from wikigraph.errors import DownloadError, OutputError
-from wikigraph.io.download_list import ListedFile
+from wikigraph.read.download_list import ListedFile
 
 UNFINISHED = ".part"
 _PIECE_BYTES = 1 << 18
@@ -37,7 +37,7 @@ class _Digest(Protocol):
     def hexdigest(self) -> str: ...
 
 
-class _Span(NamedTuple):
+class _ByteRange(NamedTuple):
     """Where in the file an answer's body starts, and the size of the whole file if the answer states it."""
 
     start: int
@@ -118,7 +118,7 @@ class Transfer:
             span = self._span_of(response)
             try:
                 if not self._repeats_the_part(response, span.start):
-                    if span != _Span(0, self.listed.size) or span.total is None:
+                    if span != _ByteRange(0, self.listed.size) or span.total is None:
                         raise Broken("the server sent something else than the file")
                     self._start_again()  # This answer has the right length, so it is the part that is wrong.
                     raise Broken("the file has changed on the server")
@@ -131,12 +131,12 @@ class Transfer:
             if self.size < (self.listed.size or span.total or 0):
                 raise Broken("the connection broke off", progress=self._furthest > furthest)
 
-    def _span_of(self, response: BaseHTTPResponse) -> _Span:
+    def _span_of(self, response: BaseHTTPResponse) -> _ByteRange:
         """Raises if the answer cannot go on from the part, as an error page with the status 200 cannot."""
         if response.status == 200:  # The server does not do ranges, or was not asked to.
-            span = _Span(0, stated_length(response))
+            span = _ByteRange(0, stated_length(response))
         elif stated := _CONTENT_RANGE.fullmatch(response.headers.get("Content-Range", "")):
-            span = _Span(int(stated["start"]), int(stated["total"]) if stated["total"] else None)
+            span = _ByteRange(int(stated["start"]), int(stated["total"]) if stated["total"] else None)
         else:
             raise Broken("the server did not say which range it sent")
         if span.start > self.size:
@@ -159,7 +159,7 @@ class Transfer:
                     return False
         return True
 
-    def _append(self, response: BaseHTTPResponse, span: _Span) -> None:
+    def _append(self, response: BaseHTTPResponse, span: _ByteRange) -> None:
         """Add the rest of the answer to the part, which never grows past the file's size."""
         size_before = self.size
         end = self._end_of(span)
@@ -180,7 +180,7 @@ class Transfer:
                 "Try another `mirror=`."
             )
 
-    def _end_of(self, span: _Span) -> int:
+    def _end_of(self, span: _ByteRange) -> int:
         """The size at which to stop reading."""
         if self.listed.size is not None:
             return self.listed.size

@@ -14,18 +14,18 @@ from minispark.fs import LocalFileSystem
 from wikigraph.download.client import Client
 from wikigraph.download.filling import Fetched, fill
 from wikigraph.download.holdings import HeldRun, RunName, list_of, read_list, write_list
-from wikigraph.download.runs import NoSuchRunError, Run, Site
+from wikigraph.download.runs import Mirror, NoSuchRunError, Run
 from wikigraph.download.transfer import UNFINISHED, has_checksum
 from wikigraph.errors import OutputError
-from wikigraph.io.download_list import LIST_NAME, DownloadList
 from wikigraph.progress import Progress, ProgressCallback
+from wikigraph.read.download_list import LIST_NAME, DownloadList
 
 log = logging.getLogger(__name__)
 
 _INCOMING = ".wikigraph-update"
 
 
-def update(site: Site, old: HeldRun, new: Run, directory: Path, progress: ProgressCallback) -> Fetched:
+def update(site: Mirror, old: HeldRun, new: Run, directory: Path, progress: ProgressCallback) -> Fetched:
     """The caller has claimed the directory."""
     checked = _stamps(directory, old.files)
     _refuse_the_users_files(site, old, directory, progress)
@@ -77,7 +77,7 @@ def _fetch_aside(client: Client, run: Run, incoming: Path, progress: ProgressCal
     return fill(client, run, incoming, progress)
 
 
-def _refuse_the_users_files(site: Site, old: HeldRun, directory: Path, progress: ProgressCallback) -> None:
+def _refuse_the_users_files(site: Mirror, old: HeldRun, directory: Path, progress: ProgressCallback) -> None:
     """Raise unless each of the old run's files is, byte for byte, as it was published, or is a part of our own."""
     listed = list_of(directory, old.name)
     known = {each.name: each for each in listed.files}

@@ -8,11 +8,11 @@ from typing import Any
 from minispark import RDD, SparkContext
 from minispark.fs import FileSystem, LocalFileSystem
 from wikigraph.columns.blocks import Block
-from wikigraph.engine import writers
 from wikigraph.engine.protocols import Engine, is_url
-from wikigraph.engine.result import Form, Result
 from wikigraph.errors import InputError
 from wikigraph.progress import ProgressCallback
+from wikigraph.write import writers
+from wikigraph.write.result import Form, Result
 
 _MIN_BLOCK_BYTES, _MAX_BLOCK_BYTES = 1 << 20, 32 << 20
 # A task holds several copies of its block, and tasks get 40% of the memory.

@@ -6,12 +6,11 @@ from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
 from minispark import RDD
-from minispark.fs import FileStatus, FileSystem
 from wikigraph.columns.blocks import Block
 from wikigraph.columns.sort import smallest, sort_ranges
-from wikigraph.engine.result import Form, Result
 from wikigraph.errors import InputError
 from wikigraph.progress import Progress, ProgressCallback
+from wikigraph.write.protocols import ResultWriter
 
 
 def is_url(name: str) -> bool:
@@ -19,7 +18,7 @@ def is_url(name: str) -> bool:
     return bool(re.match(r"(?!(?:https?|file|tcp):)[a-z][a-z0-9+.-]+:/", name))
 
 
-class Engine(Protocol):
+class Engine(ResultWriter, Protocol):
     """One run on a `context`, which has PySpark's RDD API.
 
     A task should work on about `block_bytes` in memory, and scan about `split_bytes` of a file. A graph's partition
@@ -36,12 +35,8 @@ class Engine(Protocol):
     reorder_bytes: float
     driver_bytes: int
     progress: ProgressCallback | None
-    inputs: dict[str, FileStatus]
     # The sources that cannot be opened again, by name.
     pipes: dict[str, Any]
-
-    def file_system(self, name: str) -> FileSystem:
-        """The one that has this file. Raises if the engine cannot use it."""
 
     def read(self, splits: Sequence[Any], read: Callable[[Any], Iterable[Any]]) -> RDD:
         """A partition for each split."""
@@ -58,9 +53,6 @@ class Engine(Protocol):
     def stream_or_cache(self, stream: Callable[[], Iterator[Block]], cache: Callable[[], RDD]) -> Iterator[Block] | RDD:
         """Blocks on their way from a scan to an output, made in the way that suits this engine's `write`."""
 
-    def write(self, result: Result, path: str, form: Form) -> None:
-        """Compute a result into a new file or directory."""
-
     def sort(self, blocks: RDD, limit: int | None = None) -> RDD:
         """An RDD of Strings in order. With a `limit`, only the first so many are sure to be there."""
         blocks = self.cache(blocks if limit is None else blocks.map(partial(smallest, limit)))
@@ -72,7 +64,6 @@ class Engine(Protocol):
             self.inputs.setdefault(name, status)
 
     def check_inputs(self) -> None:
-        """Call before a result is given out."""
         for name, before in self.inputs.items():
             if self.file_system(name).status(name) != before:
                 raise InputError(f"{name} changed while it was being read. Run the job again, when that file is whole.")

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter, itemgetter, methodcaller
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.blocks import Links
+from wikigraph.columns.blocks import WEIGHT, Links
 from wikigraph.columns.exchange import Dictionary, Request, Sender, in_senders_order, scatter
 from wikigraph.columns.exchange_kernels import ABSENT, place_answers
 from wikigraph.columns.strings import Strings
@@ -18,29 +18,14 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.graph import weights
 from wikigraph.graph.edge_kernels import count_pages, route_pages
 from wikigraph.graph.graph import Backlinks, Graph, Sums
-from wikigraph.graph.partitions import SHARDS, Partitions, choose_partition_count
+from wikigraph.graph.partitions import SHARDS, Partitions
 from wikigraph.graph.sorting import backlinks_of
 from wikigraph.native.arrays import Ids, Words
-from wikigraph.options import GraphText
-from wikigraph.tables.attributes import WEIGHT
-from wikigraph.tables.inputs import Table, read_rows
 
 log = logging.getLogger(__name__)
 
 # Each stored record costs some Python, and its replies are held until it is stored.
 _REPLIES_A_RECORD, _BYTES_A_RECORD = 64, 8 << 20
-
-
-def read_graph(table: Table, *, keep_repeats: bool = False, sums: Sums = Sums.EXACT) -> Graph:
-    if table.index:
-        from wikigraph.graph.stored import graph_of_index  # It imports Arrow.
-
-        return graph_of_index(table.engine, table.index)
-    engine, splits = table.engine, table.splits(table.engine.block_bytes)
-    count = choose_partition_count([split.size for split in splits], engine)
-    rows = read_rows(engine, splits, engine.block_bytes).map(methodcaller("links"))
-    weighted = isinstance(table.options, GraphText) and table.options.attributes.weights is not None
-    return build_graph(engine, rows, count, keep_repeats=keep_repeats, weighted=weighted, sums=sums)
 
 
 def build_graph(

@@ -1,18 +1,14 @@
 """The graph on the engine."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from minispark import RDD
 from wikigraph.graph.partitions import Partitions
 from wikigraph.native.arrays import Floats, Ids, Ints
-
-if TYPE_CHECKING:
-    from wikigraph.store.store import Store
 
 # Sending a link elsewhere takes several times its own size, so a task does that with no more at once.
 LINKS_AT_A_TIME = 1 << 22
@@ -57,7 +53,7 @@ class Graph:
 
     If links have weights, `strengths` is a fourth, with the sum of those of each page's links, and `sums` says how
     the weights of repeated rows were added.
-    If it was read from an `index`, that finds its pages by name.
+    A graph of an index has a `page_finder`, which gives the id and the title of the page that a typed title means.
     """
 
     partitions: Partitions
@@ -66,7 +62,7 @@ class Graph:
     backlinks: RDD
     link_count: int
     strengths: RDD | None = None
-    index: "Store | None" = None
+    page_finder: Callable[[str], tuple[int, str]] | None = None
     sums: Sums = Sums.EXACT
 
     def out_degrees(self) -> Ids:

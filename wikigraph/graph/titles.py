@@ -8,17 +8,16 @@ import numpy as np
 from wikigraph.columns.strings import Strings
 from wikigraph.graph.graph import Graph
 from wikigraph.graph.partitions import Partitions
-from wikigraph.store.folding import Folding, rows_containing
-from wikigraph.store.matching import Match, choose, most_alike
+from wikigraph.titles.folding import Folding, rows_containing
+from wikigraph.titles.matching import Match, choose, most_alike
 
 _CANDIDATES_PER_PARTITION = 1000
 
 
 def find_page(graph: Graph, typed: str) -> tuple[int, str]:
     """The id and title of the page that `typed` means. A graph that is no index has its titles scanned."""
-    if graph.index:
-        page = graph.index.find(typed)
-        return page, graph.index.pages.title(page)
+    if graph.page_finder:
+        return graph.page_finder(typed)
     return choose(
         typed,
         lambda text: graph.titles.flatMap(partial(_matches, graph.partitions, text)).collect(),

@@ -2,17 +2,12 @@
 
 import lzma
 import os
-import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
 
-from minispark.fs import Paths, find_files, without_file_scheme
+from minispark.fs import Paths, without_file_scheme
 from wikigraph.errors import InputError
-
-if TYPE_CHECKING:
-    from wikigraph.engine.protocols import Engine
 
 
 def as_list(paths: Paths) -> list[str]:
@@ -24,24 +19,6 @@ def as_list(paths: Paths) -> list[str]:
 def beside(path: str, name: str) -> str:
     """The path or URL of the file of that name in the same directory as `path`."""
     return path.removesuffix(os.path.basename(path)) + name
-
-
-def find_inputs(engine: "Engine", names: list[str], choose: Callable[[str, list[str]], list[str]]) -> list[str]:
-    """The files that are named. `choose` gets a directory and its files' names, and says which of those to read."""
-
-    def in_order(directory: str, files: list[str]) -> list[str]:
-        return choose(directory, sorted(files, key=_natural_order))
-
-    found = []
-    for name in names:
-        with reading(name):
-            found += [name] if name == "-" else find_files([name], engine.file_system(name), in_order)
-    return found
-
-
-def _natural_order(name: str) -> list[Any]:
-    """A sort key under which p2 comes before p10."""
-    return [int(piece) if k % 2 else piece for k, piece in enumerate(re.split(r"([0-9]+)", name))]
 
 
 @contextmanager

@@ -15,15 +15,15 @@ from minispark.fs import SUCCESS
 from wikigraph.columns.ranks import RankRows
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
-from wikigraph.engine.result import Form
-from wikigraph.engine.writers import in_batches, part_name
 from wikigraph.errors import OutputError, UsageError
-from wikigraph.io.destination import Destination
-from wikigraph.io.output import committing
 from wikigraph.live.framing import FIRST_LINE, last_line, tcp_address
 from wikigraph.options import ReplayOptions
-from wikigraph.tables.inputs import Table, read_rows
-from wikigraph.tables.rows import Rows, no_ranks
+from wikigraph.read.tables.inputs import Table, read_rows
+from wikigraph.read.tables.rows import Rows, no_ranks
+from wikigraph.write.destination import Destination
+from wikigraph.write.output import committing
+from wikigraph.write.result import Form
+from wikigraph.write.writers import in_batches, part_name
 
 log = logging.getLogger(__name__)
 

@@ -7,14 +7,14 @@ from functools import partial
 from minispark.streaming import Batch, Chunk
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
-from wikigraph.io.source import compression_of
 from wikigraph.live.listing import Filtered, Listing
 from wikigraph.native.arrays import padded
 from wikigraph.options import TextOptions
-from wikigraph.tables.inputs import HEAD_BYTES, PARQUET_MAGIC, Table, TableInput, read_rows
-from wikigraph.tables.layout import Layout, find_layout, is_plain_text
-from wikigraph.tables.lines import Lines
-from wikigraph.tables.rows import Rows, no_ranks
+from wikigraph.read.source import compression_of
+from wikigraph.read.tables.inputs import HEAD_BYTES, PARQUET_MAGIC, Table, TableInput, read_rows
+from wikigraph.read.tables.layout import Layout, find_layout, is_plain_text
+from wikigraph.read.tables.lines import Lines
+from wikigraph.read.tables.rows import Rows, no_ranks
 
 log = logging.getLogger(__name__)
 

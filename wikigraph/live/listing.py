@@ -15,10 +15,10 @@ from minispark import Shelf, Shelved
 from wikigraph.columns.ranks import COLUMNS, RankRows
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
-from wikigraph.engine.result import Result
 from wikigraph.live.same_titles import Marked, count_marked, repeated_title, unmark_common_titles
-from wikigraph.live.sorted_keys import Run, SortedKeys
+from wikigraph.live.sorted_keys import KeyRun, SortedKeys
 from wikigraph.native.arrays import Floats
+from wikigraph.write.result import Result
 
 log = logging.getLogger(__name__)
 
@@ -145,7 +145,7 @@ class Listing:
         )
 
 
-def _marked_whole(runs: list[Run]) -> Iterator[Marked]:
+def _marked_whole(runs: list[KeyRun]) -> Iterator[Marked]:
     return (Marked(run, np.ones(len(run), np.bool_)) for run in runs)
 
 

@@ -9,7 +9,7 @@ from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.exchange import Dictionary, Request, scatter, slots_and_numbers
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import Spans
-from wikigraph.live.sorted_keys import Run
+from wikigraph.live.sorted_keys import KeyRun
 from wikigraph.native.arrays import Flags, Ids
 
 _RUNS_A_SHARD, _MOST_SHARDS = 4, 256
@@ -18,7 +18,7 @@ _RUNS_A_SHARD, _MOST_SHARDS = 4, 256
 class Marked(NamedTuple):
     """A run, with flags for those of its keys that are meant."""
 
-    run: Run
+    run: KeyRun
     marks: Flags
 
 
@@ -26,12 +26,12 @@ def count_marked(marked: list[Marked]) -> int:
     return sum(int(np.count_nonzero(marks)) for _, marks in marked)
 
 
-def _titles(run: Run) -> Spans:
+def _titles(run: KeyRun) -> Spans:
     keys = run.keys.get()
     return Spans(keys.data, keys.offsets[:-1] + 8, keys.offsets[1:])
 
 
-def repeated_title(runs: list[Run]) -> str | None:
+def repeated_title(runs: list[KeyRun]) -> str | None:
     """A title that is listed more than once, if there is one."""
     suspects, seen = _repeated_hashes(runs), set()
     for titles in map(_titles, runs if len(suspects) else []):
@@ -43,7 +43,7 @@ def repeated_title(runs: list[Run]) -> str | None:
     return None
 
 
-def _repeated_hashes(runs: list[Run]) -> Ids:
+def _repeated_hashes(runs: list[KeyRun]) -> Ids:
     starts = offsets_of(list(map(len, runs)))
     hashes = np.empty(starts[-1], np.uint32)
     for run, start in zip(runs, starts, strict=False):

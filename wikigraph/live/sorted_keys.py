@@ -30,7 +30,7 @@ class OwnedKeys:
         return OwnedKeys(self.keys.take(which), self.owners[which].copy(), self.is_new[which].copy())
 
 
-class Run:
+class KeyRun:
     """OwnedKeys, at least one and in order, on a shelf. What is needed to pass it by stays in memory."""
 
     def __init__(self, rows: OwnedKeys, shelf: Shelf) -> None:
@@ -51,7 +51,7 @@ class SortedKeys:
     """The keys of the `runs` ascend from the first to the last."""
 
     def __init__(self, shelf: Shelf) -> None:
-        self.runs: list[Run] = []
+        self.runs: list[KeyRun] = []
         self._shelf = shelf
 
     def __len__(self) -> int:
@@ -63,7 +63,7 @@ class SortedKeys:
             digest.update(run.keys.get().joined())
         return digest.digest()
 
-    def keep_only(self, owners: set[int]) -> list[Run]:
+    def keep_only(self, owners: set[int]) -> list[KeyRun]:
         """Returns the keys that go, in order. Those that stay are new no more."""
         gone = []
         for run in self._taken_runs():
@@ -75,8 +75,8 @@ class SortedKeys:
             else:
                 rows = run.rows()
                 stays = np.isin(rows.owners, list(owners))
-                self.runs.append(Run(rows.take(stays), self._shelf))
-                gone.append(Run(rows.take(~stays), self._shelf))
+                self.runs.append(KeyRun(rows.take(stays), self._shelf))
+                gone.append(KeyRun(rows.take(~stays), self._shelf))
         return gone
 
     def add(self, blocks: list[tuple[int, Shelved[Strings]]]) -> None:
@@ -127,9 +127,9 @@ class SortedKeys:
 
     def _append(self, rows: OwnedKeys, order: Ints) -> None:
         count = min(len(order), _runs_needed(len(order), rows.keys.size))
-        self.runs += (Run(rows.take(some), self._shelf) for some in np.array_split(order, count))
+        self.runs += (KeyRun(rows.take(some), self._shelf) for some in np.array_split(order, count))
 
-    def _taken_runs(self) -> Iterator[Run]:
+    def _taken_runs(self) -> Iterator[KeyRun]:
         """Empties the list, and holds on to no run that it has given out."""
         taken = deque(self.runs)
         self.runs = []

@@ -9,17 +9,17 @@ from pathlib import Path
 from minispark.fs import SUCCESS, PathLike, without_file_scheme
 from minispark.streaming import Batch, DirectoryStream, SocketStream, StreamError
 from wikigraph.engine.protocols import Engine
-from wikigraph.engine.result import Form
 from wikigraph.errors import InputError, UsageError
-from wikigraph.io.destination import Destination
-from wikigraph.io.output import write
-from wikigraph.io.paths import find_inputs
 from wikigraph.live.filtering import BatchFilter
 from wikigraph.live.framing import Unframing, tcp_address
 from wikigraph.live.listing import ListChange, Listing
 from wikigraph.options import TextOptions
+from wikigraph.read.directories import find_inputs
+from wikigraph.read.tables.inputs import TableInput, is_table
 from wikigraph.store.layout import is_local_index
-from wikigraph.tables.inputs import TableInput, is_table
+from wikigraph.write.destination import Destination
+from wikigraph.write.output import write
+from wikigraph.write.result import Form
 
 log = logging.getLogger(__name__)
 

@@ -1,5 +1,7 @@
 """Names for the arrays that kernels take."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,8 +11,12 @@ Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int64]
 Ids = NDArray[np.uint32]
 Words = NDArray[np.uint64]
+Int32s = NDArray[np.int32]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+# An array of any type, and one whose items are records with named fields.
+Array = NDArray[Any]
+Records = NDArray[np.void]
 
 
 def new_bytes(size: int) -> Bytes:

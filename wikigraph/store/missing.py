@@ -8,22 +8,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from operator import neg
-from typing import NamedTuple
 
-from wikigraph.store.folding import Folding
-from wikigraph.store.spelling import loose
 from wikigraph.store.tables import MappedTable
+from wikigraph.titles.folding import Folding
+from wikigraph.titles.matching import Missing
+from wikigraph.titles.spelling import loose
 
 # So many code points ahead are tried for one that can match, before the table is asked what it really has.
 _LOOKED_AHEAD = 256
 _LAST_CODE = 0x10FFFF
-
-
-class Missing(NamedTuple):
-    """A title that no page has, and how many pages link to it."""
-
-    title: str
-    links: int
 
 
 class MissingTitles:

@@ -9,9 +9,9 @@ import numpy as np
 
 from wikigraph.columns.arrow import string_buffers
 from wikigraph.native.arrays import Ids, Ints
-from wikigraph.store.folding import Folding, rows_containing
-from wikigraph.store.spelling import loose
 from wikigraph.store.tables import MappedTable
+from wikigraph.titles.folding import Folding, rows_containing
+from wikigraph.titles.spelling import loose
 
 _LAST_CHARACTER = "\U0010ffff"
 _SCANNED_AT_ONCE = 1 << 15

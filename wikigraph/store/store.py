@@ -4,7 +4,7 @@ import hashlib
 import json
 import mmap
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -16,13 +16,14 @@ from minispark.fs import PathLike, open_committed, without_file_scheme
 from wikigraph.errors import InputError, MissingPageError, UnknownTitleError, WikigraphError
 from wikigraph.native.arrays import Floats, Ints
 from wikigraph.store import layout, manifest
-from wikigraph.store.folding import Folding
 from wikigraph.store.lists import Lists
-from wikigraph.store.matching import Chooser, Found, Match, announce, most_alike, note_on, spellings_of
-from wikigraph.store.missing import Missing, MissingTitles
+from wikigraph.store.missing import MissingTitles
 from wikigraph.store.names import Names
-from wikigraph.store.spelling import loose
 from wikigraph.store.tables import MappedTable
+from wikigraph.titles.folding import Folding
+from wikigraph.titles.matching import Chooser, Found, Match, Missing, announce, most_alike, note_on, spellings_of
+from wikigraph.titles.scripts import other_scripts
+from wikigraph.titles.spelling import loose
 
 _OPENINGS = 5
 # For near matches: so many titles on each side of a typed one, and of the highest pages that end as it does.
@@ -30,13 +31,9 @@ _NEIGHBOURS, _SEARCHED = 200, 1 << 18
 
 
 class Store:
-    """Maps all files at once, so it goes on working if the index is replaced. Threads may share it.
+    """Maps all files at once, so it goes on working if the index is replaced. Threads may share it."""
 
-    `other_scripts` takes a language's code and a typed title, and gives the title in that language's other scripts.
-    """
-
-    def __init__(self, path: PathLike, other_scripts: Callable[[str, str], list[str]] | None = None) -> None:
-        self.other_scripts = other_scripts
+    def __init__(self, path: PathLike) -> None:
         self.name = without_file_scheme(path)
         self.manifest, self._files = _open(self.name)
         self.pages, self.wanted, self.redirects, self.categories = (
@@ -182,7 +179,7 @@ class Store:
 
     def in_other_scripts(self, text: str) -> list[str]:
         """The text as the other scripts of the wiki's language write it."""
-        return self.other_scripts(self.manifest["language"] or "", text) if self.other_scripts else []
+        return other_scripts(self.manifest["language"] or "", text)
 
     def in_all_scripts(self, text: str) -> list[str]:
         """The text itself, and then each different way in which another script writes it."""

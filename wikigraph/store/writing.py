@@ -14,8 +14,8 @@ from minispark.fs import FileSystem
 from wikigraph.columns.arrow import offsets_of
 from wikigraph.native.arrays import Ids
 from wikigraph.store import layout, manifest
-from wikigraph.store.folding import Folding
 from wikigraph.store.tables import schema_of
+from wikigraph.titles.folding import Folding
 
 
 class StoreWriter:

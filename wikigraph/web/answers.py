@@ -13,17 +13,17 @@ import pyarrow as pa
 
 from wikigraph.api.index import Index
 from wikigraph.errors import UsageError
-from wikigraph.explore import selection
-from wikigraph.explore.paths import shortest_chains, why_no_chain
-from wikigraph.explore.search import search
 from wikigraph.options import PageOptions, declared
+from wikigraph.query import selection
+from wikigraph.query.paths import shortest_chains, why_no_chain
+from wikigraph.query.search import search
 from wikigraph.web.downloads import MOST_IN_A_DOWNLOAD, Listed
 from wikigraph.web.errors import NotYet
 from wikigraph.web.paging import Paging
 from wikigraph.web.parameters import Asked, required
 
 if TYPE_CHECKING:
-    from wikigraph.explore.compare import Comparison
+    from wikigraph.query.compare import Comparison
 
 Json = dict[str, Any]
 FILTERS = list(declared(PageOptions))

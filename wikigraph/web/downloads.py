@@ -86,7 +86,7 @@ class Downloads:
 
 
 def _as_csv(listed: Listed) -> Iterator[bytes]:
-    from wikigraph.engine.printers.rows import CsvPrinter  # Arrow's functions take a while to import.
+    from wikigraph.write.printers.rows import CsvPrinter  # Arrow's functions take a while to import.
 
     yield codecs.BOM_UTF8  # Without it, Excel reads the titles in the machine's own code page.
     yield from map(bytes, CsvPrinter(listed.table.column_names).document(listed.pieces()))

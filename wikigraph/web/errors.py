@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from starlette.responses import JSONResponse, Response
 
-from wikigraph.display.rendering import address
 from wikigraph.errors import UnknownTitleError, UsageError, WikigraphError
 from wikigraph.web.parameters import Asked, Query
+from wikigraph.web.rendering import address
 
 RETRY_SECONDS = "2"
 

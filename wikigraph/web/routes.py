@@ -14,9 +14,8 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from wikigraph.display import rendering
 from wikigraph.errors import WikigraphError
-from wikigraph.web import errors
+from wikigraph.web import errors, rendering
 from wikigraph.web.answers import FILTERS, Answers, is_heavy
 from wikigraph.web.connections import StalledReaders
 from wikigraph.web.downloads import MOST_IN_A_DOWNLOAD, Downloads

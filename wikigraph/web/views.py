@@ -4,10 +4,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from wikigraph.display.overview import Overview
-from wikigraph.explore.selection import ASCENDING
-from wikigraph.explore.title_words import SCANNED_PAGES
+from wikigraph.query.selection import ASCENDING
+from wikigraph.query.title_words import SCANNED_PAGES
 from wikigraph.web.answers import CHAINS, CHANGES, IN_STORED_ORDER, Answers, Json, paging_of_pages
+from wikigraph.web.overview import Overview
 from wikigraph.web.paging import Pager, Paging
 from wikigraph.web.parameters import Asked
 

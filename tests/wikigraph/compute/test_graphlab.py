@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests.reference import graph_table, pagerank, rows_of, small_blocks
 from wikigraph import InputError, VertexProgram, WikigraphError
 from wikigraph.compute.vertex.colouring import colour_classes
-from wikigraph.compute.vertex.program import Links
+from wikigraph.compute.vertex.program import AllLinks
 
 PAIRS = st.lists(st.tuples(st.integers(0, 8), st.integers(0, 8)), min_size=1, max_size=20, unique=True)
 
@@ -53,7 +53,7 @@ def test_weighted_shortest_paths(package, pairs, consistency, both_ways):
 
 @given(PAIRS, st.sampled_from([1, 2]))
 def test_pages_of_one_colour_are_far_apart(pairs, distance):
-    classes = colour_classes(9, Links(*np.array(pairs, np.uint32).T, None), distance)
+    classes = colour_classes(9, AllLinks(*np.array(pairs, np.uint32).T, None), distance)
     near = [{b for pair in pairs for a, b in (pair, pair[::-1]) if a == page} for page in range(9)]
     assert sorted(np.concatenate(classes)) == list(range(9))
     for a, b in (pair for pages in classes for pair in combinations(pages, 2)):

@@ -61,7 +61,7 @@ def test_a_chain_of_three():
         {
             "iterations": st.integers(0, 4),
             "damping": st.sampled_from([0.0, 0.5, 0.85]),
-            "weighted": st.booleans(),
+            "count_repeats": st.booleans(),
             "dangling": st.sampled_from(["drop", "spread"]),
             "unlinked": st.sampled_from(["keep", "drop"]),
             "normalize": st.booleans(),

@@ -17,11 +17,12 @@ from wikigraph.compute.components import Labels, components
 from wikigraph.compute.vertex import edges
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
-from wikigraph.explore.paths import shortest_chains
-from wikigraph.graph.builder import read_graph
 from wikigraph.graph.titles import find_page
-from wikigraph.indexing.temporary import unranked
-from wikigraph.tables.inputs import Table
+from wikigraph.index.temporary import unranked
+from wikigraph.query.paths import shortest_chains
+from wikigraph.read.graphs import read_graph
+from wikigraph.read.tables.inputs import Table
+from wikigraph.store.store import Store
 
 TITLES = st.sampled_from("abcdefghijé")
 ROWS = st.lists(st.tuples(TITLES, TITLES), min_size=1, max_size=14, unique=True)
@@ -47,7 +48,7 @@ def check_against_igraph(igraph, rows, pairs, **options):
         graph = graph_of(engine, table(rows))
         expected = {names[v]: min(names[w] for w in group) for group in theirs.components("weak") for v in group}
         assert dict(rows_of(components(engine, graph)[0].table())) == expected
-        store = unranked(Table.find(engine, table(rows), "graph", TextOptions()))
+        store = Store(unranked(Table.find(engine, table(rows), "graph", TextOptions())))
         for origin, goal in pairs:
             chains = shortest_chains(store.links_out, store.links_in, store.find(origin), store.find(goal))
             chain = chains and store.pages.titles(next(chains.by_number()))
@@ -80,7 +81,7 @@ def test_generated_graphs(package, monkeypatch, rows, dynamic, hub_edges):
     )
 
 
-@pytest.mark.parametrize("options", [{}, {"unlinked": "drop"}, {"weighted": True}, {"from_titles": "B"}])
+@pytest.mark.parametrize("options", [{}, {"unlinked": "drop"}, {"count_repeats": True}, {"from_titles": "B"}])
 def test_dynamic_reaches_the_ranks_of_plain_rounds(options):
     rows = [tuple(pair) for pair in ["ab", "ab", "ac", "bc", "ca", "cd", "ef", "fa", "gh"]]
     plain = ranks_of(rows, tolerance=1e-13, **options)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from tests.reference import files_in, pieces, read_ranks, read_rows, rows_of, small_blocks
 from wikigraph import Hits, Index, InputError, PageRank, UsageError
 from wikigraph.native.arrays import padded
-from wikigraph.tables.wide_lines import split_fields
+from wikigraph.read.tables.wide_lines import split_fields
 
 STANDARD = {"dangling": "spread", "normalize": True, "tolerance": 1e-13}
 ROWS = st.lists(

@@ -10,7 +10,7 @@ from tests.dump_site import FILES, PROPS, WHOLE, XML, downloaded_in
 from wikigraph import InputError, OutputError, UsageError, WikigraphError
 from wikigraph.download import updating
 from wikigraph.engine.choice import open_engine
-from wikigraph.sources.finding import find_wiki
+from wikigraph.read.finding import find_wiki
 
 OLD_XML = f"xwiki-20261001-{XML}"
 NEW_FILES = {XML: b"new pages" * 1000, PROPS: b"new props"}

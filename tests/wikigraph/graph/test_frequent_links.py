@@ -88,9 +88,9 @@ def test_a_sum_past_the_largest_double_is_refused(tmp_path):
 def test_repeats_that_each_count_are_condensed_and_sent_in_pieces(undirected):
     rng = random.Random(1)
     rows = [(rng.choice("ab"), rng.choice("abc")) for _ in range(3000)] + [(f"p{k}", "a") for k in range(300)]
-    ranks = PageRank(graph_table(rows), weighted=True, undirected=undirected)
+    ranks = PageRank(graph_table(rows), count_repeats=True, undirected=undirected)
     with small_blocks(300, memory="2K") as context, patch("wikigraph.graph.graph.LINKS_AT_A_TIME", 100):
         tight = ranks.to_table(context)
     assert tight == ranks.to_table()
     both_ways = rows + [(target, source) for source, target in rows] if undirected else rows
-    assert dict(rows_of(tight)) == pytest.approx(reference.pagerank(both_ways, weighted=True))
+    assert dict(rows_of(tight)) == pytest.approx(reference.pagerank(both_ways, count_repeats=True))

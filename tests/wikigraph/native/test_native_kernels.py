@@ -8,7 +8,7 @@ from tests.reference import pieces
 from wikigraph.native import jit
 from wikigraph.native.arrays import padded
 from wikigraph.native.utf8 import find_bad_utf8
-from wikigraph.tables.line_kernels import count_lines
+from wikigraph.read.tables.line_kernels import count_lines
 
 
 @given(
@@ -54,4 +54,4 @@ def test_the_digest_follows_imports_through_other_modules(monkeypatch):
         return jit._sources_digest.__wrapped__("wikigraph.columns.exchange_kernels")
 
     read = jit._source_and_imports
-    assert digest("wikigraph.native.simd") != digest(None) == digest("wikigraph.tables.line_kernels")
+    assert digest("wikigraph.native.simd") != digest(None) == digest("wikigraph.read.tables.line_kernels")

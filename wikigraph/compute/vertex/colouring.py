@@ -3,7 +3,7 @@
 import numpy as np
 
 from wikigraph.columns.arrow import offsets_of
-from wikigraph.compute.vertex.program import Links
+from wikigraph.compute.vertex.program import AllLinks
 from wikigraph.native.arrays import Ids, Ints
 from wikigraph.native.jit import kernel
 from wikigraph.native.simd import unsigned
@@ -11,7 +11,7 @@ from wikigraph.native.simd import unsigned
 DISTANCES = {"synchronous": 0, "vertex": 0, "edge": 1, "full": 2}
 
 
-def colour_classes(pages: int, links: Links, distance: int) -> list[Ints]:
+def colour_classes(pages: int, links: AllLinks, distance: int) -> list[Ints]:
     """The pages of each colour. No two of one colour are within the `distance`, by links in either direction."""
     ends = links.sources.astype(np.int64), links.targets.astype(np.int64)
     pairs = np.sort(np.concatenate([ends[0] << 32 | ends[1], ends[1] << 32 | ends[0]]))

@@ -9,7 +9,7 @@ import numpy as np
 
 from minispark import RDD
 from wikigraph.columns.arrow import offsets_of
-from wikigraph.compute.vertex.program import Links
+from wikigraph.compute.vertex.program import AllLinks
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.builder import sort_into_lists
 from wikigraph.graph.edge_kernels import gather_lists
@@ -23,7 +23,7 @@ HUB_EDGES = 1 << 16
 
 
 @dataclass(frozen=True, slots=True)
-class Lists:
+class NeighbourLists:
     """Page `first + k` has the neighbours from `starts[k]` on, `counts[k]` of them, as piece `piece` of its list."""
 
     first: int
@@ -54,11 +54,11 @@ class Lists:
         return own + self.first, offsets[:-1], neighbours
 
 
-def all_links(graph: Graph) -> Links:
+def all_links(graph: Graph) -> AllLinks:
     blocks = graph.backlinks.values().collect()
     counts = np.concatenate([np.diff(block.offsets) for block in blocks])
     weights = np.concatenate([block.weights for block in blocks]) if graph.strengths else None
-    return Links(
+    return AllLinks(
         np.concatenate([block.sources for block in blocks]),
         np.repeat(np.arange(len(counts), dtype=np.uint32), counts),
         weights,
@@ -79,12 +79,12 @@ def _numbered(starts: Ints, keyed: tuple[int, Backlinks]) -> tuple[int, Backlink
 
 
 def in_lists(engine: Engine, graph: Graph) -> RDD:
-    """The Lists of each page's in-links. All but the hubs' are the blocks that PageRank uses, not copies."""
+    """The NeighbourLists of each page's in-links. All but the hubs' are the blocks that PageRank uses, not copies."""
     return _cut(engine, graph.partitions, graph.backlinks)
 
 
 def out_lists(engine: Engine, graph: Graph, *, to_sinks: bool) -> RDD:
-    """The Lists of each page's out-links, with or without those to pages that link nowhere."""
+    """The NeighbourLists of each page's out-links, with or without those to pages that link nowhere."""
     partitions = graph.partitions
     edges = graph.backlinks.join(graph.links).flatMap(partial(_send_reversed, partitions, to_sinks))
     return _cut(
@@ -113,7 +113,7 @@ def _cut(engine: Engine, partitions: Partitions, links: RDD) -> RDD:
     return engine.cache(links.cogroup(pieces, len(partitions)).flatMap(partial(_partition_lists, partitions)))
 
 
-def _hub_pieces(partitions: Partitions, keyed: tuple[int, Backlinks]) -> Iterator[tuple[int, Lists]]:
+def _hub_pieces(partitions: Partitions, keyed: tuple[int, Backlinks]) -> Iterator[tuple[int, NeighbourLists]]:
     """A hub keeps its first piece, and the others are dealt round the partitions."""
     partition, links = keyed
     for hub in np.flatnonzero(np.diff(links.offsets) > HUB_EDGES).tolist():
@@ -121,7 +121,7 @@ def _hub_pieces(partitions: Partitions, keyed: tuple[int, Backlinks]) -> Iterato
         for piece, start in enumerate(range(HUB_EDGES, len(neighbours), HUB_EDGES), 1):
             part = neighbours[start : start + HUB_EDGES]
             numbers = None if links.weights is None else links.weights[links.offsets[hub] + start :][: len(part)]
-            lists = Lists(
+            lists = NeighbourLists(
                 partitions.span(partition).start + hub,
                 piece,
                 np.zeros(1, np.int64),
@@ -132,10 +132,12 @@ def _hub_pieces(partitions: Partitions, keyed: tuple[int, Backlinks]) -> Iterato
             yield (partition + piece) % len(partitions), lists
 
 
-def _partition_lists(partitions: Partitions, group: tuple[int, tuple[Any, Iterable[Lists]]]) -> list[Lists]:
+def _partition_lists(
+    partitions: Partitions, group: tuple[int, tuple[Any, Iterable[NeighbourLists]]]
+) -> list[NeighbourLists]:
     partition, ((links,), pieces) = group
     counts = np.minimum(np.diff(links.offsets), HUB_EDGES)
     return [
-        Lists(partitions.span(partition).start, 0, links.offsets[:-1], counts, links.sources, links.weights),
+        NeighbourLists(partitions.span(partition).start, 0, links.offsets[:-1], counts, links.sources, links.weights),
         *pieces,
     ]

@@ -27,7 +27,7 @@ class Pages:
         return find_page(self._graph, title)[0]
 
 
-class Links(NamedTuple):
+class AllLinks(NamedTuple):
     """All links, in the order of their data. `weights` is None if they have none."""
 
     sources: Ids
@@ -68,7 +68,7 @@ class Program(ABC):
         """Which pages activate their neighbours after a step. By default, those whose value changed."""
         return np.asarray(np.atleast_2d(before != after).any(axis=0))
 
-    def start_links(self, links: Links) -> Values | None:
+    def start_links(self, links: AllLinks) -> Values | None:
         """The first data of the links, with an entry for each. If there is any, `gather` gets that of its links as
         a third argument."""
         return None

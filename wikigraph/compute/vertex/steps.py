@@ -11,7 +11,7 @@ from minispark import RDD
 from minispark.fs import PathLike
 from wikigraph.compute.checkpoint import LINKS, OF_STEPS, PARAMETERS, Checkpoint
 from wikigraph.compute.vertex.colouring import DISTANCES, colour_classes
-from wikigraph.compute.vertex.edges import Lists, all_links, in_lists, out_lists, with_weights
+from wikigraph.compute.vertex.edges import NeighbourLists, all_links, in_lists, out_lists, with_weights
 from wikigraph.compute.vertex.fingerprint import fingerprint
 from wikigraph.compute.vertex.program import Pages, Program, Values
 from wikigraph.engine.protocols import Engine
@@ -155,7 +155,9 @@ class _Work:
         return [result for _, _, result in done]
 
 
-def _run_task(task: Any, shared: Any, partition: int, blocks: Iterable[Lists]) -> Iterator[tuple[int, int, Any]]:
+def _run_task(
+    task: Any, shared: Any, partition: int, blocks: Iterable[NeighbourLists]
+) -> Iterator[tuple[int, int, Any]]:
     pages, *more = shared.value
     for lists in blocks:
         owners, starts, neighbours = lists.expand(pages)
@@ -163,7 +165,7 @@ def _run_task(task: Any, shared: Any, partition: int, blocks: Iterable[Lists]) -
             yield partition, len(neighbours), task(lists, owners, starts, neighbours, *more)
 
 
-def _gather(program: Program, lists: Lists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
+def _gather(program: Program, lists: NeighbourLists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
     values, data = shared
     along = program.gather(values, neighbours, *(() if data is None else (data[..., lists.link_numbers(owners)],)))
     return (
@@ -180,12 +182,12 @@ def _by_row(program: Program, use: Any, *arrays: Any) -> Any:
     return use(program.combine, *arrays)
 
 
-def _scatter(program: Program, lists: Lists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
+def _scatter(program: Program, lists: NeighbourLists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
     values, data = shared
     numbers, pages = lists.link_numbers(owners), np.repeat(owners, np.diff(starts, append=len(neighbours)))
     return numbers, program.scatter_links(values, pages, neighbours, data[..., numbers])
 
 
-def _distinct_neighbours(_lists: Lists, _owners: Ints, _starts: Ints, neighbours: Any) -> Any:
+def _distinct_neighbours(_lists: NeighbourLists, _owners: Ints, _starts: Ints, neighbours: Any) -> Any:
     ordered = np.sort(neighbours)
     return ordered[np.append(True, ordered[1:] != ordered[:-1])]

@@ -12,14 +12,14 @@ from pyspark import SparkFiles, StorageLevel
 from minispark import RDD
 from minispark.fs import FileSystem, LocalFileSystem
 from wikigraph.columns.blocks import Block
-from wikigraph.engine import writers
 from wikigraph.engine.protocols import Engine, is_url
-from wikigraph.engine.result import Form, Result
 from wikigraph.engine.spark import streaming, writing
 from wikigraph.engine.spark.hadoop import HadoopFileSystem
 from wikigraph.engine.spark.session import explained, ship_code
 from wikigraph.errors import UsageError
 from wikigraph.progress import ProgressCallback
+from wikigraph.write import writers
+from wikigraph.write.result import Form, Result
 
 
 class SparkEngine(Engine):

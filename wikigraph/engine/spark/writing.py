@@ -13,9 +13,9 @@ from pyspark.sql import SparkSession
 from minispark import RDD
 from minispark.fs import FileSystem, is_part
 from wikigraph.engine.protocols import is_url
-from wikigraph.engine.result import Form, Result, to_table
 from wikigraph.engine.spark.reading import deserialised, serialised
 from wikigraph.errors import UsageError
+from wikigraph.write.result import Form, Result, to_table
 
 _COMPRESS = "mapreduce.output.fileoutputformat.compress"
 _CODECS = {".gz": "org.apache.hadoop.io.compress.GzipCodec", ".bz2": "org.apache.hadoop.io.compress.BZip2Codec"}

@@ -1,0 +1,147 @@
+"""The wikitext kernels against the statement of the rules, on generated markup."""
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.reference import page, pages_of
+from wikigraph.native.arrays import padded
+from wikigraph.read.wikitext.mediawiki.scanner import MediaWikiScanner, Settings
+from wikigraph.read.xml.page_kernels import COLUMNS, index_pages
+from wikigraph.read.xml.pages import PlainPages
+from wikigraph.wiki.conventions import Conventions
+from wikigraph.wiki.site import Namespace, Site
+
+NAMESPACES = [Namespace(6, "Αρχείο", None), Namespace(4, "Wikipedia", None), Namespace(12, "Help", "case-sensitive")]
+WIKI = Conventions.of(Site(base="https://en.wikipedia.org/wiki/Main_Page", namespaces=NAMESPACES))
+# Greek has another word for `link=`. This wiki is not Wikimedia's, and has Semantic MediaWiki.
+OTHER_WIKI = Conventions.of(
+    Site(language="el", base="https://example.org/", namespaces=[*NAMESPACES, Namespace(102, "Property", None)])
+)
+SETTINGS = [
+    Settings(OTHER_WIKI, None, resolves=False, drops_red_links=True),
+    Settings(OTHER_WIKI, None, resolves=True, drops_red_links=True, reads_labels=True),
+    Settings(WIKI, None, resolves=False, drops_red_links=True),
+    Settings(WIKI, frozenset({0, 14}), resolves=True, drops_red_links=True),
+    Settings(WIKI, frozenset({0}), resolves=True, drops_red_links=True, reads_categories=True),
+    Settings(WIKI, None, resolves=True, drops_red_links=True, reads_labels=True),
+]
+
+
+def joined(choices, most):
+    return st.lists(choices, max_size=most).map("".join)
+
+
+PREFIX = st.sampled_from(
+    [
+        "",
+        "",
+        "",
+        ":",
+        " :",
+        "File:",
+        "αρχείο :",
+        "talk:",
+        "Help_:_",
+        "User:",
+        "Category:",
+        "de:",
+        "wikt:",
+        "Talk:wikt:",
+        "Εικόνα:",
+        "Has part::",
+        "en:",
+        "Media:",
+        "Special:",
+        "http://",
+        "news:",
+        "/",
+        "../",
+    ]
+)
+LETTERS = [*"abi1 _#:./;&%~<>'ßǆﬁя𐐨\xa0\u200e\ufffd\x7f", "%41", "&amp;", "__TOC__", "x" * 62, "1.2.3.04", "File:"]
+TARGET = st.builds(str.__add__, PREFIX, joined(st.sampled_from(LETTERS + ["a", "b"] * 9), 5))
+TAGS = ["ref", "REF ", "poem", "nowiki", "includeonly", "noinclude", "gallery", "imagemap", "references", "b"]
+MARKS = [
+    "[[",
+    "[[",
+    "]]",
+    "]]",
+    "[",
+    "]",
+    "|",
+    "|",
+    "{{",
+    "}}",
+    "{",
+    "}",
+    "<!--",
+    "-->",
+    "\n",
+    "\r\n",
+    "|link=",
+    "<ref",
+    "/>",
+    ">",
+]
+NOISE = st.sampled_from(MARKS + [f"<{slash}{tag}>" for tag in TAGS for slash in ("", "/")])
+WRAPPERS = [
+    "[[File:f|{}]]",
+    "[[a|{}]]",
+    "{{{{t|{}}}}}",
+    "<ref>{}</ref>",
+    "<gallery>f|{}</gallery>",
+    "[[File:f|link={}]]",
+    "[[File:f|σύνδεσμος={}]]",
+    "{{{{#ask:{}}}}}",
+    "<gallery>f|σύνδεσμος={}</gallery>",
+    "[[File:f|x| link={} |alt=y]]",
+    "<gallery caption='{}'>f|[[c]]</gallery>",
+    "<gallery>f|link<!-- -->={}</gallery>",
+]
+
+
+def galleries(captions):
+    lines = joined(st.builds("{}|{}\n".format, TARGET | st.just("f"), captions), 4)
+    return lines.map("<gallery>\n{}</gallery>".format)
+
+
+MARKUP = st.recursive(
+    NOISE | TARGET | TARGET.map("[[{}]]".format),
+    lambda inner: joined(inner, 6) | st.builds(str.format, st.sampled_from(WRAPPERS), inner) | galleries(inner),
+    max_leaves=15,
+)
+START = st.builds(
+    str.format,
+    st.sampled_from(["", "", "", "#REDIRECT [[{}]]", "#redirect[[{}|x]]", " #Redirect: [[{}]]", "#UM [[{}]]"]),
+    TARGET,
+)
+PAGE = st.builds(
+    page,
+    st.sampled_from(["A", "A&B: c", " B ", "Talk:A/b", "Category:C", "De:x", ""]),
+    st.builds(str.__add__, START, joined(MARKUP, 4)),
+    st.sampled_from([None, 0, 1, " 14"]),
+    st.sampled_from([None, None, None, "", "B", "Αρχείο:F", "wikt:b", "Special:S"]),
+)
+
+
+def contents(scanner):
+    block, counts = scanner.take()
+    heads, targets = ([strings.text(k) for k in range(len(strings))] for strings in (block.heads, block.targets))
+    targets += [block.labels.text(k) for k in range(len(targets))] if block.labels is not None else []
+    # A size is known only of a page that is read.
+    return heads, block.facts[:, [0, 1, 3]].tolist(), block.link_counts.tolist(), targets, +counts
+
+
+@settings(max_examples=6 * settings.default.max_examples)
+@given(joined(PAGE, 3), st.sampled_from(SETTINGS))
+def test_the_kernels_find_what_the_rules_find(xml, shared_settings):
+    data, table = padded(xml.encode()), np.empty((5, COLUMNS), np.int64)
+    count, _, _ = index_pages(data, 0, len(xml.encode()), len(data), table, 0)
+    assert count == xml.count("<page>")
+    pages = PlainPages(data, table[:count])
+    fast, slow = MediaWikiScanner(shared_settings, None), MediaWikiScanner(shared_settings, None)
+    fast.add_plain(pages)
+    for each in pages_of(pages):
+        slow.add_parsed(each)
+    assert contents(fast) == contents(slow)

@@ -1,1 +1,0 @@
-"""HTML: the report, and the styles, charts and templates that it shares with the explorer."""

@@ -1,0 +1,122 @@
+"""Reads a text table by byte ranges."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from wikigraph.errors import InputError, TruncatedInputError
+from wikigraph.io.paths import reading
+from wikigraph.io.text import AsUtf8
+from wikigraph.native import PADDING
+from wikigraph.native.arrays import Bytes, new_bytes, padded
+from wikigraph.read.source import Source
+from wikigraph.read.tables.layout import Layout
+from wikigraph.read.tables.line_kernels import count_lines
+from wikigraph.read.tables.lines import Lines
+
+MAX_LINE_BYTES = 64 << 20
+_USUAL_LINE_BYTES = 1 << 12
+_TYPICAL_COMPRESSION = 4
+
+
+@dataclass(frozen=True)
+class TextSplit:
+    """Owns the lines that start in [start, end), or with no `end` all those of a file that cannot be cut."""
+
+    source: Source
+    layout: Layout
+    start: int = 0
+    end: int | None = None
+
+    @property
+    def size(self) -> int | None:
+        """About how many bytes of text it has."""
+        if self.end is not None:
+            return self.end - self.start
+        return None if self.source.size is None else _TYPICAL_COMPRESSION * self.source.size
+
+    def read(self, block_bytes: int) -> Iterator[Lines]:
+        name = self.source.name
+        with reading(name), self.source.open_raw() as raw:
+            try:
+                yield from self._blocks(raw, block_bytes)
+            except EOFError as error:
+                raise TruncatedInputError(f"{name} ends early. Wait until it is written, or make it again.") from error
+
+    def _blocks(self, raw: Any, block_bytes: int) -> Iterator[Lines]:
+        layout, name = self.layout, self.source.name
+        content: Any = self.source.decoded(raw)
+        file = io.BufferedReader(AsUtf8(content, layout.encoding) if layout.encoding else content)
+        position = self._skip_to_first_line(file)
+        lines_before = layout.top_lines
+        while self.end is None or position < self.end:
+            wanted = block_bytes if self.end is None else self.end - position
+            data = new_bytes(wanted + _USUAL_LINE_BYTES)
+            size = file.readinto(data.data[:wanted])
+            if not size:
+                return
+            if rest := self._rest_of_row(file, data[:size]):
+                if size + len(rest) + PADDING > len(data):
+                    data = np.concatenate([data[:size], padded(rest)])
+                data.data[size : size + len(rest)] = rest
+                size += len(rest)
+            if self.end is None:
+                yield Lines(name, data, size, partial(int, lines_before), layout.dialect, at_once=True)
+                lines_before += count_lines(data, size)
+            else:
+                count_before = cache(partial(self._count_lines_before, position))
+                yield Lines(name, data, size, count_before, layout.dialect, at_once=True)
+            position += size
+
+    def _rest_of_row(self, file: io.BufferedReader, block: Bytes) -> bytes:
+        """What a block lacks of its last row, with the newline."""
+        rest = bytearray()
+        if block[-1] != ord("\n"):
+            rest += self._line(file) or b"\n"
+        if self.layout.dialect.multiline:
+            # An odd number of quotes leaves a field open. After a stray one, the limit ends the search.
+            quotes = int((block == ord('"')).sum()) + rest.count(b'"')
+            while quotes % 2 and len(rest) < MAX_LINE_BYTES and (line := self._line(file)):
+                rest += line
+                quotes += line.count(b'"')
+        return bytes(rest)
+
+    def _line(self, file: io.BufferedReader) -> bytes:
+        """With a newline; empty at the end of the file."""
+        line = file.readline(MAX_LINE_BYTES)
+        if len(line.removesuffix(b"\n")) == MAX_LINE_BYTES:
+            raise line_too_long(self.source.name)
+        return line and line.removesuffix(b"\n") + b"\n"
+
+    def _skip_to_first_line(self, file: io.BufferedReader) -> int:
+        if self.start <= self.layout.top_bytes:
+            return len(file.read(self.layout.top_bytes))
+        assert self.end is not None
+        file.seek(self.start - 1)
+        return self.start - 1 + len(file.readline(self.end - self.start + 1))
+
+    def _count_lines_before(self, position: int) -> int:
+        count = 0
+        with reading(self.source.name), self.source.open_raw() as file:
+            while position and (data := file.read(min(position, 1 << 20))):
+                count, position = count + data.count(b"\n"), position - len(data)
+        return count
+
+
+def line_too_long(name: str) -> InputError:
+    return InputError(f"{name} has a line of more than {MAX_LINE_BYTES >> 20} MB, so it is no table of titles.")
+
+
+def plan_text_splits(source: Source, layout: Layout, step: int) -> list[TextSplit]:
+    """Splits of about `step` bytes, or a single one for a file that cannot be cut."""
+    if source.size is None or source.compression or layout.encoding or layout.dialect.multiline:
+        return [TextSplit(source, layout)]
+    length = source.size - layout.top_bytes
+    count = -(-length // step)
+    bounds = [layout.top_bytes + k * length // max(count, 1) for k in range(count + 1)]
+    return [TextSplit(source, layout, start, end) for start, end in pairwise(bounds)]

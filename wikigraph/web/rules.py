@@ -1,0 +1,118 @@
+"""Says in words by which rules an index's numbers were made, and so what they count."""
+
+from minispark.fs import is_part
+from wikigraph.store.manifest import Manifest
+from wikigraph.wiki.tally import BROKEN_REDIRECT, RED_LINK
+
+_LINKS = {
+    "mediawiki": "Links are those written in the pages’ text, as MediaWiki reads them; "
+    "those that templates make are not in it.",
+    "sql": "Links come from the wiki’s tables: all that readers see, so those that templates make weigh heavily.",
+    "simple": "Links are found by the simple rules: whatever stands in double brackets, in lower case. "
+    "Redirects are not followed.",
+    "graph": "Links are the rows of a graph file, which does not say how they were found.",
+}
+# On a small wiki that is whole, half the links may be red.
+_RED_LINKS_OF_A_PARTIAL_DUMP = 3
+_MOST_NAMED = 10
+
+
+class Rules:
+    def __init__(self, manifest: Manifest) -> None:
+        self._manifest = manifest
+        self._rules = manifest["rules"]
+        self._kind = self._rules.get("links", "graph")
+        self._is_turned = bool(self._rules.get("reverse") or self._rules.get("undirected"))
+
+    @property
+    def source_name(self) -> str:
+        """That of the first file that has a name of its own, for a graph that names no wiki."""
+        names = (file["name"] for file in self._manifest["sources"])
+        return next((name for name in names if not is_part(name)), "A link graph")
+
+    @property
+    def links(self) -> str:
+        return _LINKS[self._kind]
+
+    @property
+    def counts_pages(self) -> bool:
+        """Otherwise every title at an end of a link counts, whether it has a page or not."""
+        return self._kind in ("mediawiki", "sql") and self._rules.get("red_links") != "keep"
+
+    @property
+    def red_links(self) -> int:
+        """An index keeps its count of them. The pipeline's graph leaves them out, and counts what it left out."""
+        if "pages_read" not in self._manifest:
+            return int(self._manifest["totals"]["red_links"])
+        return sum(self._manifest["ignored"].get(reason, 0) for reason in (RED_LINK, BROKEN_REDIRECT))
+
+    @property
+    def looks_partial(self) -> bool:
+        return bool(self.red_links > _RED_LINKS_OF_A_PARTIAL_DUMP * self._manifest["totals"]["links"])
+
+    @property
+    def orphan_label(self) -> str:
+        return "no link out, as written" if self._is_only_reversed else "no link in"
+
+    @property
+    def dead_end_label(self) -> str:
+        if self._is_only_reversed:
+            return "no link in, as written"
+        return "no link to a page" if self.counts_pages else "no link out"
+
+    @property
+    def orphans(self) -> str:
+        if self._is_turned:
+            return self._turned("An orphan", "has no link of its own")
+        if self._kind == "graph":
+            return "An orphan is a title that is the target of no row of the graph."
+        if self._kind == "sql":
+            return "An orphan is a page that no page here links to. Pages of other namespaces may link to it."
+        return "An orphan is a page that no text here links to; links that templates make are not seen."
+
+    @property
+    def dead_ends(self) -> str:
+        if self._is_turned:
+            return self._turned("A dead end", "no page links to")
+        if self._kind == "graph":
+            return "A dead end is a title that is the source of no row of the graph."
+        if not self.counts_pages:
+            return "A dead end is a title that has no link of its own, so every missing page is one."
+        where = "" if self._kind == "sql" else " in its text"
+        return f"A dead end links to no page here{where}. It may have red links, to missing pages."
+
+    @property
+    def choices(self) -> list[tuple[str, str]]:
+        """Each flag of the run that changes what the numbers mean, and how."""
+        rules = self._rules
+        starts = ", ".join(f"“{title[:255]}”" for title in rules.get("from", [])[:_MOST_NAMED])
+        if len(rules.get("from", [])) > _MOST_NAMED:
+            starts += " and others"
+        possible = [
+            (rules.get("reverse"), "--reverse", "Every link is turned around, so In and Out have changed places."),
+            (rules.get("undirected"), "--undirected", "Every link counts both ways, as a link in and as a link out."),
+            (starts, "--from", f"Ranks are as seen from {starts}: the reader always starts again there."),
+            (
+                rules.get("repeats_count"),
+                "--count-repeats",
+                "A repeated link gives rank each time, and is counted once.",
+            ),
+            (rules.get("weighted"), "--weights", "A page shares its rank by the weights of its links."),
+            (rules.get("dangling") == "spread", "--dangling spread", "The rank of dead ends is shared, not lost."),
+            (rules.get("unlinked") == "drop", "--unlinked drop", "A page that gets nothing along links has no rank."),
+            (rules.get("normalize"), "--normalize", "The ranks are scaled to sum to 1."),
+            (rules.get("redirects") == "keep", "--redirects keep", "A redirect counts as a page of its own."),
+            (rules.get("red_links") == "keep", "--red-links keep", "A missing page counts as a page without links."),
+            (rules.get("ids") == "page", "--ids page", "Pages go by their ids, not their titles."),
+            (rules.get("ids") == "wikidata", "--ids wikidata", "Pages go by their Wikidata items, not their titles."),
+        ]
+        return [(flag, meaning) for is_chosen, flag, meaning in possible if is_chosen]
+
+    @property
+    def _is_only_reversed(self) -> bool:
+        return bool(self._rules.get("reverse") and not self._rules.get("undirected"))
+
+    def _turned(self, noun: str, when_reversed: str) -> str:
+        if self._is_only_reversed:
+            return f"{noun} is here one that {when_reversed} in the wiki, since links are turned around."
+        return f"{noun} cannot occur here, since every link counts both ways."

@@ -1,0 +1,109 @@
+"""What an output path means."""
+
+import logging
+import os
+import re
+import stat
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from minispark.fs import FileSystem, LocalFileSystem, PathLike, is_part, without_file_scheme
+from wikigraph.errors import OutputError, UsageError
+from wikigraph.io.paths import reading
+from wikigraph.options import FormatOptions
+from wikigraph.write.protocols import ResultWriter
+from wikigraph.write.result import Form
+
+log = logging.getLogger(__name__)
+
+_TEXT_FILE = re.compile(r"\.(tsv|csv|txt|jsonl|graphml)(\.gz|\.bz2|\.zst)?\Z", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Without a `format`, text is tab-separated and has no header."""
+
+    name: str
+    form: Form
+    files: FileSystem
+    format: str | None = None
+
+    @classmethod
+    def at(cls, engine: ResultWriter, path: PathLike, form: Form | None = None) -> "Destination":
+        """Its form is told from the name, unless one is given."""
+        return cls.on(engine.file_system, path, form)
+
+    @classmethod
+    def on(cls, file_system: Callable[[str], FileSystem], path: PathLike, form: Form | None = None) -> "Destination":
+        if not (name := without_file_scheme(path)):
+            raise UsageError("the output path is empty")
+        if name == "-" or _is_device_or_pipe(name):
+            return cls(name, Form.STREAM, LocalFileSystem())
+        files = file_system(name)
+        with reading(name):
+            is_directory = files.is_directory(name)
+        if form:
+            return cls(name, form, files)
+        if is_directory or name.endswith(("/", os.sep)) or not Path(name).suffix:
+            if os.path.isfile(name.rstrip("/" + os.sep)):
+                raise OutputError(f"{name} is a file, but its name asks for a directory. End the name in .tsv.")
+            return cls(name, Form.PARTS, files)
+        if _TEXT_FILE.search(name):
+            return cls(name, Form.TEXT, files)
+        if name.lower().endswith(".parquet"):
+            return cls(name, Form.PARQUET, files)
+        raise UsageError(
+            f"cannot tell what to write to {name}: end it in .tsv, .csv, .jsonl or .txt (and .gz, .bz2 or .zst), "
+            "in .parquet, or in / for a directory of parts"
+        )
+
+    def formatted(self, given: str | None, *, of_links: bool = False, has_header: bool = False) -> "Destination":
+        """With the format that is given, or else that of its name. Rows without a header keep their tabs in a .csv."""
+        FormatOptions(format=given)  # type: ignore[arg-type]
+        if self.form is Form.PARQUET:
+            if given:
+                raise UsageError(f"`format=` is for text, and {self.name} is Parquet")
+            return self
+        ending = match[1].lower() if self.form is Form.TEXT and (match := _TEXT_FILE.search(self.name)) else ""
+        chosen = given or (ending if ending in ("jsonl", "graphml") or (ending == "csv" and has_header) else "tsv")
+        if chosen == "graphml" and (not of_links or self.form is Form.PARTS):
+            raise UsageError("GraphML is one file of links. Write it with linkgraph, to a name that ends in .graphml")
+        if ending == "csv" and not given and not has_header:
+            log.info('%s is tab-separated, as this job always writes it; `format="csv"` gives commas', self.name)
+        return replace(self, format=None if chosen == "tsv" and not has_header else chosen)
+
+    @property
+    def part_suffix(self) -> str:
+        return f".{self.format or 'tsv'}"
+
+    def refuse_inputs(self, engine: ResultWriter, inputs: Iterable[str]) -> None:
+        """Raise if writing here would replace one of the inputs."""
+        self.refuse(engine.file_system, inputs)
+
+    def refuse(self, file_system: Callable[[str], FileSystem], inputs: Iterable[str]) -> None:
+        if self.form is Form.STREAM or not (own := self.files.status(self.name)):
+            return
+        for name in inputs:
+            replaced = [name, os.path.dirname(name) or "."] if is_part(os.path.basename(name)) else [name]
+            if any(_identity(file_system, each) == own.identity for each in replaced):
+                raise UsageError(f"the output {self.name} is also an input; give another output")
+
+
+def _identity(file_system: Callable[[str], FileSystem], name: str) -> object:
+    with suppress(OSError):  # An input that cannot be reached is reported when it is read.
+        if name == "-":
+            return os.fstat(0).st_dev, os.fstat(0).st_ino
+        return (status := file_system(name).status(name)) and status.identity
+    return None
+
+
+def _is_device_or_pipe(name: str) -> bool:
+    if name in ("/dev/stdout", "/dev/stderr", os.devnull) or name.startswith("/dev/fd/"):
+        return True
+    try:
+        mode = os.stat(name).st_mode
+    except OSError:
+        return False
+    return not stat.S_ISREG(mode) and not stat.S_ISDIR(mode)
