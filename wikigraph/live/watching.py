@@ -100,7 +100,7 @@ class Watcher:
             path = Path(destination.name).resolve()
             if path.parent == Path(self._name).resolve() and not path.name.startswith("_"):
                 raise UsageError(f"inside {self._name} the list would be read as ranks; start its name with _")
-        return destination.formatted(format)
+        return destination.formatted(format, course_step=True)
 
     def _batches(self, *, once: bool, poll: bool = False, stop: threading.Event | None = None) -> Iterator[Batch]:
         """Each batch, after it has gone into the listing. Files that are read once are better read by tasks."""

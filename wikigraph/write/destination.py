@@ -59,20 +59,38 @@ class Destination:
             "in .parquet, or in / for a directory of parts"
         )
 
-    def formatted(self, given: str | None, *, of_links: bool = False, has_header: bool = False) -> "Destination":
-        """With the format that is given, or else that of its name. Rows without a header keep their tabs in a .csv."""
-        FormatOptions(format=given)  # type: ignore[arg-type]
+    def formatted(
+        self, given: str | None, *, course_step: bool = True, of_links: bool = False, has_header: bool = False
+    ) -> "Destination":
+        """This destination with the format that is given, or else with the one that its name asks for.
+
+        Args:
+            course_step: the job is linkgraph, pagerank or watch. The course's assignment asks these three for
+                tab-separated rows under a name in .csv. For every other job, that name means real CSV.
+            of_links: the rows are links, so they can be written as GraphML.
+            has_header: tab-separated rows get a header too, as CSV always does.
+        """
+        FormatOptions(format=given)  # type: ignore[arg-type]  # Raises if there is no such format.
         if self.form is Form.PARQUET:
             if given:
                 raise UsageError(f"`format=` is for text, and {self.name} is Parquet")
             return self
-        ending = match[1].lower() if self.form is Form.TEXT and (match := _TEXT_FILE.search(self.name)) else ""
-        chosen = given or (ending if ending in ("jsonl", "graphml") or (ending == "csv" and has_header) else "tsv")
+        chosen = given or self._format_of_name()
         if chosen == "graphml" and (not of_links or self.form is Form.PARTS):
             raise UsageError("GraphML is one file of links. Write it with linkgraph, to a name that ends in .graphml")
-        if ending == "csv" and not given and not has_header:
+        if chosen == "csv" and not given and course_step:
             log.info('%s is tab-separated, as this job always writes it; `format="csv"` gives commas', self.name)
-        return replace(self, format=None if chosen == "tsv" and not has_header else chosen)
+            chosen = "tsv"
+        if chosen == "tsv" and not has_header:
+            return replace(self, format=None)
+        return replace(self, format=chosen)
+
+    def _format_of_name(self) -> str:
+        match = _TEXT_FILE.search(self.name)
+        if self.form is not Form.TEXT or not match:
+            return "tsv"
+        ending = match[1].lower()
+        return "tsv" if ending == "txt" else ending
 
     @property
     def part_suffix(self) -> str:

@@ -53,7 +53,7 @@ def write_tables(columns: dict[str, str], tables: "Iterator[pa.Table]", path: Pa
 
 
 def _write_answer(result: Result, path: PathLike, format: str | None, inputs: list[str]) -> None:
-    destination = Destination.on(local_files, path).formatted(format, has_header=True)
+    destination = Destination.on(local_files, path).formatted(format, course_step=False, has_header=True)
     destination.refuse(local_files, [name for name in inputs if "://" not in name])
     with writing(destination.name), Commit() as commit:
         _stage(result, destination, commit, partial(writers.write, destination.files))

@@ -8,10 +8,11 @@ import threading
 import pyarrow.parquet as pq
 import pytest
 
-from minispark.fs import codec
+from minispark.fs import LocalFileSystem, codec
 from tests.reference import dump, page, rows_of, small_blocks
 from wikigraph import InputError, LinkGraph, OutputError, PageRank, UsageError
 from wikigraph.write import writers
+from wikigraph.write.destination import Destination
 
 ROWS = [(f"p{k}", f'"t{k}"') for k in range(25)]
 TEXT = "".join(f"{a}\t{b}\n" for a, b in ROWS).encode()
@@ -43,6 +44,25 @@ def snapshot(directory):
 def test_text_files(graph, tmp_path, name, unpack):
     graph.write(tmp_path / name)
     assert unpack((tmp_path / name).read_bytes()) == TEXT
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "in_a_course_step", "elsewhere"),
+    [
+        ("out.csv", None, None, "csv"),
+        ("out.CSV.gz", None, None, "csv"),
+        ("out.csv", "csv", "csv", "csv"),
+        ("out.csv", "tsv", None, None),
+        ("out.txt", None, None, None),
+        ("out.jsonl", None, "jsonl", "jsonl"),
+        ("out.csv/", None, None, None),
+    ],
+)
+def test_only_the_courses_steps_keep_tabs_under_a_csv_name(tmp_path, name, given, in_a_course_step, elsewhere):
+    """The format None is tab-separated text without a header."""
+    destination = Destination.on(lambda _: LocalFileSystem(), f"{tmp_path}/{name}")
+    assert destination.formatted(given, course_step=True).format == in_a_course_step
+    assert destination.formatted(given, course_step=False).format == elsewhere
 
 
 def test_parquet_files(graph, tmp_path):
