@@ -10,7 +10,8 @@ from wikigraph.progress import ProgressCallback
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from wikigraph.read.tables.inputs import TableInput
+    from wikigraph.read.tables.inputs import Table, TableInput
+    from wikigraph.write.result import Result
 
 
 @documented
@@ -32,12 +33,13 @@ class Hits(HitsOptions):
     text: TextOptions = field(default_factory=TextOptions)
 
     def to_table(self, context: Any = None) -> "pa.Table":
-        from wikigraph.compute.hits import hits
+        """The rows as an Arrow table."""
         from wikigraph.engine.choice import open_engine
         from wikigraph.read.tables.inputs import Table
 
         with open_engine(context) as engine:
-            return hits(Table.find(engine, self.graph, "graph", self.text), self)[0].table()
+            result, _ = self._score(Table.find(engine, self.graph, "graph", self.text))
+            return result.table()
 
     def write(
         self,
@@ -47,8 +49,7 @@ class Hits(HitsOptions):
         format: str | None = None,
         progress: ProgressCallback | None = None,
     ) -> tuple[int, int]:
-        """Write the rows as `PageRank.write` does. Returns their count, and that of the rounds."""
-        from wikigraph.compute.hits import hits
+        """Write the rows as `PageRank.write` does. Returns the number of rows and the number of rounds."""
         from wikigraph.engine.choice import open_engine
         from wikigraph.read.tables.inputs import Table
         from wikigraph.write.destination import Destination
@@ -56,7 +57,19 @@ class Hits(HitsOptions):
 
         with open_engine(context, progress, output) as engine:
             destination = Destination.at(engine, output).formatted(format)
-            destination.refuse_inputs(engine, (table := Table.find(engine, self.graph, "graph", self.text)).names)
-            result, rounds = hits(table, self)
+            table = Table.find(engine, self.graph, "graph", self.text)
+            destination.refuse_inputs(engine, table.names)
+            result, rounds = self._score(table)
             write(engine, result, destination)
             return result.rows, rounds
+
+    def _score(self, table: "Table") -> "tuple[Result, int]":
+        """The rows, and the number of rounds that the scores took."""
+        from wikigraph.api.page_columns import rows_with_titles
+        from wikigraph.compute.hits import hits
+        from wikigraph.read.graphs import load_graph
+
+        graph = load_graph(table, self)
+        scores = hits(table.engine, graph, self)
+        columns = {"hub": scores.hubs, "authority": scores.authorities}
+        return rows_with_titles(table.engine, graph, columns), scores.rounds

@@ -1,56 +1,71 @@
 """Kleinberg's HITS: a good authority is linked to by good hubs, and a good hub links to good authorities."""
 
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.blocks import Columns
-from wikigraph.columns.strings import Strings
 from wikigraph.compute.summing import add_up, links_to_sum
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import WikigraphError
-from wikigraph.graph.partitions import Partitions
+from wikigraph.graph.graph import Graph
 from wikigraph.graph.turning import turned
 from wikigraph.native.arrays import Floats
 from wikigraph.options import HitsOptions
-from wikigraph.read.graphs import load_graph
-from wikigraph.read.tables.inputs import Table
-from wikigraph.write.result import Result
-
-_COLUMNS = {"title": "string", "hub": "double", "authority": "double"}
 
 
-def hits(table: Table, options: HitsOptions) -> tuple[Result, int]:
-    """The rows, and the rounds that they took."""
-    engine, graph = table.engine, load_graph(table, options)
-    inward, outward = (links_to_sum(engine, each) for each in (graph, turned(engine, graph)))
-    hubs = authorities = _scaled(np.ones(graph.partitions.pages))
+@dataclass(frozen=True)
+class HitsScores:
+    """Both scores by page id, as they are after so many `rounds`. Each score sums to 1."""
+
+    hubs: Floats
+    authorities: Floats
+    rounds: int
+
+    def distance_from(self, other: "HitsScores") -> float:
+        """The L1 distance, over both scores."""
+        return float(np.abs(self.hubs - other.hubs).sum() + np.abs(self.authorities - other.authorities).sum())
+
+
+def hits(engine: Engine, graph: Graph, options: HitsOptions) -> HitsScores:
+    """Run rounds until one changes the scores by less than the tolerance."""
+    reversed_graph = turned(engine, graph)
+    links_in = links_to_sum(engine, graph)
+    links_out = links_to_sum(engine, reversed_graph)
+    scores = _equal_scores(graph.partitions.pages)
     for number in range(1, options.iterations + 1):
         engine.report("ranking", number, None, "round")
-        before, authorities = (hubs, authorities), _pulled(engine, inward, hubs)
-        hubs = _pulled(engine, outward, authorities)
-        if (change := np.abs(hubs - before[0]).sum() + np.abs(authorities - before[1]).sum()) < options.tolerance:
-            shared = engine.context.broadcast((hubs, authorities))
-            return Result(_COLUMNS, graph.titles.map(partial(_rows, graph.partitions, shared))), number
+        previous = scores
+        authorities = _neighbours_share(engine, links_in, previous.hubs)
+        hubs = _neighbours_share(engine, links_out, authorities)
+        scores = HitsScores(hubs, authorities, rounds=number)
+        change = scores.distance_from(previous)
+        if change < options.tolerance:
+            links_out.unpersist()
+            reversed_graph.backlinks.unpersist()
+            return scores
     raise WikigraphError(
         f"the scores did not converge in {options.iterations} rounds: the last changed them by {change:.3g}. "
         "Allow more `iterations=`, or a larger `tolerance=`."
     )
 
 
-def _pulled(engine: Engine, links: RDD, scores: Floats) -> Floats:
+def _equal_scores(pages: int) -> HitsScores:
+    equal = _scaled_to_one(np.ones(pages))
+    return HitsScores(hubs=equal, authorities=equal, rounds=0)
+
+
+def _neighbours_share(engine: Engine, links: RDD, scores: Floats) -> Floats:
+    """For each page, the sum of its neighbours' scores, as a share of that sum over all pages."""
     shared = engine.context.broadcast(scores)
     sums = np.concatenate(links.values().map(partial(add_up, shared)).collect())
     shared.destroy()
-    return _scaled(sums)
+    return _scaled_to_one(sums)
 
 
-def _scaled(scores: Floats) -> Floats:
-    """To a sum of 1. Without a link that has any weight, all pages are alike."""
-    return scores / total if (total := scores.sum()) else np.full(len(scores), 1 / max(1, len(scores)))
-
-
-def _rows(partitions: Partitions, shared: Any, keyed: tuple[int, Strings]) -> Columns:
-    return Columns((keyed[1].spans(), *(each[partitions.span(keyed[0])] for each in shared.value)))
+def _scaled_to_one(scores: Floats) -> Floats:
+    total = scores.sum()
+    if total == 0:  # No link has any weight, so all pages are alike.
+        return np.full(len(scores), 1 / max(1, len(scores)))
+    return scores / total

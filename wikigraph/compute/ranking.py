@@ -20,7 +20,7 @@ from wikigraph.errors import UsageError, WikigraphError
 from wikigraph.graph.graph import Graph
 from wikigraph.graph.titles import find_page
 from wikigraph.native.arrays import Floats
-from wikigraph.options import PublishOptions, RankOptions
+from wikigraph.options import IndexOptions, PublishOptions, RankOptions
 from wikigraph.read.graphs import load_graph
 from wikigraph.read.tables.inputs import Table
 from wikigraph.write.destination import Destination
@@ -30,6 +30,7 @@ from wikigraph.write.result import Form, Result
 log = logging.getLogger(__name__)
 
 _ROUNDS, _ROUNDS_WITH_TOLERANCE = 10, 1000
+INDEX_TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -182,3 +183,9 @@ def converged_ranks(engine: Engine, graph: Graph, options: RankOptions) -> tuple
     ranking = Ranking(engine, options)
     ranking.solve(graph)
     return ranking.ranks(), ranking.changes
+
+
+def index_rank_options(damping: float) -> RankOptions:
+    """The rules by which an index ranks its pages. Its ranks have a mean of 1."""
+    most_rounds = IndexOptions(damping=damping).most_rounds
+    return RankOptions(damping=damping, dangling="spread", tolerance=INDEX_TOLERANCE, iterations=most_rounds)
