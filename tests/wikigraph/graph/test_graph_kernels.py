@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.compute.summing import add_up, segmented
 from wikigraph.graph import sorting
-from wikigraph.graph.edge_kernels import count_pages, gather_lists, route_edges, route_pages
+from wikigraph.graph.edge_kernels import count_pages, gather_lists
 from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.partitions import SHARDS, Partitions
 
@@ -28,10 +28,8 @@ def test_edges_and_pages_go_to_their_partitions_in_order(sizes, data):
     expected = {}
     for source, target in edges:
         expected.setdefault(sum(target >= partitions.starts[1:]), []).append(target << 32 | source)
-    assert {
-        partition: a.tolist() for partition, a in partitions.route(route_edges, ids.ravel(), 2, np.uint64)
-    } == expected
-    routed = partitions.route(route_pages, ids[:, 1].copy(), 1, np.uint32)
+    assert {partition: a.tolist() for partition, a in partitions.route_links(ids.ravel())} == expected
+    routed = partitions.route_pages(ids[:, 1].copy())
     assert {partition: a.tolist() for partition, a in routed} == {
         b: [e >> 32 for e in es] for b, es in expected.items()
     }
