@@ -1,4 +1,7 @@
-"""The files of an index. Pages are numbered by their row in the page table: highest rank first, then by title."""
+"""The files of an index. Pages are numbered by their row in the page table: highest rank first, then by title.
+
+The files of added columns are described in `column_files`.
+"""
 
 import os
 from collections.abc import Iterable
@@ -13,13 +16,17 @@ LETTERS = "letters.json"
 # The page numbers in the order of the folded titles.
 TITLE_ORDER = "titles.uint32"
 
-# Arrow IPC files. The last two are in the order of their folded titles.
-PAGES, WANTED, REDIRECTS, CATEGORIES = "pages.arrow", "wanted.arrow", "redirects.arrow", "categories.arrow"
+# Arrow IPC files. Redirects and categories are in the order of their folded titles.
+PAGES = "pages.arrow"
+WANTED = "wanted.arrow"
+REDIRECTS = "redirects.arrow"
+CATEGORIES = "categories.arrow"
 BATCH_ROWS = 1 << 18
-_TEXT, _TEXTS = "large_string", "list of large_string"
+TEXT = "large_string"
+TEXTS = "list of large_string"
 COLUMNS = {
     PAGES: {
-        "title": _TEXT,
+        "title": TEXT,
         "page_id": "int64",
         "namespace": "int32",
         "bytes": "int64",
@@ -28,13 +35,13 @@ COLUMNS = {
         "links_in": "int32",
         "links_out": "int32",
         "red_links": "int32",
-        "redirects": _TEXTS,
-        "categories": _TEXTS,
-        "wikidata": _TEXT,
+        "redirects": TEXTS,
+        "categories": TEXTS,
+        "wikidata": TEXT,
     },
-    WANTED: {"title": _TEXT, "links_in": "int32"},
-    REDIRECTS: {"title": _TEXT, "page": "int32"},
-    CATEGORIES: {"title": _TEXT, "members": "int32", "subcategories": "int32"},
+    WANTED: {"title": TEXT, "links_in": "int32"},
+    REDIRECTS: {"title": TEXT, "page": "int32"},
+    CATEGORIES: {"title": TEXT, "members": "int32", "subcategories": "int32"},
 }
 
 # Each row of a table has an ascending list of numbers, whose length is the column of the same name. NAME.uint32 has the
@@ -42,8 +49,10 @@ COLUMNS = {
 LISTS = {"links_in": PAGES, "links_out": PAGES, "members": CATEGORIES, "subcategories": CATEGORIES}
 STRIDE = 32
 
-DATA_FILES = (LETTERS, TITLE_ORDER, *COLUMNS, *(f"{name}.{kind}" for name in LISTS for kind in ("uint32", "int64")))
-# Only where links have weights: those beside each of the two lists, and the sum of those of each page's links out.
+_LIST_FILES = [f"{name}.{kind}" for name in LISTS for kind in ("uint32", "int64")]
+DATA_FILES = (LETTERS, TITLE_ORDER, *COLUMNS, *_LIST_FILES)
+# These exist only where links have weights. Two have a weight for each item of the list of the same name, and the
+# third has the sum of the weights of each page's links out.
 WEIGHT_FILES = "links_in.float64", "links_out.float64", "strengths.float64"
 MOST_PAGES = (1 << 31) - 1
 
@@ -54,8 +63,8 @@ def is_index(names: Iterable[str]) -> bool:
     Anyone may have a manifest.json or a pages.arrow, so only the arrays of numbers count.
     """
     present = set(names)
-    arrays = [name for name in DATA_FILES if name.endswith((".uint32", ".int64"))]
-    return INCOMING in present or len(present.intersection(arrays)) > 2
+    arrays = present.intersection([TITLE_ORDER, *_LIST_FILES])
+    return INCOMING in present or len(arrays) > 2
 
 
 def set_aside(path: str) -> str | None:

@@ -7,39 +7,57 @@ from wikigraph.native.arrays import Ids, Ints
 from wikigraph.store.layout import STRIDE
 from wikigraph.store.tables import Numbers
 
-_WINDOW = np.arange(STRIDE)
-# What a call costs, in counts that could have been added up instead.
-_CALL = 4000
+_PLACES = np.arange(STRIDE)
+# One search for some lists costs about as much as adding up so many counts.
+_COST_OF_A_CALL = 4000
+# Lists that are longer than this on average are copied one by one, and shorter ones by an array of places.
 _LONG_LIST = 64
 
 
 class Lists:
-    """The `items` are below `limit`. A list starts at its stride's start, plus the `counts` before it in the stride.
+    """Each row's list is ascending, and its items are below `limit`. `counts` has the length of each list.
 
-    That saves a quarter of the disk that a sparse graph takes beside its links. Once the adding has cost as much as
-    all offsets would, those are made and kept.
+    How the lists are stored is private. They lie end to end, and `starts` says where the list of every STRIDE-th row
+    starts. Any other list is found by adding up the counts before it in its stride. That saves a quarter of the disk
+    that a sparse graph takes beside its links. Once the adding has cost as much as all offsets would, those are made
+    and kept.
     """
 
     def __init__(self, items: Ids, starts: Ints, counts: Numbers, limit: int) -> None:
-        self.items, self.counts, self._starts, self._limit = items, counts, starts, limit
+        self.items = items
+        self.counts = counts
+        self._starts = starts
+        self._limit = limit
         self._offsets: Ints | None = None
-        self._spent = 0
+        self._cost_so_far = 0
+
+    @property
+    def total(self) -> int:
+        """The number of items in all lists."""
+        return len(self.items)
+
+    def all(self) -> Ids:
+        """All lists end to end."""
+        return self.checked(self.items)
 
     def offsets(self) -> Ints:
-        """Ascending from 0 to the count of items."""
+        """Where each row's list starts in `all()`, and last where the last one ends."""
         if self._offsets is None:
-            offsets = offsets_of(counts := self.counts.all())
-            if counts.min(initial=0) < 0 or offsets[-1] != len(self.items):
+            counts = self.counts.all()
+            offsets = offsets_of(counts)
+            if counts.min(initial=0) < 0 or offsets[-1] != self.total:
                 raise ValueError("the lists do not have the lengths that their table gives")
             self._offsets = offsets
         return self._offsets
 
     def of(self, row: int) -> Ids:
-        return self.gather(np.array([row]))[0]
+        items, _ends = self.gather(np.array([row]))
+        return items
 
     def span(self, row: int) -> slice:
-        """Where a row's list lies among the items."""
-        return slice(*(int(each[0]) for each in self._bounds(np.array([row]))))
+        """Where a row's list lies in `all()`, and so where its weights lie."""
+        starts, stops = self._bounds(np.array([row]))
+        return slice(int(starts[0]), int(stops[0]))
 
     def gather(self, rows: Ints | Ids) -> tuple[Ids, Ints]:
         """The lists of some distinct rows end to end, and where each one ends."""
@@ -47,12 +65,13 @@ class Lists:
         counts = stops - starts
         ends = counts.cumsum()
         total = int(ends[-1]) if len(rows) else 0
-        if not 0 <= total <= len(self.items):
+        if not 0 <= total <= self.total:
             raise ValueError("a list has an impossible length")
         if len(rows) == 1:
             items = self.items[starts[0] : stops[0]]
         elif total > _LONG_LIST * len(rows):
-            items = np.concatenate([self.items[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)])
+            bounds = zip(starts.tolist(), stops.tolist(), strict=True)
+            items = np.concatenate([self.items[start:stop] for start, stop in bounds])
         else:
             items = self.items[np.repeat(stops - ends, counts) + np.arange(total)]
         if len(items) != total:
@@ -65,14 +84,21 @@ class Lists:
         return items
 
     def _bounds(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Where each of the rows' lists starts, and where it stops."""
         if self._offsets is None:
-            self._spent += _CALL + STRIDE * len(rows)
-            if self._spent < len(self.counts):
-                strides, places = np.divmod(rows, STRIDE)
-                window = np.minimum(STRIDE * strides[:, None] + _WINDOW, rows[:, None])
-                starts = self._starts[strides] + (self.counts[window] * (places[:, None] > _WINDOW)).sum(axis=1)
-                if (counts := self.counts[rows]).min(initial=0) < 0:
-                    raise ValueError("a list has an impossible length")
-                return starts, starts + counts
+            self._cost_so_far += _COST_OF_A_CALL + STRIDE * len(rows)
+            if self._cost_so_far < len(self.counts):
+                return self._bounds_by_adding(rows)
         offsets = self.offsets()
         return offsets[rows], offsets[1:][rows]
+
+    def _bounds_by_adding(self, rows: Ints) -> tuple[Ints, Ints]:
+        strides, places = np.divmod(rows, STRIDE)
+        # A line for each row, with the rows of its stride. None goes past the row itself, as the table may end there.
+        neighbours = np.minimum(STRIDE * strides[:, None] + _PLACES, rows[:, None])
+        is_before = places[:, None] > _PLACES
+        starts = self._starts[strides] + (self.counts[neighbours] * is_before).sum(axis=1)
+        counts = self.counts[rows]
+        if counts.min(initial=0) < 0:
+            raise ValueError("a list has an impossible length")
+        return starts, starts + counts

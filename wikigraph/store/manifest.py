@@ -12,26 +12,26 @@ REBUILD = "Copy it again, or build it again."
 
 
 def serialised(manifest: Manifest) -> bytes:
-    """With a checksum of all else in it."""
+    """The text of a manifest, which ends with a checksum of the rest."""
     content = {key: value for key, value in manifest.items() if key != "sha256"}
     return _as_json(content | {"sha256": hashlib.sha256(_as_json(content)).hexdigest()})
 
 
 def parsed(index: str, text: bytes) -> Manifest:
+    """Raises InputError if the text has been changed, or is of a newer format. `index` is for the message."""
+    damaged = InputError(f"the index {index} is damaged: {MANIFEST} has been cut or changed. {REBUILD}")
     try:
         manifest: Manifest = json.loads(text)
         is_newer = manifest["format"] > FORMAT
-        # Git on Windows may have changed the line ends.
-        is_whole = not is_newer and serialised(manifest) == text.replace(b"\r\n", b"\n")
     except (ValueError, KeyError, TypeError):
-        is_newer = is_whole = False
+        raise damaged from None
     if is_newer:
         raise InputError(
             f"the index {index} has format {manifest['format']}, which is newer than the {FORMAT} that this release "
             "reads. Upgrade wikigraph, or build the index again."
         )
-    if not is_whole:
-        raise InputError(f"the index {index} is damaged: {MANIFEST} has been cut or changed. {REBUILD}")
+    if serialised(manifest) != text.replace(b"\r\n", b"\n"):  # Git on Windows may have changed the line ends.
+        raise damaged
     return manifest
 
 

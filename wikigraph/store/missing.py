@@ -14,7 +14,7 @@ from wikigraph.titles.folding import Folding
 from wikigraph.titles.matching import Missing
 from wikigraph.titles.spelling import loose
 
-# So many code points ahead are tried for one that can match, before the table is asked what it really has.
+# The search tries so many code points for the next one that can match. If none can, it leaps to the last of them.
 _LOOKED_AHEAD = 256
 _LAST_CODE = 0x10FFFF
 
@@ -24,8 +24,9 @@ class MissingTitles:
         self._table = table
 
     def equal(self, text: str) -> list[Missing]:
-        """Those that are loosely spelled as `text`, the most linked first."""
-        search, key = _Search(text), loose(text)
+        """The missing titles that are loosely spelled as `text`, the most linked first."""
+        search = _Search(text)
+        key = loose(text)
         return [
             Missing(title, links)
             for links, run in self._runs
@@ -35,11 +36,12 @@ class MissingTitles:
 
     @cached_property
     def _runs(self) -> list[tuple[int, range]]:
-        """Each count of links, and rows that have it. No run crosses from one batch to the next."""
+        """Each run's count of links, and its rows. No run crosses from one batch to the next."""
         runs = []
         first_row = 0
         for piece in self._table.numbers("links_in").pieces():
-            counts, start = piece.data, 0
+            counts = piece.data
+            start = 0
             while start < len(counts):
                 stop = bisect_right(counts, -counts[start], start + 1, key=neg)
                 runs.append((counts[start], range(first_row + start, first_row + stop)))
@@ -66,6 +68,7 @@ class _Search:
     def __init__(self, text: str) -> None:
         self._folding = Folding()
         self._key = self._folding(text)
+        # By the length of the key that has been matched and a character that does not fit: the next one that may.
         self._next: dict[tuple[int, str], str] = {}
 
     def next_possible(self, title: str) -> str | None:

@@ -3,12 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import takewhile
-from typing import Any
 
 import numpy as np
 
 from wikigraph.columns.arrow import string_buffers
-from wikigraph.native.arrays import Ids, Ints
+from wikigraph.native.arrays import Bytes, Ids, Ints
 from wikigraph.store.tables import MappedTable
 from wikigraph.titles.folding import Folding, rows_containing
 from wikigraph.titles.spelling import loose
@@ -18,11 +17,17 @@ _SCANNED_AT_ONCE = 1 << 15
 
 
 class Names:
-    """A table's rows by folded title. Place k has the row `order[k]`; without an `order`, row k."""
+    """A table's rows in the order of their folded titles. A *place* is a position in that order.
+
+    Place k has the row `order[k]`. Without an `order`, the table itself is in that order.
+    """
 
     def __init__(self, table: MappedTable, fold: Folding, order: Ids | None = None) -> None:
-        self._table, self._fold, self._order = table, fold, order
-        self._top: dict[range, Any] = {}
+        self._table = table
+        self._fold = fold
+        self._order = order
+        # The folded titles of runs of the first rows, as `Folding.all` gives them.
+        self._kept_runs: dict[range, tuple[Bytes, Ints, Ints]] = {}
         self._row: Callable[[int], int] = int if order is None else order.data.__getitem__
 
     def equal(self, text: str) -> list[int]:
@@ -37,6 +42,7 @@ class Names:
         return self._rows(self._place(key), self._place(key + _LAST_CHARACTER))
 
     def around(self, text: str, count: int) -> Ints | Ids:
+        """The rows of so many titles on each side of the place where the text would stand."""
         place = self._place(self._fold(text))
         return self._rows(max(0, place - count), min(place + count, len(self._table)))
 
@@ -46,16 +52,19 @@ class Names:
         As with `starting`, some may be other words. A scan of only the first rows keeps their folded titles for
         the next.
         """
-        key, table = self._fold(text), self._table
-        start, stop = 0, len(table) if rows is None else min(rows, len(table))
+        key = self._fold(text)
+        table = self._table
+        stop = len(table) if rows is None else min(rows, len(table))
+        start = 0
         while start < stop:
             batch, at = divmod(start, table.batch_rows)
             titles = table.column(batch, "title").slice(at, min(_SCANNED_AT_ONCE, stop - start))
-            folded = self._top.get(run := range(start, start + len(titles))) or self._fold.all(*string_buffers(titles))
+            run = range(start, start + len(titles))
+            folded = self._kept_runs.get(run) or self._fold.all(*string_buffers(titles))
             if rows is not None:
-                self._top[run] = folded
+                self._kept_runs[run] = folded
             yield start + rows_containing(folded, key)
-            start += len(titles)
+            start = run.stop
 
     def _key(self, place: int) -> str:
         return self._table.title(self._row(place)).translate(self._fold)

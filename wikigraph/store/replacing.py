@@ -11,7 +11,7 @@ from wikigraph.store import layout
 log = logging.getLogger(__name__)
 
 _MANIFEST_START = b'{\n "format": '
-# What systems put on a new volume.
+# The folders that systems put on a new volume.
 _OF_A_VOLUME = "lost+found", "System Volume Information", "$RECYCLE.BIN"
 
 
@@ -21,7 +21,8 @@ def replaceable_files(files: FileSystem, directory: str, new_names: Collection[s
         log.warning("a build that was killed left %s. Take any files of your own out of it, and remove it", earlier)
     names = set(files.entries(directory))
     if not layout.is_index(names):
-        if others := sorted(name for name in names if not name.startswith(".") and name not in _OF_A_VOLUME):
+        others = sorted(name for name in names if not name.startswith(".") and name not in _OF_A_VOLUME)
+        if others:
             raise OutputError(
                 f"{directory} holds other files than an index, such as {others[0]}. Give a new directory."
             )
@@ -33,7 +34,7 @@ def replaceable_files(files: FileSystem, directory: str, new_names: Collection[s
 
 
 def _files_of_index(files: FileSystem, directory: str) -> set[str]:
-    """Those that its manifest lists. A damaged index must be replaceable too, and is taken to have all the usual."""
+    """The files that its manifest lists. A damaged index is taken to have every file that an index can have."""
     usual = {layout.MANIFEST, *layout.DATA_FILES, *layout.WEIGHT_FILES}
     path = f"{directory}/{layout.MANIFEST}"
     if not files.status(path):
@@ -50,7 +51,7 @@ def _files_of_index(files: FileSystem, directory: str) -> set[str]:
 
 
 def _is_an_indexs_manifest(text: bytes) -> bool:
-    """Whole, altered, cut short, or filled with the zeros that a loss of power leaves."""
+    """Also true of a manifest that is altered, cut short, or filled with the zeros that a loss of power leaves."""
     text = text.replace(b"\r\n", b"\n").rstrip(b"\0")
     listed = [name for name in layout.DATA_FILES if f'"{name}": {{'.encode() in text]
     if 2 * len(listed) > len(layout.DATA_FILES):

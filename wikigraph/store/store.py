@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import mmap
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,38 +10,71 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from minispark.fs import PathLike, open_committed, without_file_scheme
-from wikigraph.errors import InputError, MissingPageError, UnknownTitleError, WikigraphError
+from minispark.fs import PathLike, without_file_scheme
+from wikigraph.errors import InputError, MissingPageError, UnknownTitleError, WikigraphError, quoted
 from wikigraph.native.arrays import Floats, Ints
 from wikigraph.store import layout, manifest
+from wikigraph.store.column_files import AddedColumn, ColumnFile, damage_notice, has_its_checksum
 from wikigraph.store.lists import Lists
 from wikigraph.store.missing import MissingTitles
 from wikigraph.store.names import Names
-from wikigraph.store.tables import MappedTable
+from wikigraph.store.opening import open_column_files, open_index
+from wikigraph.store.tables import MappedTable, own_table
 from wikigraph.titles.folding import Folding
 from wikigraph.titles.matching import Chooser, Found, Match, Missing, announce, most_alike, note_on, spellings_of
 from wikigraph.titles.scripts import other_scripts
 from wikigraph.titles.spelling import loose
 
-_OPENINGS = 5
-# For near matches: so many titles on each side of a typed one, and of the highest pages that end as it does.
-_NEIGHBOURS, _SEARCHED = 200, 1 << 18
+# Near matches are sought among so many titles on each side of a typed one,
+_NEIGHBOURS = 200
+# and among the titles of so many of the highest pages.
+_SEARCHED = 1 << 18
 
 
 class Store:
-    """Maps all files at once, so it goes on working if the index is replaced. Threads may share it."""
+    """Maps all files at once, so it goes on working if the index is replaced. Threads may share it.
+
+    `pages` is the page table with the added columns after its own.
+    """
 
     def __init__(self, path: PathLike) -> None:
         self.name = without_file_scheme(path)
-        self.manifest, self._files = _open(self.name)
-        self.pages, self.wanted, self.redirects, self.categories = (
-            MappedTable(name, self._files[name], self.manifest["rows"][name], self.manifest["batch_rows"])
-            for name in layout.COLUMNS
-        )
+        opened = open_index(self.name)
+        self.manifest = opened.manifest
+        self._files = opened.files
+        self.wanted = self._table(layout.WANTED)
+        self.redirects = self._table(layout.REDIRECTS)
+        self.categories = self._table(layout.CATEGORIES)
+        self._own_pages = self._table(layout.PAGES)
+        self.column_files = opened.column_files
+        self.pages = self._pages_with_added_columns()
+
+    @property
+    def added_columns(self) -> list[AddedColumn]:
+        """The columns of `pages` that are not its own, in their order."""
+        return [file.column for file in self._shown_column_files()]
+
+    def hidden_columns(self) -> list[str]:
+        """A sentence for each added column that is not shown, since it is unreadable or was made for other pages."""
+        notices = list(self.column_files.unreadable.values())
+        for file in self.column_files.current():
+            if file.fits(self.manifest):
+                continue
+            if file.column.is_attached:
+                advice = "Build the index of its wiki again to carry it over, or take it off with `attach --remove`"
+            else:
+                advice = f"`{file.column.command_for(self.name)}` computes it again"
+            notices.append(f"the column {quoted(file.name)} was made for an earlier build, and is not shown. {advice}")
+        return notices
+
+    def reread_columns(self) -> None:
+        """Show the added columns that the directory has by now. The pages and their rows stay as they are."""
+        self.column_files = open_column_files(self.name)
+        self.pages = self._pages_with_added_columns()
 
     @property
     def is_of_a_plain_graph(self) -> bool:
-        """A graph's temporary index names no rules."""
+        """Whether it was built from a list of links, and not from a wiki. A temporary index names no rules."""
         return bool(self.manifest["rules"].get("links", "graph") == "graph")
 
     @contextmanager
@@ -57,19 +88,23 @@ class Store:
             raise
 
     def verify(self) -> None:
-        files = self.manifest["files"].items()
-        if bad := [name for name, about in files if hashlib.sha256(self._files[name]).hexdigest() != about["sha256"]]:
+        """Raise InputError unless every file has its checksum."""
+        damaged = [name for name in self.manifest["files"] if not self._has_its_checksum(name)]
+        if damaged:
             raise InputError(
-                f"the index {self.name} is damaged: the checksum of {', '.join(bad)} is wrong. {manifest.REBUILD}"
+                f"the index {self.name} is damaged: the checksum of {', '.join(damaged)} is wrong. {manifest.REBUILD}"
             )
+        for name, content in self.column_files.contents.items():
+            if not has_its_checksum(name, content):
+                raise InputError(f"in the index {self.name}, {damage_notice(name)}.")
 
     @cached_property
     def links_in(self) -> Lists:
-        return self._lists("links_in", self.pages, len(self.pages))
+        return self._lists("links_in", self._own_pages, len(self.pages))
 
     @cached_property
     def links_out(self) -> Lists:
-        return self._lists("links_out", self.pages, len(self.pages))
+        return self._lists("links_out", self._own_pages, len(self.pages))
 
     @cached_property
     def members(self) -> Lists:
@@ -81,14 +116,13 @@ class Store:
 
     @cached_property
     def _folding(self) -> Folding:
-        letters = self._files[layout.LETTERS].to_pybytes()
-        if hashlib.sha256(letters).hexdigest() != self.manifest["files"][layout.LETTERS]["sha256"]:
+        if not self._has_its_checksum(layout.LETTERS):
             raise ValueError(f"{layout.LETTERS} has been changed")
-        return Folding(json.loads(letters))
+        return Folding(json.loads(self._files[layout.LETTERS].to_pybytes()))
 
     @cached_property
     def page_names(self) -> Names:
-        return Names(self.pages, self._folding, np.frombuffer(self._files[layout.TITLE_ORDER], np.uint32))
+        return Names(self._own_pages, self._folding, np.frombuffer(self._files[layout.TITLE_ORDER], np.uint32))
 
     @cached_property
     def redirect_names(self) -> Names:
@@ -99,11 +133,12 @@ class Store:
         return Names(self.categories, self._folding)
 
     def categories_of(self, page: int, most: int) -> Ints:
-        titles = self.pages.take(range(page, page + 1), ["categories"])[0][0].as_py()[:most]
-        rows = (
-            row for title in titles for row in self.category_names.equal(title) if self.categories.title(row) == title
-        )
-        return np.fromiter(rows, np.int64)
+        """The rows of a page's first few categories."""
+        (titles,) = self.pages.take(range(page, page + 1), ["categories"])["categories"].to_pylist()
+        rows = []
+        for title in titles[:most]:
+            rows += [row for row in self.category_names.equal(title) if self.categories.title(row) == title]
+        return np.array(rows, np.int64)
 
     def resolve(self, typed: str) -> Found:
         """The page that a title, a redirect or a URL names. The caller owes the user its note."""
@@ -140,7 +175,8 @@ class Store:
         """As `resolve`, for a category's row. Its name may have the prefix of its namespace."""
         if not len(self.categories):
             raise UnknownTitleError("this index has no categories", typed)
-        names, title = self.category_names, self.categories.title
+        names = self.category_names
+        title = self.categories.title
         name = typed if names.equal(typed) else self._without_category_prefix(typed)
 
         def names_like(text: str) -> list[Match]:
@@ -164,7 +200,7 @@ class Store:
 
     @cached_property
     def _quick_chooser(self) -> Chooser:
-        """Without near matches, which take the longest."""
+        """A Chooser that suggests no near matches, which take the longest."""
         return Chooser(
             self._matches,
             missing_of=MissingTitles(self.wanted).equal,
@@ -187,78 +223,38 @@ class Store:
 
     def _matches(self, text: str) -> list[Match]:
         leads_to = self.redirects.numbers("page")
-        return [(page, self.pages.title(page)) for page in self.page_names.equal(text)] + [
-            (int(leads_to[row]), self.redirects.title(row)) for row in self.redirect_names.equal(text)
-        ]
+        by_title = [(page, self.pages.title(page)) for page in self.page_names.equal(text)]
+        by_redirect = [(int(leads_to[row]), self.redirects.title(row)) for row in self.redirect_names.equal(text)]
+        return by_title + by_redirect
 
     def _near(self, text: str) -> list[str]:
-        """One slip leaves a title's start or its end intact."""
-        half, titles = len(text) // 2, self.redirects.titles(self.redirect_names.around(text, _NEIGHBOURS))
-        for rows in (
-            self.page_names.around(text, _NEIGHBOURS),
-            np.sort(self.page_names.starting(text[:half]))[:_NEIGHBOURS],
-            *(rows[:_NEIGHBOURS] for rows in self.page_names.containing(text[half:], _SEARCHED)),
-        ):
-            titles += self.pages.titles(rows)
+        """Titles that the text may be a slip for. One slip leaves a title's first or its second half intact."""
+        half = len(text) // 2
+        titles = self.redirects.titles(self.redirect_names.around(text, _NEIGHBOURS))
+        titles += self.pages.titles(self.page_names.around(text, _NEIGHBOURS))
+        titles += self.pages.titles(np.sort(self.page_names.starting(text[:half]))[:_NEIGHBOURS])
+        for rows in self.page_names.containing(text[half:], _SEARCHED):
+            titles += self.pages.titles(rows[:_NEIGHBOURS])
         return most_alike(text, titles, self._folding)
 
+    def _table(self, name: str) -> MappedTable:
+        return own_table(name, self._files[name], self.manifest)
+
     def _lists(self, name: str, table: MappedTable, limit: int) -> Lists:
-        items, starts = (np.frombuffer(self._files[f"{name}.{kind}"], kind) for kind in ("uint32", "int64"))
+        items = np.frombuffer(self._files[f"{name}.uint32"], np.uint32)
+        starts = np.frombuffer(self._files[f"{name}.int64"], np.int64)
         return Lists(items, starts, table.numbers(name), limit)
 
+    def _shown_column_files(self) -> list[ColumnFile]:
+        return [file for file in self.column_files.current() if file.fits(self.manifest)]
 
-def _open(name: str) -> tuple[manifest.Manifest, dict[str, pa.Buffer]]:
-    """If the index is replaced while this runs, its files could be of two builds; so it starts again."""
-    if "://" in name:
-        raise InputError(f"{name} is a URL, and an index is read only from this machine's files. Copy it here.")
-    for _ in range(_OPENINGS):
-        before = _identity(name)
-        try:
-            opened = _map_files(name)
-        except InputError:
-            if _identity(name) == before:
-                raise
-        else:
-            if _identity(name) == before:
-                return opened
-    return _map_files(name)
+    def _pages_with_added_columns(self) -> MappedTable:
+        pages = self._own_pages
+        added = [
+            MappedTable(file.file_name, file.content, file.schema, len(pages), pages.batch_rows)
+            for file in self._shown_column_files()
+        ]
+        return pages.with_columns_of(added) if added else pages
 
-
-def _identity(directory: str) -> tuple[int, int] | None:
-    """That of the manifest, which every build writes anew."""
-    try:
-        with open_committed(directory, layout.MANIFEST) as file:
-            status = os.fstat(file.fileno())
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns
-
-
-def _map_files(name: str) -> tuple[manifest.Manifest, dict[str, pa.Buffer]]:
-    try:
-        if not os.path.exists(name):
-            if earlier := layout.set_aside(name):
-                raise InputError(f"a build was killed while it replaced {name}. Rename {earlier} to {name}.")
-            raise InputError(f"{name} does not exist. Check the path, or make an index with `wikigraph index`.")
-        if not os.path.isdir(name) or not layout.is_index(os.listdir(name)):
-            raise InputError(f"{name} is not an index. Make one of a dump or a graph with `wikigraph index`.")
-        with open_committed(name, layout.MANIFEST) as manifest_file:
-            described = manifest.parsed(name, manifest_file.read())
-        files = {file: _mapped(name, file) for file in described["files"]}
-    except OSError as error:
-        problem = f"is damaged: it lacks {os.path.basename(error.filename or '')}. {manifest.REBUILD}"
-        problem = problem if isinstance(error, FileNotFoundError) else f"cannot be read: {error.strerror}."
-        raise InputError(f"the index {name} {problem}") from error
-    for file, about in described["files"].items():
-        if files[file].size != about["bytes"]:
-            raise InputError(
-                f"the index {name} is damaged: {file} has {files[file].size:,} bytes, and should have "
-                f"{about['bytes']:,}. {manifest.REBUILD}"
-            )
-    return described, files
-
-
-def _mapped(directory: str, name: str) -> pa.Buffer:
-    with open_committed(directory, name) as file:
-        is_empty = not os.fstat(file.fileno()).st_size  # Such a file cannot be mapped.
-        return pa.py_buffer(b"" if is_empty else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    def _has_its_checksum(self, name: str) -> bool:
+        return bool(hashlib.sha256(self._files[name]).hexdigest() == self.manifest["files"][name]["sha256"])

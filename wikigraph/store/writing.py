@@ -12,41 +12,51 @@ import pyarrow as pa
 
 from minispark.fs import FileSystem
 from wikigraph.columns.arrow import offsets_of
-from wikigraph.native.arrays import Ids
+from wikigraph.native.arrays import Array, Ids
 from wikigraph.store import layout, manifest
 from wikigraph.store.tables import schema_of
 from wikigraph.titles.folding import Folding
 
 
 class StoreWriter:
+    """Writes into a new `directory`. Unless the index `is_lasting`, its files need not outlast a loss of power."""
+
     def __init__(self, files: FileSystem, directory: str, *, is_lasting: bool = True) -> None:
-        self.batch_rows, self._is_lasting = layout.BATCH_ROWS, is_lasting
-        self._files, self._directory = files, directory
-        self._written: dict[str, dict[str, Any]] = {}
+        self.batch_rows = layout.BATCH_ROWS
+        # The count of rows of each table that has been written.
         self.rows: dict[str, int] = {}
+        self._files = files
+        self._directory = directory
+        self._is_lasting = is_lasting
+        self._written: dict[str, _ChecksummedFile] = {}
         self._syncing = ThreadPoolExecutor(1)
-        self._synced: list[Future[None]] = []
+        self._syncs: list[Future[None]] = []
         files.make_directory(directory)
 
     def table(self, name: str, batches: Iterable[list[pa.Array]]) -> None:
         """All batches but the last have `batch_rows`. Arrow writes whole buffers, so none may have spare bytes."""
-        schema, self.rows[name] = schema_of(name), 0
+        schema = schema_of(name)
+        self.rows[name] = 0
         with self._create(name) as file, pa.ipc.new_file(file, schema) as writer:
             for columns in batches:
                 writer.write_batch(pa.RecordBatch.from_arrays(columns, schema=schema))
                 self.rows[name] += len(columns[0])
 
-    def numbers(self, name: str, pieces: Iterable[Any]) -> None:
+    def numbers(self, name: str, pieces: Iterable[Array]) -> None:
+        """The ending of the name, such as `.uint32`, is the type of the numbers in the file."""
+        _, _, dtype = name.rpartition(".")
         with self._create(name) as file:
             for piece in pieces:
-                file.write(np.ascontiguousarray(piece, name.rpartition(".")[2]).data)
-        if self._is_lasting:  # The disk takes it while the next file is computed, and the commit then waits less.
-            self._synced.append(self._syncing.submit(self._files.sync, f"{self._directory}/{name}"))
+                file.write(np.ascontiguousarray(piece, dtype).data)
+        if self._is_lasting:  # The disk takes this file while the next is computed, and the commit then waits less.
+            self._syncs.append(self._syncing.submit(self._files.sync, f"{self._directory}/{name}"))
 
     def lists(self, name: str, pieces: Iterable[Ids]) -> None:
+        """Write the items of one of `layout.LISTS`."""
         self.numbers(f"{name}.uint32", pieces)
 
-    def starts(self, name: str, counts: Any) -> None:
+    def starts(self, name: str, counts: Array | list[int]) -> None:
+        """Write where the lists start, given the length of each."""
         self.numbers(f"{name}.int64", [offsets_of(counts)[: -1 : layout.STRIDE]])
 
     def letters(self, fold: Folding) -> None:
@@ -54,39 +64,46 @@ class StoreWriter:
             file.write(json.dumps(fold.letters(), separators=(",", ":")).encode())
 
     def finish(self, about: manifest.Manifest) -> manifest.Manifest:
+        """Write the manifest, which adds the format, the rows and the files to what is said `about` the index."""
         self._syncing.shutdown()
-        for each in self._synced:
-            each.result()
-        files = {
-            name: self._written[name] for name in (*layout.DATA_FILES, *layout.WEIGHT_FILES) if name in self._written
-        }
+        for sync in self._syncs:
+            sync.result()
+        names = [name for name in (*layout.DATA_FILES, *layout.WEIGHT_FILES) if name in self._written]
+        files = {name: self._written[name].size_and_checksum() for name in names}
         rows = {name: self.rows[name] for name in layout.COLUMNS}
         whole = {"format": layout.FORMAT, **about, "batch_rows": self.batch_rows, "rows": rows, "files": files}
         with self._create(layout.MANIFEST) as file:
             file.write(manifest.serialised(whole))
         return whole
 
-    def _create(self, name: str) -> "_Measured":
-        return _Measured(self._files.create(f"{self._directory}/{name}"), self._written.setdefault(name, {}))
+    def _create(self, name: str) -> "_ChecksummedFile":
+        self._written[name] = _ChecksummedFile(self._files.create(f"{self._directory}/{name}"))
+        return self._written[name]
 
 
-class _Measured(io.RawIOBase):
-    """A file that, when it is closed, puts its size and checksum in `about`."""
+class _ChecksummedFile(io.RawIOBase):
+    """A file that counts and hashes the bytes that are written to it."""
 
-    def __init__(self, file: BinaryIO, about: dict[str, Any]) -> None:
-        self._file, self._about, self._size, self._digest = file, about, 0, hashlib.sha256()
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._size = 0
+        self._digest = hashlib.sha256()
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
+        size = memoryview(data).nbytes
         self._file.write(data)
         self._digest.update(data)
-        self._size += (size := memoryview(data).nbytes)
+        self._size += size
         return size
 
     def close(self) -> None:
         if not self.closed:
             super().close()
-            self._about.update(bytes=self._size, sha256=self._digest.hexdigest())
             self._file.close()
+
+    def size_and_checksum(self) -> dict[str, int | str]:
+        """The file's entry in the manifest."""
+        return {"bytes": self._size, "sha256": self._digest.hexdigest()}

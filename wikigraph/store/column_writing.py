@@ -1,0 +1,134 @@
+"""Adds columns to an index, and takes them off. `column_files` describes the files."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import pyarrow as pa
+
+from minispark import ScratchError
+from minispark.fs import Commit, FileSystem, LocalFileSystem
+from wikigraph.errors import InputError, OutputError
+from wikigraph.store import layout
+from wikigraph.store.column_files import TYPE_NAMES, ColumnFiles, FileRole, checksums_in, file_name_for, metadata_for
+from wikigraph.store.manifest import Manifest
+from wikigraph.store.opening import open_column_files
+from wikigraph.store.store import Store
+from wikigraph.store.tables import MappedTable
+
+# What tells the pages of one build from those of the next, and one wiki from another.
+KEY_COLUMNS = "title", "page_id"
+WIKI_FIELDS = "wiki", "address", "language"
+# A computed column is right only for the same pages with the same links.
+_GRAPH_FILES = layout.PAGES, "links_in.uint32", "links_in.float64"
+
+
+class ColumnWriter:
+    """Writes files of added columns into a `directory` that a Commit has staged.
+
+    The columns are for the index with this `manifest` and these `pages`. `present` has the files that the index
+    holds already.
+    """
+
+    def __init__(
+        self, files: FileSystem, directory: str, manifest: Manifest, pages: MappedTable, present: ColumnFiles
+    ) -> None:
+        self._files = files
+        self._directory = directory
+        self._manifest = manifest
+        self._pages = pages
+        self._present = present
+        self._serial = present.next_serial
+        self._has_keys = False
+
+    def attach(self, name: str, values: pa.Array) -> None:
+        """Write a user's column, which has a value or a null for each page."""
+        belongs_to = checksums_in(self._manifest, [layout.PAGES])
+        if not self._has_keys and not self._present.keys_of(belongs_to[layout.PAGES]):
+            self._write_keys(belongs_to)
+        self._has_keys = True
+        self._write_column(name, values, metadata_for(FileRole.ATTACHED, belongs_to, command="attach"))
+
+    def add_computed(self, name: str, values: pa.Array, command: str) -> None:
+        """Write a column that `command` has computed from the graph."""
+        belongs_to = checksums_in(self._manifest, _GRAPH_FILES)
+        self._write_column(name, values, metadata_for(FileRole.COMPUTED, belongs_to, command=command))
+
+    def remove(self, name: str) -> None:
+        """Write a note that hides the column, since Windows cannot delete its file while a reader has that open."""
+        metadata = metadata_for(FileRole.REMOVED, checksums_in(self._manifest, [layout.PAGES]))
+        self._write(pa.schema([(name, pa.bool_())], metadata), iter(()))
+
+    def _write_column(self, name: str, values: pa.Array, metadata: dict[bytes, bytes]) -> None:
+        if len(values) != len(self._pages) or values.type not in TYPE_NAMES:
+            raise ValueError(f"{name} has {len(values):,} values of {values.type}, for {len(self._pages):,} pages")
+        schema = pa.schema([(name, values.type)], metadata)
+        size = self._pages.batch_rows
+        # Arrow may write a slice with bytes of its neighbours, so each batch is copied.
+        pieces = (pa.concat_arrays([values.slice(start, size)]) for start in range(0, len(values), size))
+        self._write(schema, (pa.RecordBatch.from_arrays([piece], schema=schema) for piece in pieces))
+
+    def _write_keys(self, belongs_to: dict[str, str]) -> None:
+        keys = self._pages.take(range(len(self._pages)), list(KEY_COLUMNS))
+        wiki = {field: self._manifest[field] for field in WIKI_FIELDS}
+        schema = keys.schema.with_metadata(metadata_for(FileRole.KEYS, belongs_to, wiki=wiki))
+        self._write(schema, iter(keys.to_batches()), compression="zstd")
+
+    def _write(self, schema: pa.Schema, batches: Iterator[pa.RecordBatch], compression: str | None = None) -> None:
+        """The file is made in memory, because its name holds its checksum."""
+        stream = pa.BufferOutputStream()
+        with pa.ipc.new_file(stream, schema, options=pa.ipc.IpcWriteOptions(compression=compression)) as writer:
+            for batch in batches:
+                writer.write_batch(batch)
+        content = stream.getvalue()
+        with self._files.create(f"{self._directory}/{file_name_for(self._serial, content)}") as file:
+            file.write(memoryview(content).cast("B"))
+        self._serial += 1
+
+
+@contextmanager
+def changing_columns(store: Store) -> Iterator[ColumnWriter]:
+    """All that is written in the block appears at once when it ends, or not at all. The `store` then shows it.
+
+    No other job on this machine can write to the index meanwhile.
+    """
+    files = LocalFileSystem()
+    _refuse_if_built_again(store)  # Before the claim too, which would make the directory again if it has gone.
+    with _writing_to(store.name), Commit(files) as commit:
+        staged = commit.directory(store.name, owns=())
+        _refuse_if_built_again(store)
+        store.reread_columns()
+        files.make_directory(staged)
+        yield ColumnWriter(files, staged, store.manifest, store.pages, store.column_files)
+        commit.publish()
+        store.reread_columns()
+        _delete_obsolete_files(store.name)
+
+
+def _refuse_if_built_again(store: Store) -> None:
+    if Store(store.name).manifest != store.manifest:
+        raise InputError(f"the index {store.name} has been built again since it was opened. Open it again.")
+
+
+def _delete_obsolete_files(directory: str) -> None:
+    """Windows deletes no file that a reader has open. Such a file, and all after it, are left for the next change."""
+    with suppress(PermissionError):
+        for name in open_column_files(directory).obsolete():
+            LocalFileSystem().remove(os.path.join(directory, name))
+
+
+@contextmanager
+def _writing_to(index: str) -> Iterator[None]:
+    advice = {
+        errno.EBUSY: "Wait until it has ended.",
+        errno.ENOSPC: "Make room.",
+        errno.EROFS: "Copy the index to a place where you can write.",
+        errno.EACCES: "Copy the index to a place where you can write, or close the programs that have it open.",
+    }
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in advice or isinstance(error, ScratchError):
+            raise
+        raise OutputError(f"cannot change the columns of {index}: {error.strerror}. {advice[error.errno]}") from error
