@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikigraph.download.client import Client
-from wikigraph.download.holdings import RunName, list_of, write_list
+from wikigraph.download.holdings import list_of, write_list
 from wikigraph.download.room import check_room
 from wikigraph.download.runs import File, Run
 from wikigraph.download.transfer import UNFINISHED, Transfer, has_checksum
 from wikigraph.errors import OutputError
 from wikigraph.progress import Progress, ProgressCallback
 from wikigraph.read.download_list import DownloadList, ListedFile
+from wikigraph.read.run_names import RunName
 
 log = logging.getLogger(__name__)
 

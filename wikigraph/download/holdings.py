@@ -1,31 +1,19 @@
 """What a directory already holds: the files of which runs, and `download`'s list of its own."""
 
 import os
-import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from minispark.fs import Commit, LocalFileSystem
 from wikigraph.download.transfer import UNFINISHED
 from wikigraph.read.download_list import LIST_NAME, DownloadList
+from wikigraph.read.kinds import FileKind, is_dump_name, kind_by_name
+from wikigraph.read.run_names import LATEST, RunName, dated_name
 from wikigraph.read.source import Source
-from wikigraph.read.xml.parts import is_dump_name
 
-_DATED = re.compile(r"(?P<wiki>\w+)-(?P<date>[0-9]{8})-(?P<rest>.+)")
-_EXPORT = re.compile(r"(?P<wiki>\w+)-(?P<year>[0-9]{4})-(?P<month>[0-9]{2})-01-p[0-9].*")
-_TABLE_OR_SITE_INFO = re.compile(
-    r"((page|redirect|pagelinks|linktarget|categorylinks|page_props)\.sql|siteinfo2?-namespaces(v2)?\.json)"
-    r"(\.(gz|bz2|xz|zst|7z))?(\.part)?"
-)
-
-
-class RunName(NamedTuple):
-    wiki: str
-    date: str
-
-    def __str__(self) -> str:
-        return f"{self.wiki}-{self.date}"
+# The tables that only `--kind sql` fetches, and the one that both kinds do.
+_LINK_TABLES = {"page", "redirect", "pagelinks", "linktarget", "categorylinks"}
+_TABLES = {*_LINK_TABLES, "page_props"}
 
 
 @dataclass
@@ -41,38 +29,71 @@ class HeldRun:
 
     @property
     def has_export(self) -> bool:
-        return any(map(_EXPORT.fullmatch, self.files))
+        return any(map(_export_of, self.files))
 
     @property
     def kinds(self) -> set[str]:
-        """Both kinds have page_props and the siteinfo file, so those tell nothing."""
+        """`xml`, `sql` or both. Either kind comes with page_props and the siteinfo file, so they tell nothing."""
         kinds = set()
         for name in self.files:
             if is_dump_name(name):
                 kinds.add("xml")
-            elif ".sql" in name and "-page_props." not in name:
+            elif _table_of(name) in _LINK_TABLES:
                 kinds.add("sql")
         return kinds
 
 
 def runs_in(directory: Path) -> list[HeldRun]:
     """The oldest first. An update that was interrupted in its swap counts as finished."""
+    names = _names_in(directory)
+    runs: dict[RunName, list[str]] = {}
+    for name in names:
+        if run := _classic_run_of(name):
+            runs.setdefault(run, []).append(name)
+    for name in names:
+        if export := _export_of(name):
+            # An export is dated the 1st, and goes with any run of its month.
+            of_its_month = (run for run in runs if _is_of_one_month(run, export))
+            runs.setdefault(next(of_its_month, export), []).append(name)
+    return [HeldRun(name, files) for name, files in sorted(runs.items())]
+
+
+def _names_in(directory: Path) -> list[str]:
+    """The names that the directory has once any update that has been decided is carried out."""
     names = set(os.listdir(directory)) if directory.is_dir() else set()
     listed = read_list(directory)
     if listed and listed.replaces is not None:
         names -= set(listed.replaces)
         names |= {each.name for each in listed.files}
-    runs: dict[RunName, list[str]] = {}
-    for name in sorted(names):
-        if (dated := _DATED.fullmatch(name)) and (is_dump_name(name) or _TABLE_OR_SITE_INFO.fullmatch(dated["rest"])):
-            runs.setdefault(RunName(dated["wiki"], dated["date"]), []).append(name)
-    for name in sorted(names):
-        if (export := _EXPORT.fullmatch(name)) and is_dump_name(name):
-            # An export is dated the 1st, and goes with any run of its month.
-            first = RunName(export["wiki"], f"{export['year']}{export['month']}01")
-            of_the_month = (run for run in runs if run.wiki == first.wiki and run.date[:6] == first.date[:6])
-            runs.setdefault(next(of_the_month, first), []).append(name)
-    return [HeldRun(name, files) for name, files in sorted(runs.items())]
+    return sorted(names)
+
+
+def _classic_run_of(name: str) -> RunName | None:
+    """None unless it is a dump, a table or a siteinfo file that `index` would read, and has the date of a run."""
+    dated = dated_name(name)
+    if not dated or not dated.is_classic or dated.date == LATEST:
+        return None
+    is_site_info = kind_by_name(name) is FileKind.SITE_INFO and "-namespaces" in dated.rest  # Not wikiteam's.
+    is_read = is_dump_name(name) or _table_of(name) in _TABLES or is_site_info
+    return dated.run if is_read else None
+
+
+def _export_of(name: str) -> RunName | None:
+    dated = dated_name(name)
+    return dated.run if dated and dated.is_export and is_dump_name(name) else None
+
+
+def _table_of(name: str) -> str | None:
+    """`page` for enwiki-20261001-page.sql.gz."""
+    dated = dated_name(name)
+    if not dated or kind_by_name(name) is not FileKind.SQL_DUMP:
+        return None
+    table, _, _ = dated.rest.removeprefix("-").rpartition(".sql")
+    return table
+
+
+def _is_of_one_month(one: RunName, other: RunName) -> bool:
+    return one.wiki == other.wiki and one.date[:6] == other.date[:6]
 
 
 def read_list(directory: Path) -> DownloadList | None:
@@ -82,7 +103,7 @@ def read_list(directory: Path) -> DownloadList | None:
 
 
 def list_of(directory: Path, run: RunName) -> DownloadList:
-    """An empty one, unless the directory's is of that run. It is of another if that one's files have been removed."""
+    """The directory's list if it is of that run, and else an empty one. A list can outlast the files of its run."""
     listed = read_list(directory)
     return listed if listed and (listed.wiki, listed.date) == run else DownloadList(*run)
 

@@ -5,10 +5,9 @@ The rules for hosts are those of Wikimedia's own configuration (MWMultiVersion.p
 
 import re
 
-# The projects that have an edition in each language, and how the names of their databases end.
-_SISTERS = "wiktionary", "wikibooks", "wikinews", "wikiquote", "wikisource", "wikiversity", "wikivoyage"
-_ENDINGS = {"wikipedia": "wiki"} | {project: project for project in _SISTERS}
-_DATABASE = re.compile(rf"(?P<code>.+?)(?P<ending>{'|'.join(_ENDINGS.values())}|wikimedia)")
+from wikigraph.wiki.projects import DATABASE_ENDINGS
+
+_DATABASE = re.compile(rf"(?P<code>.+?)(?P<ending>{'|'.join(DATABASE_ENDINGS.values())}|wikimedia)")
 
 # The wikis that have no editions. Each is known by this name alone, and as NAME.org if that is its address.
 _SINGLE_WIKIS = {
@@ -66,8 +65,8 @@ def database_of_host(host: str) -> str | None:
     edition, project = labels
     if irregular := _IRREGULAR_HOSTS.get(f"{edition}.{project}"):
         return irregular
-    if project in _ENDINGS:
-        return _database_of_edition(edition, _ENDINGS[project])
+    if project in DATABASE_ENDINGS:
+        return _database_of_edition(edition, DATABASE_ENDINGS[project])
     if project != "wikimedia" or edition == "dumps":
         return None
     is_chapter = len(edition) == 2 or edition in _OTHER_CHAPTERS

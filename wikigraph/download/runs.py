@@ -11,6 +11,7 @@ from wikigraph.download.client import LARGEST_FILE, Client
 from wikigraph.download.names import database_of_host, database_of_word
 from wikigraph.errors import DownloadError, UsageError
 from wikigraph.read.download_list import ListedFile, is_plain_name
+from wikigraph.read.kinds import is_unfinished
 
 log = logging.getLogger(__name__)
 
@@ -196,7 +197,7 @@ class _RunFolder:
 
     def _file(self, folder: str, name: str, size: int | None, algorithm: str, checksum: str) -> File:
         """Its name becomes a path here, so only a plain one will do. The server's own URL for it is not used."""
-        if not is_plain_name(name) or not name.startswith(f"{self._wiki}-") or name.endswith(".part"):
+        if not is_plain_name(name) or not name.startswith(f"{self._wiki}-") or is_unfinished(name):
             raise DownloadError(f"{folder} lists {name!r}, which is not the plain name of a file of {self._wiki}.")
         url = f"{folder}/{name}"
         if size is None:

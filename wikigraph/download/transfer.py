@@ -19,8 +19,9 @@ from wikigraph.download.room import check_room, in_units
 from wikigraph.download.runs import File
 from wikigraph.errors import DownloadError, OutputError
 from wikigraph.read.download_list import ListedFile
+from wikigraph.read.kinds import UNFINISHED_SUFFIXES
 
-UNFINISHED = ".part"
+UNFINISHED = UNFINISHED_SUFFIXES[0]
 _PIECE_BYTES = 1 << 18
 _MOST_BYTES_OF_UNKNOWN_LENGTH = 256_000_000
 _CONTENT_RANGE = re.compile(r"bytes (?P<start>[0-9]{1,15})-[0-9]+/((?P<total>[0-9]{1,15})|\*)")

@@ -13,12 +13,13 @@ from pathlib import Path
 from minispark.fs import LocalFileSystem
 from wikigraph.download.client import Client
 from wikigraph.download.filling import Fetched, fill
-from wikigraph.download.holdings import HeldRun, RunName, list_of, read_list, write_list
+from wikigraph.download.holdings import HeldRun, list_of, read_list, write_list
 from wikigraph.download.runs import Mirror, NoSuchRunError, Run
 from wikigraph.download.transfer import UNFINISHED, has_checksum
 from wikigraph.errors import OutputError
 from wikigraph.progress import Progress, ProgressCallback
 from wikigraph.read.download_list import LIST_NAME, DownloadList
+from wikigraph.read.run_names import RunName
 
 log = logging.getLogger(__name__)
 

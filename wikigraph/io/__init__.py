@@ -1,1 +1,1 @@
-"""Opening inputs and committing outputs."""
+"""The bytes of inputs: paths, pipes, compressions and encodings."""

@@ -1,8 +1,6 @@
 """Names of files and directories, and the errors of reading what they name."""
 
-import lzma
 import os
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,9 +9,9 @@ from wikigraph.errors import InputError
 
 
 def as_list(paths: Paths) -> list[str]:
-    return (
-        [without_file_scheme(paths)] if isinstance(paths, str | os.PathLike) else list(map(without_file_scheme, paths))
-    )
+    if isinstance(paths, str | os.PathLike):
+        return [without_file_scheme(paths)]
+    return [without_file_scheme(path) for path in paths]
 
 
 def beside(path: str, name: str) -> str:
@@ -23,7 +21,10 @@ def beside(path: str, name: str) -> str:
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
-    """Report the failures of files and codecs as an InputError that names the file."""
+    """Report the failures of files and codecs as an InputError that names the file.
+
+    The system's errors have a `strerror`. The OSError of a decompressor has none, and means that the data is wrong.
+    """
     try:
         yield
     except FileNotFoundError as error:
@@ -32,12 +33,7 @@ def reading(name: str) -> Iterator[None]:
         raise InputError(f"{name} does not exist. Check the path.") from error
     except UnicodeError as error:
         raise InputError(f"{name} is not text in one encoding: {error}.") from error
-    except Exception as error:
-        if isinstance(error, OSError) and error.strerror:
+    except OSError as error:
+        if error.strerror:
             raise InputError(f"{name} cannot be read: {error.strerror}.") from error
-        if isinstance(error, OSError | zlib.error | lzma.LZMAError) or type(error).__name__ in (
-            "ZstdError",
-            "IsalError",
-        ):
-            raise InputError(f"{name} is damaged ({error}). Fetch it again.") from error
-        raise
+        raise InputError(f"{name} is damaged ({error}). Fetch it again.") from error

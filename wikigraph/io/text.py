@@ -3,7 +3,10 @@
 import codecs
 import io
 import json
-from typing import Any
+
+from wikigraph.io.streams import ByteSource, WritableBuffer
+
+_READ_BYTES = 1 << 20
 
 
 def encoding_of(head: bytes) -> str:
@@ -17,9 +20,12 @@ def new_decoder(encoding: str, errors: str = "strict") -> io.IncrementalNewlineD
 
 
 class AsUtf8(io.RawIOBase):
-    """Reading raises UnicodeError at bytes that are not in `encoding`."""
+    """The text of a file in `encoding`, as UTF-8.
 
-    def __init__(self, file: Any, encoding: str) -> None:
+    Reading raises UnicodeError at bytes that do not fit it, and EOFError if the file ends inside a character.
+    """
+
+    def __init__(self, file: ByteSource, encoding: str) -> None:
         self._file = file
         self._decoder = new_decoder(encoding)
         self._pending = io.BytesIO()
@@ -27,10 +33,11 @@ class AsUtf8(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int:
+    def readinto(self, buffer: WritableBuffer) -> int:
         while not (count := self._pending.readinto(buffer)):
-            if not (data := self._file.read(1 << 20)):
-                if self._decoder.getstate()[0]:
+            if not (data := self._file.read(_READ_BYTES)):
+                undecoded, _ = self._decoder.getstate()
+                if undecoded:
                     raise EOFError
                 break
             self._pending = io.BytesIO(self._decoder.decode(data).encode())

@@ -16,11 +16,15 @@ def find_inputs(engine: Engine, names: list[str], choose: Callable[[str, list[st
 
     found = []
     for name in names:
+        if name == "-":
+            found.append(name)
+            continue
         with reading(name):
-            found += [name] if name == "-" else find_files([name], engine.file_system(name), in_order)
+            found += find_files([name], engine.file_system(name), in_order)
     return found
 
 
 def _natural_order(name: str) -> list[int | str]:
     """A sort key under which p2 comes before p10."""
-    return [int(piece) if k % 2 else piece for k, piece in enumerate(re.split(r"([0-9]+)", name))]
+    pieces = re.split(r"([0-9]+)", name)  # Text and digits take turns, so the digits are at the odd places.
+    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]

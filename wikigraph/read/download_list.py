@@ -47,7 +47,8 @@ class DownloadList:
             files = [ListedFile(**each) for each in stored["files"]]
             inherited = {name: int(size) for name, size in stored["inherited"].items()}
             replaces = None if stored["replaces"] is None else list(stored["replaces"])
-            if not all(map(is_plain_name, [each.name for each in files] + (replaces or []))):
+            names = [each.name for each in files] + (replaces or [])
+            if not all(map(is_plain_name, names)):
                 raise ValueError("a name is a path")
             return cls(stored["wiki"], stored["date"], files, inherited, replaces)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

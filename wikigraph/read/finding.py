@@ -1,40 +1,44 @@
-"""Tells what some paths hold: XML dumps, SQL tables, or no wiki at all."""
+"""Sorts the files that a user gives by what they are to a wiki: XML dumps, SQL tables, siteinfo, or none of these."""
 
 import logging
 import os
-import re
 from dataclasses import dataclass, field
 
 from minispark.fs import Paths
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError
 from wikigraph.io.paths import as_list, beside
-from wikigraph.io.text import encoding_of
 from wikigraph.read.directories import find_inputs
-from wikigraph.read.site_files import is_site_info, site_info_beside, site_info_in_directory
+from wikigraph.read.kinds import (
+    COMPANIONS,
+    HINT_BYTES,
+    OTHER_DATABASES,
+    FileKind,
+    finished_of_kind,
+    is_dump_name,
+    is_unfinished,
+    kind_by_name,
+    likely_kind,
+)
+from wikigraph.read.site_files import site_info_beside, site_info_in_directory
 from wikigraph.read.source import Source
-from wikigraph.read.xml.parts import gaps_between, gaps_by_lists, is_companion, is_dump_name, parts_in
+from wikigraph.read.xml.parts import check_parts, gaps_between, gaps_by_lists
 from wikigraph.store.layout import is_index, is_local_index
 
 log = logging.getLogger(__name__)
 
-_HEAD_BYTES = 1 << 12
-_XML = re.compile(r"\ufeff?\s*<(\?xml|!--|!doctype|html|feed|mediawiki|page[\s>])", re.IGNORECASE)
-_SQL = re.compile(
-    r"\ufeff?\s*(--[^\n]*(SQL|MariaDB|\n--)|--\r?\n|/\*M?!\d|(CREATE|DROP) TABLE|INSERT INTO|SET \w+[ =]"
-    # SQLite's and PostgreSQL's files, which the reader of tables refuses by name.
-    r"|PRAGMA \w+ ?=|BEGIN TRANSACTION;|SQLite format 3\x00|PGDMP\x01)",
-    re.IGNORECASE,
-)
-_SQL_NAME = re.compile(r"(?![._]).*\.sql(\.(gz|bz2|xz|zst|7z))?(\.(part|crdownload|partial))?", re.IGNORECASE)
-_UNFINISHED = (".part", ".crdownload", ".partial")
+# A reader also gets the kinds that are mistaken for the one it reads, since it has the advice for them.
+_FOR_THE_XML_READER = {FileKind.XML_DUMP, FileKind.HTML, FileKind.ABSTRACTS}
+_FOR_THE_SQL_READER = {FileKind.SQL_DUMP, *OTHER_DATABASES}
+_OF_A_WIKI = {FileKind.SITE_INFO, *_FOR_THE_XML_READER, *_FOR_THE_SQL_READER}
 
 
 @dataclass
 class WikiFiles:
-    """With `dumps`, those have the links. `gaps` are reasons to think that files are missing.
+    """The files of one wiki. If there are XML `dumps`, the links are taken from them and not from the SQL `tables`.
 
-    `site_info` has the wiki's siteinfo files, for dumps as for tables. Any one of them will do, and the first is best.
+    `site_info` has the wiki's siteinfo files. Any one of them will do, and the first is best.
+    `gaps` are reasons to think that files are missing.
     """
 
     dumps: list[str] = field(default_factory=list)
@@ -46,18 +50,47 @@ class WikiFiles:
     def names(self) -> list[str]:
         return self.dumps + self.tables + self.site_info
 
+    def add(self, name: str, kind: FileKind | None) -> None:
+        if kind is FileKind.SITE_INFO:
+            self.site_info.append(name)
+        elif kind in _FOR_THE_SQL_READER:
+            self.tables.append(name)
+        else:
+            self.dumps.append(name)
+
 
 def find_wiki(engine: Engine, paths: Paths) -> WikiFiles:
-    """Files in the order given, and each directory's dump parts in page order."""
-    return _find(engine, paths, None)
+    """Files in the order given, and each directory's dump parts in page order.
+
+    A file of no known kind is taken for XML, whose reader says what is wrong with it.
+    """
+    files, other_directories = _expand(engine, paths)
+    if other_directories:
+        raise InputError(
+            f"{other_directories[0]} holds no dump: no name in it ends in .xml, .xml.bz2, .sql.gz or the like."
+        )
+    found = WikiFiles()
+    for name in files:
+        found.add(name, _kind_of(engine, name))
+    _look_beside_dumps(engine, found)
+    _warn_of_gaps(found)
+    return found
 
 
 def find_wiki_or_graph(engine: Engine, paths: Paths) -> WikiFiles | None:
-    """None for a graph."""
+    """As `find_wiki`, but a file of no known kind is taken for a graph. None if the paths are those of a graph."""
     if any(map(is_local_index, as_list(paths))):
         return None
-    graphs: list[str] = []
-    found = _find(engine, paths, graphs)
+    found = WikiFiles()
+    files, graphs = _expand(engine, paths)
+    for name in files:
+        kind = _kind_of(engine, name)
+        if kind in _OF_A_WIKI:
+            found.add(name, kind)
+        else:
+            graphs.append(name)
+    _look_beside_dumps(engine, found)
+    _warn_of_gaps(found)
     if graphs and found.names:
         raise InputError(
             f"{found.names[0]} is a dump and {graphs[0]} is not. Give the files of one wiki, or of one graph."
@@ -65,41 +98,59 @@ def find_wiki_or_graph(engine: Engine, paths: Paths) -> WikiFiles | None:
     return None if graphs else found
 
 
-def _find(engine: Engine, paths: Paths, others: list[str] | None) -> WikiFiles:
-    """What is of no wiki goes to `others`. Without those it is taken for XML, whose reader says what is wrong."""
+def _expand(engine: Engine, paths: Paths) -> tuple[list[str], list[str]]:
+    """The files that names, patterns and directories stand for; and the directories that hold nothing of a wiki."""
     if not (names := as_list(paths)):
         raise UsageError("no dump was given")
-    found = WikiFiles()
+    other_directories = []
 
     def choose(directory: str, files: list[str]) -> list[str]:
-        if is_index(files):
-            raise InputError(f"{directory} is an index, and no dump. Give the files that it was built from.")
-        tables = [name for name in files if _SQL_NAME.fullmatch(name) and not _is_unfinished(name)]
-        unfinished = list(filter(_is_unfinished, files))
-        if any(map(is_dump_name, files)):
-            for name in unfinished:
-                log.warning("%s holds %s, a download that has not finished; it is left out", directory, name)
-            parts = parts_in(directory, files)
-            return parts + tables + site_info_in_directory(parts[0], files)
-        if unfinished:
-            raise InputError(
-                f"{directory} holds {unfinished[0]}, a download that has not finished. Wait, or remove it."
-            )
-        if tables:
-            return tables + list(filter(is_site_info, files))
-        if others is None:
-            raise InputError(f"{directory} holds no dump: no name in it ends in .xml, .xml.bz2, .sql.gz or the like.")
-        others.append(directory)
-        return []
+        chosen = _wiki_files_in(directory, files)
+        if not chosen:
+            other_directories.append(directory)
+        return chosen
 
     files = find_inputs(engine, names, choose)
-    # A pattern such as *multistream* also matches the indexes.
-    for name in [name for name in files if not is_companion(os.path.basename(name))] or files:
-        _list_for(engine, name, found, found.dumps if others is None else others).append(name)
-    _look_beside_dumps(engine, found)
-    for gap in found.gaps or gaps_between(found.dumps):
-        log.warning("the dump is partial: %s", gap)
-    return found
+    without_companions = [name for name in files if kind_by_name(os.path.basename(name)) not in COMPANIONS]
+    return without_companions or files, other_directories
+
+
+def _wiki_files_in(directory: str, files: list[str]) -> list[str]:
+    """The names to read among the `files` of a directory that was given whole."""
+    if is_index(files):
+        raise InputError(f"{directory} is an index, and no dump. Give the files that it was built from.")
+    _check_unfinished(directory, files)
+    tables = finished_of_kind(FileKind.SQL_DUMP, files)
+    if parts := finished_of_kind(FileKind.XML_DUMP, files):
+        check_parts(directory, parts)
+        return parts + tables + site_info_in_directory(parts[0], files)
+    if tables:
+        return tables + finished_of_kind(FileKind.SITE_INFO, files)
+    return []
+
+
+def _check_unfinished(directory: str, files: list[str]) -> None:
+    """Refuse a directory in which a file that is needed is still being downloaded."""
+    unfinished = list(filter(is_unfinished, files))
+    needed = [name for name in unfinished if kind_by_name(name) in (FileKind.SQL_DUMP, FileKind.SITE_INFO)]
+    if any(map(is_dump_name, files)):
+        # XML can be read without the tables and the siteinfo file.
+        for name in needed:
+            log.warning("%s holds %s, a download that has not finished; it is left out", directory, name)
+        needed = list(filter(is_dump_name, unfinished))
+    if needed:
+        raise InputError(f"{directory} holds {needed[0]}, a download that has not finished. Wait, or remove it.")
+
+
+def _kind_of(engine: Engine, name: str) -> FileKind | None:
+    """Wikimedia's names are trusted, so that a damaged file gets the message of the reader that it was meant for."""
+    named = kind_by_name(os.path.basename(name))
+    if named in (FileKind.XML_DUMP, FileKind.SQL_DUMP) or (named is FileKind.SITE_INFO and not is_unfinished(name)):
+        return named
+    try:
+        return likely_kind(Source.input_of(engine, name).head(HINT_BYTES))
+    except InputError:
+        return None  # The file's reader meets the same error, and reports it.
 
 
 def _look_beside_dumps(engine: Engine, found: WikiFiles) -> None:
@@ -125,24 +176,6 @@ def _files_beside(engine: Engine, dump: str) -> list[str]:
     return [name for name, is_file in entries.items() if is_file]
 
 
-def _is_unfinished(name: str) -> bool:
-    """Whether it is the unfinished download of a table or of a siteinfo file."""
-    stem, suffix = os.path.splitext(name)
-    return suffix.lower() in _UNFINISHED and (bool(_SQL_NAME.fullmatch(stem)) or is_site_info(stem))
-
-
-def _list_for(engine: Engine, name: str, found: WikiFiles, others: list[str]) -> list[str]:
-    """Wikimedia's names are trusted, so that a damaged file gets the message of its own reader."""
-    base = os.path.basename(name)
-    if is_site_info(base):
-        return found.site_info
-    if is_dump_name(base):
-        return found.dumps
-    try:
-        head = Source.input_of(engine, name).head(_HEAD_BYTES)
-    except InputError:
-        head = b""
-    text = head.decode(encoding_of(head), "ignore")
-    return (
-        found.tables if _SQL.match(text) or _SQL_NAME.fullmatch(base) else found.dumps if _XML.match(text) else others
-    )
+def _warn_of_gaps(found: WikiFiles) -> None:
+    for gap in found.gaps or gaps_between(found.dumps):
+        log.warning("the dump is partial: %s", gap)

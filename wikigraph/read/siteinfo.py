@@ -6,7 +6,6 @@ namespaces hold articles.
 
 import json
 import logging
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -15,22 +14,20 @@ from wikigraph.errors import InputError
 from wikigraph.read.source import Source
 from wikigraph.read.xml.header import Dump, common_site
 from wikigraph.wiki.conventions import local_names
+from wikigraph.wiki.projects import edition_of_database
 from wikigraph.wiki.site import Namespace, Site
 
 log = logging.getLogger(__name__)
 
 _MOST_BYTES = 1 << 24
-_PROJECTS = "wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage"
 
 
 def read_site(source: Source | None, database: str | None) -> Site:
     """The wiki of SQL tables. Without a siteinfo file, that is only what the database's name tells."""
-    site = Site(database=database or "")
-    if named := re.fullmatch(rf"([a-z]{{2,3}}(?:_[a-z_]+)?|simple)(wiki|{_PROJECTS})", site.database):
-        site.language = named[1].replace("_", "-")
-        project = "wikipedia" if named[2] == "wiki" else named[2]
-        site.name, site.base = project.title(), f"https://{site.language}.{project}.org/wiki/Main_Page"
-    info = _read(source, site.database, "namespaces get their English names") if source else None
+    site = _site_of_database(database or "")
+    if not source:
+        return site
+    info = _read(source, site.database, "namespaces get their English names")
     if not info:
         return site
     return replace(
@@ -40,6 +37,14 @@ def read_site(source: Source | None, database: str | None) -> Site:
         base=info.base or site.base,
         language=info.language or site.language,
     )
+
+
+def _site_of_database(database: str) -> Site:
+    edition = edition_of_database(database)
+    if not edition:
+        return Site(database=database)
+    main_page = f"https://{edition.language}.{edition.project}.org/wiki/Main_Page"
+    return Site(database=database, language=edition.language, name=edition.project.title(), base=main_page)
 
 
 def site_of_dumps(engine: Engine, dumps: list[Dump], site_info: list[str]) -> Site:
@@ -60,12 +65,16 @@ def site_of_dumps(engine: Engine, dumps: list[Dump], site_info: list[str]) -> Si
         language=header.language or info.language,
     )
     usual = [Namespace(number, name, None) for number, name in local_names(site).items()]
-    site.namespaces = list({each.number: each for each in usual + info.namespaces + header.namespaces}.values())
+    by_number = {each.number: each for each in usual + info.namespaces + header.namespaces}  # The last one holds.
+    site.namespaces = list(by_number.values())
     return site
 
 
 def _read(source: Source, database: str, loss: str) -> Site | None:
-    """None if the file is no siteinfo: Wikimedia has published error pages under that name."""
+    """None if the file is no siteinfo: Wikimedia has published error pages under that name.
+
+    `loss` says in the warning what the job must then do without.
+    """
     try:
         info = _site_in(json.loads(source.head(_MOST_BYTES))["query"])
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
@@ -92,13 +101,15 @@ def _site_in(query: dict[str, Any]) -> Site:
         link_words=words.get("img_link", []),
     )
     for each in query["namespaces"].values():
-        number, name = int(each["id"]), str(each.get("*", each.get("name")))
+        number = int(each["id"])
+        name = str(each.get("*", each.get("name")))
         site.namespaces.append(Namespace(number, name, each.get("case")))
         site.aliases |= {name: number, str(each.get("canonical", name)): number}
         if each.get("content", False) is not False:
             site.content_namespaces |= {number}
     for each in query.get("namespacealiases", []):
-        site.aliases[each.get("*", each.get("alias")).replace("_", " ")] = int(each["id"])
+        alias = each.get("*", each.get("alias"))
+        site.aliases[alias.replace("_", " ")] = int(each["id"])
     if "interwikimap" in query:
         site.interwiki_prefixes = frozenset(each["prefix"].lower().replace("_", " ") for each in query["interwikimap"])
     return site

@@ -1,42 +1,43 @@
 """An input file or pipe, and the decoded bytes in it."""
 
-import io
 import os
-import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO, cast
 
-from minispark.fs import FileSystem, codec
+from minispark.fs import FileSystem
 from wikigraph.engine.protocols import DistributedFileSystem, Engine
 from wikigraph.errors import InputError
+from wikigraph.io.compression import MAGIC_BYTES, compression_of, unpacked
 from wikigraph.io.paths import reading
-from wikigraph.io.seven_zip import SevenZipReader
+from wikigraph.io.pipes import PeekablePipe
+from wikigraph.io.seven_zip import open_seven_zip
+from wikigraph.io.streams import read_up_to
+from wikigraph.read.kinds import FileKind
 
-_CODECS = {
-    ".gz": rb"\x1f\x8b",
-    ".bz2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90|.{0,5}\Z)",
-    ".xz": rb"\xfd7zXZ\x00",
-    ".7z": rb"7z\xbc\xaf\x27\x1c",
-    ".zst": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
-}
 _ZEROS = 32
-_ARCHIVES = {
-    rb"PK\x03\x04": "a zip archive or a spreadsheet. Unpack it, or save it as tab-separated text.",
-    rb".{257}ustar(  )?\x00": "a tar archive. Unpack it first.",
+_UNPACKED_BY_SPARK = (".gz", ".bz2", ".zst")
+# No reader takes these kinds.
+_ADVICE = {
+    FileKind.ZIP: "{name} is {kind}. Unpack it, or save it as tab-separated text.",
+    FileKind.TAR: "{name} is {kind}. Unpack it first.",
 }
 
 
 @dataclass(frozen=True)
 class Source:
-    """`compression` is a suffix such as `.gz`, told from the content. A pipe has no `size`."""
+    """A file or pipe to read. `name` is for messages, and `path` for `files`.
+
+    `compression` is a suffix such as `.gz`, told from the content. A pipe has no `size`.
+    """
 
     name: str
     files: FileSystem
     path: str
     size: int | None
     compression: str = ""
-    pipe: "_Pipe | None" = None
+    pipe: PeekablePipe | None = None
 
     @classmethod
     def input_of(cls, engine: Engine, name: str) -> "Source":
@@ -50,63 +51,58 @@ class Source:
 
     @classmethod
     def at(cls, name: str, files: FileSystem) -> "Source":
+        """The file or pipe of that name. `-` is standard input."""
         with reading(name):
-            if name == "-":
-                source = cls("standard input", files, name, None, pipe=_Pipe(sys.stdin.buffer))
-            elif (status := files.status(name)) and status.size is not None:
-                source = cls(name, files, files.resolve(name), status.size)
-            else:
-                source = cls(name, files, name, None, pipe=_Pipe(files.open(name)))
+            source = cls._located(name, files)
             with source.open_raw(peek=True) as file:
-                source = replace(source, compression=compression_of(read_up_to(file, 16)))
-        suffix = os.path.splitext(name)[1]
-        if source.distributed and source.compression != (suffix if suffix in (".gz", ".bz2", ".zst") else ""):
-            raise InputError(
-                f"{name}: Spark unpacks gzip, bzip2 and zstd, and goes by the name's ending. Rename or repack it."
-            )
-        return source
+                compression = compression_of(read_up_to(file, MAGIC_BYTES))
+        if source.distributed:
+            _check_name_for_spark(name, compression)
+        return replace(source, compression=compression)
+
+    @classmethod
+    def _located(cls, name: str, files: FileSystem) -> "Source":
+        if name == "-":
+            return cls("standard input", files, name, None, pipe=PeekablePipe("standard input", sys.stdin.buffer))
+        status = files.status(name)
+        if status and status.size is not None:
+            return cls(name, files, files.resolve(name), status.size)
+        return cls(name, files, name, None, pipe=PeekablePipe(name, files.open(name)))
 
     @property
     def distributed(self) -> DistributedFileSystem | None:
-        """Its file system, if only that can read it in the tasks. The driver can still look at its head and tail."""
+        """Its file system, if tasks can read it only through Spark. The driver can still look at its head and tail."""
         return self.files if isinstance(self.files, DistributedFileSystem) else None
 
     def open_raw(self, *, peek: bool = False) -> BinaryIO:
         """The bytes as stored. A pipe can be opened again only after openings that `peek`."""
-        return self.pipe.open(self.name, peek) if self.pipe else self.files.open(self.path)
+        return self.pipe.open(peek=peek) if self.pipe else self.files.open(self.path)
 
     def decoded(self, raw: BinaryIO) -> BinaryIO:
         """The content of `raw`. Reading it raises EOFError if compressed data ends early."""
-        if self.compression == ".bz2":
-            from wikigraph.io.bzip2.reader import Bzip2Reader  # Its kernels take a while to import.
-
-            return Bzip2Reader(self.name, raw)  # type: ignore[return-value]
-        if self.compression == ".7z":
-            if self.pipe:
-                raise InputError(f"{self.name} is a .7z archive, which cannot be read from a pipe. Name its file.")
-            return cast(BinaryIO, SevenZipReader(self.name, self.path))
-        if not (module := codec(self.compression)):
+        if not self.compression:
             return raw
-        # wikiteam3 packs with --long=31, and by default zstd refuses so large a window.
-        options = {"options": {module.DecompressionParameter.window_log_max: 31}} if self.compression == ".zst" else {}
-        return cast(BinaryIO, _Unbuffered(module.open(raw, **options)))
+        if self.compression != ".7z":
+            return unpacked(self.name, raw, self.compression)
+        if self.pipe:
+            raise InputError(f"{self.name} is a .7z archive, which cannot be read from a pipe. Name its file.")
+        return cast(BinaryIO, open_seven_zip(self.name, self.path))
 
     def head(self, size: int) -> bytes:
         """The first `size` bytes of the content, or all that there is. Refuses archives."""
-        head = bytearray()
-        with reading(self.name), self.open_raw(peek=True) as raw, self.decoded(raw) as content:
-            try:
-                while len(head) < size and (more := content.read(size - len(head))):
-                    head += more
-            except EOFError:
-                pass  # The real reading finds that too, and knows what to say.
-        for magic, description in _ARCHIVES.items():
-            if re.match(magic, head, re.DOTALL):
-                raise InputError(f"{self.name} is {description}")
-        return bytes(head)
+        content = bytearray()
+        # If the file is cut, the real reading finds that too, and knows what to say.
+        with reading(self.name), self.open_raw(peek=True) as raw, self.decoded(raw) as file, suppress(EOFError):
+            while len(content) < size and (more := file.read(size - len(content))):
+                content += more
+        head = bytes(content)
+        for kind, advice in _ADVICE.items():
+            if kind.is_proven_by(head):
+                raise kind.refusal(self.name, advice)
+        return head
 
     def ends_in_zeros(self) -> bool:
-        """Download managers make a file at its full size, and fill it in."""
+        """Whether it looks unfinished: download managers make a file at its full size, and then fill it in."""
         return bool(self.size) and self.tail(_ZEROS) == bytes(_ZEROS)
 
     def tail(self, size: int) -> bytes:
@@ -117,62 +113,10 @@ class Source:
             return read_up_to(file, size)
 
 
-def compression_of(start: bytes) -> str:
-    return next((suffix for suffix, magic in _CODECS.items() if re.match(magic, start, re.DOTALL)), "")
-
-
-def read_up_to(file: BinaryIO, size: int) -> bytes:
-    pieces = []
-    while size and (piece := file.read(size)):
-        pieces.append(piece)
-        size -= len(piece)
-    return b"".join(pieces)
-
-
-class _Unbuffered(io.RawIOBase):
-    """Takes one step of a decompressor at a time, so that all before a cut arrives ahead of the EOFError."""
-
-    def __init__(self, file: io.BufferedIOBase) -> None:
-        self._file = file
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        return self._file.readinto1(buffer)
-
-
-class _Pipe:
-    """A stream that remembers what was peeked at, and gives it again."""
-
-    def __init__(self, stream: BinaryIO) -> None:
-        self.stream, self.peeked, self._spent = stream, bytearray(), False
-
-    def open(self, name: str, peek: bool) -> BinaryIO:
-        if self._spent:
-            raise InputError(f"{name} cannot be read a second time. Save it to a file first.")
-        self._spent = not peek
-        return _PipeReader(self, peek)  # type: ignore[return-value]
-
-
-class _PipeReader(io.RawIOBase):
-    def __init__(self, pipe: _Pipe, remember: bool) -> None:
-        self._pipe, self._remember, self._position = pipe, remember, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def tell(self) -> int:
-        return self._position
-
-    def readinto(self, buffer: Any) -> int:
-        pipe = self._pipe
-        data = pipe.peeked[self._position : self._position + len(buffer)]
-        if not data:
-            # Not through the stream's buffer: its lock, held by a blocked worker, would hang Python's exit.
-            data = bytearray(os.read(pipe.stream.fileno(), len(buffer)))
-            if self._remember:
-                pipe.peeked += data
-        memoryview(buffer)[: len(data)] = data
-        self._position += len(data)
-        return len(data)
+def _check_name_for_spark(name: str, compression: str) -> None:
+    _, suffix = os.path.splitext(name)
+    assumed = suffix if suffix in _UNPACKED_BY_SPARK else ""
+    if compression != assumed:
+        raise InputError(
+            f"{name}: Spark unpacks gzip, bzip2 and zstd, and goes by the name's ending. Rename or repack it."
+        )

@@ -18,7 +18,10 @@ _TO_LATIN1 = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte f
 
 
 def checked_titles(name: str, column: str, charset: str, blocks: Iterator[SqlRows]) -> Iterator[SqlRows]:
-    """The same blocks. A wiki may have a few pages with such titles, so it takes most of those that are not ASCII."""
+    """The same blocks. Raises if most of the first titles that are not ASCII were encoded twice.
+
+    A few prove nothing, as a sound wiki may have pages with garbled titles.
+    """
     titles: list[bytes] = []
     for rows in blocks:
         if len(titles) < _TITLES_SEEN:
@@ -37,16 +40,18 @@ def _not_ascii(texts: Spans, most: int) -> list[bytes]:
 
 
 def _refuse_if_encoded_twice(name: str, column: str, charset: str, titles: list[bytes]) -> None:
-    spoilt = [(title.decode(), meant) for title in titles if (meant := _decoded_twice(title))]
+    spoilt = [title for title in titles if _decoded_twice(title)]
     if 2 * len(spoilt) > len(titles):
+        meant = _decoded_twice(spoilt[0])
         raise InputError(
-            f"{name}: the titles were encoded twice, so that {spoilt[0][1]!r} has become {spoilt[0][0]!r}. The wiki "
+            f"{name}: the titles were encoded twice, so that {meant!r} has become {spoilt[0].decode()!r}. The wiki "
             f"keeps UTF-8 in its {charset} column {column}, and the dump converted that. Dump it again with "
             "`mysqldump --default-character-set=latin1`."
         )
 
 
 def _decoded_twice(title: bytes) -> str | None:
+    """The title that was meant, if this one can be the result of encoding twice."""
     try:
         return title.decode().translate(_TO_LATIN1).encode("latin-1").decode()
     except UnicodeError:

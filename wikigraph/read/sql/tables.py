@@ -2,30 +2,28 @@
 
 import logging
 import os
-import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
-from typing import Any, BinaryIO, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from minispark import RDD
 from wikigraph.engine.protocols import Engine
-from wikigraph.errors import InputError, TruncatedInputError
-from wikigraph.io.inflate import gzip_inflater
-from wikigraph.io.paths import reading
+from wikigraph.errors import InputError
+from wikigraph.read.run_names import LATEST, dated_name
 from wikigraph.read.source import Source
 from wikigraph.read.sql.charsets import checked_titles
+from wikigraph.read.sql.definitions import CreatedTable, ends_early, tables_created
+from wikigraph.read.sql.pieces import PIECE_BYTES, pieces_of
 from wikigraph.read.sql.statements import SqlRows, TableReader
-from wikigraph.read.sql.syntax import CREATE, Definition, definition_of
 from wikigraph.read.sql.tokenizer import TITLE
-from wikigraph.read.tables.other_databases import refuse_other_databases
 
 log = logging.getLogger(__name__)
 
-# Each table's first column, by which it is known under a prefix too.
+T = TypeVar("T")
+
+# The tables that are read, each with its first column. By that column a table is known even if its name has a prefix.
 KNOWN = {
     "page": "page_id",
     "redirect": "rd_from",
@@ -34,17 +32,13 @@ KNOWN = {
     "categorylinks": "cl_from",
     "page_props": "pp_page",
 }
-_HEAD_BYTES, _PIECE_BYTES, _PIECES_AHEAD = 1 << 16, 2 << 20, 8
-_STARTS = re.compile(
-    rb"\n(?:-- Host: .*Database: (?P<database>\S+)(?=\s)|(?:\xef\xbb\xbf)?[ \t]*+(?=(?i:create table)))"
-)
-_FILE_NAME = re.compile(r"(?P<wiki>\w+)-(?P<date>\d{8}|latest)-")
+_MOST_NAMES_SHOWN = 5
 # One run's tables are dumped within a day or two, and runs are more than a week apart.
 _DAYS_OF_A_RUN = 7
 
 
 class Ending(NamedTuple):
-    """The last record of a table."""
+    """The last record that reading a table gives. `name` is the file's, and `completed` the day of its dumping."""
 
     table: str
     name: str
@@ -53,9 +47,19 @@ class Ending(NamedTuple):
     completed: str | None
 
 
+class RunOfFile(NamedTuple):
+    """What a file's name says of its run. Either part may be unknown."""
+
+    wiki: str | None
+    date: str | None
+
+
 @dataclass(frozen=True)
 class SqlTable:
-    """`kind` is its name in MediaWiki, and `name` that in the file. `charsets` are as in a `Definition`."""
+    """A table in a file. `kind` is its name in MediaWiki, and `name` is its name in the file, with any prefix.
+
+    `charsets` has the character set of each column that holds text and not bytes.
+    """
 
     kind: str
     name: str
@@ -79,10 +83,11 @@ class SqlTable:
                 "allows. It is damaged, or two dumps were joined; fetch it again."
             )
 
-    def read(
-        self, engine: Engine, wanted: dict[str, int], convert: Callable[[Iterator[SqlRows]], Iterable[Any]]
-    ) -> RDD:
-        """One partition: the records that `convert` makes of the rows, and then an Ending."""
+    def read(self, engine: Engine, wanted: dict[str, int], convert: Callable[[Iterator[SqlRows]], Iterable[T]]) -> RDD:
+        """One partition: the records that `convert` makes of the rows, and then an Ending.
+
+        `wanted` has the columns to read, each with the tokenizer's NUMBER, TEXT or TITLE.
+        """
         self.require(*wanted)
         new_reader = partial(TableReader, self.source.name, self.name, self.columns, wanted)
         charsets = {column: charset for column, charset in self.charsets.items() if wanted.get(column) == TITLE}
@@ -92,20 +97,19 @@ class SqlTable:
                 raise InputError(
                     f"{self.source.name}: at a URL, an SQL table must be packed with gzip, as Wikimedia's are."
                 )
-            return files.text_pieces(self.source.path, "\n", _PIECE_BYTES).mapPartitions(
-                partial(read, self.source.name)
-            )
-        return engine.read([self.source], lambda source: read(source.name, _pieces(source)))
+            pieces = files.text_pieces(self.source.path, "\n", PIECE_BYTES)
+            return pieces.mapPartitions(partial(read, self.source.name))
+        return engine.read([self.source], lambda source: read(source.name, pieces_of(source)))
 
 
 def _records(
     kind: str,
     new_reader: Callable[[], TableReader],
     charsets: dict[str, str],
-    convert: Callable[[Iterator[SqlRows]], Iterable[Any]],
+    convert: Callable[[Iterator[SqlRows]], Iterable[T]],
     name: str,
     pieces: Iterable[bytes],
-) -> Iterator[Any]:
+) -> Iterator[T | Ending]:
     reader = new_reader()
     blocks = reader.read(pieces)
     for column, charset in charsets.items():
@@ -114,162 +118,113 @@ def _records(
     yield Ending(kind, name, reader.rows, reader.is_cut, reader.completed)
 
 
-def _pieces(source: Source) -> Iterator[bytes]:
-    """A gzip stream cannot be split, so a thread unpacks it a little ahead of its reader."""
-    with (
-        reading(source.name),
-        source.open_raw() as raw,
-        source.decoded(raw) as content,
-        ThreadPoolExecutor(1) as thread,
-    ):
-        pieces = _inflated(raw) if source.compression == ".gz" else iter(partial(content.read, _PIECE_BYTES), b"")
-        ahead = deque(thread.submit(next, pieces, None) for _ in range(_PIECES_AHEAD))
-        while (piece := ahead.popleft().result()) is not None:
-            ahead.append(thread.submit(next, pieces, None))
-            yield piece
-
-
-def _inflated(raw: BinaryIO) -> Iterator[bytes]:
-    """A file class would lose the last piece before a cut."""
-    member = gzip_inflater()
-    while data := raw.read(_PIECE_BYTES // 4):
-        while True:
-            if member.eof:
-                if not (data := data.lstrip(b"\0")):
-                    break
-                member = gzip_inflater()
-            yield (piece := member.decompress(data, _PIECE_BYTES))
-            data = member.unused_data if member.eof else member.unconsumed_tail
-            if not data and len(piece) < _PIECE_BYTES:
-                break
-    if not member.eof:
-        raise EOFError
-
-
 def find_tables(engine: Engine, names: list[str], *, allow_truncated: bool) -> dict[str, SqlTable]:
+    """The tables in some files, by their kinds. Refuses tables of different runs, and a table that is there twice."""
     tables: dict[str, SqlTable] = {}
     for name in names:
+        source = Source.input_of(engine, name)
         # One file alone must have all the tables, unless it is page_props.
-        is_all = len(names) == 1 and "page_props" not in name
-        for table in _tables_in(Source.input_of(engine, name), is_all=is_all, allow_truncated=allow_truncated):
-            _refuse_strangers([*tables.values(), table])
-            if table.kind in KNOWN and (first := tables.get(table.kind)):
-                where = f"{name} holds" if first.source.name == name else f"{first.source.name} and {name} both hold"
-                raise InputError(
-                    f"{where} the table {table.kind}{' twice' * (first.source.name == name)}. Give it once."
-                )
+        has_all_tables = len(names) == 1 and "page_props" not in name
+        for created in tables_created(source, has_all_tables=has_all_tables, allow_truncated=allow_truncated):
+            table = _table_of(created, source)
+            _refuse_tables_of_two_runs([*tables.values(), table])
+            if table.kind in KNOWN and table.kind in tables:
+                raise _given_twice(tables[table.kind], name)
             tables[table.kind] = table
     return tables
 
 
+def _table_of(created: CreatedTable, source: Source) -> SqlTable:
+    name, columns, charsets = created.definition
+    kinds = (kind for kind, first_column in KNOWN.items() if name.endswith(kind) and first_column in columns)
+    return SqlTable(next(kinds, name), name, columns, charsets, source, created.database)
+
+
+def _given_twice(first: SqlTable, second_file: str) -> InputError:
+    if first.source.name == second_file:
+        return InputError(f"{second_file} holds the table {first.kind} twice. Give it once.")
+    return InputError(f"{first.source.name} and {second_file} both hold the table {first.kind}. Give it once.")
+
+
 def say_unused(tables: dict[str, SqlTable], used: Iterable[str]) -> None:
-    if unused := sorted(set(tables) - set(used)):
-        more = f" and {len(unused) - 5} more" * (len(unused) > 5)
-        log.info("not needed, and not read: the SQL of %s%s", ", ".join(unused[:5]), more)
+    unused = sorted(set(tables) - set(used))
+    if not unused:
+        return
+    shown = ", ".join(unused[:_MOST_NAMES_SHOWN])
+    if len(unused) > _MOST_NAMES_SHOWN:
+        shown += f" and {len(unused) - _MOST_NAMES_SHOWN} more"
+    log.info("not needed, and not read: the SQL of %s", shown)
 
 
 def required(tables: dict[str, SqlTable], kind: str, why: str = "") -> SqlTable:
+    """The table of that kind. If it is missing, the error has `why` after the word "missing"."""
     if kind not in tables:
-        named = next(
-            filter(None, (_FILE_NAME.match(os.path.basename(each.source.name)) for each in tables.values())), None
-        )
-        file = f"{named[0] if named else 'WIKI-DATE-'}{kind}.sql.gz"
+        file = f"{_start_of_file_names(tables.values())}-{kind}.sql.gz"
         raise InputError(f"the table {kind} is missing{why}. Add {file}, of the same run as the others.")
     return tables[kind]
 
 
+def _start_of_file_names(tables: Iterable[SqlTable]) -> str:
+    for table in tables:
+        name = dated_name(table.source.name)
+        if name and name.is_classic:
+            return str(name.run)
+    return "WIKI-DATE"
+
+
 def check_endings(endings: Iterable[Ending], *, allow_truncated: bool) -> list[str]:
-    """Returns what is missing, where that is allowed."""
-    endings, gaps = list(endings), []
-    for name in dict.fromkeys(each.name for each in endings if each.is_cut):
+    """Refuse tables that are cut, or were dumped far apart. With `allow_truncated`, return a sentence for each cut."""
+    endings = list(endings)
+    gaps = []
+    cut_files = dict.fromkeys(each.name for each in endings if each.is_cut)
+    for name in cut_files:
         if not allow_truncated:
-            raise _ends_early(name)
+            raise ends_early(name)
         log.warning("%s ends early; the rows before the cut are kept", name)
         gaps.append(f"{os.path.basename(name)} ends early")
-    # Where the names have the run's date, that has been compared, and a table may have been dumped again later.
-    dated = sorted(
-        (each.completed, f"{each.table} in {each.name}")
-        for each in endings
-        if each.completed and not run_of(each.name)[1]
-    )
-    if dated and (date.fromisoformat(dated[-1][0]) - date.fromisoformat(dated[0][0])).days > _DAYS_OF_A_RUN:
-        raise _not_one_run("dates", *((name, day) for day, name in (dated[0], dated[-1])))
+    _refuse_distant_days(endings)
     return gaps
 
 
-def _tables_in(source: Source, *, is_all: bool, allow_truncated: bool) -> Iterator[SqlTable]:
-    """A file that is named after its first table is taken to have no other. Any other is searched to its end."""
-    head = source.head(_HEAD_BYTES)
-    refuse_other_databases(source.name, head)
-    if source.ends_in_zeros() and not source.compression:
-        raise TruncatedInputError(f"{source.name} ends in zeros, as a download does that is not yet whole.")
-    if b"\0" in head[:4] or (b"\r" in head and b"\n" not in head):
-        raise InputError(
-            f"{source.name} has been saved again as UTF-16 or with CR line ends, which spoils the binary strings "
-            "of an SQL dump. Give the file as it was dumped."
-        )
-    created = list(_created([head]))
-    is_alone = created and re.search(rf"(\A|[-/\\]){re.escape(created[0][0].name)}\.sql[.\w]*\Z", source.name)
-    if (is_all or not is_alone) and not source.pipe and not source.distributed:
-        created = []
-        try:
-            for each in _created(_pieces(source)):  # Those before a cut are kept.
-                created.append(each)
-        except EOFError:
-            if not allow_truncated:
-                raise _ends_early(source.name) from None
-    if not created:
-        if b"<html" in head[:999].lower():
-            raise InputError(f"{source.name} is an HTML page: probably what a failed download saved. Fetch it again.")
-        raise InputError(f"{source.name} has no CREATE TABLE: it is cut, or not a dump that mysqldump wrote.")
-    for (name, columns, charsets), database in created:
-        kinds = (kind for kind, first in KNOWN.items() if name.endswith(kind) and first in columns)
-        yield SqlTable(next(kinds, name), name, columns, charsets, source, database)
+def _refuse_distant_days(endings: list[Ending]) -> None:
+    """A file with its run's date in its name is left out: that date is checked, and a table may be dumped again."""
+    days = [
+        (each.completed, f"{each.table} in {each.name}")
+        for each in endings
+        if each.completed and not run_of(each.name).date
+    ]
+    if not days:
+        return
+    first_day, first_table = min(days)
+    last_day, last_table = max(days)
+    if (date.fromisoformat(last_day) - date.fromisoformat(first_day)).days > _DAYS_OF_A_RUN:
+        refuse_two("dates", [(first_table, first_day), (last_table, last_day)])
 
 
-def _created(pieces: Iterable[bytes]) -> Iterator[tuple[Definition, str | None]]:
-    """Each table's definition, and the database that the last header before it names."""
-    text, database = b"\n", None
-    for piece in pieces:
-        text, done = text + piece, 0
-        for start in _STARTS.finditer(text):
-            if start["database"]:
-                database, done = start["database"].decode("latin-1"), start.end()
-            elif found := CREATE.match(text, start.end(), start.end() + _HEAD_BYTES):
-                yield definition_of(found), database
-                done = found.end()
-        text = text[max(done, len(text) - _HEAD_BYTES) :]
-
-
-def _ends_early(name: str) -> TruncatedInputError:
-    return TruncatedInputError(
-        f"{name} ends early. If it is still downloading, wait; otherwise fetch it again. "
-        "`allow_truncated=True` keeps the rows before the cut."
-    )
-
-
-def run_of(name: str) -> tuple[str | None, str | None]:
-    named = _FILE_NAME.match(os.path.basename(name))
-    return (named["wiki"], None if named["date"] == "latest" else named["date"]) if named else (None, None)
+def run_of(path: str) -> RunOfFile:
+    """Only a name in Wikimedia's form is believed, since the wiki in it is taken for the name of the database."""
+    name = dated_name(path)
+    if not name or not name.is_classic:
+        return RunOfFile(None, None)
+    return RunOfFile(name.wiki, None if name.date == LATEST else name.date)
 
 
 def refuse_other_runs(names: Iterable[str]) -> None:
-    """By the files' names."""
+    """Refuse files whose names have different wikis or dates."""
     runs = [(name, run_of(name)) for name in names]
-    for k, what in enumerate(("wikis", "dates")):
-        refuse_two(what, [(name, run[k]) for name, run in runs])
+    refuse_two("wikis", [(name, run.wiki) for name, run in runs])
+    refuse_two("dates", [(name, run.date) for name, run in runs])
 
 
-def _refuse_strangers(tables: list[SqlTable]) -> None:
+def _refuse_tables_of_two_runs(tables: list[SqlTable]) -> None:
     refuse_other_runs(each.source.name for each in tables)
     refuse_two("wikis", [(f"{each.kind} in {each.source.name}", each.database) for each in tables])
 
 
 def refuse_two(what: str, said: list[tuple[str, str | None]]) -> None:
-    if len(different := {value: name for name, value in said if value}) > 1:
-        raise _not_one_run(what, *((name, value) for value, name in list(different.items())[:2]))
-
-
-def _not_one_run(what: str, *both: tuple[str, str]) -> InputError:
-    which = " and ".join(f"{name} is of {value}" for name, value in both)
-    return InputError(f"the files are of different {what}: {which}. Ids agree only within one run of one wiki.")
+    """Refuse files that disagree. `what` is "wikis" or "dates", and `said` pairs each file with its value, if known."""
+    name_by_value = {value: name for name, value in said if value}
+    if len(name_by_value) > 1:
+        first_two = list(name_by_value.items())[:2]
+        which = " and ".join(f"{name} is of {value}" for value, name in first_two)
+        raise InputError(f"the files are of different {what}: {which}. Ids agree only within one run of one wiki.")

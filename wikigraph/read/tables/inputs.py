@@ -2,12 +2,11 @@
 
 import logging
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from operator import methodcaller
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias, cast
 
 from minispark import RDD
 from minispark.fs import SUCCESS, Paths, is_data_file, is_part, open_committed
@@ -16,10 +15,11 @@ from wikigraph.errors import InputError, UsageError
 from wikigraph.io.paths import as_list, reading
 from wikigraph.options import TextOptions
 from wikigraph.read.directories import find_inputs
+from wikigraph.read.kinds import OTHER_DATABASE_ADVICE, OTHER_DATABASES, FileKind, proven_kind
+from wikigraph.read.kinds import PARQUET_MAGIC as PARQUET_MAGIC
 from wikigraph.read.source import Source
 from wikigraph.read.tables.distributed import DistributedTable
 from wikigraph.read.tables.layout import Layout, find_layout
-from wikigraph.read.tables.other_databases import refuse_other_databases
 from wikigraph.read.tables.rows import Rows
 from wikigraph.read.tables.text_splits import MAX_LINE_BYTES, line_too_long, plan_text_splits
 from wikigraph.store.layout import MANIFEST, is_index, is_local_index
@@ -31,33 +31,31 @@ log = logging.getLogger(__name__)
 
 TableInput: TypeAlias = "Paths | pa.Table"
 HEAD_BYTES = 1 << 16
-# Further down, what looks like the sign of a database may be a row.
-_SIGN_BYTES = 64
-PARQUET_MAGIC = b"PAR1\x15"
-_OTHER_KINDS = {
-    rb"-- (MySQL|MariaDB|phpMyAdmin SQL|Adminer \S+ MySQL.*) [dD]ump|/\*M!999999": (
-        "an SQL dump, and no table of rows. Give it to `index` or `linkgraph`"
-    ),
-    rb"ARROW1\0\0": "an Arrow file. If it is of an index, give that directory",
-    rb'\{"\w+":[^\t\n]*\}\r?\n': "JSON Lines, which can be written but not read. Give TSV, CSV or Parquet",
-}
+_ADVICE = {
+    FileKind.SQL_DUMP: "{name} is {kind}, and no table of rows. Give it to `index` or `linkgraph`.",
+    FileKind.ARROW: "{name} is {kind}. If it is of an index, give that directory.",
+    FileKind.JSON_LINES: "{name} is {kind}, which can be written but not read. Give TSV, CSV or Parquet.",
+} | dict.fromkeys(OTHER_DATABASES, OTHER_DATABASE_ADVICE)
+_USUAL_ADVICE = "{name} is {kind}, and no table of rows. Give TSV, CSV or Parquet."
 
 
 class TableSplit(Protocol):
+    """The share of a table that one task reads."""
+
     @property
     def size(self) -> int | None: ...
 
     def read(self, block_bytes: int) -> Iterator[Rows]: ...
 
 
-def is_table(given: Any) -> bool:
+def is_table(given: object) -> bool:
     """Whether it is an Arrow table or can become one, as a DataFrame of pandas or Polars can."""
     return hasattr(given, "__arrow_c_stream__")
 
 
 @dataclass(frozen=True)
 class Table:
-    """A graph or ranks, not yet read. `names` are all that an output must not replace."""
+    """A graph or ranks, not yet read. `given` is what the user gave, and `files` are the files that it stands for."""
 
     engine: Engine
     given: TableInput
@@ -69,21 +67,25 @@ class Table:
 
     @staticmethod
     def find(engine: Engine, given: TableInput, kind: str, options: TextOptions) -> "Table":
-        if not is_table(given) and not as_list(given):
+        if is_table(given):
+            return Table(engine, given, kind, options, [])
+        paths = as_list(given)
+        if not paths:
             raise UsageError("no input was given")
-        if not is_table(given) and (indexes := list(filter(is_local_index, as_list(given)))):
-            if len(as_list(given)) > 1:
-                raise UsageError(f"{indexes[0]} is an index, which cannot be joined with other inputs")
-            with reading(indexes[0]), open_committed(indexes[0], MANIFEST) as file:
-                manifest = file.name
-            engine.add_input(manifest)
-            return Table(engine, given, kind, options, [manifest], os.path.abspath(indexes[0]))
-        files = [] if is_table(given) else find_inputs(engine, as_list(given), _files_to_read)
-        return Table(engine, given, kind, options, files)
+        index = next(filter(is_local_index, paths), None)
+        if index is None:
+            return Table(engine, given, kind, options, find_inputs(engine, paths, _files_to_read))
+        if len(paths) > 1:
+            raise UsageError(f"{index} is an index, which cannot be joined with other inputs")
+        with reading(index), open_committed(index, MANIFEST) as file:
+            manifest = file.name
+        engine.add_input(manifest)
+        return Table(engine, given, kind, options, [manifest], os.path.abspath(index))
 
     @property
     def names(self) -> list[str]:
-        return self.files and self.files + as_list(self.given)
+        """The paths that an output must not replace."""
+        return self.files + as_list(self.given) if self.files else []
 
     def splits(self, step: int) -> list[TableSplit | DistributedTable]:
         """Splits of about `step` bytes."""
@@ -102,14 +104,15 @@ class Table:
 def read_rows(engine: Engine, splits: list[TableSplit | DistributedTable], block_bytes: int) -> RDD:
     """The blocks of Rows, in order."""
     rdds = []
-    for distributed, group in groupby(splits, lambda split: isinstance(split, DistributedTable)):
-        run: list[Any] = list(group)
-        rdds += (
-            [each.rows(block_bytes) for each in run]
-            if distributed
-            else [engine.read(run, methodcaller("read", block_bytes))]
-        )
-    return engine.context.union(rdds) if len(rdds) > 1 else rdds[0] if rdds else engine.read([], iter)
+    # Neighbouring splits that this machine reads make one RDD, and a table that Spark reads makes another.
+    for is_distributed, group in groupby(splits, lambda split: isinstance(split, DistributedTable)):
+        if is_distributed:
+            rdds += [cast(DistributedTable, table).rows(block_bytes) for table in group]
+        else:
+            rdds.append(engine.read(list(group), methodcaller("read", block_bytes)))
+    if not rdds:
+        return engine.read([], iter)
+    return rdds[0] if len(rdds) == 1 else engine.context.union(rdds)
 
 
 def _file_splits(source: Source, kind: str, options: TextOptions, step: int) -> list[TableSplit | DistributedTable]:
@@ -124,23 +127,24 @@ def _file_splits(source: Source, kind: str, options: TextOptions, step: int) -> 
 
 
 def _layout_of(source: Source, kind: str, options: TextOptions) -> Layout | None:
-    """A text file's layout; None for Parquet."""
+    """A text file's layout; None for Parquet. More of the file is looked at until the layout shows."""
     size = HEAD_BYTES
     while size <= MAX_LINE_BYTES:
         head = source.head(size)
-        if head.startswith(PARQUET_MAGIC):
+        file_kind = proven_kind(head)
+        if file_kind is FileKind.PARQUET:
             return None
-        refuse_other_databases(source.name, head[:_SIGN_BYTES])
-        for start, problem in _OTHER_KINDS.items():
-            if re.match(start, head):
-                raise InputError(f"{source.name} is {problem}.")
-        if layout := find_layout(source.name, head, len(head) < size, kind, options):
+        if file_kind:
+            raise file_kind.refusal(source.name, _ADVICE.get(file_kind, _USUAL_ADVICE))
+        is_whole_file = len(head) < size
+        if layout := find_layout(source.name, head, is_whole_file, kind, options):
             return layout
         size *= 4
     raise line_too_long(source.name)
 
 
 def _files_to_read(directory: str, names: list[str]) -> list[str]:
+    """A job's part-* files if the directory has any, and else all its files of data."""
     if is_index(names):
         raise InputError(f"{directory} is an index, which is read only by its own name on this machine. Copy it here.")
     files = list(filter(is_data_file, names))

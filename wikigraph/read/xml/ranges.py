@@ -56,7 +56,7 @@ def _absent_number(parts: list[Part]) -> str | None:
 def _absent_ids(parts: list[Part]) -> str | None:
     ordered = sorted(parts, key=lambda part: part.first)
     gaps = []
-    reached = ordered[0]
+    reached = ordered[0]  # The part with the highest id so far.
     if reached.first - 1 > _ids_allowed_before(ordered):
         gaps.append(f"1 to {reached.first - 1:,}")
     for part in ordered[1:]:
