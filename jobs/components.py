@@ -21,14 +21,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.compute.components import write_components
+    from wikigraph.api.components import write_components
 
     console.writing_to(args.output)
     with engines.open_engine(args, console) as engine:
-        sizes = write_components(engines.find_table(engine, args, "graph"), args.output, args.format, args.checkpoint)
+        table = engines.find_table(engine, args, "graph")
+        sizes = write_components(table, args.output, args.format, args.checkpoint)
+    largest = int(sizes.max(initial=0))
+    rows = int(sizes.sum())
     console.summary(
-        f"{counted(len(sizes), 'component')}, the largest of {counted(int(sizes.max(initial=0)), 'page')}; "
-        f"wrote {counted(int(sizes.sum()), 'row')} to {place(args.output)} in {console.lap()}"
+        f"{counted(len(sizes), 'component')}, the largest of {counted(largest, 'page')}; "
+        f"wrote {counted(rows, 'row')} to {place(args.output)} in {console.lap()}"
     )
 
 

@@ -24,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    scores = arguments.build(wikigraph.Hits, args, graph=args.graph, text=arguments.build(wikigraph.TextOptions, args))
+    text = arguments.build(wikigraph.TextOptions, args)
+    scores = arguments.build(wikigraph.Hits, args, graph=args.graph, text=text)
     console.writing_to(args.output)
     with engines.open_context(args) as context:
         rows, rounds = scores.write(args.output, context, format=args.format, progress=console.progress)

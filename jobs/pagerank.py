@@ -31,28 +31,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    ranks = arguments.build(
-        wikigraph.PageRank, args, graph=args.graph, text=arguments.build(wikigraph.TextOptions, args)
-    )
+    text = arguments.build(wikigraph.TextOptions, args)
+    ranks = arguments.build(wikigraph.PageRank, args, graph=args.graph, text=text)
     console.writing_to(args.output)
     with engines.open_context(args) as context:
-        top = 0 if args.quiet else args.top if args.limit is None else min(args.top, args.limit)
+        top = _pages_to_show(args)
         summary = ranks.write(
             args.output, context, format=args.format, top=top, every_round=args.every_round, progress=console.progress
         )
         summarise(summary, args.output, console, dynamic=args.dynamic)
 
 
+def _pages_to_show(args: argparse.Namespace) -> int:
+    """The summary shows no more pages than are written."""
+    if args.quiet:
+        return 0
+    if args.limit is None:
+        return args.top
+    return min(args.top, args.limit)
+
+
 def summarise(summary: "wikigraph.RankSummary", output: str, console: Console, *, dynamic: bool) -> None:
-    last_change = "".join(f" (the last moved the ranks by {change:.2g})" for change in summary.changes[-1:])
-    work = f"{counted(len(summary.changes), 'round')}{last_change}"
-    if dynamic:
-        work = f"{summary.visits / max(1, summary.links):.1f} passes' worth of links visited"
+    work = _describe_work(summary, dynamic=dynamic)
     console.summary(
         f"{counted(summary.pages, 'page')}, {counted(summary.links, 'link')}, {work}; "
         f"wrote {counted(summary.rows, 'row')} to {place(output)} in {console.lap()}",
         *ranking(summary.top),
     )
+
+
+def _describe_work(summary: "wikigraph.RankSummary", *, dynamic: bool) -> str:
+    if dynamic:
+        return f"{summary.visits / max(1, summary.links):.1f} passes' worth of links visited"
+    rounds = counted(len(summary.changes), "round")
+    if not summary.changes:
+        return rounds
+    return f"{rounds} (the last moved the ranks by {summary.changes[-1]:.2g})"
 
 
 if __name__ == "__main__":

@@ -23,8 +23,8 @@ from wikigraph.progress import Progress
 
 if TYPE_CHECKING:
     from wikigraph.api.index import Index
+    from wikigraph.api.ranking_job import RankSummary
     from wikigraph.api.vertex_program import VertexProgram
-    from wikigraph.compute.ranking import RankSummary
     from wikigraph.compute.vertex.program import Pages
     from wikigraph.live.listing import ListChange
     from wikigraph.query.explain import Explanation
@@ -60,7 +60,7 @@ _MODULES = {
     "LinkSummary": "read.extraction",
     "ListChange": "live.listing",
     "Pages": "compute.vertex.program",
-    "RankSummary": "compute.ranking",
+    "RankSummary": "api.ranking_job",
     "VertexProgram": "api.vertex_program",
 }
 

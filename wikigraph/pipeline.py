@@ -4,11 +4,13 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from minispark.fs import Paths, without_file_scheme
+from minispark.fs import Commit, Paths, without_file_scheme
 from wikigraph.api.index import Index
+from wikigraph.api.ranking_job import RankOutput, RankSummary, stage_ranks
 from wikigraph.columns.ranks import RankRows
-from wikigraph.compute.ranking import Ranking, RankSummary
+from wikigraph.compute.ranking import Ranking
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import UsageError
 from wikigraph.index.temporary import temporary_index
@@ -23,12 +25,16 @@ from wikigraph.write.destination import Destination
 from wikigraph.write.output import committing, open_file, stage
 from wikigraph.write.result import Form
 
-GRAPH, RANKS, LIST, REPORT = "graph.tsv", "ranks/", "important.tsv", "report.html"
-_RANK_RULES = "damping", "reverse", "undirected", "dangling", "unlinked", "normalize"
+GRAPH = "graph.tsv"
+RANKS = "ranks/"
+LIST = "important.tsv"
+REPORT = "report.html"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pipeline:
+    """From `dumps` to a `directory` with the graph, its ranks, the pages above the `threshold`, and a report."""
+
     dumps: Paths
     directory: str
     links: LinkOptions
@@ -50,41 +56,64 @@ class Pipeline:
     def run(
         self, engine: Engine, on_links: Callable[[LinkSummary], None], on_ranks: Callable[[RankSummary], None]
     ) -> int:
-        """Returns the length of the list."""
-        graph, ranks, listed = (Destination.at(engine, self.path(name)) for name in (GRAPH, RANKS, LIST))
-        graph.refuse_inputs(engine, (files := find_wiki(engine, self.dumps)).names)
+        """Run all steps, and tell the callbacks as the first two end. Returns the length of the list."""
+        graph_destination = Destination.at(engine, self.path(GRAPH))
+        ranks_destination = Destination.at(engine, self.path(RANKS))
+        list_destination = Destination.at(engine, self.path(LIST))
+        files = find_wiki(engine, self.dumps)
+        graph_destination.refuse_inputs(engine, files.names)
         with committing(engine, Destination.at(engine, self.directory, Form.PARTS)) as commit:
-            commit.claim_parts(ranks.name)
+            commit.claim_parts(ranks_destination.name)
+
             links = extract_links(engine, files, self.links)
-            staged = stage(engine, links.result, graph, commit)
+            staged_graph = stage(engine, links.result, graph_destination, commit)
             on_links(links.summary())
             about = links.about()
-            about["rules"] |= self._rules()
 
-            table = Table.find(engine, staged, "graph", TextOptions(header=False, sep="\t"))
-            ranking = Ranking(engine, self.ranks)
-            on_ranks(summary := ranking.stage(table, ranks, commit, self.publishing))
+            table = Table.find(engine, staged_graph, "graph", TextOptions(header=False, sep="\t"))
+            rank_output = RankOutput(engine, ranks_destination, commit)
+            ranking, summary = stage_ranks(table, self.ranks, rank_output, self.publishing)
+            on_ranks(summary)
 
-            listing = Listing(engine)
-            for filtered in ranking.rows().map(partial(_filter, self.threshold)).toLocalIterator():
-                listing.add(filtered)
-            listing.settle()
-            listing.hint_at_scale()
-            stage(engine, listing.result(), listed, commit)
+            listing = self._list_important_pages(engine, ranking)
+            stage(engine, listing.result(), list_destination, commit)
 
-            # The report counts distinct links. Repeats make no difference to the pages' ids.
-            distinct = load_graph(table, self.ranks) if self.ranks.count_repeats else ranking.graph
-            index_path = temporary_index(engine, distinct, ranking.ranks(), about | {"changes": summary.changes})
-            with open_file(Destination.at(engine, self.path(REPORT), Form.TEXT), commit) as file:
-                file.write(render(Index(index_path), self.threshold).encode())
+            self._stage_report(table, ranking, about, commit)
         return listing.change.listed
+
+    def _list_important_pages(self, engine: Engine, ranking: Ranking) -> Listing:
+        listing = Listing(engine)
+        for filtered in ranking.rows().map(partial(_above_threshold, self.threshold)).toLocalIterator():
+            listing.add(filtered)
+        listing.settle()
+        listing.hint_at_scale()
+        return listing
+
+    def _stage_report(self, table: Table, ranking: Ranking, about: dict[str, Any], commit: Commit) -> None:
+        """The report is made from a temporary index. `about` is what that index's manifest says of the dump."""
+        engine = table.engine
+        # The report counts distinct links. Repeats make no difference to the pages' ids, so the ranks still fit.
+        graph = load_graph(table, self.ranks) if self.ranks.count_repeats else ranking.graph
+        about = about | {"rules": about["rules"] | self._rules(), "changes": ranking.changes}
+        index_path = temporary_index(engine, graph, ranking.ranks(), about)
+        with open_file(Destination.at(engine, self.path(REPORT), Form.TEXT), commit) as file:
+            file.write(render(Index(index_path), self.threshold).encode())
 
     def _rules(self) -> dict[str, object]:
         """The options that decide what the report's numbers mean."""
-        chosen = {name: getattr(self.ranks, name) for name in _RANK_RULES}
-        chosen |= {"from": each_of(self.ranks.from_titles), "repeats_count": self.ranks.count_repeats}
-        return chosen | {name: getattr(self.links, name) for name in ("redirects", "ids")}
+        return {
+            "damping": self.ranks.damping,
+            "reverse": self.ranks.reverse,
+            "undirected": self.ranks.undirected,
+            "dangling": self.ranks.dangling,
+            "unlinked": self.ranks.unlinked,
+            "normalize": self.ranks.normalize,
+            "from": each_of(self.ranks.from_titles),
+            "repeats_count": self.ranks.count_repeats,
+            "redirects": self.links.redirects,
+            "ids": self.links.ids,
+        }
 
 
-def _filter(threshold: float, rows: RankRows) -> Filtered:
+def _above_threshold(threshold: float, rows: RankRows) -> Filtered:
     return Filtered.of(threshold, "", rows.titles.spans(), rows.ranks, [])

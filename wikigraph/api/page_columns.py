@@ -19,6 +19,15 @@ def rows_with_titles(engine: Engine, graph: Graph, columns: dict[str, Floats]) -
     return Result(types, graph.titles.map(partial(_partition_rows, graph.partitions, shared)))
 
 
+def title_rows(graph: Graph) -> Result:
+    """A row for each page, in the order of the ids, with its title alone."""
+    return Result({"title": "string"}, graph.titles.values().map(_title_block))
+
+
+def _title_block(titles: Strings) -> Columns:
+    return Columns((titles.spans(),))
+
+
 def _partition_rows(partitions: Partitions, columns: Broadcast[list[Floats]], keyed: tuple[int, Strings]) -> Columns:
     partition, titles = keyed
     pages = partitions.span(partition)

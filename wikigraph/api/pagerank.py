@@ -10,7 +10,7 @@ from wikigraph.progress import ProgressCallback
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from wikigraph.compute.ranking import RankSummary
+    from wikigraph.api.ranking_job import RankSummary
     from wikigraph.read.tables.inputs import TableInput
 
 
@@ -46,13 +46,13 @@ class PageRank(RankOptions):
 
     def to_table(self, context: Any = None) -> "pa.Table":
         """The rows as an Arrow table."""
-        from wikigraph.compute.ranking import Ranking
+        from wikigraph.api.ranking_job import ordered_rows, rank_table
         from wikigraph.engine.choice import open_engine
         from wikigraph.read.tables.inputs import Table
 
         with open_engine(context) as engine:
             table = Table.find(engine, self.graph, "graph", self.text)
-            return Ranking(engine, self, self.sort, self.limit).solve(table).table()
+            return ordered_rows(engine, rank_table(table, self), self.sort, self.limit).table()
 
     def write(
         self,
@@ -69,7 +69,7 @@ class PageRank(RankOptions):
         The `format` of text is tsv, csv or jsonl. With `every_round`, the ranks are published after each round, and
         `_SUCCESS` only after the last.
         """
-        from wikigraph.compute.ranking import Ranking
+        from wikigraph.api.ranking_job import RankOutput, stage_ranks
         from wikigraph.engine.choice import open_engine
         from wikigraph.read.tables.inputs import Table
         from wikigraph.write.destination import Destination
@@ -81,4 +81,6 @@ class PageRank(RankOptions):
             table = Table.find(engine, self.graph, "graph", self.text)
             destination.refuse_inputs(engine, table.names)
             with committing(engine, destination) as commit:
-                return Ranking(engine, self, self.sort, self.limit).stage(table, destination, commit, publishing)
+                rank_output = RankOutput(engine, destination, commit, self.sort, self.limit)
+                _, summary = stage_ranks(table, self, rank_output, publishing)
+            return summary

@@ -6,15 +6,13 @@ import numpy as np
 import pyarrow as pa
 
 from minispark.fs import PathLike
-from wikigraph.columns.blocks import Columns
-from wikigraph.compute.checkpoint import OF_STEPS, sums_to_resume
+from wikigraph.api.checkpoint_file import RunKind, load_with_checkpoint
+from wikigraph.api.page_columns import title_rows
 from wikigraph.compute.vertex.program import Program
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
 from wikigraph.options import DirectionOptions, TextOptions
-from wikigraph.read.graphs import load_graph
 from wikigraph.read.tables.inputs import Table, TableInput
-from wikigraph.write.result import Result
 
 
 class VertexProgram(Program):
@@ -28,15 +26,15 @@ class VertexProgram(Program):
         combine: an associative ufunc that joins what is gathered, and `identity` its neutral value, whose type
             is that of the gathered array. To gather several values, give a row for each, a tuple as `identity`,
             and one ufunc or a tuple of them.
-        both_ways: links count in both directions, so a page sees one that it is linked with both ways twice.
+        both_ways: links count in both directions. If two pages link to each other, each sees the other twice.
         consistency: with "edge", no two neighbours are updated together; with "full", no two pages that have a
             common neighbour either. "vertex" is the same as the default, "synchronous".
         fixed_steps: run so many steps, with every page active in each.
         synced: what `sync_values` gave before this step.
-        phases: a step takes only the active pages whose number is its own modulo this, so that more of them
-            see fresh values.
+        phases: step s takes only the active pages whose number equals s modulo this, so that more pages see
+            fresh values.
         defers_sinks: pages without links, which no other page depends on, are updated once, at the end.
-        max_steps: to need more is an error.
+        max_steps: a run that needs more steps ends with an error.
 
     >>> import pyarrow as pa, wikigraph
     >>> class Hops(wikigraph.VertexProgram):
@@ -60,16 +58,15 @@ class VertexProgram(Program):
         text: TextOptions | None = None,
         **links: Any,
     ) -> pa.Table:
-        """The rows `title, value` at the end; of several rows of values, the first.
+        """The rows `title, value` at the end. If the values have several rows, `value` is from the first.
 
-        The arguments are PageRank's. For the `links`, those are `weights`, `where`, `undirected` and `reverse`.
+        The arguments are as for `PageRank`. The options for the `links` are `weights`, `where`, `undirected` and
+        `reverse`.
         """
         with open_engine(context) as engine:
             table = Table.find(engine, graph, "graph", text or TextOptions())
-            sums = sums_to_resume(engine, checkpoint, OF_STEPS)
-            loaded = load_graph(table, DirectionOptions(**links), sums=sums)
-            values = run_steps(engine, loaded, self, checkpoint).values
-            titles = Result(
-                {"title": "string"}, loaded.titles.values().map(lambda each: Columns((each.spans(),)))
-            ).table()
-        return pa.table({"title": titles["title"], "value": np.atleast_2d(values)[0]})
+            options = DirectionOptions(**links)
+            loaded, opened_checkpoint = load_with_checkpoint(table, options, checkpoint, RunKind.VERTEX_PROGRAM)
+            values = run_steps(engine, loaded, self, opened_checkpoint).values
+            titles = title_rows(loaded).table()["title"]
+        return pa.table({"title": titles, "value": np.atleast_2d(values)[0]})

@@ -1,1 +1,1 @@
-"""What is computed on a graph: PageRank, vertex programs and components."""
+"""Algorithms on a graph. Each takes a graph and gives columns of values for its pages; none reads or writes a file."""

@@ -13,11 +13,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from minispark import RDD
+from minispark import RDD, Broadcast
 from wikigraph.compute.summing import add_up, links_to_sum
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Graph
@@ -54,15 +54,15 @@ class Model:
 
 
 class Contributions(NamedTuple):
-    """A broadcast of what each page gives along a link, and what one of the teleport set gets of dangling rank."""
+    """`shares` has what each page gives along a link. `spread` is the dangling rank that each teleport page gets."""
 
-    shares: Any
+    shares: Broadcast[Floats]
     spread: float
 
 
 class Round(NamedTuple):
-    """`ranks` has a `(partition, Floats)` pair a partition, and like the `contribs` that it follows from, lasts until
-    the next round is made. `change` is the L1 distance from the ranks before, over their `total`."""
+    """`ranks` has a `(partition, Floats)` pair a partition, and follows from the `contribs`. Both last only until the
+    next round is made. `change` is the L1 distance from the ranks before, over the `total` of the new ranks."""
 
     number: int
     ranks: RDD
@@ -76,7 +76,8 @@ def rounds(
 ) -> Iterator[Round]:
     """One round after another without end: from round 0, the start, or from a later one's `given` contributions."""
     links = graph.strengths or graph.links  # With weights, a page's links count by their sum.
-    backlinks, partitions = links_to_sum(engine, graph), graph.partitions
+    backlinks = links_to_sum(engine, graph)
+    partitions = graph.partitions
     start = links.map(partial(_start, partitions, model), preservesPartitioning=True)
     ranks = previous = engine.cache(_reduce_and_damp(backlinks, partitions, model, given) if given else start)
     spent = None
@@ -87,8 +88,10 @@ def rounds(
         _free(previous if previous is not ranks else None, spent)
         yield Round(number, ranks, collected.total, collected.change, given)
 
-        spent, given = given, collected.broadcast(engine, model)
-        previous, ranks = ranks, engine.cache(_reduce_and_damp(backlinks, partitions, model, given))
+        spent = given
+        given = collected.broadcast(engine, model)
+        previous = ranks
+        ranks = engine.cache(_reduce_and_damp(backlinks, partitions, model, given))
         number += 1
 
 
@@ -103,13 +106,19 @@ def _start(partitions: Partitions, model: Model, keyed: tuple[int, Ids]) -> tupl
     return partition, starts_at_one.astype(np.float64)
 
 
-def _divide(
-    partitions: Partitions, model: Model, joined: tuple[int, tuple[Ids, Floats]]
-) -> tuple[int, tuple[Any, ...]]:
-    """Each page's contribution; and by shard, the sums of all ranks and of those that are spread for lack of links."""
+class _Divided(NamedTuple):
+    """The `shares` of a partition's pages. By shard, the sums of all their ranks and of those that are to be spread."""
+
+    shares: Floats
+    rank_sums: list[float]
+    dangling_sums: list[float]
+
+
+def _divide(partitions: Partitions, model: Model, joined: tuple[int, tuple[Ids, Floats]]) -> tuple[int, _Divided]:
     partition, (links, ranks) = joined
-    spread = partitions.shard_sums(partition, ranks * (links == 0)) if model.spread_dangling else []
-    return partition, (ranks / (links + (links == 0)), partitions.shard_sums(partition, ranks), spread)
+    dangling_sums = partitions.shard_sums(partition, ranks * (links == 0)) if model.spread_dangling else []
+    shares = ranks / (links + (links == 0))  # A dangling page's share is never read, so it is divided by 1.
+    return partition, _Divided(shares, partitions.shard_sums(partition, ranks), dangling_sums)
 
 
 def _damp(partitions: Partitions, model: Model, spread: float, keyed: tuple[int, Floats]) -> tuple[int, Floats]:
@@ -136,15 +145,32 @@ class _Collected:
 
     @staticmethod
     def of(joined: RDD) -> "_Collected":
-        by_partition = [(*divided, moved) for _, (divided, moved) in sorted(joined.collect(), key=lambda pair: pair[0])]
-        shares, *sums = zip(*by_partition, strict=True)
-        total, dangling, moved = (math.fsum(x for shards in each for x in shards) for each in sums)
-        return _Collected(list(shares), total, dangling, moved / total if total else math.inf if moved else 0.0)
+        shares: list[Floats] = []
+        rank_sums: list[float] = []
+        dangling_sums: list[float] = []
+        distances: list[float] = []
+        by_partition = dict(joined.collect())
+        for partition in sorted(by_partition):
+            divided, shard_distances = by_partition[partition]
+            shares.append(divided.shares)
+            rank_sums += divided.rank_sums
+            dangling_sums += divided.dangling_sums
+            distances += shard_distances
+        total = math.fsum(rank_sums)
+        return _Collected(shares, total, math.fsum(dangling_sums), _relative(math.fsum(distances), total))
 
     def broadcast(self, engine: Engine, model: Model) -> Contributions:
-        shares, self.shares = np.concatenate(self.shares), []
-        spread = self.dangling / (len(model.teleport_set) or len(shares)) if self.dangling else 0.0
+        shares = np.concatenate(self.shares)
+        self.shares = []  # This frees the pieces.
+        teleport_pages = len(model.teleport_set) or len(shares)
+        spread = self.dangling / teleport_pages if self.dangling else 0.0
         return Contributions(engine.context.broadcast(shares), spread)
+
+
+def _relative(distance: float, total: float) -> float:
+    if total:
+        return distance / total
+    return math.inf if distance else 0.0
 
 
 def _free(ranks: RDD | None, contribs: Contributions | None) -> None:

@@ -1,171 +1,212 @@
-"""One run of PageRank on a graph: stopping, resuming, and the rows that come of it."""
+"""One run of PageRank on a graph: which variant the options mean, when it stops, and how it resumes."""
 
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from operator import methodcaller
+from typing import Protocol
 
 import numpy as np
 
 from minispark import RDD
-from minispark.fs import Commit
-from wikigraph.columns.ranks import COLUMNS, Order, RankRows
+from wikigraph.columns.ranks import RankRows
 from wikigraph.columns.strings import Strings
-from wikigraph.compute import dynamic
-from wikigraph.compute.checkpoint import OF_ROUNDS, OF_STEPS, Checkpoint, sums_to_resume
+from wikigraph.compute.checkpoint import Checkpoint, RunSettings, RunState
+from wikigraph.compute.dynamic import dynamic_ranks
 from wikigraph.compute.pagerank import Contributions, Model, rounds
 from wikigraph.engine.protocols import Engine
-from wikigraph.errors import UsageError, WikigraphError
+from wikigraph.errors import WikigraphError
 from wikigraph.graph.graph import Graph
 from wikigraph.graph.titles import find_page
 from wikigraph.native.arrays import Floats
-from wikigraph.options import IndexOptions, PublishOptions, RankOptions
-from wikigraph.read.graphs import load_graph
-from wikigraph.read.tables.inputs import Table
-from wikigraph.write.destination import Destination
-from wikigraph.write.output import stage
-from wikigraph.write.result import Form, Result
+from wikigraph.options import IndexOptions, RankOptions, each_of
 
 log = logging.getLogger(__name__)
 
-_ROUNDS, _ROUNDS_WITH_TOLERANCE = 10, 1000
 INDEX_TOLERANCE = 1e-9
+_DEFAULT_ROUNDS = 10
+_DEFAULT_ROUNDS_WITH_TOLERANCE = 1000
 
 
 @dataclass(frozen=True)
-class RankSummary:
-    """The graph's `pages` and `links`, the `rows` written, each round's L1 change over the sum of ranks, and the
-    `top` titles with their ranks. `visits` counts how often a link was followed."""
+class Ranking:
+    """The ranks of a graph's pages. They stay in the partitions, and `rows` and `ranks` give them in two shapes.
 
-    pages: int
-    links: int
-    rows: int
+    `unscaled` has a `(partition, Floats)` pair a partition, before any normalising, and `total` is the sum of those
+    ranks. `changes` has each round's L1 change over the sum of ranks. `visits` counts how often a link was followed.
+    """
+
+    graph: Graph
+    options: RankOptions
+    unscaled: RDD
+    total: float
     changes: list[float]
-    top: list[tuple[str, float]]
     visits: int
 
-
-class Ranking:
-    """After `solve` or `stage`, `graph` is the loaded graph, `changes` has each round's, and `rows` and `ranks` give
-    the last round's ranks."""
-
-    def __init__(
-        self, engine: Engine, options: RankOptions, sort: Order | None = None, limit: int | None = None
-    ) -> None:
-        self._engine, self._options, self._sort, self._limit = engine, options, sort, limit
-        default = _ROUNDS if options.tolerance is None else _ROUNDS_WITH_TOLERANCE
-        self._most_rounds = default if options.iterations is None else options.iterations
-        self.changes: list[float] = []
-
-    def solve(self, graph: Table | Graph, on_round: Callable[[int], None] = lambda _: None) -> Result:
-        """`on_round` gets the number of each round but the last, from 0 when the graph is loaded."""
-        options = self._options
-        self.graph = graph if isinstance(graph, Graph) else self._load(graph)
-        typed = [options.from_titles] if isinstance(options.from_titles, str) else options.from_titles
-        model = Model(
-            options.damping,
-            spread_dangling=options.dangling == "spread",
-            drop_unlinked=options.unlinked == "drop",
-            teleport_set=tuple(sorted({find_page(self.graph, title)[0] for title in typed})),
-        )
-        if options.dynamic:
-            self._last, self._visits = dynamic.solve(self._engine, self.graph, model, options, self._most_rounds)
-        else:
-            on_round(0)
-            self._iterate(model, on_round)
-            self._visits = len(self.changes) * self.graph.link_count
-        return self._result()
-
-    def stage(self, table: Table, destination: Destination, commit: Commit, publishing: PublishOptions) -> RankSummary:
-        """Solve, and write the ranks to appear with all else in `commit`."""
-        if publishing.every_round and self._options.dynamic:
-            raise UsageError("`dynamic=True` has no rounds to publish; leave out `every_round=True`")
-        if publishing.every_round and destination.form is Form.STREAM:
-            raise UsageError(
-                "`every_round=True` replaces its output again and again, so it needs a directory or a file"
-            )
-        result = self.solve(
-            table, partial(self._publish, destination, commit) if publishing.every_round else lambda _: None
-        )
-        top = publishing.top
-        highest = RankRows.concatenate(self.rows().map(methodcaller("highest", top)).collect() if top else []).highest(
-            top
-        )
-        stage(self._engine, result, destination, commit)
-        pages, links = self.graph.partitions.pages, self.graph.link_count
-        return RankSummary(pages, links, result.rows, self.changes, highest.pairs(), self._visits)
-
     def rows(self) -> RDD:
-        """Blocks of RankRows."""
-        joined = self.graph.titles.join(self._last.ranks).values()
-        return joined.map(partial(_rank_rows, self._divisor(), drop_unranked=self._options.unlinked == "drop"))
+        """A block of RankRows a partition. A page without a rank has no row."""
+        joined = self.graph.titles.join(self.unscaled).values()
+        return joined.map(partial(_rank_rows, self._divisor, drop_unranked=self.options.unlinked == "drop"))
 
     def ranks(self) -> RDD:
-        """`(partition, Floats)` pairs. A page without a rank has NaN."""
-        return self._last.ranks.mapValues(partial(_scaled, self._divisor(), self._options.unlinked))
+        """A `(partition, Floats)` pair a partition. A page without a rank has NaN."""
+        return self.unscaled.mapValues(partial(_scaled, self._divisor, drop_unranked=self.options.unlinked == "drop"))
 
-    def _load(self, table: Table) -> Graph:
-        options = self._options
-        sums = sums_to_resume(self._engine, options.checkpoint, OF_STEPS if options.dynamic else OF_ROUNDS)
-        return load_graph(table, options, keep_repeats=options.count_repeats, sums=sums)
+    @property
+    def _divisor(self) -> float:
+        return self.total if self.options.normalize and self.total else 1.0
 
-    def _publish(self, destination: Destination, commit: Commit, number: int) -> None:
-        if number:
-            commit.publish(stage(self._engine, self._result(), destination, commit, finished=False))
-        elif destination.form is Form.PARTS:
-            commit.remove_parts(destination.name, suffix=destination.part_suffix)
 
-    def _iterate(self, model: Model, on_round: Callable[[int], None]) -> None:
-        tolerance, checkpoint = self._options.tolerance, self._checkpoint(model)
-        changes, given = self._resume(checkpoint)
-        self.changes = changes
-        for current in rounds(self._engine, self.graph, model, len(changes), given):
-            self._last = current
-            self._engine.report("ranking", current.number, self._most_rounds if tolerance is None else None, "round")
-            if current.number > len(changes):
-                changes.append(current.change)
-                if checkpoint and (contribs := current.contribs):
-                    checkpoint.save({"changes": changes, "spread": contribs.spread}, {"shares": contribs.shares.value})
-            if self._is_last(changes):
-                break
-            if current.number:
-                on_round(current.number)
-        if tolerance is not None and changes[-1] >= tolerance:
+class RoundObserver(Protocol):
+    """Is told of the rounds as they go. Dynamic PageRank has no rounds, and tells it nothing."""
+
+    def before_rounds(self) -> None:
+        """The options fit the graph, and the rounds are about to start."""
+
+    def after_round(self, ranking: Ranking) -> None:
+        """A round other than the last has ended. Its `ranking` lasts only until this returns."""
+
+
+def rank_pages(
+    engine: Engine,
+    graph: Graph,
+    options: RankOptions,
+    checkpoint: Checkpoint | None = None,
+    observer: RoundObserver | None = None,
+) -> Ranking:
+    """PageRank by the `options`. Those that say how to load the graph, or where a checkpoint is, are the caller's."""
+    model = _model_of(graph, options)
+    stop = _StoppingRule.of(options)
+    if options.dynamic:
+        found = dynamic_ranks(engine, graph, model, options.tolerance or 0, stop.most_rounds, checkpoint)
+        return Ranking(graph, options, found.ranks, found.total, changes=[], visits=found.visits)
+    ranking = _rank_in_rounds(engine, graph, model, options, checkpoint, observer)
+    stop.require_convergence(ranking.changes)
+    return ranking
+
+
+def converged_ranks(engine: Engine, graph: Graph, options: RankOptions) -> tuple[RDD, list[float]]:
+    """`(partition, Floats)` pairs with each page's rank, and each round's change."""
+    ranking = rank_pages(engine, graph, options)
+    return ranking.ranks(), ranking.changes
+
+
+def index_rank_options(damping: float) -> RankOptions:
+    """The rules by which an index ranks its pages. Its ranks have a mean of 1."""
+    most_rounds = IndexOptions(damping=damping).most_rounds
+    return RankOptions(damping=damping, dangling="spread", tolerance=INDEX_TOLERANCE, iterations=most_rounds)
+
+
+def _model_of(graph: Graph, options: RankOptions) -> Model:
+    teleport_set = set()
+    for typed in each_of(options.from_titles):
+        page, _ = find_page(graph, typed)
+        teleport_set.add(page)
+    return Model(
+        options.damping,
+        spread_dangling=options.dangling == "spread",
+        drop_unlinked=options.unlinked == "drop",
+        teleport_set=tuple(sorted(teleport_set)),
+    )
+
+
+@dataclass(frozen=True)
+class _StoppingRule:
+    """A run stops after `most_rounds`, or sooner if a round's change is below the `tolerance`."""
+
+    most_rounds: int
+    tolerance: float | None
+
+    @staticmethod
+    def of(options: RankOptions) -> "_StoppingRule":
+        if options.iterations is not None:
+            return _StoppingRule(options.iterations, options.tolerance)
+        if options.tolerance is not None:
+            return _StoppingRule(_DEFAULT_ROUNDS_WITH_TOLERANCE, options.tolerance)
+        return _StoppingRule(_DEFAULT_ROUNDS, None)
+
+    @property
+    def known_rounds(self) -> int | None:
+        """How many rounds the run will take, if that is known beforehand."""
+        return self.most_rounds if self.tolerance is None else None
+
+    def stops_after(self, changes: list[float]) -> bool:
+        if len(changes) == self.most_rounds:
+            return True
+        if self.tolerance is None or not changes:
+            return False
+        return changes[-1] < self.tolerance
+
+    def stops_before_end_of(self, changes: list[float]) -> bool:
+        return any(self.stops_after(changes[:count]) for count in range(len(changes)))
+
+    def require_convergence(self, changes: list[float]) -> None:
+        if self.tolerance is not None and changes[-1] >= self.tolerance:
             raise WikigraphError(
                 f"the ranks did not converge in {len(changes)} rounds: the last changed them by {changes[-1]:.3g}, "
-                f"and the tolerance is {tolerance:g}. Allow more `iterations=`, or a larger `tolerance=`."
+                f"and the tolerance is {self.tolerance:g}. Allow more `iterations=`, or a larger `tolerance=`."
             )
 
-    def _checkpoint(self, model: Model) -> Checkpoint | None:
-        if self._options.checkpoint is None:
-            return None
-        settings = {name: getattr(self._options, name) for name in ("damping", "dangling", "unlinked")}
-        settings["weighted"] = self._options.count_repeats  # That is its key in the stored format.
-        settings["from"] = list(model.teleport_set) or None
-        return Checkpoint(self._engine, self._options.checkpoint, OF_ROUNDS, self.graph, settings)
 
-    def _resume(self, checkpoint: Checkpoint | None) -> tuple[list[float], Contributions | None]:
-        if not checkpoint or not (saved := checkpoint.load()):
-            return [], None
-        changes = saved["changes"]
-        if any(self._is_last(changes[:count]) for count in range(len(changes))):
-            raise checkpoint.unfit(f"is of round {len(changes)}, past where these flags stop")
-        log.info("resuming after round %d, from %s", len(changes), checkpoint.path)
-        return changes, Contributions(self._engine.context.broadcast(saved["shares"]), saved["spread"])
+def _rank_in_rounds(
+    engine: Engine,
+    graph: Graph,
+    model: Model,
+    options: RankOptions,
+    checkpoint: Checkpoint | None,
+    observer: RoundObserver | None,
+) -> Ranking:
+    stop = _StoppingRule.of(options)
+    settings = _checkpoint_settings(options, model)
+    if observer:
+        observer.before_rounds()
+    changes, contributions = _resume(engine, checkpoint, settings, stop)
+    all_rounds = rounds(engine, graph, model, len(changes), contributions)
+    while True:
+        current = next(all_rounds)
+        engine.report("ranking", current.number, stop.known_rounds, "round")
+        # The first to come is round 0 or the round that was saved, and neither has a change to record.
+        if current.number > len(changes):
+            changes.append(current.change)
+            if checkpoint and current.contribs:
+                checkpoint.save(settings, _state_of(changes, current.contribs))
+        visits = len(changes) * graph.link_count
+        ranking = Ranking(graph, options, current.ranks, current.total, changes, visits)
+        if stop.stops_after(changes):
+            return ranking
+        if observer and current.number > 0:
+            observer.after_round(ranking)
 
-    def _is_last(self, changes: list[float]) -> bool:
-        return len(changes) == self._most_rounds or (bool(changes) and changes[-1] < (self._options.tolerance or 0))
 
-    def _divisor(self) -> float:
-        return self._last.total if self._options.normalize and self._last.total else 1.0
+def _checkpoint_settings(options: RankOptions, model: Model) -> RunSettings:
+    """The keys are those of stored checkpoints, which is why `count_repeats` is called "weighted"."""
+    return {
+        "damping": options.damping,
+        "dangling": options.dangling,
+        "unlinked": options.unlinked,
+        "weighted": options.count_repeats,
+        "from": list(model.teleport_set) or None,
+    }
 
-    def _result(self) -> Result:
-        rows = self.rows()
-        if order := self._sort or (None if self._limit is None else "rank"):
-            keys = self._engine.sort(rows.map(methodcaller("to_keys", order)), self._limit)
-            rows = keys.map(partial(RankRows.from_keys, order))
-        return Result(COLUMNS, rows, self._limit)
+
+def _state_of(changes: list[float], contributions: Contributions) -> RunState:
+    return RunState({"changes": changes, "spread": contributions.spread}, {"shares": contributions.shares.value})
+
+
+def _resume(
+    engine: Engine, checkpoint: Checkpoint | None, settings: RunSettings, stop: _StoppingRule
+) -> tuple[list[float], Contributions | None]:
+    """The changes of the rounds that were saved, and the contributions from which the last of them follows."""
+    if checkpoint is None:
+        return [], None
+    saved = checkpoint.resume(settings)
+    if saved is None:
+        return [], None
+    changes = saved.numbers["changes"]
+    if stop.stops_before_end_of(changes):
+        raise checkpoint.unfit(f"is of round {len(changes)}, past where these flags stop")
+    log.info("resuming after round %d, from %s", len(changes), checkpoint.name)
+    shares = engine.context.broadcast(saved.arrays["shares"])
+    return changes, Contributions(shares, saved.numbers["spread"])
 
 
 def _rank_rows(divisor: float, joined: tuple[Strings, Floats], *, drop_unranked: bool) -> RankRows:
@@ -174,18 +215,6 @@ def _rank_rows(divisor: float, joined: tuple[Strings, Floats], *, drop_unranked:
     return rows.take(ranks > 0) if drop_unranked else rows
 
 
-def _scaled(divisor: float, unlinked: str, ranks: Floats) -> Floats:
-    return np.where((ranks > 0) | (unlinked == "keep"), ranks / divisor, np.nan)
-
-
-def converged_ranks(engine: Engine, graph: Graph, options: RankOptions) -> tuple[RDD, list[float]]:
-    """`(partition, Floats)` pairs with each page's rank, and each round's change."""
-    ranking = Ranking(engine, options)
-    ranking.solve(graph)
-    return ranking.ranks(), ranking.changes
-
-
-def index_rank_options(damping: float) -> RankOptions:
-    """The rules by which an index ranks its pages. Its ranks have a mean of 1."""
-    most_rounds = IndexOptions(damping=damping).most_rounds
-    return RankOptions(damping=damping, dangling="spread", tolerance=INDEX_TOLERANCE, iterations=most_rounds)
+def _scaled(divisor: float, ranks: Floats, *, drop_unranked: bool) -> Floats:
+    scaled = ranks / divisor
+    return np.where(ranks > 0, scaled, np.nan) if drop_unranked else scaled

@@ -1,9 +1,13 @@
+import json
 import random
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
+import numpy as np
 import pytest
 
+from minispark.fs import LocalFileSystem
 from tests import reference
 from tests.reference import rows_of, small_blocks
 from wikigraph import InputError, PageRank
@@ -25,6 +29,36 @@ def test_a_checkpoint_of_format_1_resumes(graph, tmp_path, caplog):
         ranks = PageRank(graph, dangling="spread", checkpoint=tmp_path / "saved").to_table(context)
     assert "resuming after round 3" in caplog.text
     assert dict(rows_of(ranks)) == pytest.approx(reference.pagerank(ROWS, dangling="spread"), rel=1e-14)
+
+
+def meta_of(path):
+    with np.load(path) as arrays:
+        return json.loads(str(arrays["meta"]))
+
+
+def test_a_run_that_resumes_format_1_saves_the_current_format(graph, tmp_path):
+    saved = shutil.copytree(STORED / "checkpoint-1", tmp_path / "saved")
+    assert meta_of(saved / "pagerank.npz")["format"] == 1
+    PageRank(graph, dangling="spread", checkpoint=saved).to_table()
+    assert meta_of(saved / "pagerank.npz")["format"] == 2
+
+
+@pytest.mark.parametrize(
+    ("meta", "message"), [({"format": 3}, "format 3, from a newer wikigraph"), ({"format": 2}, "is damaged")]
+)
+def test_a_newer_format_and_a_missing_key_are_refused(graph, tmp_path, meta, message):
+    np.savez(tmp_path / "pagerank.npz", meta=np.array(json.dumps(meta)))
+    with pytest.raises(InputError, match=message):
+        PageRank(graph, checkpoint=tmp_path).to_table()
+
+
+@pytest.mark.parametrize("dynamic", [False, True])
+def test_a_run_that_resumes_reads_its_checkpoint_once(graph, tmp_path, dynamic):
+    run = PageRank(graph, tolerance=1e-3, dynamic=dynamic, checkpoint=tmp_path / "saved")
+    run.to_table()
+    with patch.object(LocalFileSystem, "open", autospec=True, side_effect=LocalFileSystem.open) as opened:
+        run.to_table()
+    assert sum(str(call.args[1]).endswith(".npz") for call in opened.call_args_list) == 1
 
 
 def test_a_finished_run_gives_the_same_again(graph, tmp_path):

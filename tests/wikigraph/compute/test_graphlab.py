@@ -84,6 +84,13 @@ def test_greedy_colouring_oscillates_when_synchronous_and_ends_under_edge_consis
         assert dict(rows_of(program.run(graph_table(pairs), context))) == colours
 
 
+@pytest.mark.parametrize("consistency", ["strong", 0.9, None, ["edge"]])
+def test_an_unknown_consistency_is_refused(consistency):
+    (program := Colours()).consistency = consistency
+    with pytest.raises(ValueError, match="consistency must be one of synchronous, vertex, edge, full"):
+        program.run(graph_table(["ab"]))
+
+
 def pushes():
     """Spark's workers cannot import this file, and a class that is made here goes to them by value."""
 

@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 from tests.reference import read_rows, rows_of, small_blocks
 from wikigraph import InputError, LinkGraph, PageRank, TextOptions, VertexProgram, WikigraphError
-from wikigraph.compute.components import Labels, components
+from wikigraph.api.components import component_rows
+from wikigraph.compute.components import Labels
 from wikigraph.compute.vertex import edges
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
@@ -37,6 +38,11 @@ def graph_of(engine, given):
     return read_graph(Table.find(engine, given, "graph", TextOptions()))
 
 
+def components_of(engine, rows):
+    result, _ = component_rows(Table.find(engine, table(rows), "graph", TextOptions()))
+    return result.table()
+
+
 def ranks_of(rows, context=None, **options):
     return dict(rows_of(PageRank(table(rows), **options).to_table(context)))
 
@@ -45,9 +51,8 @@ def check_against_igraph(igraph, rows, pairs, **options):
     theirs = igraph.Graph.TupleList(rows, directed=True)
     names = theirs.vs["name"]
     with open_engine() as engine:
-        graph = graph_of(engine, table(rows))
         expected = {names[v]: min(names[w] for w in group) for group in theirs.components("weak") for v in group}
-        assert dict(rows_of(components(engine, graph)[0].table())) == expected
+        assert dict(rows_of(components_of(engine, rows))) == expected
         store = Store(unranked(Table.find(engine, table(rows), "graph", TextOptions())))
         for origin, goal in pairs:
             chains = shortest_chains(store.links_out, store.links_in, store.find(origin), store.find(goal))
@@ -166,7 +171,7 @@ def test_on_spark(spark):
     answers = []
     for context in (None, spark):
         with open_engine(context) as engine:
-            answers.append(components(engine, graph_of(engine, table([("b", "a"), ("c", "d")])))[0].table())
+            answers.append(components_of(engine, [("b", "a"), ("c", "d")]))
     assert answers[0] == answers[1]
 
 

@@ -8,16 +8,27 @@ from wikigraph.native.arrays import Ids, Ints
 from wikigraph.native.jit import kernel
 from wikigraph.native.simd import unsigned
 
-DISTANCES = {"synchronous": 0, "vertex": 0, "edge": 1, "full": 2}
-
 
 def colour_classes(pages: int, links: AllLinks, distance: int) -> list[Ints]:
-    """The pages of each colour. No two of one colour are within the `distance`, by links in either direction."""
-    ends = links.sources.astype(np.int64), links.targets.astype(np.int64)
-    pairs = np.sort(np.concatenate([ends[0] << 32 | ends[1], ends[1] << 32 | ends[0]]))
-    offsets, colours = offsets_of(np.bincount(pairs >> 32, minlength=pages)), np.full(pages, pages)
-    colour_greedily(offsets, pairs.astype(np.uint32), distance == 2, np.full(pages + 1, -1), colours)
-    return np.split(np.argsort(colours, kind="stable"), np.cumsum(np.bincount(colours))[:-1])
+    """The pages of each colour. No two of one colour are within `distance` links, 1 or 2, in either direction."""
+    offsets, neighbours = _undirected_lists(pages, links)
+    colours = np.full(pages, pages)
+    barred_for = np.full(pages + 1, -1)
+    colour_greedily(offsets, neighbours, distance == 2, barred_for, colours)
+    pages_by_colour = np.argsort(colours, kind="stable")
+    colour_ends = np.cumsum(np.bincount(colours))
+    return np.split(pages_by_colour, colour_ends[:-1])
+
+
+def _undirected_lists(pages: int, links: AllLinks) -> tuple[Ints, Ids]:
+    """Page v has the neighbours `neighbours[offsets[v]:offsets[v + 1]]`, by links in either direction."""
+    sources = links.sources.astype(np.int64)
+    targets = links.targets.astype(np.int64)
+    # A pair has a page in its high 32 bits and a neighbour in its low ones, so one sort groups the pairs by page.
+    pairs = np.sort(np.concatenate([sources << 32 | targets, targets << 32 | sources]))
+    offsets = offsets_of(np.bincount(pairs >> 32, minlength=pages))
+    neighbours = pairs.astype(np.uint32)
+    return offsets, neighbours
 
 
 @kernel

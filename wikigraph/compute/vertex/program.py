@@ -7,9 +7,10 @@ import numpy as np
 
 from wikigraph.graph.graph import Graph
 from wikigraph.graph.titles import find_page
-from wikigraph.native.arrays import Flags, Floats, Ids, Ints
+from wikigraph.native.arrays import Array, Flags, Floats, Ids, Ints
 
-Values = np.ndarray[Any, Any]
+# An array whose last axis has an entry for each page or for each link.
+Values = Array
 
 
 class Pages:
@@ -24,7 +25,8 @@ class Pages:
 
     def find(self, title: str) -> int:
         """A page's number. Case and underscores are forgiven."""
-        return find_page(self._graph, title)[0]
+        page, _ = find_page(self._graph, title)
+        return page
 
 
 class AllLinks(NamedTuple):
@@ -36,7 +38,10 @@ class AllLinks(NamedTuple):
 
 
 class Program(ABC):
-    """The model that `run_steps` runs. `wikigraph.VertexProgram` documents it, and adds `run`."""
+    """The model that `run_steps` runs. `wikigraph.VertexProgram` documents it, and adds `run`.
+
+    A checkpoint records a digest of the class attributes, so one more here would keep stored ones from resuming.
+    """
 
     combine: Any = np.add
     identity: Any = 0.0
@@ -69,8 +74,8 @@ class Program(ABC):
         return np.asarray(np.atleast_2d(before != after).any(axis=0))
 
     def start_links(self, links: AllLinks) -> Values | None:
-        """The first data of the links, with an entry for each. If there is any, `gather` gets that of its links as
-        a third argument."""
+        """The links' first data, with an entry for each link. If there is any, `gather` gets the data of the links
+        that it follows as a third argument."""
         return None
 
     def scatter_links(self, values: Values, pages: Ints, neighbours: Ids, data: Values) -> Values:
@@ -82,10 +87,21 @@ class Program(ABC):
         return None
 
     def _defines(self, method: str) -> bool:
+        """Whether a subclass has overridden the method."""
         return getattr(type(self), method) is not getattr(Program, method)
 
     def _parameters(self) -> dict[str, Any]:
         """The attributes, of the object or its classes, with which a checkpoint must have been made."""
-        own = {name: value for each in reversed(type(self).__mro__) for name, value in vars(each).items()} | vars(self)
-        ignored = "max_steps", "fixed_steps", "synced", "_abc_impl"
-        return {k: v for k, v in own.items() if k not in ignored and k[:2] != "__" and not hasattr(type(v), "__get__")}
+        attributes: dict[str, Any] = {}
+        for owner in [*reversed(type(self).__mro__), self]:
+            attributes.update(vars(owner))
+        return {name: value for name, value in attributes.items() if _is_parameter(name, value)}
+
+
+def _is_parameter(name: str, value: object) -> bool:
+    if name in ("max_steps", "fixed_steps", "synced"):  # A run may resume with other values of these.
+        return False
+    if name.startswith("__") or name == "_abc_impl":  # Python keeps these for itself.
+        return False
+    is_method_or_property = hasattr(type(value), "__get__")
+    return not is_method_or_property

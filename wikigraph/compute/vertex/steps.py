@@ -1,23 +1,23 @@
-"""Runs a vertex program. The values are one array in the driver, and the work on links is the engine's."""
+"""Runs a vertex program, step by step. The pages' values are one array in the driver, and tasks follow the links."""
 
-import hashlib
-from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from minispark import RDD
-from minispark.fs import PathLike
-from wikigraph.compute.checkpoint import LINKS, OF_STEPS, PARAMETERS, Checkpoint
-from wikigraph.compute.vertex.colouring import DISTANCES, colour_classes
-from wikigraph.compute.vertex.edges import NeighbourLists, all_links, in_lists, out_lists, with_weights
-from wikigraph.compute.vertex.fingerprint import fingerprint
-from wikigraph.compute.vertex.program import Pages, Program, Values
+from wikigraph.compute.checkpoint import Checkpoint, RunSettings, RunState
+from wikigraph.compute.vertex.colouring import colour_classes
+from wikigraph.compute.vertex.edges import all_links
+from wikigraph.compute.vertex.fingerprint import run_settings
+from wikigraph.compute.vertex.following import LinkFollower, link_follower
+from wikigraph.compute.vertex.program import AllLinks, Pages, Program, Values
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import WikigraphError
 from wikigraph.graph.graph import Graph
 from wikigraph.native.arrays import Flags, Ints
+
+# Under each consistency model, two pages that are within so many links of each other are never updated together.
+_DISTANCES = {"synchronous": 0, "vertex": 0, "edge": 1, "full": 2}
 
 
 class Finished(NamedTuple):
@@ -28,166 +28,161 @@ class Finished(NamedTuple):
     visits: Ints
 
 
-def run_steps(engine: Engine, graph: Graph, program: Program, directory: PathLike | None = None) -> Finished:
+@dataclass
+class _StepState:
+    """All that changes while a program runs, as it is after so many `steps`. A checkpoint holds exactly this."""
+
+    steps: int
+    values: Values
+    is_active: Flags
+    link_data: Values | None
+
+    def to_saved(self) -> RunState:
+        arrays = {"values": self.values, "active": self.is_active}
+        if self.link_data is not None:
+            arrays["links"] = self.link_data
+        return RunState({"step": self.steps}, arrays)
+
+    @staticmethod
+    def from_saved(saved: RunState) -> "_StepState":
+        arrays = saved.arrays
+        return _StepState(saved.numbers["step"], arrays["values"], arrays["active"], arrays.get("links"))
+
+
+@dataclass(frozen=True)
+class _UpdateOrder:
+    """Which pages are updated when.
+
+    A *deferred* page is never active, and is updated once at the end. `colours` has the pages of each colour under
+    edge or full consistency, and is otherwise None.
+    """
+
+    is_deferred: Flags
+    colours: list[Ints] | None
+
+
+def run_steps(engine: Engine, graph: Graph, program: Program, checkpoint: Checkpoint | None = None) -> Finished:
+    state, order = _prepare(graph, program)
+    settings: RunSettings = {}
+    if checkpoint:
+        settings = run_settings(program, state.values, state.link_data)
+        state = _saved_state(checkpoint, settings, program) or state
+
+    has_deferred = bool(order.is_deferred.any())
+    links = link_follower(engine, graph, program, has_link_data=state.link_data is not None, has_deferred=has_deferred)
+    while True:
+        if program._defines("sync_values"):
+            program.synced = program.sync_values(state.values)
+        if _is_finished(program, state):
+            break
+        _step(program, links, order, state)
+        engine.report("updating", state.steps, program.fixed_steps, "step")
+        if checkpoint:
+            checkpoint.save(settings, state.to_saved())
+
+    if has_deferred:
+        sinks = np.flatnonzero(order.is_deferred)
+        program.apply(state.values, sinks, links.gather(sinks, state.values.copy(), state.link_data))
+    return Finished(state.values, state.steps, links.visits)
+
+
+def _prepare(graph: Graph, program: Program) -> tuple[_StepState, _UpdateOrder]:
+    """Ask the program for its first state, and settle the order of updates."""
     pages = Pages(graph)
+    values = _first_values(program, pages)
+    is_deferred = _deferred_pages(program, pages)
+    is_active = program.first_active(values) & ~is_deferred
+    distance = _consistency_distance(program)
+    link_data = None
+    colours = None
+    if distance or program._defines("start_links"):  # Only these need all links in the driver.
+        links = all_links(graph)
+        link_data = _first_link_data(program, links)
+        if distance:
+            colours = colour_classes(len(pages), links, distance)
+    return _StepState(0, values, is_active, link_data), _UpdateOrder(is_deferred, colours)
+
+
+def _first_values(program: Program, pages: Pages) -> Values:
     values = np.array(program.start(pages))
     if values.shape[-1:] != (len(pages),):
         raise ValueError(f"start must give a value for each of the {len(pages)} pages, not an array of {values.shape}")
-    deferred = (pages.out_degrees == 0) & (program.defers_sinks and not program.both_ways)
-    active, step = program.first_active(values) & ~deferred, 0
-    data, classes = _link_data_and_colours(graph, program)
-    checkpoint = (
-        None if directory is None else Checkpoint(engine, directory, OF_STEPS, graph, _settings(program, values, data))
-    )
-    if checkpoint and (saved := checkpoint.load()):
-        step, values, active, data = saved["step"], saved["values"], saved["active"], saved.get(LINKS)
-        if program.fixed_steps is not None and step > program.fixed_steps:
-            raise checkpoint.unfit(f"is of step {step}, past where this program stops")
-
-    graph = with_weights(graph, numbered=data is not None)
-    inward, outward = in_lists(engine, graph), out_lists(engine, graph, to_sinks=data is not None or not deferred.any())
-    work = _Work(engine, program, len(graph.partitions), data)
-    gathers_from = [inward, outward] if program.both_ways else [inward]
-    activates = [outward, inward] if program.both_ways else [outward]
-    while _goes_on(program, values, step, active):
-        if program.fixed_steps is not None:
-            active = ~deferred
-        for candidates in classes or [np.arange(step % program.phases, len(pages), program.phases)]:
-            chosen = candidates[active[candidates]]
-            if classes and not len(chosen):
-                continue
-            active[chosen], before = False, values.copy()
-            program.apply(values, chosen, work.gather(gathers_from, before, chosen))
-            for woken in work.scatter(activates, values, np.flatnonzero(program.scatter(before, values))):
-                active[woken] = ~deferred[woken]
-        step += 1
-        engine.report("updating", step, program.fixed_steps, "step")
-        if checkpoint:
-            checkpoint.save(
-                {"step": step}, {"values": values, "active": active} | ({} if data is None else {LINKS: data})
-            )
-    if deferred.any():
-        sinks = np.flatnonzero(deferred)
-        program.apply(values, sinks, work.gather(gathers_from, values.copy(), sinks))
-    return Finished(values, step, work.visits)
+    return values
 
 
-def _link_data_and_colours(graph: Graph, program: Program) -> tuple[Values | None, list[Ints]]:
-    """Both need all links in the driver."""
-    # A program may have had an attribute of this name for ends of its own.
-    if (distance := DISTANCES.get(program.consistency) if isinstance(program.consistency, str) else 0) is None:
-        raise ValueError(f"consistency must be one of {', '.join(DISTANCES)}, not {program.consistency!r}")
+def _deferred_pages(program: Program, pages: Pages) -> Flags:
+    """No page gathers from a page without links, unless links count both ways."""
+    if program.defers_sinks and not program.both_ways:
+        return pages.out_degrees == 0
+    return np.zeros(len(pages), np.bool_)
+
+
+def _consistency_distance(program: Program) -> int:
+    if not isinstance(program.consistency, str) or program.consistency not in _DISTANCES:
+        raise ValueError(f"consistency must be one of {', '.join(_DISTANCES)}, not {program.consistency!r}")
+    distance = _DISTANCES[program.consistency]
     if program.phases != 1 and (distance or program.fixed_steps is not None):
         raise ValueError(
             "under edge or full consistency, and with `fixed_steps`, a step has all pages; leave `phases` at 1"
         )
-    if not distance and not program._defines("start_links"):
-        return None, []
-    links = all_links(graph)
-    data = None if (given := program.start_links(links)) is None else np.array(given)
-    if data is not None and data.shape[-1:] != links.sources.shape:
+    return distance
+
+
+def _first_link_data(program: Program, links: AllLinks) -> Values | None:
+    given = program.start_links(links)
+    if given is None:
+        return None
+    data = np.array(given)
+    if data.shape[-1:] != links.sources.shape:
         raise ValueError(f"start_links must give data for each of the {len(links.sources)} links, not {data.shape}")
-    return data, colour_classes(graph.partitions.pages, links, distance) if distance else []
+    return data
 
 
-def _goes_on(program: Program, values: Values, step: int, active: Flags) -> bool:
-    if program._defines("sync_values"):
-        program.synced = program.sync_values(values)
+def _saved_state(checkpoint: Checkpoint, settings: RunSettings, program: Program) -> _StepState | None:
+    saved = checkpoint.resume(settings)
+    if saved is None:
+        return None
+    state = _StepState.from_saved(saved)
+    if program.fixed_steps is not None and state.steps > program.fixed_steps:
+        raise checkpoint.unfit(f"is of step {state.steps}, past where this program stops")
+    return state
+
+
+def _is_finished(program: Program, state: _StepState) -> bool:
     if program.fixed_steps is not None:
-        return step < program.fixed_steps
-    if step == program.max_steps and active.any():
-        raise WikigraphError(f"there was no convergence in {step} steps: {active.sum():,} pages are still active.")
-    return bool(active.any())
+        return state.steps >= program.fixed_steps
+    if not state.is_active.any():
+        return True
+    if state.steps == program.max_steps:
+        raise WikigraphError(
+            f"there was no convergence in {state.steps} steps: {state.is_active.sum():,} pages are still active."
+        )
+    return False
 
 
-def _settings(program: Program, start: Values, data: Values | None) -> dict[str, Any]:
-    """What tells one run from another: the class, its parameters and the first values."""
-    simple = {name: value for name, value in vars(program).items() if isinstance(value, str | int | float)}
-    for name in ("max_steps", "fixed_steps", *["synced"] * program._defines("sync_values")):
-        simple.pop(name, None)
-    first = hashlib.sha256(start.tobytes() + (b"" if data is None else data.tobytes())).hexdigest()[:8]
-    return {
-        "program": type(program).__qualname__,
-        "start": first,
-        **simple,
-        **({} if program.fixed_steps is None else {"fixed_steps": "set"}),
-        PARAMETERS: fingerprint(program._parameters()),
-    }
+def _step(program: Program, links: LinkFollower, order: _UpdateOrder, state: _StepState) -> None:
+    """Update the active pages of this step's phase together, or else those of one colour after another."""
+    if program.fixed_steps is not None:
+        state.is_active = ~order.is_deferred
+    if order.colours is None:
+        phase = np.arange(state.steps % program.phases, len(state.is_active), program.phases)
+        _update(program, links, order, state, phase[state.is_active[phase]])
+    else:
+        for colour in order.colours:
+            pages = colour[state.is_active[colour]]
+            if len(pages):
+                _update(program, links, order, state, pages)
+    state.steps += 1
 
 
-class _Work:
-    def __init__(self, engine: Engine, program: Program, partitions: int, data: Values | None) -> None:
-        self._context, self._program, self._data = engine.context, program, data
-        self.visits = np.zeros(partitions, np.int64)
-
-    def gather(self, directions: list[RDD], values: Values, pages: Ints) -> Values:
-        program = self._program
-        identity = np.asarray(program.identity)
-        gathered = np.full((*identity.shape, len(pages)), identity[..., None])
-        for lists in directions:
-            partial_results = self._on_lists(lists, partial(_gather, program), pages, values, self._data)
-            # A hub's pieces are joined in their own order, wherever they were.
-            for _, owners, results in sorted(partial_results, key=lambda result: result[0]):
-                places = np.searchsorted(pages, owners)
-                gathered[..., places] = _by_row(
-                    program, lambda combine, a, b: combine(a, b), gathered[..., places], results
-                )
-        return gathered
-
-    def scatter(self, directions: list[RDD], values: Values, pages: Ints) -> Iterator[Ints]:
-        """Write the data of the links of `pages`, and give their neighbours."""
-        for lists in directions:
-            if self._data is not None and self._program._defines("scatter_links"):
-                for numbers, data in self._on_lists(lists, partial(_scatter, self._program), pages, values, self._data):
-                    self._data[..., numbers] = data
-            if self._program.fixed_steps is None:
-                yield from self._on_lists(lists, _distinct_neighbours, pages)
-
-    def _on_lists(self, lists: RDD, task: Any, pages: Ints, *more: Any) -> list[Any]:
-        """The program goes in the `task`: Spark's broadcasts cannot carry a class that a script defines."""
-        if not len(pages):
-            return []
-        shared = self._context.broadcast((pages, *more))
-        done = lists.mapPartitionsWithIndex(partial(_run_task, task, shared)).collect()
-        shared.destroy()
-        for partition, visits, _ in done:
-            self.visits[partition] += visits
-        return [result for _, _, result in done]
-
-
-def _run_task(
-    task: Any, shared: Any, partition: int, blocks: Iterable[NeighbourLists]
-) -> Iterator[tuple[int, int, Any]]:
-    pages, *more = shared.value
-    for lists in blocks:
-        owners, starts, neighbours = lists.expand(pages)
-        if len(owners):
-            yield partition, len(neighbours), task(lists, owners, starts, neighbours, *more)
-
-
-def _gather(program: Program, lists: NeighbourLists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
-    values, data = shared
-    along = program.gather(values, neighbours, *(() if data is None else (data[..., lists.link_numbers(owners)],)))
-    return (
-        lists.piece,
-        owners,
-        _by_row(program, lambda combine, each: combine.reduceat(each, starts, -1), np.asarray(along)),
-    )
-
-
-def _by_row(program: Program, use: Any, *arrays: Any) -> Any:
-    """A gather of several values may have a `combine` for each."""
-    if isinstance(program.combine, tuple):
-        return np.stack([use(*each) for each in zip(program.combine, *arrays, strict=True)])
-    return use(program.combine, *arrays)
-
-
-def _scatter(program: Program, lists: NeighbourLists, owners: Ints, starts: Ints, neighbours: Any, *shared: Any) -> Any:
-    values, data = shared
-    numbers, pages = lists.link_numbers(owners), np.repeat(owners, np.diff(starts, append=len(neighbours)))
-    return numbers, program.scatter_links(values, pages, neighbours, data[..., numbers])
-
-
-def _distinct_neighbours(_lists: NeighbourLists, _owners: Ints, _starts: Ints, neighbours: Any) -> Any:
-    ordered = np.sort(neighbours)
-    return ordered[np.append(True, ordered[1:] != ordered[:-1])]
+def _update(program: Program, links: LinkFollower, order: _UpdateOrder, state: _StepState, pages: Ints) -> None:
+    """Gather, apply and scatter, for some pages together."""
+    state.is_active[pages] = False
+    before = state.values.copy()
+    program.apply(state.values, pages, links.gather(pages, before, state.link_data))
+    scattering = np.flatnonzero(program.scatter(before, state.values))
+    if state.link_data is not None and program._defines("scatter_links"):
+        links.write_link_data(scattering, state.values, state.link_data)
+    if program.fixed_steps is None:  # With fixed steps, every page is active anyway.
+        for neighbours in links.neighbours_to_activate(scattering):
+            state.is_active[neighbours] = ~order.is_deferred[neighbours]
