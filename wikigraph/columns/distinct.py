@@ -1,41 +1,43 @@
-"""Keeps the first of each row, in order, in bounded memory."""
+"""Keeps the first of each row, in order, in bounded memory.
+
+This uses the exchange under `TitleDictionary`, and not that class. A dictionary is kept for later questions and sends
+back a number for every string. Here a shard holds whole rows, so it must go as soon as its task ends, and it names
+only the repeats, which are few.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.exchange import Dictionary, Request, in_senders_order, scatter
+from wikigraph.columns.sharding import Sent, Sharding
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ids
 
 
 def distinct(blocks: RDD, reorder_bytes: float) -> RDD:
-    """Drop repeats from `(i, Strings)` pairs, pair i in partition i. Shards find them and tell the senders."""
+    """Drop repeats from `(i, Strings)` pairs, pair i in partition i. Shards find them and tell the blocks."""
     count = blocks.getNumPartitions()
-    repeats = (
-        blocks.flatMap(partial(_send, count)).partitionBy(count).mapPartitions(partial(_find_repeats, reorder_bytes))
-    )
+    sharding = Sharding(shards=count, partitions=count, reorder_bytes=reorder_bytes)
+    requests = blocks.flatMap(partial(_send_rows, sharding)).partitionBy(count)
+    repeats = requests.mapPartitionsWithIndex(partial(_find_repeats, sharding))
     return blocks.cogroup(repeats, count).mapValues(_drop_repeats)
 
 
-def _send(shards: int, keyed: tuple[int, Strings]) -> Iterator[tuple[int, Request]]:
-    key, rows = keyed
-    return ((request.shard, request) for request in scatter(rows.spans(), (key, 0), shards))
+def _send_rows(sharding: Sharding, keyed: tuple[int, Strings]) -> Iterator[Sent]:
+    block, rows = keyed
+    return sharding.send(rows.spans(), (block, 0))
 
 
-def _find_repeats(window: float, received: Iterable[tuple[int, Request]]) -> Iterator[tuple[int, Ids]]:
-    seen = Dictionary()
-    for request in in_senders_order(received, window):
-        if len(repeats := seen.add(request)[1]):
-            yield request.sender[0], repeats
+def _find_repeats(sharding: Sharding, partition: int, received: Iterable[Sent]) -> Iterator[tuple[int, Ids]]:
+    for (block, _), repeats in sharding.find_repeats(sharding.empty_shards(partition), received):
+        yield block, repeats
 
 
-def _drop_repeats(group: tuple[Any, Iterable[Ids]]) -> Strings:
-    (rows,), repeats = group
-    keep = np.ones(len(rows), np.bool_)
-    for slots in repeats:
-        keep[slots] = False
-    return rows.take(keep)
+def _drop_repeats(group: tuple[Iterable[Strings], Iterable[Ids]]) -> Strings:
+    (rows,), repeats_by_shard = group
+    is_kept = np.ones(len(rows), np.bool_)
+    for repeats in repeats_by_shard:
+        is_kept[repeats] = False
+    return rows.take(is_kept)

@@ -1,7 +1,6 @@
 """From the titles that users type to page ids."""
 
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
@@ -18,25 +17,37 @@ def find_page(graph: Graph, typed: str) -> tuple[int, str]:
     """The id and title of the page that `typed` means. A graph that is no index has its titles scanned."""
     if graph.page_finder:
         return graph.page_finder(typed)
-    return choose(
-        typed,
-        lambda text: graph.titles.flatMap(partial(_matches, graph.partitions, text)).collect(),
-        lambda text: most_alike(text, graph.titles.values().flatMap(partial(_near, text)).collect(), Folding()),
-    )
+
+    def matches(text: str) -> list[Match]:
+        return graph.titles.flatMap(partial(_matches, graph.partitions, text)).collect()
+
+    def suggestions(text: str) -> list[str]:
+        candidates = graph.titles.values().flatMap(partial(_near, text)).collect()
+        return most_alike(text, candidates, Folding())
+
+    return choose(typed, matches, suggestions)
 
 
 def _matches(partitions: Partitions, text: str, keyed: tuple[int, Strings]) -> list[Match]:
-    (partition, titles), fold = keyed, Folding()
-    folded, key = fold.all(titles.data, titles.offsets), fold(text)
+    """A partition's pages whose titles equal the text, once both are folded."""
+    partition, titles = keyed
+    fold = Folding()
+    key = fold(text)
+    folded = fold.all(titles.data, titles.offsets)
+    _, starts, ends = folded
     rows = rows_containing(folded, key)
-    rows = rows[(folded[2] - folded[1])[rows] == len(key.encode("utf-8", "replace"))]
-    return [(partitions.span(partition).start + row, titles.text(row)) for row in rows.tolist()]
+    is_whole_title = ends[rows] - starts[rows] == len(key.encode("utf-8", "replace"))
+    first_page = partitions.span(partition).start
+    return [(first_page + row, titles.text(row)) for row in rows[is_whole_title].tolist()]
 
 
 def _near(text: str, titles: Strings) -> list[str]:
-    """One slip leaves a title's start or its end intact."""
+    """The titles most like a mistyped text. One slip leaves the start or the end intact, so those are looked for."""
     fold = Folding()
-    folded, key = fold.all(titles.data, titles.offsets), fold(text)
-    ends = chain.from_iterable((key[:length], key[len(key) - length :]) for length in (len(key) // 2, len(key) // 4))
-    rows = np.concatenate([rows_containing(folded, end)[:_CANDIDATES_PER_PARTITION] for end in ends])
+    key = fold(text)
+    folded = fold.all(titles.data, titles.offsets)
+    parts = []
+    for length in (len(key) // 2, len(key) // 4):
+        parts += [key[:length], key[len(key) - length :]]
+    rows = np.concatenate([rows_containing(folded, part)[:_CANDIDATES_PER_PARTITION] for part in parts])
     return most_alike(text, map(titles.text, rows.tolist()), fold)

@@ -2,113 +2,148 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from operator import itemgetter
-from typing import Any
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from minispark import RDD
 from wikigraph.errors import InputError
-from wikigraph.graph.edge_kernels import add_by_page, route_edges, route_pages, route_weights
+from wikigraph.graph.edge_kernels import add_by_page
 from wikigraph.graph.graph import Backlinks, Sums
 from wikigraph.graph.partitions import Partitions
-from wikigraph.graph.sorting import order_of
-from wikigraph.graph.sorting_kernels import compress_edges
+from wikigraph.graph.sorting import ROOM_PER_KEPT_BYTE, lists_of_sorted, order_of
 from wikigraph.graph.weight_kernels import condense_frequent
 from wikigraph.native.arrays import Floats, Ids, Words
 
-# A rank is divided by its page's sum of weights.
-_LEAST_SUM, _GREATEST_SUM = 1e-290, 1e290
+# A rank is divided by its page's sum of weights, and the quotient must fit in a double.
+_LEAST_SUM = 1e-290
+_GREATEST_SUM = 1e290
 _BYTES_AN_EDGE = 16
 # A link that comes more often is frequent: its rows take over a megabyte. The last bit of a sum depends on this number,
 # and so does the digest of a graph in a checkpoint.
 _FEW_REPEATS = 1 << 16
-# Edges, and the weight of each.
-Weighted = tuple[Words, Floats]
 
 
-def routed(partitions: Partitions, ids: Ids, weights: Floats | None) -> Iterator[tuple[int, Any]]:
-    """Pairs of ids as edges for their targets' partitions: as Words, or as those with their weights."""
-    edges = partitions.route(route_edges, ids, 2, np.uint64)
-    return edges if weights is None else _beside(edges, partitions, ids, 2, weights)
+class WeightedEdges(NamedTuple):
+    edges: Words
+    weights: Floats
 
 
-def _beside(pieces: Iterable[Any], partitions: Partitions, ids: Ids, stride: int, weights: Floats) -> Iterator[Any]:
-    theirs = partitions.route(partial(route_weights, stride, weights), ids, stride, np.float64)
-    return ((partition, (piece, each)) for (partition, piece), (_, each) in zip(pieces, theirs, strict=True))
+# A partition, and some edges whose targets it has.
+RoutedEdges = tuple[int, Words | WeightedEdges]
+
+
+def routed(partitions: Partitions, pairs: Ids, weights: Floats | None) -> Iterator[RoutedEdges]:
+    """As `Partitions.route_links`, for links that may have weights."""
+    routed_edges = partitions.route_links(pairs)
+    if weights is None:
+        return routed_edges
+    routed_weights = dict(partitions.route_weights(weights, pairs, stride=2))
+    return ((partition, WeightedEdges(edges, routed_weights[partition])) for partition, edges in routed_edges)
 
 
 def sort_weighted(
-    partitions: Partitions, room: float, sums: Sums, partition: int, received: Iterable[tuple[int, Weighted]]
+    partitions: Partitions, room: float, sums: Sums, partition: int, received: Iterable[tuple[int, WeightedEdges]]
 ) -> Iterator[tuple[int, Backlinks]]:
-    """The weights of a link that comes again add up from the least to the greatest. With `Sums.EXACT`, a frequent
-    link's weights add up exactly, so they can be condensed early, past `room` bytes, and the sum is the same."""
+    """Pass 3 for one partition. A link that comes several times gets the sum of its rows' weights.
+
+    With `Sums.EXACT`, a frequent link's weights add up exactly. So once `room` bytes are held, they can be condensed
+    early, and the sum is the same.
+    """
     span = partitions.span(partition)
-    pieces: list[Weighted] = [(np.empty(0, np.uint64), np.empty(0))]
-    size = 0
+    pieces = [WeightedEdges(np.empty(0, np.uint64), np.empty(0))]
+    held_bytes = 0
     for _, piece in received:
         pieces.append(piece)
-        size += _BYTES_AN_EDGE * len(piece[0])
-        if size > room and sums is Sums.EXACT:
-            pieces.append(_condensed(_sorted(pieces, span), is_final=False))
-            size = _BYTES_AN_EDGE * len(pieces[0][0])
-            room = max(room, 4 * size)
-    edges, weights = _sorted(pieces, span)
+        held_bytes += _BYTES_AN_EDGE * len(piece.edges)
+        if held_bytes > room and sums is Sums.EXACT:
+            pieces = [_condensed(_take_sorted(pieces, span), is_final=False)]
+            held_bytes = _BYTES_AN_EDGE * len(pieces[0].edges)
+            room = max(room, ROOM_PER_KEPT_BYTE * held_bytes)
+    rows = _take_sorted(pieces, span)
     if sums is Sums.EXACT:
-        edges, weights = _condensed((edges, weights), is_final=True)
-    if (is_repeat := edges[1:] == edges[:-1]).any():
-        tied = np.flatnonzero(np.append(is_repeat, np.False_) | np.append(np.False_, is_repeat))
-        weights[tied] = weights[tied[np.lexsort((weights[tied], edges[tied]))]]
-        firsts = np.flatnonzero(np.append(np.True_, ~is_repeat))
-        with np.errstate(over="ignore"):
-            edges, weights = edges[firsts], np.add.reduceat(weights, firsts)
-    offsets, sources = np.zeros(span.stop - span.start + 1, np.int64), np.empty(len(edges), np.uint32)
-    keep_repeats = True  # There are none left.
-    compress_edges(edges, span.start, keep_repeats, offsets, sources)
-    yield partition, Backlinks(offsets, sources, weights)
+        rows = _condensed(rows, is_final=True)
+    rows = _with_repeats_added(rows)
+    lists = lists_of_sorted(rows.edges, span)
+    yield partition, Backlinks(lists.offsets, lists.sources, rows.weights)
 
 
-def _sorted(pieces: list[Weighted], span: slice) -> Weighted:
+def _take_sorted(pieces: list[WeightedEdges], span: slice) -> WeightedEdges:
     """The rows of all pieces, sorted by edge. The list is emptied, to free the pieces."""
-    edges, weights = map(np.concatenate, zip(*pieces, strict=True))
+    edges = np.concatenate([piece.edges for piece in pieces])
+    weights = np.concatenate([piece.weights for piece in pieces])
     pieces.clear()
     order = order_of(edges, span)
     edges = edges.take(order)
     weights = weights.take(order)
-    return edges, weights
+    return WeightedEdges(edges, weights)
 
 
-def _condensed(rows: Weighted, *, is_final: bool) -> Weighted:
+def _condensed(rows: WeightedEdges, *, is_final: bool) -> WeightedEdges:
     """The sorted rows, with fewer for each frequent link. Their arrays are written over."""
     edges, weights = rows
-    if (edges[_FEW_REPEATS:] == edges[:-_FEW_REPEATS]).any():
-        count = condense_frequent(edges, weights, _FEW_REPEATS, is_final)
-        return edges[:count].copy(), weights[:count].copy()
-    return edges, weights
+    has_frequent_link = (edges[_FEW_REPEATS:] == edges[:-_FEW_REPEATS]).any()
+    if not has_frequent_link:
+        return rows
+    count = condense_frequent(edges, weights, _FEW_REPEATS, is_final)
+    return WeightedEdges(edges[:count].copy(), weights[:count].copy())
+
+
+def _with_repeats_added(rows: WeightedEdges) -> WeightedEdges:
+    """The sorted rows, with one for each link. A link's weights are added from the least to the greatest."""
+    edges, weights = rows
+    equals_next = edges[1:] == edges[:-1]
+    if not equals_next.any():
+        return rows
+    tied = np.flatnonzero(np.append(equals_next, np.False_) | np.append(np.False_, equals_next))
+    weights[tied] = weights[tied[np.lexsort((weights[tied], edges[tied]))]]
+    firsts = np.flatnonzero(np.append(np.True_, ~equals_next))
+    with np.errstate(over="ignore"):  # An infinite sum is refused in pass 4.
+        return WeightedEdges(edges[firsts], np.add.reduceat(weights, firsts))
+
+
+class LinkTotals(NamedTuple):
+    """For each page of a partition, how many links it has, and the sum of their weights."""
+
+    links: Ids
+    strengths: Floats
+
+
+class _WeightedSources(NamedTuple):
+    """The sources of some links to the partition `sender`, and the links' weights."""
+
+    sender: int
+    sources: Ids
+    weights: Floats
 
 
 def sum_by_page(backlinks: RDD, partitions: Partitions) -> RDD:
-    """`(partition, (counts of links, sums of their weights))`, by source."""
-    received = backlinks.flatMap(partial(_send, partitions)).partitionBy(len(partitions))
-    return received.mapPartitionsWithIndex(partial(_add, partitions), preservesPartitioning=True)
+    """Pass 4: a `(partition, LinkTotals)` pair in each partition."""
+    received = backlinks.flatMap(partial(_send_sources, partitions)).partitionBy(len(partitions))
+    return received.mapPartitionsWithIndex(partial(_add_up, partitions), preservesPartitioning=True)
 
 
-def _send(partitions: Partitions, keyed: tuple[int, Backlinks]) -> Iterator[tuple[int, Any]]:
+def _send_sources(partitions: Partitions, keyed: tuple[int, Backlinks]) -> Iterator[tuple[int, _WeightedSources]]:
     sender, links = keyed
     assert links.weights is not None
-    pieces = _beside(
-        partitions.route(route_pages, links.sources, 1, np.uint32), partitions, links.sources, 1, links.weights
-    )
-    return ((partition, (sender, *piece)) for partition, piece in pieces)
+    routed_weights = dict(partitions.route_weights(links.weights, links.sources, stride=1))
+    for partition, sources in partitions.route_pages(links.sources):
+        yield partition, _WeightedSources(sender, sources, routed_weights[partition])
 
 
-def _add(partitions: Partitions, partition: int, received: Iterable[Any]) -> Iterator[tuple[int, tuple[Ids, Floats]]]:
-    span = partitions.span(partition)
-    counts, sums = np.zeros(span.stop - span.start, np.uint32), np.zeros(span.stop - span.start)
-    for _, pages, weights in sorted((piece for _, piece in received), key=itemgetter(0)):
-        add_by_page(pages, weights, span.start, counts, sums)
-    if ((sums > _GREATEST_SUM) | ((sums > 0) & (sums < _LEAST_SUM))).any():
+def _add_up(
+    partitions: Partitions, partition: int, received: Iterable[tuple[int, _WeightedSources]]
+) -> Iterator[tuple[int, LinkTotals]]:
+    """Pieces are added in the order of their senders, so a page's weights are added in the order of their targets."""
+    first_page = partitions.span(partition).start
+    links = np.zeros(partitions.pages_in(partition), np.uint32)
+    strengths = np.zeros(len(links))
+    for piece in sorted((piece for _, piece in received), key=attrgetter("sender")):
+        add_by_page(piece.sources, piece.weights, first_page, links, strengths)
+    is_too_small = (strengths > 0) & (strengths < _LEAST_SUM)
+    if is_too_small.any() or (strengths > _GREATEST_SUM).any():
         raise InputError(
             f"a page's weights must add up to 0, or to from {_LEAST_SUM:g} to {_GREATEST_SUM:g}. Scale them."
         )
-    yield partition, (counts, sums)
+    yield partition, LinkTotals(links, strengths)

@@ -20,7 +20,7 @@ from wikigraph.columns.sort import sorted_order
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Backlinks
-from wikigraph.graph.moving import lists_by_owner
+from wikigraph.graph.moving import OwnedItems, lists_by_owner
 from wikigraph.graph.partitions import choose_partition_count
 from wikigraph.index.contents import MEMBER, OWN_PAGE, SUBCATEGORY, Memberships
 from wikigraph.index.sorting import folded, in_order, without_folded
@@ -146,18 +146,18 @@ def _number(names: Any, block: Memberships) -> _Numbered:
 
 def _pages_and_categories(rows: Any, places: Any, block: _Numbered) -> tuple[Ids, Ids]:
     categories, pages = block.of_kind(MEMBER)
-    return rows.value[pages], places.value[categories]
+    return OwnedItems(rows.value[pages], places.value[categories])
 
 
 def _members(rows: Any, block: _Numbered) -> tuple[Ids, Ids]:
     categories, pages = block.of_kind(MEMBER)
-    return categories, rows.value[pages]
+    return OwnedItems(categories, rows.value[pages])
 
 
 def _children(own_pages: Any, block: _Numbered) -> tuple[Ids, Ids]:
     parents, child_pages = block.of_kind(SUBCATEGORY)
     pages, categories = own_pages.value
-    return parents, categories[np.searchsorted(pages, child_pages)]
+    return OwnedItems(parents, categories[np.searchsorted(pages, child_pages)])
 
 
 def _sum_each_list(values: Any, lists: Backlinks) -> Ints:

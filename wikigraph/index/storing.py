@@ -87,7 +87,7 @@ class _Build:
     def links(self, name: str, counts: Any) -> None:
         graph = self.contents.graph
         partitions = Partitions.balanced(counts, len(graph.partitions))
-        lists = renumbered_lists(self.engine, graph, self.numbers, partitions, reverse=name == "links_out")
+        lists = renumbered_lists(graph, self.numbers, partitions, reverse=name == "links_out")
         self.writer.starts(name, counts)
         if graph.strengths:
             weights = self.engine.cache(lists).values().map(attrgetter("weights"))

@@ -1,24 +1,24 @@
 """An index in scratch space, by which a graph and a file of its ranks answer questions as an index does."""
 
 import logging
-from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from minispark import RDD
+from minispark import RDD, Broadcast
 from minispark.fs import LocalFileSystem
-from wikigraph.columns.exchange import Dictionary, Request, scatter, slots_and_numbers
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
+from wikigraph.graph.dictionary import TitleDictionary
 from wikigraph.graph.graph import Graph
 from wikigraph.graph.partitions import Partitions
 from wikigraph.index.contents import Contents
 from wikigraph.index.storing import write_index
-from wikigraph.native.arrays import Floats
+from wikigraph.native.arrays import Floats, Ids
 from wikigraph.options import RankOptions
 from wikigraph.read.describing import files_read
 from wikigraph.read.graphs import load_graph, read_graph
@@ -31,78 +31,86 @@ log = logging.getLogger(__name__)
 
 
 def temporary_index(engine: Engine, graph: Graph, ranks: RDD, about: dict[str, Any] | None = None) -> str:
-    """Returns its directory, which lasts as long as the engine's context."""
+    """Returns the index's directory, which lasts as long as the engine's context."""
     with writing("scratch space"):
         directory = engine.scratch_directory()
-        write_index(
-            engine, Contents(graph, about or {}), ranks, StoreWriter(LocalFileSystem(), directory, is_lasting=False)
-        )
+        writer = StoreWriter(LocalFileSystem(), directory, is_lasting=False)
+        write_index(engine, Contents(graph, about or {}), ranks, writer)
     return directory
 
 
 def unranked(table: Table) -> str:
-    """Its pages keep the order of their ids."""
+    """A temporary index of a graph alone. Its pages keep the order of their ids."""
     graph = read_graph(table)
-    ranks = graph.links.map(partial(_falling, graph.partitions), preservesPartitioning=True)
+    ranks = graph.links.map(partial(_falling_ranks, graph.partitions), preservesPartitioning=True)
     return temporary_index(table.engine, graph, ranks)
 
 
+def _falling_ranks(partitions: Partitions, keyed: tuple[int, Ids]) -> tuple[int, Floats]:
+    partition, _ = keyed
+    span = partitions.span(partition)
+    return partition, -1.0 - np.arange(span.start, span.stop)
+
+
 def ranked(graph_table: Table, ranks_table: Table, options: RankOptions) -> str:
+    """A temporary index of a graph and a file of its ranks. A page that the file lacks has no rank."""
     engine = graph_table.engine
     splits = ranks_table.splits(engine.block_bytes)  # First, as a wrong file should not cost a graph's loading.
     graph = load_graph(graph_table, options, keep_repeats=options.count_repeats)
-    count = len(graph.partitions)
-    rows = read_rows(engine, splits, engine.block_bytes).flatMap(partial(_send_ranks, count))
-    matched = engine.cache(rows.cogroup(graph.titles.flatMap(partial(_send_titles, count)), count).values().map(_match))
-    problems, strangers, found = zip(([], 0, 0), *matched.map(lambda shard: shard[1:]).collect(), strict=True)
-    for problem in sorted(problem for each in problems for problem in each):
-        log.warning("%s; skipped", problem)
-    if graph.partitions.pages and not sum(found):
-        raise InputError("no title of the graph has a rank. Give the graph first, and then the ranks made from it.")
-    if sum(strangers):
-        log.warning(
-            "%s ranked titles are not in the graph, and are left out; are these its ranks?", f"{sum(strangers):,}"
-        )
-    ranks = graph.links.cogroup(matched.flatMap(lambda shard: shard[0]), count).mapValues(_align)
+    ranks = _ranks_of_pages(engine, graph, read_rows(engine, splits, engine.block_bytes))
     return temporary_index(engine, graph, ranks, {"sources": files_read(engine)})
 
 
-def _falling(partitions: Partitions, keyed: tuple[int, Any]) -> tuple[int, Floats]:
-    span = partitions.span(keyed[0])
-    return keyed[0], -1.0 - np.arange(span.start, span.stop)
+class _RankBlock(NamedTuple):
+    """The good rows of a block of a rank file, and messages about the bad ones."""
+
+    titles: Strings
+    ranks: Floats
+    problems: list[str]
 
 
-def _send_ranks(shards: int, rows: Rows) -> Iterator[tuple[int, tuple[Request, Floats] | str]]:
-    titles, ranks, problems = rows.ranks()
-    yield from ((0, problem) for problem in problems)
-    for request in scatter(titles, (0, 0), shards):
-        yield request.shard, (request, ranks[request.own_slots()])
+def _ranks_of_pages(engine: Engine, graph: Graph, rows: RDD) -> RDD:
+    """A `(partition, Floats)` pair in each of the graph's partitions. Pages meet `rows` by the titles' numbers."""
+    blocks = engine.cache(rows.zipWithUniqueId().map(_parse))
+    for problem in sorted(blocks.values().flatMap(attrgetter("problems")).collect()):
+        log.warning("%s; skipped", problem)
+
+    count = len(graph.partitions)
+    dictionary = TitleDictionary(engine, count)
+    page_numbers = engine.cache(dictionary.add(graph.titles, graph.links, count).mapValues(_without_links))
+    page_numbers.count()  # This fills the cache, so that the dictionary can go before the index is written.
+    found = dictionary.find(blocks.mapValues(attrgetter("titles")), blocks.mapValues(attrgetter("ranks")), count)
+    ranks = engine.context.broadcast(_ranks_by_number(found, dictionary.bound))
+    dictionary.unpersist()
+    blocks.unpersist()
+    return page_numbers.mapValues(partial(_look_up, ranks))
 
 
-def _send_titles(shards: int, keyed: tuple[int, Strings]) -> Iterator[tuple[int, Request]]:
-    return ((request.shard, request) for request in scatter(keyed[1].spans(), (keyed[0], 0), shards))
+def _parse(numbered: tuple[Rows, int]) -> tuple[int, _RankBlock]:
+    rows, key = numbered
+    parsed = rows.ranks()
+    return key, _RankBlock(parsed.titles.packed(), parsed.ranks, parsed.problems)
 
 
-def _match(group: tuple[Iterable[Any], Iterable[Request]]) -> tuple[list[Any], list[str], int, int]:
-    """Each partition's ranks; any messages; and how many titles the graph lacks, and how many of its own are ranked."""
-    titles, problems, strangers = Dictionary(), [], 0
-    asked = [(request.sender[0], *slots_and_numbers(titles.number(request))) for request in group[1]]
-    ranks = np.full(titles.size, np.nan)
-    for received in group[0]:
-        if isinstance(received, str):
-            problems.append(received)
-            continue
-        numbers = slots_and_numbers(titles.number(received[0], add=False))[1]
+def _without_links(added: tuple[Ids, Ids]) -> Ids:
+    _, numbers = added
+    return numbers
+
+
+def _ranks_by_number(found: RDD, bound: int) -> Floats:
+    """For each title's number, the highest rank that the file gives the title, or NaN."""
+    by_number = np.full(bound, np.nan)
+    strangers = 0
+    for ranks, numbers in found.values().toLocalIterator(prefetchPartitions=True):
         is_known = numbers != ABSENT
-        np.fmax.at(ranks, numbers[is_known], received[1][is_known])
-        strangers += int((~is_known).sum())
-    replies = [(partition, (slots.copy(), ranks[numbers])) for partition, slots, numbers in asked]
-    return replies, problems, strangers, int((~np.isnan(ranks)).sum())
+        np.fmax.at(by_number, numbers[is_known], ranks[is_known])
+        strangers += int(np.count_nonzero(~is_known))
+    if bound and np.isnan(by_number).all():
+        raise InputError("no title of the graph has a rank. Give the graph first, and then the ranks made from it.")
+    if strangers:
+        log.warning("%s ranked titles are not in the graph, and are left out; are these its ranks?", f"{strangers:,}")
+    return by_number
 
 
-def _align(group: tuple[Any, Iterable[Any]]) -> Floats:
-    (links,), replies = group
-    ranks = np.empty(len(links))
-    for slots, values in replies:
-        ranks[slots] = values
-    return ranks
+def _look_up(ranks_by_number: Broadcast[Floats], numbers: Ids) -> Floats:
+    return ranks_by_number.value[numbers]

@@ -5,7 +5,7 @@ from operator import methodcaller
 
 from wikigraph.errors import UsageError
 from wikigraph.graph.builder import build_graph
-from wikigraph.graph.graph import Graph, Sums
+from wikigraph.graph.graph import Graph, RepeatRule, Sums
 from wikigraph.graph.partitions import choose_partition_count
 from wikigraph.graph.turning import turned
 from wikigraph.options import DirectionOptions, GraphText, WeightOptions, declared
@@ -14,10 +14,7 @@ from wikigraph.read.tables.inputs import Table, read_rows
 
 def load_graph(table: Table, options: WeightOptions, *, keep_repeats: bool = False, sums: Sums = Sums.EXACT) -> Graph:
     if options.weights is not None or options.where:
-        if table.index or table.options.adjacency:
-            raise UsageError("`weights=` and `where=` name columns, and an index or an adjacency list has none")
-        text = {name: getattr(table.options, name) for name in declared(table.options)}
-        table = replace(table, options=GraphText(**text, attributes=options))
+        table = _with_attributes(table, options)
     graph = read_graph(table, keep_repeats=keep_repeats, sums=sums)
     if isinstance(options, DirectionOptions) and (options.undirected or options.reverse):
         turned_graph = turned(table.engine, graph, both_ways=options.undirected, keep_repeats=keep_repeats)
@@ -26,13 +23,23 @@ def load_graph(table: Table, options: WeightOptions, *, keep_repeats: bool = Fal
     return graph
 
 
+def _with_attributes(table: Table, options: WeightOptions) -> Table:
+    """The same table, whose reader also takes the columns that `weights` and `where` name."""
+    if table.index or table.options.adjacency:
+        raise UsageError("`weights=` and `where=` name columns, and an index or an adjacency list has none")
+    text_options = {name: getattr(table.options, name) for name in declared(table.options)}
+    return replace(table, options=GraphText(**text_options, attributes=options))
+
+
 def read_graph(table: Table, *, keep_repeats: bool = False, sums: Sums = Sums.EXACT) -> Graph:
+    """The graph with its links as the table has them."""
+    engine = table.engine
     if table.index:
         from wikigraph.read.index_graph import graph_of_index  # It imports Arrow.
 
-        return graph_of_index(table.engine, table.index)
-    engine, splits = table.engine, table.splits(table.engine.block_bytes)
+        return graph_of_index(engine, table.index)
+    splits = table.splits(engine.block_bytes)
     count = choose_partition_count([split.size for split in splits], engine)
     rows = read_rows(engine, splits, engine.block_bytes).map(methodcaller("links"))
     weighted = isinstance(table.options, GraphText) and table.options.attributes.weights is not None
-    return build_graph(engine, rows, count, keep_repeats=keep_repeats, weighted=weighted, sums=sums)
+    return build_graph(engine, rows, count, RepeatRule(keep=keep_repeats, weighted=weighted, sums=sums))

@@ -16,7 +16,7 @@ from tests.reference import graph_table, read_ranks, rows_of, small_blocks
 from wikigraph import InputError, PageRank
 from wikigraph.graph.graph import Sums
 from wikigraph.graph.partitions import Partitions
-from wikigraph.graph.weights import sort_weighted
+from wikigraph.graph.weights import WeightedEdges, sort_weighted
 
 FEW_REPEATS = 16
 PAGES = Partitions.dealt(3, 1)
@@ -33,7 +33,8 @@ def links_are_soon_frequent():
 def summed(pieces, room):
     """The weight of the link from each source to page 0."""
     received = (
-        (0, (np.array([row[0] for row in piece], np.uint64), np.array([row[1] for row in piece]))) for piece in pieces
+        (0, WeightedEdges(np.array([row[0] for row in piece], np.uint64), np.array([row[1] for row in piece])))
+        for piece in pieces
     )
     ((_, links),) = sort_weighted(PAGES, room, Sums.EXACT, 0, received)
     return dict(zip(links.sources.tolist(), links.weights.tolist(), strict=True))
@@ -55,7 +56,7 @@ def test_sums_are_those_of_fsum_whatever_the_room(pieces):
 
 
 def test_the_repeats_are_not_all_held():
-    piece = np.zeros(10_000, np.uint64), np.full(10_000, 0.1)
+    piece = WeightedEdges(np.zeros(10_000, np.uint64), np.full(10_000, 0.1))
     summed([[(0, 1.0)] * 99], room=0)  # Compiles.
     tracemalloc.start()
     try:
