@@ -11,6 +11,7 @@ examples:
 
 import argparse
 import shlex
+from pathlib import Path
 
 from jobs.cli import arguments
 from jobs.cli.console import Console, counted
@@ -26,27 +27,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
+    from humanize import naturalsize
+
     from wikigraph.download.folder import planned
-    from wikigraph.download.room import in_units
 
     with planned(args.wiki, args.output, arguments.build(DownloadOptions, args)) as download:
         files = [file.listed for file in download.run.files]
-        size = sum(each.size or 0 for each in files)
         if args.list:
-            print(*(f"{each.name}\t{'' if each.size is None else each.size}" for each in files), sep="\n")
-        console.summary(f"the run of {download.run.date}: {counted(len(files), 'file')}, {in_units(size)}")
+            for each in files:
+                print(each.name, "" if each.size is None else each.size, sep="\t")
+        size = naturalsize(sum(each.size or 0 for each in files))
+        console.summary(f"the run of {download.run.date}: {counted(len(files), 'file')}, {size}")
         if args.list:
             return
         fetched = download.fetch(console.progress)
+
+    received = naturalsize(fetched.size)
     whole_already = len(files) - fetched.files
-    lines = [f"fetched {in_units(fetched.size)} in {console.lap()}; {whole_already:,} of the files were whole already"]
+    lines = [f"fetched {received} in {console.lap()}; {whole_already:,} of the files were whole already"]
     if download.replaced:
         lines.append(f"replaced the run of {download.replaced.name.date}")
-    sources = shlex.quote(str(download.directory))
-    if args.kind == "sql" and any(download.directory.glob("*.bz2")):  # Of the whole directory, the XML would be taken.
-        sources += "/*.gz"
-    console.summary(*lines, f"next: wikigraph index {sources}")
+    console.summary(*lines, f"next: wikigraph index {_sources_in(download.directory, args.kind)}")
     console.print(str(download.directory))
+
+
+def _sources_in(directory: Path, kind: str) -> str:
+    """What to give to `index`, for a shell. If it were given a directory with both kinds, it would take the XML."""
+    quoted = shlex.quote(str(directory))
+    has_xml = any(directory.glob("*.bz2"))
+    return f"{quoted}/*.gz" if kind == "sql" and has_xml else quoted
 
 
 if __name__ == "__main__":

@@ -5,18 +5,15 @@ import os
 import re
 import ssl
 import threading
-import urllib.request
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.metadata import version
 from typing import TypeVar
-from urllib.parse import unquote, urljoin, urlsplit
 
-import truststore
-import urllib3
-from urllib3 import BaseHTTPResponse
-from urllib3.exceptions import HTTPError, InvalidHeader, SSLError
+from urllib3 import BaseHTTPResponse, Retry
+from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, SSLError
 
+from wikigraph.download.connections import Connections, final_address
 from wikigraph.errors import DownloadError, UsageError
 
 log = logging.getLogger(__name__)
@@ -26,10 +23,11 @@ T = TypeVar("T")
 CONTACT_VARIABLE = "WIKIGRAPH_CONTACT"
 LARGEST_FILE = 10**15
 
-_TIMEOUT = urllib3.Timeout(connect=30, read=120)
-_REDIRECTS = 10
-# Seconds before each further try: after a failure, and after a server has said that it is busy but not for how long.
-_PAUSES, _BUSY_PAUSES = (0, 1, 2, 4, 8), (2, 5, 15, 30, 60, 120, 300, 300)
+# These count the further tries, and give the pause before each. After failures, that is 0, 1, 2, 4 and 8 seconds.
+_AFTER_FAILURES = Retry(total=5, backoff_factor=0.5)
+# For a busy server that does not say how long to wait, it is 2, 7.5, 15, 30, 60, 120, 240 and 300 seconds.
+_WHILE_BUSY = Retry(total=8, backoff_factor=3.75, backoff_max=300)
+_FIRST_BUSY_PAUSE = 2
 _LONGEST_WAIT = 3600
 _MOST_TEXT_BYTES = 32 << 20
 
@@ -43,14 +41,17 @@ class Broken(Exception):
 
 
 class _Busy(Exception):
+    """The server has asked for a pause, of so many `seconds` if it has said how long."""
+
     def __init__(self, status: int, seconds: float | None) -> None:
-        self.status, self.seconds = status, seconds
+        self.status = status
+        self.seconds = seconds
 
 
 class _Turns:
     """Lets any number of requests run at once until `one_at_a_time` is set.
 
-    From then on a request waits until all others have ended, those that began earlier too.
+    From then on a request waits until no other is running, even one that began before.
     """
 
     def __init__(self) -> None:
@@ -87,12 +88,11 @@ class Client:
         self.stopped = threading.Event()
         self.connections = connections
         self._turns = _Turns()
-        self._pools: dict[str | None, urllib3.PoolManager] = {}
+        self._pools = Connections(connections)
 
     def close(self) -> None:
         self.stopped.set()
-        for pool in self._pools.values():
-            pool.clear()
+        self._pools.close()
 
     def text(self, url: str) -> str | None:
         """None if there is no such page."""
@@ -101,7 +101,8 @@ class Client:
             with self.get(url) as response:
                 if response.status == 404:
                     return None
-                if len(content := response.read(_MOST_TEXT_BYTES)) == _MOST_TEXT_BYTES:
+                content = response.read(_MOST_TEXT_BYTES)
+                if len(content) == _MOST_TEXT_BYTES:
                     raise DownloadError(f"{url} is far larger than a list of files. Check `mirror=`.")
                 if response.length_remaining:
                     raise Broken("the connection broke off")
@@ -110,6 +111,8 @@ class Client:
         return self.retrying(url, read)
 
     def size(self, url: str) -> int | None:
+        """The size of a file, if the server tells it."""
+
         def ask() -> int | None:
             with self.get(url, method="HEAD") as response:
                 is_error_page = response.headers.get("Content-Type", "").startswith("text/html")
@@ -118,7 +121,12 @@ class Client:
         return self.retrying(url, ask)
 
     def retrying(self, url: str, attempt: Callable[[], T]) -> T:
-        pauses, busy_pauses = iter(_PAUSES), iter(_BUSY_PAUSES)
+        """Call `attempt` until it succeeds, or the tries are used up.
+
+        urllib3 cannot run this loop. Its own tries end when the body begins, and a download fails mostly in the body.
+        """
+        failures = _AFTER_FAILURES
+        refusals = _WHILE_BUSY
         while True:
             with self._turns.turn():
                 if self.stopped.is_set():
@@ -126,61 +134,65 @@ class Client:
                 try:
                     return attempt()
                 except _Busy as busy:
-                    self._wait_for_server(url, busy_pauses, busy)
-                except SSLError as error:
-                    if isinstance(error.args[0], ssl.SSLCertVerificationError):
-                        raise DownloadError(
-                            f"{url} cannot be trusted: {error}. SSL_CERT_FILE names other certificates."
-                        ) from error
-                    self._pause(url, pauses, error)
+                    refusals = self._wait_for_server(url, refusals, busy)
                 except (Broken, HTTPError) as error:
+                    _refuse_if_untrusted(url, error)
                     if isinstance(error, Broken) and error.progress:
-                        pauses, busy_pauses = iter(_PAUSES), iter(_BUSY_PAUSES)
-                    self._pause(url, pauses, error)
+                        failures = _AFTER_FAILURES
+                        refusals = _WHILE_BUSY
+                    failures = self._pause(url, failures, error)
 
     @contextmanager
     def get(self, url: str, start: int = 0, method: str = "GET") -> Iterator[BaseHTTPResponse]:
         """A response whose status is 200 or 404; or, from a later `start`, 206 or 416. Call it from `retrying`."""
-        headers = self._headers | ({"Range": f"bytes={start}-"} if start else {})
-        for _ in range(_REDIRECTS):
-            response = self._pool_for(url).request(
-                method, url, headers=headers, redirect=False, retries=False, preload_content=False, decode_content=False
-            )
-            try:
-                if not (location := response.get_redirect_location()):
-                    self._check(url, response, is_range=bool(start), is_head=method == "HEAD")
-                    yield response
-                    return
-            finally:
-                response.close()
-                response.release_conn()
-            url = _redirected(url, location)
-        raise DownloadError(f"{url} redirects in a circle. Try another `mirror=`.")
+        headers = dict(self._headers)
+        usable = {200, 404}
+        if start:
+            headers["Range"] = f"bytes={start}-"
+            usable |= {206, 416}
+        if method == "HEAD":
+            usable |= {405, 501}  # The server does not do HEAD.
+        response = self._pools.request(method, url, headers)
+        try:
+            if response.status not in usable:
+                raise self._error_for(final_address(url, response), response)
+            yield response
+        finally:
+            response.close()
+            response.release_conn()
 
-    def _check(self, url: str, response: BaseHTTPResponse, *, is_range: bool, is_head: bool) -> None:
+    def _error_for(self, url: str, response: BaseHTTPResponse) -> Exception:
         status = response.status
         if status in (429, 503):
-            seconds = None
-            with suppress(InvalidHeader, ValueError, OverflowError):
-                seconds = urllib3.Retry().get_retry_after(response)
-            raise _Busy(status, seconds)
-        if status in (200, 404) or (is_range and status in (206, 416)) or (is_head and status in (405, 501)):
-            return
+            return _Busy(status, _retry_after(response))
         if status >= 500 or status == 408:
-            raise Broken(f"HTTP {status}")
-        raise DownloadError(f"{url} is refused (HTTP {status}).{self._about_contact(status)}")
+            return Broken(f"HTTP {status}")
+        return DownloadError(f"{url} is refused (HTTP {status}).{self._about_contact(status)}")
 
-    def _wait_for_server(self, url: str, pauses: Iterator[int], busy: _Busy) -> None:
+    def _wait_for_server(self, url: str, tries: Retry, busy: _Busy) -> Retry:
+        """Wait as long as a busy server wants. Returns the tries that are left."""
         self._turns.one_at_a_time = True
-        usual = next(pauses, None)
-        seconds = usual if busy.seconds is None else busy.seconds
         advice = self._about_contact(busy.status)
-        if usual is None or seconds is None or seconds > _LONGEST_WAIT:
+        left = _after_one_more(tries)
+        if left is None or (busy.seconds or 0) > _LONGEST_WAIT:
             raise DownloadError(f"{url} stays busy (HTTP {busy.status}). Run this again later.{advice}") from None
+        seconds = busy.seconds
+        if seconds is None:
+            seconds = left.get_backoff_time() or _FIRST_BUSY_PAUSE
         log.info(
             "the server is busy (HTTP %d); waiting %d s, and then using one connection.%s", busy.status, seconds, advice
         )
         self.stopped.wait(seconds)
+        return left
+
+    def _pause(self, url: str, tries: Retry, error: Exception) -> Retry:
+        """Wait after a failure. Returns the tries that are left."""
+        left = _after_one_more(tries)
+        if left is None:
+            reason = getattr(error.__cause__, "strerror", None) or error
+            raise DownloadError(f"{url} cannot be fetched: {reason}. Run this again to go on from here.") from error
+        self.stopped.wait(left.get_backoff_time())
+        return left
 
     def _about_contact(self, status: int) -> str:
         """A sentence to follow a refusal that may be for want of a contact."""
@@ -190,19 +202,6 @@ class Client:
             return f" The contact that was sent, from `contact=` or {CONTACT_VARIABLE}, is {self._contact}."
         return f" Wikimedia asks to be told who you are: give `contact=` an e-mail address, or set {CONTACT_VARIABLE}."
 
-    def _pause(self, url: str, pauses: Iterator[int], error: Exception) -> None:
-        if (seconds := next(pauses, None)) is None:
-            reason = getattr(error.__cause__, "strerror", None) or error
-            raise DownloadError(f"{url} cannot be fetched: {reason}. Run this again to go on from here.") from error
-        self.stopped.wait(seconds)
-
-    def _pool_for(self, url: str) -> urllib3.PoolManager:
-        parts, proxies = urlsplit(url), urllib.request.getproxies()
-        proxy = None if urllib.request.proxy_bypass(parts.netloc) else proxies.get(parts.scheme) or proxies.get("all")
-        if proxy not in self._pools:
-            self._pools.setdefault(proxy, _new_pool(proxy, self.connections))
-        return self._pools[proxy]
-
 
 def stated_length(response: BaseHTTPResponse) -> int | None:
     """The bytes in the body, if the answer states a number that can be that."""
@@ -210,54 +209,23 @@ def stated_length(response: BaseHTTPResponse) -> int | None:
     return int(length) if re.fullmatch("[0-9]{1,15}", length) else None
 
 
-def is_address(url: str) -> bool:
-    """Whether it is well formed, and has a host."""
+def _after_one_more(tries: Retry) -> Retry | None:
+    """None if the tries are used up."""
     try:
-        return bool(urlsplit(url).hostname and urllib3.util.parse_url(url).host)
-    except ValueError:
-        return False
+        return tries.increment()
+    except MaxRetryError:
+        return None
 
 
-def _redirected(url: str, location: str) -> str:
-    """The address to ask next."""
+def _retry_after(response: BaseHTTPResponse) -> float | None:
+    """The seconds for which the answer asks to wait, if it says so in a form that can be read."""
     try:
-        target = urljoin(url, location)
-    except ValueError:
-        target = location
-    scheme = re.match("([a-z][a-z0-9+.-]*):", target.lower())
-    if scheme and scheme[1] not in ("https", urlsplit(url).scheme):
-        raise DownloadError(f"{url} redirects to {target!r}, which is not followed, as it is less safe.")
-    if not is_address(target):
-        raise DownloadError(f"{url} redirects to {location!r}, which is no address. Try another `mirror=`.")
-    return target
+        return Retry().get_retry_after(response)
+    except (InvalidHeader, ValueError, OverflowError):
+        return None
 
 
-def _trusting_the_system() -> ssl.SSLContext:
-    """Python from python.org has no root certificates of its own on macOS, so the system's are used."""
-    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    # On macOS and Windows, truststore does not look at this variable.
-    if certificates := os.environ.get("SSL_CERT_FILE"):
-        try:
-            context.load_verify_locations(certificates)
-        except OSError as error:
-            log.warning("SSL_CERT_FILE names %s, which is not used: %s", certificates, error.strerror)
-    return context
-
-
-def _new_pool(proxy: str | None, connections: int) -> urllib3.PoolManager:
-    context = _trusting_the_system()
-    if not proxy:
-        return urllib3.PoolManager(maxsize=connections, timeout=_TIMEOUT, ssl_context=context)
-    parts = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
-    if parts.scheme not in ("http", "https"):
-        raise DownloadError(f"the proxy is of the kind {parts.scheme}, and only HTTP proxies can be used")
-    login, _, host = parts.netloc.rpartition("@")
-    headers = urllib3.make_headers(proxy_basic_auth=unquote(login) or None)
-    return urllib3.ProxyManager(
-        f"{parts.scheme}://{host}",
-        proxy_headers=headers,
-        proxy_ssl_context=context,
-        maxsize=connections,
-        timeout=_TIMEOUT,
-        ssl_context=context,
-    )
+def _refuse_if_untrusted(url: str, error: Exception) -> None:
+    """Another try would meet the same certificate."""
+    if isinstance(error, SSLError) and isinstance(error.args[0], ssl.SSLCertVerificationError):
+        raise DownloadError(f"{url} cannot be trusted: {error}. SSL_CERT_FILE names other certificates.") from error

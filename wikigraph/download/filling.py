@@ -10,11 +10,12 @@ from typing import NamedTuple
 from wikigraph.download.client import Client
 from wikigraph.download.holdings import list_of, write_list
 from wikigraph.download.room import check_room
-from wikigraph.download.runs import File, Run
+from wikigraph.download.runs import File, PublishedRun
 from wikigraph.download.transfer import UNFINISHED, Transfer, has_checksum
 from wikigraph.errors import OutputError
 from wikigraph.progress import Progress, ProgressCallback
 from wikigraph.read.download_list import DownloadList, ListedFile
+from wikigraph.read.kinds import FileKind, kind_by_name
 from wikigraph.read.run_names import RunName
 
 log = logging.getLogger(__name__)
@@ -29,34 +30,44 @@ class Fetched(NamedTuple):
     size: int
 
 
-def fill(client: Client, run: Run, directory: Path, progress: ProgressCallback) -> Fetched:
+def fill(client: Client, run: PublishedRun, directory: Path, progress: ProgressCallback) -> Fetched:
     """The caller has claimed the directory. Nothing is written until all its files have been checked."""
     earlier = list_of(directory, RunName(run.wiki, run.date))
-    lacking = []
-    for done, file in enumerate(run.files):
-        progress(Progress("checking", done, len(run.files), "file"))
-        if not _is_there(directory / file.listed.name, file.listed, earlier):
-            lacking.append(file)
+    lacking = _lacking_files(run, directory, earlier, progress)
     inherited = earlier.inherited | _inherited_parts(directory, lacking, earlier)
     transfers = [Transfer(file, directory, inherited.get(file.listed.name, 0)) for file in lacking]
-    check_room(directory, sum(max(0, (each.listed.size or 0) - each.size) for each in transfers))
+    check_room(directory, sum(each.bytes_to_come for each in transfers))
 
     files = {each.name: each for each in earlier.files} | {file.listed.name: file.listed for file in run.files}
     listed = replace(earlier, files=list(files.values()), inherited=inherited)
     if listed != earlier:
         write_list(directory, listed)
-    for file in run.files:
-        part = directory / (file.listed.name + UNFINISHED)
-        if file in lacking:
-            part.touch()  # By these, no job takes the directory for whole before it is.
-        else:
-            _remove_if_empty(part)
+    _prepare_parts(run, directory, lacking)
     _transfer(client, transfers, progress)
 
     still_inherited = {name: size for name, size in inherited.items() if (directory / (name + UNFINISHED)).exists()}
     if still_inherited != inherited:
         write_list(directory, replace(listed, inherited=still_inherited))
     return Fetched(len(transfers), sum(each.fetched for each in transfers))
+
+
+def _lacking_files(run: PublishedRun, directory: Path, earlier: DownloadList, progress: ProgressCallback) -> list[File]:
+    lacking = []
+    for done, file in enumerate(run.files):
+        progress(Progress("checking", done, len(run.files), "file"))
+        if not _is_there(directory / file.listed.name, file.listed, earlier):
+            lacking.append(file)
+    return lacking
+
+
+def _prepare_parts(run: PublishedRun, directory: Path, lacking: list[File]) -> None:
+    """Each lacking file gets its NAME.part at once, so that no job takes the directory for whole before it is."""
+    for file in run.files:
+        part = directory / (file.listed.name + UNFINISHED)
+        if file in lacking:
+            part.touch()
+        else:
+            _remove_if_empty(part)
 
 
 def _is_there(path: Path, wanted: ListedFile, earlier: DownloadList) -> bool:
@@ -106,8 +117,7 @@ def _remove_if_empty(part: Path) -> None:
 def _transfer(client: Client, transfers: list[Transfer], progress: ProgressCallback) -> None:
     sizes = [each.listed.size for each in transfers]
     total = None if None in sizes else sum(filter(None, sizes))
-    # The largest go first, so that the connections end together; but the siteinfo file takes no time.
-    in_order = sorted(transfers, key=lambda each: ("siteinfo" not in each.listed.name, -(each.listed.size or 0)))
+    in_order = sorted(transfers, key=_order_of_fetching)
     threads = ThreadPoolExecutor(client.connections)
     try:
         running = {threads.submit(each.run, client) for each in in_order}
@@ -121,3 +131,9 @@ def _transfer(client: Client, transfers: list[Transfer], progress: ProgressCallb
         for transfer in transfers:
             transfer.stop()
         threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _order_of_fetching(transfer: Transfer) -> tuple[bool, int]:
+    """The tiny siteinfo file goes first. Then come the largest files, so that the connections end together."""
+    is_site_info = kind_by_name(transfer.listed.name) is FileKind.SITE_INFO
+    return not is_site_info, -(transfer.listed.size or 0)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from minispark.fs import Commit
-from wikigraph.download.client import Client, is_address
+from wikigraph.download.client import Client
+from wikigraph.download.connections import is_address
 from wikigraph.download.filling import Fetched, fill
 from wikigraph.download.holdings import HeldRun, list_of, runs_in
-from wikigraph.download.runs import WIKIMEDIA, File, Mirror, NoSuchRunError, Run, database_name
+from wikigraph.download.runs import WIKIMEDIA, File, Mirror, NoSuchRunError, PublishedRun, database_name
 from wikigraph.download.transfer import UNFINISHED
 from wikigraph.download.updating import finish_update, update
 from wikigraph.errors import OutputError, UsageError
@@ -23,10 +24,10 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Download:
-    """`replaced` is the run that is in the directory now, if this one is to take its place."""
+    """A plan to fetch `run` into `directory`. In an update, `replaced` is the run whose place it takes."""
 
     site: Mirror
-    run: Run
+    run: PublishedRun
     directory: Path
     replaced: HeldRun | None = None
 
@@ -46,7 +47,7 @@ def planned(typed: str, output: str | None, options: DownloadOptions) -> Iterato
     base = (options.mirror or WIKIMEDIA).rstrip("/")
     if not is_address(base):
         raise UsageError(f"`mirror=` must be a URL with a host, which {base!r} is not")
-    if output is not None and (output in ("", "-") or "://" in output or Path(output).is_file()):
+    if output is not None and not _can_be_local_directory(output):
         raise UsageError(f"the files go into a directory on this machine, which {output!r} is not")
     if options.update and not output:
         raise UsageError("`update=True` replaces the run in a directory, so name that directory with -o")
@@ -54,15 +55,18 @@ def planned(typed: str, output: str | None, options: DownloadOptions) -> Iterato
     with closing(Client(options.contact, options.connections)) as client:
         site = Mirror(client, base, wiki)
         if output:
-            yield _into(Path(output), site, date, options)
+            yield _plan_for(Path(output), site, date, options)
         else:
-            yield _into_its_own_directory(site, date, options)
+            yield _plan_for_default_directory(site, date, options)
 
 
-def _into_its_own_directory(site: Mirror, date: str | None, options: DownloadOptions) -> Download:
-    """A download that has been begun keeps its run, though a newer one may have been finished since."""
-    if not date and (parts := sorted(Path().glob(f"{site.wiki}-{'[0-9]' * 8}/{site.wiki}-*{UNFINISHED}"))):
-        date = parts[-1].parent.name.removeprefix(f"{site.wiki}-")
+def _can_be_local_directory(output: str) -> bool:
+    return output not in ("", "-") and "://" not in output and not Path(output).is_file()
+
+
+def _plan_for_default_directory(site: Mirror, date: str | None, options: DownloadOptions) -> Download:
+    """The directory is WIKI-DATE. A download that has been begun keeps its run, though there may be a newer one."""
+    if not date and (date := _date_of_unfinished_download(site.wiki)):
         _say_going_on(date)
     if not date:
         newest = site.newest({options.kind})
@@ -70,33 +74,53 @@ def _into_its_own_directory(site: Mirror, date: str | None, options: DownloadOpt
         if not directory.exists():
             return Download(site, newest, directory)
         date = newest.date
-    return _into(Path(f"{site.wiki}-{date}"), site, date, options)
+    return _plan_for(Path(f"{site.wiki}-{date}"), site, date, options)
 
 
-def _into(directory: Path, site: Mirror, date: str | None, options: DownloadOptions) -> Download:
-    """Where no other run is asked for, or none is newer, the directory's own run is finished or checked."""
+def _date_of_unfinished_download(wiki: str) -> str | None:
+    """The latest DATE for which the working directory has a WIKI-DATE with an unfinished file in it."""
+    any_date = "[0-9]" * 8
+    parts = Path().glob(f"{wiki}-{any_date}/{wiki}-*{UNFINISHED}")
+    return max((part.parent.name.removeprefix(f"{wiki}-") for part in parts), default=None)
+
+
+def _plan_for(directory: Path, site: Mirror, date: str | None, options: DownloadOptions) -> Download:
+    """Fill an empty directory, update the run in it, or else finish or check that run."""
     held = _the_run_in(directory, site.wiki)
-    kinds: set[str] = {options.kind}
     if not held:
-        return Download(site, site.run_of(date, kinds) if date else site.newest(kinds), directory)
-    if options.update and date != held.name.date:
-        kinds |= held.kinds  # No file is removed without one to take its place.
-        if new := site.run_of(date, kinds) if date else site.newer_than(held.name.date, kinds):
-            return Download(site, new, directory, held)
-    elif date and date != held.name.date:
-        raise OutputError(
-            f"{directory} holds files of {held.name}, and runs must not be mixed. "
-            "Give another directory, or `update=True` to replace them."
-        )
-    elif not date and not held.is_finished:
+        run = site.run_of(date, {options.kind}) if date else site.newest({options.kind})
+        return Download(site, run, directory)
+    if not options.update:
+        _check_run_is_wanted(site, held, directory, date, options.kind)
+    elif replacement := _replacement(site, held, date, options.kind):
+        return Download(site, replacement, directory, replaced=held)
+    return Download(site, _as_begun(site, held, directory, options.kind), directory)
+
+
+def _replacement(site: Mirror, held: HeldRun, date: str | None, kind: str) -> PublishedRun | None:
+    """The run to which to update. None if the directory has the run that is asked for, or the newest."""
+    if date == held.name.date:
+        return None
+    kinds = {kind} | held.kinds  # No file is removed without one to take its place.
+    return site.run_of(date, kinds) if date else site.newer_than(held.name.date, kinds)
+
+
+def _check_run_is_wanted(site: Mirror, held: HeldRun, directory: Path, date: str | None, kind: str) -> None:
+    """Without an update, a directory keeps its run. Refuse that if the user expects another run."""
+    if date:
+        if date != held.name.date:
+            raise OutputError(
+                f"{directory} holds files of {held.name}, and runs must not be mixed. "
+                "Give another directory, or `update=True` to replace them."
+            )
+    elif not held.is_finished:
         _say_going_on(held.name.date)
-    elif not date and (newer := site.newer_than(held.name.date, kinds)):
+    elif newer := site.newer_than(held.name.date, {kind}):
         raise OutputError(
             f"{directory} holds the run of {held.name.date}, and that of {newer.date} is newer. "
             f"`date={held.name.date}` keeps the old run, "
             "and `update=True` replaces its files once the new ones are whole."
         )
-    return Download(site, _as_begun(site, held, directory, options.kind), directory)
 
 
 def _the_run_in(directory: Path, wiki: str) -> HeldRun | None:
@@ -107,7 +131,7 @@ def _the_run_in(directory: Path, wiki: str) -> HeldRun | None:
     return runs[0] if runs else None
 
 
-def _as_begun(site: Mirror, held: HeldRun, directory: Path, kind: str) -> Run:
+def _as_begun(site: Mirror, held: HeldRun, directory: Path, kind: str) -> PublishedRun:
     """The run that is in the directory. Once the server has dropped it, its list there says what it should have."""
     wiki, date = held.name
     try:
@@ -117,7 +141,7 @@ def _as_begun(site: Mirror, held: HeldRun, directory: Path, kind: str) -> Run:
         if not listed or kind not in held.kinds or not all(each.name in held.files for each in listed):
             raise
     log.info("the server no longer has the run of %s, so the files are checked against the directory's list", date)
-    return Run(wiki, date, [File(each, f"{site.base}/{wiki}/{date}/{each.name}") for each in listed])
+    return PublishedRun(wiki, date, [File(each, f"{site.base}/{wiki}/{date}/{each.name}") for each in listed])
 
 
 def _say_going_on(date: str) -> None:

@@ -11,13 +11,13 @@ from wikigraph.download.client import LARGEST_FILE, Client
 from wikigraph.download.names import database_of_host, database_of_word
 from wikigraph.errors import DownloadError, UsageError
 from wikigraph.read.download_list import ListedFile, is_plain_name
-from wikigraph.read.kinds import is_unfinished
+from wikigraph.read.kinds import COMPANIONS, is_unfinished, kind_by_name
 
 log = logging.getLogger(__name__)
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
 _LINK_TABLES = "pagetable", "redirecttable", "pagelinkstable", "categorylinkstable", "pagepropstable"
-# Of each pair, the first that a run has is taken.
+# A run may have either job of a pair. If it has both, the first is taken.
 _SITE_INFO_JOBS = "namespaces", "namespacesv2"
 _ARTICLE_JOBS = "articlesdump", "articlesmultistreamdump"
 # Until this day, pagelinks had its targets' titles.
@@ -29,7 +29,9 @@ class File(NamedTuple):
     url: str
 
 
-class Run(NamedTuple):
+class PublishedRun(NamedTuple):
+    """The files of a run that are wanted, as a server has them."""
+
     wiki: str
     date: str
     files: list[File]
@@ -56,7 +58,9 @@ class _Job(NamedTuple):
 
 def database_name(typed: str) -> str:
     """`enwiki` for itself, `en`, `en.wikipedia.org` or a URL there."""
-    word = re.sub(r"\A(https?:)?//|\.?(:[0-9]+)?([/?#].*)?\Z", "", typed.strip().lower()).replace("-", "_")
+    word = re.sub(r"\A(https?:)?//", "", typed.strip().lower())
+    word = re.sub(r"\.?(:[0-9]+)?([/?#].*)?\Z", "", word)  # A host may have a last dot, a port and a path.
+    word = word.replace("-", "_")
     name = database_of_host(word) if "." in word else database_of_word(word)
     if not name or not re.fullmatch(r"[a-z][a-z0-9_]{4,60}", name):
         raise UsageError(f"{typed!r} names no wiki of Wikimedia's; give it as enwiki, en or en.wikipedia.org")
@@ -71,36 +75,40 @@ class Mirror:
     base: str
     wiki: str
 
-    def newest(self, kinds: Collection[str]) -> Run:
+    def newest(self, kinds: Collection[str]) -> PublishedRun:
         """The newest run that has all the files."""
         return self._first_fit(self._dates(), kinds)
 
-    def newer_than(self, date: str, kinds: Collection[str]) -> Run | None:
+    def newer_than(self, date: str, kinds: Collection[str]) -> PublishedRun | None:
         try:
             return self._first_fit([each for each in self._dates() if each > date], kinds)
         except NoSuchRunError:
             return None
 
-    def run_of(self, date: str, kinds: Collection[str], *, wants_export: bool = False) -> Run:
+    def run_of(self, date: str, kinds: Collection[str], *, wants_export: bool = False) -> PublishedRun:
         """With `wants_export`, its XML is the Content File Export even if it has classic XML."""
         try:
-            return Run(self.wiki, date, _RunFolder(self, date).files(kinds, wants_export=wants_export))
+            return PublishedRun(self.wiki, date, self._folder_of(date).files(kinds, wants_export=wants_export))
         except _Unfit as unfit:
             raise NoSuchRunError(
                 f"{self._lacks_a_run}: the run of {date} {unfit}. Its runs are {', '.join(self._dates())}."
             ) from None
 
-    def _first_fit(self, dates: list[str], kinds: Collection[str]) -> Run:
+    def _first_fit(self, dates: list[str], kinds: Collection[str]) -> PublishedRun:
         reasons: list[str] = []
         for date in dates:
             try:
-                files = _RunFolder(self, date).files(kinds, wants_export=False)
+                files = self._folder_of(date).files(kinds, wants_export=False)
             except _Unfit as unfit:
                 reasons.append(f"the run of {date} {unfit}")
                 log.info("passed over: %s", reasons[-1])
             else:
-                return Run(self.wiki, date, files)
+                return PublishedRun(self.wiki, date, files)
         raise NoSuchRunError(f"{self._lacks_a_run}: {'; '.join(reasons[:4])}.")
+
+    def _folder_of(self, date: str) -> "_RunFolder":
+        status_file = self.client.text(f"{self.base}/{self.wiki}/{date}/dumpstatus.json")
+        return _RunFolder(self, date, _planned_jobs(status_file))
 
     def _dates(self) -> list[str]:
         listing = self.client.text(f"{self.base}/{self.wiki}/") or ""
@@ -119,13 +127,13 @@ class Mirror:
 class _RunFolder:
     """What a server says of one run. Where the run will not do, any method raises _Unfit."""
 
-    def __init__(self, site: Mirror, date: str) -> None:
+    def __init__(self, site: Mirror, date: str, jobs: dict[str, _Job]) -> None:
         self._client = site.client
         self._base = site.base
         self._wiki = site.wiki
         self._date = date
         self._url = f"{site.base}/{site.wiki}/{date}"
-        self._jobs = _planned_jobs(self._client.text(f"{self._url}/dumpstatus.json"))
+        self._jobs = jobs
 
     def files(self, kinds: Collection[str], *, wants_export: bool) -> list[File]:
         files = []
@@ -146,7 +154,7 @@ class _RunFolder:
     def _articles(self, wants_export: bool) -> list[File]:
         classic = None if wants_export else self._first_planned(_ARTICLE_JOBS)
         if classic and self._jobs[classic].status != "failed":
-            return [file for file in self._of_job(classic) if "-index" not in file.listed.name]
+            return [file for file in self._of_job(classic) if kind_by_name(file.listed.name) not in COMPANIONS]
         if export := self._export():
             return export
         if wants_export:
@@ -179,10 +187,7 @@ class _RunFolder:
                 checksum = sums.get(name)
             if not isinstance(checksum, str):
                 raise _Unfit(f"has no checksum of {name!r}")
-            size = about.get("size")
-            if isinstance(size, int) and not 0 <= size <= LARGEST_FILE:
-                raise _Unfit(f"gives {name!r} a size that no file has")
-            files.append(self._file(self._url, name, size if isinstance(size, int) else None, algorithm, checksum))
+            files.append(self._file(self._url, name, _stated_size(name, about), algorithm, checksum))
         return files
 
     def _export(self) -> list[File]:
@@ -210,8 +215,17 @@ class _RunFolder:
         return {name: checksum for checksum, name in lines}
 
 
+def _stated_size(name: str, about: dict[str, object]) -> int | None:
+    size = about.get("size")
+    if not isinstance(size, int):
+        return None
+    if not 0 <= size <= LARGEST_FILE:
+        raise _Unfit(f"gives {name!r} a size that no file has")
+    return size
+
+
 def _planned_jobs(status_file: str | None) -> dict[str, _Job]:
-    """The jobs in a dumpstatus.json, without those that the run skips."""
+    """The jobs in a dumpstatus.json, without the jobs that the run skips."""
     if status_file is None:
         raise _Unfit("is not there, or has no dumpstatus.json")
     jobs = {}

@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from humanize import naturalsize
 from urllib3 import BaseHTTPResponse
 from urllib3.exceptions import HTTPError
 
 from minispark.fs import LocalFileSystem
 from wikigraph.download.client import Broken, Client, stated_length
-from wikigraph.download.room import check_room, in_units
+from wikigraph.download.room import check_room
 from wikigraph.download.runs import File
 from wikigraph.errors import DownloadError, OutputError
 from wikigraph.read.download_list import ListedFile
@@ -46,7 +47,7 @@ class _ByteRange(NamedTuple):
 
 
 class Transfer:
-    """`size` is what is on the disk so far, and `fetched` what this run has received.
+    """The fetching of one file. `size` is the bytes in its part so far, and `fetched` the bytes received.
 
     The first `inherited` bytes of the part are not known to be this program's, so they are never cut off.
     """
@@ -59,11 +60,17 @@ class Transfer:
         self.size = self.part.stat().st_size if self.part.exists() else 0
         self.fetched = 0
         self._inherited = min(inherited, self.size)
+        # A try counts as progress only if the part grows past the largest size that it has had.
         self._furthest = self.size
         self._may_replace = os.path.lexists(self._path)
         self._digest: _Digest = hashlib.new(self.listed.algorithm, usedforsecurity=False)
         self._is_stopped = False
         self._disk = threading.Lock()
+
+    @property
+    def bytes_to_come(self) -> int:
+        """0 if the file's size is not known."""
+        return max(0, (self.listed.size or 0) - self.size)
 
     def stop(self) -> None:
         """Once this returns, the directory is not changed, though the thread may still be waiting for the server."""
@@ -71,6 +78,7 @@ class Transfer:
             self._is_stopped = True
 
     def run(self, client: Client) -> None:
+        """Fetch the rest of the file. If its checksum is then wrong, fetch it once more from its start."""
         self._digest = _digest_of(self.part, self.listed.algorithm)
         if self.listed.size is not None and self.size > self.listed.size and not self._is_whole():
             raise OutputError(
@@ -119,7 +127,8 @@ class Transfer:
             span = self._span_of(response)
             try:
                 if not self._repeats_the_part(response, span.start):
-                    if span != _ByteRange(0, self.listed.size) or span.total is None:
+                    is_whole_file = span.start == 0 and span.total is not None and span.total == self.listed.size
+                    if not is_whole_file:
                         raise Broken("the server sent something else than the file")
                     self._start_again()  # This answer has the right length, so it is the part that is wrong.
                     raise Broken("the file has changed on the server")
@@ -137,7 +146,8 @@ class Transfer:
         if response.status == 200:  # The server does not do ranges, or was not asked to.
             span = _ByteRange(0, stated_length(response))
         elif stated := _CONTENT_RANGE.fullmatch(response.headers.get("Content-Range", "")):
-            span = _ByteRange(int(stated["start"]), int(stated["total"]) if stated["total"] else None)
+            total = int(stated["total"]) if stated["total"] else None
+            span = _ByteRange(int(stated["start"]), total)
         else:
             raise Broken("the server did not say which range it sent")
         if span.start > self.size:
@@ -177,7 +187,7 @@ class Transfer:
         if self.listed.size is None and span.total is None and self.size >= end and not self._is_whole():
             self._cut_to(size_before)
             raise DownloadError(
-                f"{self._url} has not ended after {in_units(end)}, and the server does not say how long it is. "
+                f"{self._url} has not ended after {naturalsize(end)}, and the server does not say how long it is. "
                 "Try another `mirror=`."
             )
 
@@ -191,6 +201,7 @@ class Transfer:
         return min(_MOST_BYTES_OF_UNKNOWN_LENGTH, self.size + shutil.disk_usage(self.part.parent).free // 2)
 
     def _start_again(self) -> None:
+        """Empty the part. If it began with inherited bytes, it is put back as it was, and the download fails."""
         self._cut_to(self._inherited)
         if self._inherited:
             raise OutputError(

@@ -14,7 +14,7 @@ from minispark.fs import LocalFileSystem
 from wikigraph.download.client import Client
 from wikigraph.download.filling import Fetched, fill
 from wikigraph.download.holdings import HeldRun, list_of, read_list, write_list
-from wikigraph.download.runs import Mirror, NoSuchRunError, Run
+from wikigraph.download.runs import Mirror, NoSuchRunError, PublishedRun
 from wikigraph.download.transfer import UNFINISHED, has_checksum
 from wikigraph.errors import OutputError
 from wikigraph.progress import Progress, ProgressCallback
@@ -26,8 +26,8 @@ log = logging.getLogger(__name__)
 _INCOMING = ".wikigraph-update"
 
 
-def update(site: Mirror, old: HeldRun, new: Run, directory: Path, progress: ProgressCallback) -> Fetched:
-    """The caller has claimed the directory."""
+def update(site: Mirror, old: HeldRun, new: PublishedRun, directory: Path, progress: ProgressCallback) -> Fetched:
+    """Replace the `old` run by the `new` one. The caller has claimed the directory."""
     checked = _stamps(directory, old.files)
     _refuse_the_users_files(site, old, directory, progress)
     fetched = _fetch_aside(site.client, new, directory / _INCOMING, progress)
@@ -47,7 +47,7 @@ def update(site: Mirror, old: HeldRun, new: Run, directory: Path, progress: Prog
 
 
 def finish_update(directory: Path) -> None:
-    """If an update has been decided, move its files in and remove those that it replaces. Any step may be repeated."""
+    """If an update has been decided, move its files in and remove the old run's. Any step may be repeated."""
     listed = read_list(directory)
     if not listed or listed.replaces is None:
         return
@@ -65,7 +65,7 @@ def finish_update(directory: Path) -> None:
     write_list(directory, replace(listed, replaces=None))
 
 
-def _fetch_aside(client: Client, run: Run, incoming: Path, progress: ProgressCallback) -> Fetched:
+def _fetch_aside(client: Client, run: PublishedRun, incoming: Path, progress: ProgressCallback) -> Fetched:
     """What an abandoned update left there is removed first, unless this one needs it."""
     incoming.mkdir(exist_ok=True)
     if left := read_list(incoming):
@@ -74,7 +74,8 @@ def _fetch_aside(client: Client, run: Run, incoming: Path, progress: ProgressCal
             if each.name not in needed:
                 (incoming / each.name).unlink(missing_ok=True)
                 (incoming / (each.name + UNFINISHED)).unlink(missing_ok=True)
-        write_list(incoming, DownloadList(run.wiki, run.date, [each for each in left.files if each.name in needed]))
+        kept = [each for each in left.files if each.name in needed]
+        write_list(incoming, DownloadList(run.wiki, run.date, kept))
     return fill(client, run, incoming, progress)
 
 
@@ -82,7 +83,7 @@ def _refuse_the_users_files(site: Mirror, old: HeldRun, directory: Path, progres
     """Raise unless each of the old run's files is, byte for byte, as it was published, or is a part of our own."""
     listed = list_of(directory, old.name)
     known = {each.name: each for each in listed.files}
-    if not known.keys() >= {name.removesuffix(UNFINISHED) for name in old.files}:
+    if any(name.removesuffix(UNFINISHED) not in known for name in old.files):
         with suppress(NoSuchRunError):
             published = site.run_of(old.name.date, old.kinds or {"xml"}, wants_export=old.has_export)
             known = {file.listed.name: file.listed for file in published.files} | known

@@ -1,4 +1,5 @@
 import pytest
+from urllib3 import Retry
 
 from tests.dump_site import FILES, downloaded_in
 from wikigraph.download import client
@@ -11,7 +12,7 @@ def fetch(site, tmp_path, monkeypatch):
     """Downloads xwiki, whose site starts with the run of 20261001. Returns the directory's files."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("WIKIGRAPH_CONTACT", raising=False)
-    monkeypatch.setattr(client, "_PAUSES", (0, 0))
+    monkeypatch.setattr(client, "_AFTER_FAILURES", Retry(total=2))
     site.jobs = site.add_run("xwiki", "20261001", FILES)
 
     def run(output=None, **options):

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import pytest
 
-from tests.dump_site import FILES, PROPS, WHOLE, XML
+from tests.dump_site import FILES, PROPS, WHOLE, XML, DumpSite
 from wikigraph import OutputError, UsageError, WikigraphError
 from wikigraph.download import client, transfer
 
@@ -133,7 +133,7 @@ def test_a_size_that_no_file_has(site, fetch, size):
 
 @pytest.mark.parametrize("wait", ["9" * 5000, "Wed, 21 Oct 99999999999 07:28:00 GMT", "soon"], ids=len)
 def test_a_wait_that_cannot_be_read(site, fetch, monkeypatch, wait):
-    monkeypatch.setattr(client, "_BUSY_PAUSES", (0,))
+    monkeypatch.setattr(client, "_FIRST_BUSY_PAUSE", 0)
     site.faults[XML] = [lambda request: request.answer(503, Retry_After=wait)]
     assert fetch() == WHOLE
 
@@ -158,7 +158,9 @@ def test_a_refusal_names_the_contact(site, fetch, caplog, status):
     assert ("WIKIGRAPH_CONTACT" in caplog.text) == (status == 429)
 
 
-def test_a_certificate_is_checked(site, fetch, program, tmp_path, monkeypatch):
+@pytest.fixture
+def secure_mirror(site, fetch, program):
+    """The site's address, once it speaks HTTPS with certificate.pem, which nobody trusts."""
     names = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"]
     files = ["-keyout", "key.pem", "-out", "certificate.pem"]
     make = [program("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2", *names, *files]
@@ -166,8 +168,87 @@ def test_a_certificate_is_checked(site, fetch, program, tmp_path, monkeypatch):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain("certificate.pem", "key.pem")
     site.tls = context
-    mirror = site.url.replace("http:", "https:")
+    return site.url.replace("http:", "https:")
+
+
+@pytest.fixture
+def other_site():
+    """A second server on loopback, which has the XML as /elsewhere."""
+    with DumpSite("") as running:
+        running.pages["/elsewhere"] = FILES[XML]
+        yield running
+        running.shutdown()
+
+
+def test_a_certificate_is_checked(fetch, secure_mirror, tmp_path, monkeypatch):
     with pytest.raises(WikigraphError, match="cannot be trusted"):
-        fetch(mirror=mirror)
+        fetch(mirror=secure_mirror)
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
-    assert fetch(mirror=mirror) == WHOLE
+    assert fetch(mirror=secure_mirror) == WHOLE
+
+
+def test_a_redirect_from_https_to_http_is_not_followed(site, fetch, secure_mirror, other_site, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
+    site.faults[XML] = [lambda request: request.answer(302, Location=f"{other_site.url}/elsewhere")]
+    with pytest.raises(WikigraphError, match="not followed, as it is less safe"):
+        fetch(mirror=secure_mirror)
+    assert other_site.requests == []
+
+
+@pytest.mark.parametrize("is_target_direct", [True, False])
+def test_a_redirect_takes_the_proxy_for_its_address(site, fetch, other_site, monkeypatch, is_target_direct):
+    """The first site is the proxy too. The proxy's password must not reach a server that is asked directly."""
+    direct = other_site if is_target_direct else site
+    monkeypatch.setenv("http_proxy", site.url.replace("//", "//me:secret@"))
+    monkeypatch.setenv("no_proxy", direct.url.removeprefix("http://"))
+    site.pages["/elsewhere"] = FILES[XML]
+    site.faults[XML] = [lambda request: request.answer(302, Location=f"{other_site.url}/elsewhere")]
+    assert fetch() == WHOLE
+    [(path, headers)] = [
+        (path, headers) for _, path, headers in site.requests + other_site.requests if path.endswith("/elsewhere")
+    ]
+    assert path == ("/elsewhere" if is_target_direct else f"{other_site.url}/elsewhere")
+    assert headers["Host"] == other_site.url.removeprefix("http://")
+    assert ("Proxy-Authorization" in headers) != is_target_direct
+
+
+def test_neither_the_body_nor_the_retry_after_of_a_redirect_is_waited_for(site, fetch):
+    followed = threading.Event()
+    was_in_time = []
+
+    def redirect_without_end(request):
+        request.send_response(302)
+        request.send_header("Location", "/elsewhere")
+        request.send_header("Retry-After", "25")
+        request.end_headers()
+        was_in_time.append(followed.wait(20))
+
+    site.pages["/elsewhere"] = FILES[XML]
+    site.faults[XML] = [redirect_without_end]
+    site.faults["/elsewhere"] = [lambda request: (followed.set(), request.serve())]
+    assert fetch() == WHOLE
+    assert False not in was_in_time
+
+
+def test_a_refusal_after_a_redirect_names_the_address_that_refused(site, fetch):
+    site.faults[XML] = [lambda request: request.answer(302, Location="/elsewhere")]
+    site.faults["/elsewhere"] = [lambda request: request.answer(401)]
+    with pytest.raises(WikigraphError, match="/elsewhere is refused"):
+        fetch()
+
+
+def test_a_wait_of_over_an_hour_is_not_begun(site, fetch):
+    site.faults[XML] = [lambda request: request.answer(503, Retry_After="3601")]
+    with pytest.raises(WikigraphError, match="stays busy"):
+        fetch()
+
+
+@pytest.mark.parametrize(
+    ("status", "pauses"), [(502, [0, 1, 2, 4, 8]), (503, [2, 7.5, 15, 30, 60, 120, 240, 300])], ids=["broken", "busy"]
+)
+def test_the_pauses_grow_until_the_tries_are_used_up(site, status, pauses):
+    site.faults["/page"] = [lambda request: request.answer(status)] * 20
+    asking = client.Client(None, 1)
+    with patch.object(asking.stopped, "wait") as wait, pytest.raises(WikigraphError, match="Run this again"):
+        asking.text(f"{site.url}/page")
+    assert [call.args[0] for call in wait.call_args_list] == pauses
