@@ -12,14 +12,13 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import wikigraph
 from jobs.cli import answers, arguments, engines
 from jobs.cli.console import Console, counted
 from jobs.cli.running import main
-from wikigraph.errors import UsageError
-from wikigraph.store.layout import is_local_index
 
 if TYPE_CHECKING:
-    from wikigraph.query.compare import Ranked
+    from wikigraph.query.compare import Comparison, Ranked
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,37 +34,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    from wikigraph.query.compare import Comparison
+    from wikigraph.query.compare import compare
 
-    both = Comparison(_ranked(args, "old", console), _ranked(args, "new", console))
-    answers.show(both.table(answers.limit_of(args), args.only, old_titles=args.old_titles), args, console)
-    if not args.quiet:
-        tau = "not defined" if math.isnan(tau := both.kendalls_tau()) else f"{tau:.3f}"
-        console.summary(
-            f"{counted(both.shared, 'page')} in both, matched by {both.matched_by}; "
-            f"{both.came:,} came, {both.went:,} went",
-            f"{both.top_overlap} of the top {both.top} are the same; Kendall's tau is {tau}",
-        )
+    old = _read_ranking(args.old, args, "--old-columns", args.old_columns)
+    new = _read_ranking(args.new, args, "--new-columns", args.new_columns)
+    comparison = compare(old, new)
+    table = comparison.table(answers.limit_of(args), args.only, old_titles=args.old_titles)
+    answers.show(table, args, console, inputs=[args.old, args.new])
+    if not args.quiet:  # Kendall's tau takes a while.
+        console.summary(*_summary(comparison))
 
 
-def _ranked(args: argparse.Namespace, name: str, console: Console) -> "Ranked":
+def _read_ranking(path: str, args: argparse.Namespace, columns_flag: str, columns: str | None) -> "Ranked":
+    """An index or a file of ranks. `columns` is the value of the flag that names this one file's columns."""
     from wikigraph.query.compare import Ranked
-    from wikigraph.store.store import Store
 
-    own_columns = getattr(args, f"{name}_columns")
-    if is_local_index(path := getattr(args, name)):
-        if own_columns:
-            raise UsageError(f"--{name}-columns is for a file of ranks, and {path} is an index")
-        with (store := Store(path)).reading():
-            return Ranked.of(store)
-    from wikigraph import RankList, TextOptions
-
-    text = arguments.build(TextOptions, args)
-    if own_columns:
-        text = replace(text, columns=own_columns)
+    if wikigraph.Index.exists(path):
+        if columns:
+            raise wikigraph.UsageError(f"{columns_flag} is for a file of ranks, and {path} is an index")
+        return wikigraph.Index(path).ranking()
+    text = arguments.build(wikigraph.TextOptions, args)
+    if columns:
+        text = replace(text, columns=columns)
     with engines.minispark_context(args) as context:
-        table = RankList(path, threshold=-math.inf, text=text).to_table(context)
+        table = wikigraph.RankList(path, threshold=-math.inf, text=text).to_table(context)
     return Ranked(table.set_column(0, "title", table["title"].cast("large_string")))
+
+
+def _summary(comparison: "Comparison") -> list[str]:
+    tau = comparison.kendalls_tau()
+    tau_text = "not defined" if math.isnan(tau) else f"{tau:.3f}"
+    return [
+        f"{counted(comparison.shared, 'page')} in both, matched by {comparison.matched_by}; "
+        f"{comparison.came:,} came, {comparison.went:,} went",
+        f"{comparison.top_overlap} of the top {comparison.top} are the same; Kendall's tau is {tau_text}",
+    ]
 
 
 if __name__ == "__main__":

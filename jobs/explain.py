@@ -8,13 +8,19 @@ examples:
 """
 
 import argparse
+from typing import TYPE_CHECKING
 
 import wikigraph
 from jobs.cli import answers, arguments, engines
 from jobs.cli.console import Console
+from jobs.cli.indexes import open_index
 from jobs.cli.running import main
 from wikigraph.options import RankOptions
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# The options of PageRank that say how the graph was read.
 _OF_THE_GRAPH = "count_repeats", "weights", "where", "undirected", "reverse"
 
 
@@ -29,27 +35,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
+    made_with = {name: getattr(args, name) for name in _OF_THE_GRAPH}
+    with open_index(args, console, RankOptions(**made_with)) as (wiki, _):
+        # An index that was built knows its damping. For a graph with a file of ranks, the flag says what it was.
+        damping = wiki.manifest["rules"].get("damping", args.damping)
+        has_flags = any(made_with.values()) or args.damping not in (damping, RankOptions.damping)
+        if has_flags and args.ranks is None:
+            raise wikigraph.UsageError("an index knows how its ranks were made; leave out the flags that say so")
+        explanation = wiki.explain(args.title, args.top, damping=damping)
+    console.end_progress()
+    if answers.is_plain(args):
+        console.print(str(explanation))
+    else:
+        answers.show(_givers_table(explanation), args, console)
+
+
+def _givers_table(explanation: "wikigraph.Explanation") -> "pa.Table":
     import numpy as np
 
     from wikigraph.columns.arrow import number_array, table_of, text_array
-    from wikigraph.query.explain import explain
 
-    made_with = {name: getattr(args, name) for name in _OF_THE_GRAPH}
-    with engines.open_store(args, console, RankOptions(**made_with)) as (store, _):
-        damping = store.manifest["rules"].get("damping", args.damping)
-        if args.ranks is None and (any(made_with.values()) or args.damping not in (damping, RankOptions.damping)):
-            raise wikigraph.UsageError("an index knows how its ranks were made; leave out the flags that say so")
-        page = explain(store, store.find(args.title), damping, args.top)
-    console.end_progress()
-    if answers.is_plain(args):
-        console.print(str(page))
-        return
-    kinds = {"amount": np.float64, "rank": np.float64, "links": np.int64}
-    numbers = {
-        name: number_array(np.array([getattr(each, name) for each in page.contributions], kind))
-        for name, kind in kinds.items()
-    }
-    answers.show(table_of(title=text_array([each.title for each in page.contributions]), **numbers), args, console)
+    givers = explanation.contributions
+    return table_of(
+        title=text_array([giver.title for giver in givers]),
+        amount=number_array(np.array([giver.amount for giver in givers], np.float64)),
+        rank=number_array(np.array([giver.rank for giver in givers], np.float64)),
+        links=number_array(np.array([giver.links for giver in givers], np.int64)),
+    )
 
 
 if __name__ == "__main__":

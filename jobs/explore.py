@@ -13,7 +13,8 @@ import gc
 import logging
 import sys
 import threading
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import minispark
 import wikigraph
@@ -54,14 +55,21 @@ def run(args: argparse.Namespace, console: Console) -> None:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     old = None if args.against is None else wikigraph.Index(args.against)
-    with ExitStack() as cleanup:
-        if args.index is None:
-            context = cleanup.enter_context(minispark.SparkContext())
-            path = f"{context.scratchDirectory()}/sample"
-            wikigraph.Index.build(wikigraph.sample_dump(), path, context, progress=console.progress)
+    with _open_index(args.index, console) as wiki:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         sys.set_int_max_str_digits(0)  # A count of chains can have any number of digits.
-        serve(wikigraph.Index(path if args.index is None else args.index), old, args.host, args.port, announce)
+        serve(wiki, old, args.host, args.port, announce)
+
+
+@contextmanager
+def _open_index(path: str | None, console: Console) -> Iterator["wikigraph.Index"]:
+    """The index at `path`, or else one of the sample, which lasts as long as this context."""
+    if path is not None:
+        yield wikigraph.Index(path)
+        return
+    with minispark.SparkContext() as context:
+        directory = f"{context.scratchDirectory()}/sample"
+        yield wikigraph.Index.build(wikigraph.sample_dump(), directory, context, progress=console.progress)
 
 
 if __name__ == "__main__":

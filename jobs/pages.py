@@ -18,6 +18,8 @@ from jobs.cli.console import Console
 from jobs.cli.running import main
 from wikigraph.options import PageOptions, declared
 
+_MAIN_COLUMNS = "place", "title", "rank", "links_in", "links_out"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
@@ -26,18 +28,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--sort", default="rank", metavar="COLUMN", help="ranks and counts go down, other columns up (default: rank)"
     )
     parser.add_argument("--reverse", action="store_true", help="sort the other way")
-    parser.add_argument("--columns", metavar="A,B", help="(default: the main ones on a terminal, otherwise all)")
+    parser.add_argument("--columns", metavar="A,B", help="(default: on a terminal the main and added ones, else all)")
     arguments.add_options(parser, PageOptions, "only the pages")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    wiki, filters = wikigraph.Index(args.index), {name: getattr(args, name) for name in declared(PageOptions)}
-    columns, total = args.columns, None
+    wiki = wikigraph.Index(args.index)
+    filters = {name: getattr(args, name) for name in declared(PageOptions)}
+    columns = args.columns
+    total = None
     if answers.is_for_eyes(args):
-        columns, total = (
-            columns or ["place", "title", "rank", "links_in", "links_out", args.sort],
-            wiki.count(**filters),
-        )
+        columns = columns or [*_MAIN_COLUMNS, args.sort, *wiki.added_columns]
+        total = wiki.count(**filters)
     table = wiki.select(columns=columns, sort=args.sort, reverse=args.reverse, limit=answers.limit_of(args), **filters)
     answers.show(table, args, console, total)
 

@@ -11,17 +11,18 @@ from jobs.cli import answers
 from jobs.cli.console import Console
 from jobs.cli.running import main
 
+_DEFAULT_LIMIT = 20
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
     parser.add_argument("title", metavar="TITLE")
-    answers.add_output(parser, "20")
+    answers.add_output(parser, str(_DEFAULT_LIMIT))
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    answers.show(
-        wikigraph.Index(args.index).related(args.title, 20 if args.limit is None else args.limit), args, console
-    )
+    limit = _DEFAULT_LIMIT if args.limit is None else args.limit
+    answers.show(wikigraph.Index(args.index).related(args.title, limit), args, console)
 
 
 if __name__ == "__main__":

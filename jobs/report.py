@@ -11,6 +11,7 @@ import os
 import wikigraph
 from jobs.cli import arguments, engines
 from jobs.cli.console import Console, place
+from jobs.cli.indexes import open_index
 from jobs.cli.running import main
 from minispark.fs import is_part
 from wikigraph.options import ListOptions
@@ -30,14 +31,15 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
     if args.output != "-" and not args.output.lower().endswith((".html", ".htm")):
         raise wikigraph.UsageError(f"the report is one HTML file, so end {args.output} in .html")
-    with engines.open_store(args, console) as (store, file_system):
-        given = [_name(args.graph), _name(args.ranks)] if args.ranks not in (None, args.graph) else None
-        write_file(render(wikigraph.Index(store.name), args.threshold, given).encode(), args.output, file_system)
+    has_file_of_ranks = args.ranks not in (None, args.graph)
+    given = [_name(args.graph), _name(args.ranks)] if has_file_of_ranks else None
+    with open_index(args, console) as (wiki, file_system):
+        write_file(render(wiki, args.threshold, given).encode(), args.output, file_system)
     console.summary(f"wrote {place(args.output)} in {console.lap()}")
 
 
 def _name(path: str) -> str:
-    """Without the directories above it, since a report is passed on. Parts go by the name of their directory."""
+    """The path without the directories above it, as a report is passed on. Parts have their directory's name."""
     if path == "-":
         return "standard input"
     parent, name = os.path.split(os.path.abspath(path))

@@ -22,7 +22,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
     wiki = wikigraph.Index(args.index)
     if wiki.manifest["partial"]:
         logging.getLogger("wikigraph").warning("the dump was partial, so the wiki may well have these pages")
-    answers.show(wiki.wanted(answers.limit_of(args)), args, console, wiki.manifest["totals"]["wanted"])
+    table = wiki.wanted(answers.limit_of(args))
+    answers.show(table, args, console, total=wiki.manifest["totals"]["wanted"])
 
 
 if __name__ == "__main__":

@@ -2,85 +2,42 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from jobs.cli.parser import Setting, YesOrNo
+from minispark.resources import parse_size
 from wikigraph import LinkGraph, PageRank
 from wikigraph.options import FormatOptions, HitsOptions, Option, Options, TextOptions, declared
 
 T = TypeVar("T")
 
+# The library's parameters whose flags have another name.
 _FLAGS = {"from_titles": "from", "context": "master", "write": "once"}
-_DECLARING = LinkGraph, PageRank, HitsOptions, *Options.__subclasses__()
-_PARAMETER = re.compile(r"""`([a-z_]+)(?:\(\)|="?([\w.+-]*)"?)`""")
-
-
-class Parser(argparse.ArgumentParser):
-    """A parser in which no flag drops an earlier value: one that takes a single value refuses a second."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.register("action", None, _OneValue)
-        self.register("action", "store", _OneValue)
-        self.register("action", "append", _Values)
-
-
-class _OneValue(argparse.Action):
-    """The same value may be given again. The namespace cannot tell what was given, as it starts with the default."""
-
-    _given_to: argparse.Namespace | None = None
-
-    def __call__(
-        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, value: Any, flag: str | None = None
-    ) -> None:
-        if flag and self._given_to is namespace and getattr(namespace, self.dest) != value:
-            advice = "Join the values with commas." if self.metavar == "LIST" else "Leave one out."
-            raise argparse.ArgumentError(self, f"it is given twice, and takes one value. {advice}")
-        self._given_to = namespace
-        setattr(namespace, self.dest, value)
-
-
-class _Values(argparse.Action):
-    """A flag that can be repeated. Its values add up, but pairs of a key and a value must not contradict each other."""
-
-    def __call__(
-        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, value: Any, flag: str | None = None
-    ) -> None:
-        earlier = getattr(namespace, self.dest) or []
-        if isinstance(value, tuple) and any(each[0] == value[0] and each != value for each in earlier):
-            raise argparse.ArgumentError(self, f"{value[0]} is given twice, and takes one value. Leave one out.")
-        setattr(namespace, self.dest, [*earlier, value])
-
-
-class _YesOrNo(argparse.BooleanOptionalAction):
-    """A flag and its opposite, for an option that is None unless one of them is given."""
-
-    def __call__(
-        self,
-        parser: argparse.ArgumentParser,
-        namespace: argparse.Namespace,
-        values: str | Sequence[Any] | None,
-        option_string: str | None = None,
-    ) -> None:
-        earlier = getattr(namespace, self.dest)
-        super().__call__(parser, namespace, values, option_string)
-        if earlier not in (None, getattr(namespace, self.dest)):
-            raise argparse.ArgumentError(self, "both are given. Leave one out.")
+_CLASSES_WITH_OPTIONS = LinkGraph, PageRank, HitsOptions, *Options.__subclasses__()
+# A message names a parameter as `limit=`, `rules="mediawiki"` or `write()`.
+_PARAMETER = re.compile(r"""`(?P<name>[a-z_]+)(?:\(\)|="?(?P<value>[\w.+-]*)"?)`""")
 
 
 def as_flags(message: str) -> str:
     """The library's words, with each parameter that they name as the flag for it."""
+    known = {*_FLAGS, "master"}
+    for options in _CLASSES_WITH_OPTIONS:
+        known.update(declared(options))
 
-    known = {*_FLAGS, "master", *(name for each in _DECLARING for name in declared(each))}
+    def as_flag(parameter: re.Match[str]) -> str:
+        if parameter["name"] not in known:  # It is part of a title, say.
+            return parameter.group()
+        flag = _flag(parameter["name"])
+        value = parameter["value"]
+        if not value or value == "True":
+            return flag
+        if value == "False":
+            return "--no-" + flag.removeprefix("--")
+        return f"{flag} {value}"
 
-    def flag(match: re.Match[str]) -> str:
-        if match[1] not in known:  # It is part of a title, say.
-            return match[0]
-        name, value = _flag(match[1]), match[2] or "True"
-        return name if value == "True" else f"--no-{name[2:]}" if value == "False" else f"{name} {value}"
-
-    return _PARAMETER.sub(flag, message)
+    return _PARAMETER.sub(as_flag, message)
 
 
 def add_options(parser: argparse.ArgumentParser, options: type, title: str, *names: str) -> None:
@@ -101,14 +58,20 @@ def _flag(name: str) -> str:
 
 
 def _parsing(option: Option) -> dict[str, Any]:
+    """The arguments of `add_argument` that say how the option's flag is read."""
     if option.kind is bool:
-        return {"action": _YesOrNo if option.default is None else "store_true"}
+        return {"action": YesOrNo if option.default is None else "store_true"}
     if option.kind is list:
         return {"action": "append", "default": [], "metavar": option.metavar}
     if option.choices:
         return {"default": option.default, "choices": option.choices}
-    parse = _character if option.metavar == "CHAR" else count if option.kind is int else option.kind
-    return {"type": parse, "default": option.default, "metavar": option.metavar}
+    return {"type": _argument_type(option), "default": option.default, "metavar": option.metavar}
+
+
+def _argument_type(option: Option) -> Callable[[str], Any]:
+    if option.metavar == "CHAR":
+        return _character
+    return count if option.kind is int else option.kind
 
 
 def _character(text: str) -> str:
@@ -123,9 +86,29 @@ def count(text: str) -> int:
 
 
 def positive_count(text: str) -> int:
+    """An argument type: a whole number from 1."""
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
     return int(text)
+
+
+def size(text: str) -> int:
+    """An argument type: bytes, as in 512M."""
+    try:
+        in_bytes = parse_size(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+    if in_bytes < 1 << 10:
+        raise argparse.ArgumentTypeError(f"{text!r} would be {in_bytes} bytes: add a unit, as in 512M or 5G")
+    return in_bytes
+
+
+def setting(text: str) -> Setting:
+    """An argument type: KEY=VALUE."""
+    key, equals, value = text.partition("=")
+    if not key or not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    return Setting(key, value)
 
 
 def add_output(parser: argparse.ArgumentParser, default: str, *, of_links: bool = False) -> None:

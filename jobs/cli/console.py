@@ -3,15 +3,18 @@
 import logging
 import sys
 import time
-from typing import Any, Self, TextIO
+from typing import TYPE_CHECKING, NoReturn, Self, TextIO
 
 from jobs.cli.arguments import as_flags
 from minispark.fs import is_closed_pipe
 from wikigraph import Progress
 from wikigraph.write.terminal import printable
 
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
 _LOGGERS = ("wikigraph", "minispark")
-_REMEMBERED = 10_000
+_MESSAGES_REMEMBERED = 10_000
 
 
 def say(text: str, stream: TextIO) -> None:
@@ -25,22 +28,23 @@ def say(text: str, stream: TextIO) -> None:
 
 
 def place(output: str) -> str:
+    """The name of an output, for a message."""
     return "standard output" if output == "-" else output
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 class Console(logging.Handler):
-    """While it is open, it also shows what the libraries log."""
+    """A job's messages. While the console is open, it also shows what the libraries log."""
 
     def __init__(self, quiet: bool) -> None:
         super().__init__(logging.WARNING if quiet else logging.INFO)
         self.quiet = quiet
         self.shows_progress = not quiet and sys.stderr.isatty()
         self.messages = 0
-        self._bar: Any = None
+        self._bar: tqdm[NoReturn] | None = None
         self._lap_start = time.monotonic()
         self._said: set[str] = set()
 
@@ -56,8 +60,9 @@ class Console(logging.Handler):
             logger.removeHandler(self)
 
     def writing_to(self, output: str) -> None:
-        """A bar would garble rows that go to the same terminal."""
-        if output in ("/dev/tty", "/dev/stderr") or (output in ("-", "/dev/stdout") and sys.stdout.isatty()):
+        """Turns the progress bar off if it would garble rows that go to the same terminal."""
+        is_standard_output = output in ("-", "/dev/stdout")
+        if output in ("/dev/tty", "/dev/stderr") or (is_standard_output and sys.stdout.isatty()):
             self.shows_progress = False
 
     def progress(self, progress: Progress) -> None:
@@ -79,8 +84,10 @@ class Console(logging.Handler):
 
     def lap(self) -> str:
         """The time since the job began, or since the last lap."""
-        start, self._lap_start = self._lap_start, time.monotonic()
-        return f"{self._lap_start - start:.1f} s"
+        now = time.monotonic()
+        seconds = now - self._lap_start
+        self._lap_start = now
+        return f"{seconds:.1f} s"
 
     def print(self, text: str) -> None:
         """Titles on standard output: exact for a pipe, and harmless for a terminal."""
@@ -96,12 +103,13 @@ class Console(logging.Handler):
         self._print(f"error: {as_flags(message)}")
 
     def emit(self, record: logging.LogRecord) -> None:
-        # A watcher reads a small file anew at each change, and need not repeat what it said of it.
+        """Shows a logged message, but each only once: a watcher reads a small file anew at every change."""
         message = as_flags(record.getMessage())
         if record.levelno >= logging.WARNING:
-            message = f"{getattr(record, 'label', 'warning')}: {message}"
+            label = getattr(record, "label", "warning")
+            message = f"{label}: {message}"
         if message not in self._said:
-            if len(self._said) == _REMEMBERED:
+            if len(self._said) == _MESSAGES_REMEMBERED:
                 self._said.clear()
             self._said.add(message)
             self._print(message)

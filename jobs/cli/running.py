@@ -17,11 +17,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from jobs.cli.arguments import Parser
 from jobs.cli.console import Console
+from jobs.cli.parser import Parser
 from minispark import PermanentError, ScratchError
 from minispark.fs import is_closed_pipe
 from wikigraph.errors import SparkError, UsageError
+
+# The status of a process that a signal ended is this plus the signal's number, as in a shell.
+_KILLED_BY_SIGNAL = 128
 
 
 def main(job: ModuleType | None = None, arguments: list[str] | None = None, name: str | None = None) -> NoReturn:
@@ -29,15 +32,14 @@ def main(job: ModuleType | None = None, arguments: list[str] | None = None, name
     job = job or sys.modules["__main__"]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # No job uses BLAS, whose threads spin at start-up.
     gc.set_threshold(100_000)  # Importing Numba makes so many objects that collections take a tenth of it.
-    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-        if signal.getsignal(ending) != signal.SIG_IGN:  # As under nohup.
-            signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    sys.unraisablehook = _repeat_a_lost_signal
+    _exit_on_signals()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
-    status = run(
-        job, sys.argv[1:] if arguments is None else arguments, name or f"python -m jobs.{Path(job.__file__ or '').stem}"
-    )
+    if arguments is None:
+        arguments = sys.argv[1:]
+    if not name:
+        name = f"python -m jobs.{Path(job.__file__ or '').stem}"
+    status = run(job, arguments, name)
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()
@@ -45,17 +47,25 @@ def main(job: ModuleType | None = None, arguments: list[str] | None = None, name
     os._exit(status)
 
 
+def _exit_on_signals() -> None:
+    """Turns the signals that end a process into SystemExit, so that the job cleans up after itself."""
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):  # Windows has no SIGHUP.
+        if signal.getsignal(ending) != signal.SIG_IGN:  # One that is ignored, as under nohup, stays ignored.
+            signal.signal(ending, lambda number, _: sys.exit(_KILLED_BY_SIGNAL + number))
+    sys.unraisablehook = _repeat_a_lost_signal
+
+
 def _repeat_a_lost_signal(ignored: "sys.UnraisableHookArgs") -> None:
     """Python ignores an exception in a finalizer, even that of a signal which happens to arrive just then."""
     error = ignored.exc_value
     if isinstance(error, KeyboardInterrupt):
         number = signal.SIGINT
-    elif isinstance(error, SystemExit) and isinstance(error.code, int) and error.code > 128:
-        number = signal.Signals(error.code - 128)
+    elif isinstance(error, SystemExit) and isinstance(error.code, int) and error.code > _KILLED_BY_SIGNAL:
+        number = signal.Signals(error.code - _KILLED_BY_SIGNAL)
     else:
         sys.__unraisablehook__(ignored)
         return
-    # At once, it would be lost in this hook.
+    # If the signal were raised at once, it would be lost again, in this hook.
     threading.Timer(0.05, _thread.interrupt_main, [number]).start()
 
 
@@ -71,7 +81,7 @@ def run(job: ModuleType, arguments: list[str], name: str) -> int:
             job.run(args, console)
             sys.stdout.flush()
         except KeyboardInterrupt:
-            return 130
+            return _KILLED_BY_SIGNAL + signal.SIGINT
         except SystemExit as exit_:
             return int(exit_.code or 0)
         except UsageError as error:

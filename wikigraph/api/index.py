@@ -9,38 +9,45 @@ import numpy as np
 import pyarrow as pa
 
 from minispark.fs import PathLike, without_file_scheme
-from wikigraph.columns.arrow import number_array, table_of, text_array
 from wikigraph.errors import UsageError
 from wikigraph.options import IndexOptions, PageOptions, TextOptions
 from wikigraph.progress import ProgressCallback
 from wikigraph.query import selection
-from wikigraph.query.explain import Explanation, explain
-from wikigraph.query.paths import Chains, shortest_chains
+from wikigraph.query.explain import Explanation, damping_of, explain
+from wikigraph.query.lazy_rows import LazyRows
+from wikigraph.query.overview import Overview, overview
+from wikigraph.query.paths import ShortestPaths, shortest_paths
 from wikigraph.query.related import related
-from wikigraph.query.search import search
+from wikigraph.query.search import SearchResults, search, search_results
+from wikigraph.store import layout
 from wikigraph.store.store import Store
 
 if TYPE_CHECKING:
-    from wikigraph.query.compare import Comparison
+    from scipy.sparse import csr_array
+
+    from wikigraph.query.compare import Ranked
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
 def _question(method: "Callable[Concatenate[Index, P], T]") -> "Callable[Concatenate[Index, P], T]":
+    """Marks a method that reads the index's files. If it fails because those are damaged, its error says so."""
+
     @wraps(method)
     def asked(index: "Index", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        for name in ("limit", "offset", "top"):
-            _check_count(name, kwargs.get(name))
         with index._store.reading():
             return method(index, *args, **kwargs)
 
     return asked
 
 
-def _check_count(name: str, value: Any) -> None:
-    if value is not None and not (isinstance(value, int | np.integer) and value >= 0):
-        raise UsageError(f"`{name}=` must be a whole number from 0, not {value!r}")
+def _check_counts(**counts: int | None) -> None:
+    for name, count in counts.items():
+        if count is None:
+            continue
+        if not isinstance(count, int | np.integer) or count < 0:
+            raise UsageError(f"`{name}=` must be a whole number from 0, not {count!r}")
 
 
 class Index:
@@ -86,9 +93,14 @@ class Index:
             build_index(engine, sources, path, settings, text or TextOptions())
         return cls(path)
 
+    @staticmethod
+    def exists(path: PathLike) -> bool:
+        """Whether `path` is a directory on this machine with the files of an index, even a damaged one."""
+        return layout.is_local_index(path)
+
     def __repr__(self) -> str:
         totals = self._store.manifest["totals"]
-        return f"<Index {self._store.name!r}: {totals['pages']:,} pages, {totals['links']:,} links>"
+        return f"<Index {self.directory!r}: {totals['pages']:,} pages, {totals['links']:,} links>"
 
     def __len__(self) -> int:
         return len(self._store.pages)
@@ -97,27 +109,37 @@ class Index:
     def __contains__(self, title: str) -> bool:
         return isinstance(title, str) and self._store.has(title)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Index, (self._store.name,)
+    def __reduce__(self) -> tuple[type["Index"], tuple[str]]:
+        return Index, (self.directory,)
+
+    # What the index is of.
+
+    @property
+    def directory(self) -> str:
+        """The path at which the index was opened."""
+        return self._store.name
 
     @property
     def manifest(self) -> dict[str, Any]:
-        """Which wiki, dump and rules it is of, and its totals."""
+        """Which wiki, dump and rules the index is of, and its totals."""
         return deepcopy(self._store.manifest)
-
-    @cached_property
-    def pages(self) -> pa.Table:
-        """The page table, highest rank first."""
-        return self.select()
 
     def verify(self) -> None:
         """Raise InputError unless every file has its checksum."""
         self._store.verify()
 
     @_question
+    def overview(self, top: int = 30) -> Overview:
+        """The `top` pages, the links among the first 30 of them, and every page's rank and count of links in."""
+        _check_counts(top=top)
+        return overview(self._store, top)
+
+    # Titles.
+
     def title(self, typed: str) -> str:
-        """That of the page that is meant."""
-        return self.resolve(typed)[0]
+        """The title of the page that is meant."""
+        title, _note = self.resolve(typed)
+        return title
 
     @_question
     def resolve(self, typed: str) -> tuple[str, str | None]:
@@ -126,10 +148,51 @@ class Index:
         return self._store.pages.title(found.page), found.note
 
     @_question
+    def resolve_category(self, typed: str) -> tuple[str, str | None]:
+        """The name of the category that is meant, and a sentence on the loose spelling, if one led there."""
+        found = self._store.resolve_category(typed)
+        return self._store.categories.title(found.page), found.note
+
+    @_question
+    def search(self, text: str, limit: int = 10) -> pa.Table:
+        """`title, redirect, rank, place`: pages by their names, the nearest match first."""
+        _check_counts(limit=limit)
+        return search(self._store, text, limit)
+
+    @_question
+    def search_results(self, text: str, limit: int = 10) -> SearchResults:
+        """The rows of `search`, and whether there are more, they are guesses, or the text names a missing page."""
+        _check_counts(limit=limit)
+        return search_results(self._store, text, limit)
+
+    # The page table.
+
+    @cached_property
+    def pages(self) -> pa.Table:
+        """The page table, highest rank first."""
+        return self.select()
+
+    @property
+    def schema(self) -> pa.Schema:
+        """The names and types of the page table's columns."""
+        return self._store.pages.schema
+
+    @property
+    def added_columns(self) -> list[str]:
+        """The names of the columns that the page table has beyond those of every index."""
+        return [column.name for column in self._store.added_columns]
+
+    def sorts_upwards(self, column: str) -> bool:
+        """Whether a sort by the column starts with its least value, as for titles. Ranks and counts sort downwards."""
+        (name,) = selection.column_names(self._store, [column])
+        return selection.sorts_upwards(self._store, name)
+
+    @_question
     def page(self, title: str) -> dict[str, Any]:
         """One row of the page table."""
-        row = self._store.find(title)
-        return dict(self._store.pages.take(range(row, row + 1)).to_pylist()[0])
+        page = self._store.find(title)
+        (row,) = self._store.pages.take(range(page, page + 1)).to_pylist()
+        return dict(row)
 
     @_question
     def select(
@@ -142,12 +205,31 @@ class Index:
         offset: int = 0,
         **filters: Any,
     ) -> pa.Table:
-        """The rows of the page table that pass all `filters`: `match`, `category` with `depth`, `links_to`,
-        `links_from`, `orphans` and `dead_ends`. Ranks and counts `sort` downwards, and other columns upwards."""
-        store, stop = self._store, None if limit is None else offset + limit
-        names = selection.column_names(store, columns)
-        rows = selection.filtered(store, PageOptions(**filters), stop if sort == "rank" and not reverse else None)
-        return store.pages.take(selection.ordered(store, rows, sort, stop, reverse=reverse)[offset:], names)
+        """The rows of the page table that pass all `filters`.
+
+        The filters are `match`, `category` with `depth`, `links_to`, `links_from`, `orphans` and `dead_ends`.
+        `sort` names a column, and `sorts_upwards` says which way that goes without `reverse`.
+        """
+        _check_counts(limit=limit, offset=offset)
+        names = selection.column_names(self._store, columns)
+        stop = None if limit is None else offset + limit
+        rows = self._first_rows(PageOptions(**filters), sort, stop, reverse=reverse)
+        return self._store.pages.take(rows[offset:], names)
+
+    @_question
+    def select_lazily(
+        self, *, sort: str = "rank", reverse: bool = False, limit: int | None = None, **filters: Any
+    ) -> LazyRows:
+        """The rows of `select`, for when they are too many to copy: `pieces()` gives them a few thousand at a time."""
+        _check_counts(limit=limit)
+        rows = self._first_rows(PageOptions(**filters), sort, limit, reverse=reverse)
+        return LazyRows.of(self.pages, rows)
+
+    def _first_rows(self, filters: PageOptions, sort: str, count: int | None, *, reverse: bool) -> selection.RowNumbers:
+        # The table is stored in the order of rank, so in that order a scan can stop once it has enough rows.
+        enough = count if sort == "rank" and not reverse else None
+        passing = selection.filtered(self._store, filters, enough)
+        return selection.ordered(self._store, passing, sort, count, reverse=reverse)
 
     @_question
     def count(self, **filters: Any) -> int:
@@ -155,66 +237,78 @@ class Index:
         return len(selection.filtered(self._store, PageOptions(**filters)))
 
     def links_from(self, title: str, limit: int | None = None) -> pa.Table:
-        """The rows of the pages that it links to."""
+        """The rows of the pages that this page links to."""
         return self.select(links_from=title, limit=limit)
 
     def links_to(self, title: str, limit: int | None = None) -> pa.Table:
-        """The rows of the pages that link to it."""
+        """The rows of the pages that link to this page."""
         return self.select(links_to=title, limit=limit)
+
+    # Other questions.
 
     @_question
     def wanted(self, limit: int | None = None, *, offset: int = 0) -> pa.Table:
         """`title, links_in`: the missing pages, the most linked first."""
-        _check_count("limit", limit)
-        return self._store.wanted.take(range(len(self._store.wanted))[offset:][:limit])
+        _check_counts(limit=limit, offset=offset)
+        all_rows = range(len(self._store.wanted))
+        return self._store.wanted.take(all_rows[offset:][:limit])
 
     @_question
-    def search(self, text: str, limit: int = 10) -> pa.Table:
-        """`title, redirect, rank, place`: pages by their names, the nearest match first."""
-        _check_count("limit", limit)
-        hits = search(self._store, text, limit)
-        table = self._store.pages.take(np.array([hit.page for hit in hits], np.int64), ["title", "rank", "place"])
-        return table.add_column(1, "redirect", text_array([hit.redirect for hit in hits]))
+    def explain(self, title: str, top: int = 10, *, damping: float | None = None) -> Explanation:
+        """A page's rank and place, and the `top` pages that give it the most.
 
-    @_question
-    def explain(self, title: str, top: int = 10) -> Explanation:
-        """A page's rank and place, and the `top` pages that give it the most."""
-        _check_count("top", top)
-        return explain(self._store, self._store.find(title), self._store.manifest["rules"]["damping"], top)
+        The amounts are worked out with `damping`, by default the one with which the index was built.
+        """
+        _check_counts(top=top)
+        if damping is None:
+            damping = damping_of(self._store)
+        return explain(self._store, self._store.find(title), damping, top)
 
     @_question
     def related(self, title: str, limit: int | None = 20) -> pa.Table:
         """`title, score`: the pages most like this one."""
-        _check_count("limit", limit)
-        pages, scores = related(self._store, self._store.find(title), limit)
-        return table_of(title=text_array(self._store.pages.titles(pages)), score=number_array(scores))
+        _check_counts(limit=limit)
+        return related(self._store, self._store.find(title), limit)
+
+    @_question
+    def shortest_paths(self, origin: str, goal: str, *, most_links: int | None = None) -> ShortestPaths:
+        """One search, whose result can count the shortest chains of links, list them, or say why there is none.
+
+        A search that would follow more than `most_links` links raises UsageError.
+        """
+        return shortest_paths(self._store, self._store.find(origin), self._store.find(goal), most_links)
 
     def path(self, origin: str, goal: str) -> list[str] | None:
         """A shortest chain of links: of several, one whose weakest page ranks highest."""
         return next(self.paths(origin, goal), None)
 
     def paths(self, origin: str, goal: str, *, most_links: int | None = None) -> Iterator[list[str]]:
-        """All shortest chains, made as they are taken. A search that would follow over `most_links` raises."""
-        chains = self._chains(origin, goal, most_links)
+        """All shortest chains, made as they are taken. `most_links` is as for `shortest_paths`."""
+        return self.shortest_paths(origin, goal, most_links=most_links).chains()
 
-        def titled() -> Iterator[list[str]]:
-            with self._store.reading():
-                yield from (list(map(self._store.pages.title, chain)) for chain in chains or ())
-
-        return titled()
+    def count_paths(self, origin: str, goal: str) -> int:
+        """How many shortest chains there are."""
+        return self.shortest_paths(origin, goal).count()
 
     @_question
-    def count_paths(self, origin: str, goal: str) -> int:
-        return chains.count() if (chains := self._chains(origin, goal)) else 0
+    def ranking(self) -> "Ranked":
+        """The titles, ranks and ids of all pages, as one side of a comparison with an index or a file of ranks."""
+        from wikigraph.query.compare import Ranked  # Arrow's functions take a while to import.
+
+        return Ranked.of(self._store)
 
     @_question
     def compare(self, new: "Index | PathLike", limit: int | None = None) -> pa.Table:
         """`title, old_place, new_place, old_rank, new_rank, change` from this index to a `new` one."""
-        _check_count("limit", limit)
-        return self._comparison(new if isinstance(new, Index) else Index(new)).table(limit)
+        from wikigraph.query.compare import compare
+
+        _check_counts(limit=limit)
+        if not isinstance(new, Index):
+            new = Index(new)
+        return compare(self.ranking(), new.ranking()).table(limit)
 
     @_question
-    def to_scipy(self) -> Any:
+    def to_scipy(self) -> "csr_array":
         """The links as a `scipy.sparse.csr_array` of ones, or of their weights. Row i is row i of `pages`."""
         from scipy.sparse import csr_array
 
@@ -222,20 +316,5 @@ class Index:
         targets = lists.checked(lists.items).astype(np.int32)
         offsets = lists.offsets().astype(np.int32 if len(targets) < 1 << 31 else np.int64)
         weights = self._store.weights("links_out")
-        return csr_array(
-            (np.ones(len(targets)) if weights is None else weights.copy(), targets, offsets),
-            shape=(len(self), len(self)),
-        )
-
-    @_question
-    def _chains(self, origin: str, goal: str, most_links: int | None = None) -> Chains | None:
-        store = self._store
-        return shortest_chains(store.links_out, store.links_in, store.find(origin), store.find(goal), most_links)
-
-    @_question
-    def _comparison(self, new: "Index") -> "Comparison":
-        from wikigraph.query.compare import Comparison, Ranked  # Arrow's functions take a while to import.
-
-        with new._store.reading():
-            ranked = Ranked.of(new._store)
-        return Comparison(Ranked.of(self._store), ranked)
+        values = np.ones(len(targets)) if weights is None else weights.copy()
+        return csr_array((values, targets, offsets), shape=(len(self), len(self)))

@@ -1,31 +1,34 @@
 """Two rankings side by side: who rose, fell, came and went."""
 
 import logging
-import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikigraph.columns.arrow import as_numpy, number_array, table_of, text_array
-from wikigraph.native.arrays import Flags, Floats, Ints
+from wikigraph.native.arrays import Array, Flags, Floats, Ints
+from wikigraph.query.correlation import kendalls_tau
+from wikigraph.query.highest import highest
 from wikigraph.query.pairing import NO_ROW, Origin, pair_pages, take_titles, unpaired
-from wikigraph.query.related import highest
 from wikigraph.store.store import Store
 
 log = logging.getLogger(__name__)
 
-TOP = 100
+# The summary says how many of this many top pages the rankings share.
+_TOP = 100
 # The same shares, added in another order, give a rank that differs by less than this part of it.
 _ROUNDING = 1e-11
 
 
 @dataclass(frozen=True)
 class Ranked:
-    """`pages` has a title and a rank for each, the highest first, and may have a page_id and a wikidata."""
+    """One side of a comparison.
+
+    `pages` has the columns `title` and `rank`, the highest rank first. It may also have `page_id` and `wikidata`.
+    """
 
     pages: pa.Table
     origin: Origin = field(default_factory=Origin)
@@ -36,84 +39,125 @@ class Ranked:
         about = store.manifest
         return Ranked(pages, Origin(about["wiki"], about["address"], about["name"], about["language"]))
 
+    def __len__(self) -> int:
+        return len(self.pages)
+
     @cached_property
     def ranks(self) -> Floats:
-        return np.concatenate([np.empty(0), *(as_numpy(chunk, np.float64) for chunk in self.pages["rank"].chunks)])
+        chunks = [as_numpy(chunk, np.float64) for chunk in self.pages["rank"].chunks]
+        return np.concatenate([np.empty(0), *chunks])
 
     @cached_property
     def places(self) -> Ints:
+        """Each page's place, from 1. Pages of equal rank share a place."""
         return np.searchsorted(-self.ranks, -self.ranks) + 1
 
 
-class Comparison:
-    """Its rows are the new ranking's pages, and then those that only the old one has. A missing rank counts as 0."""
+def compare(old: Ranked, new: Ranked) -> "Comparison":
+    """Matches the pages of two rankings, and warns if the rankings are too unlike for that to mean much."""
+    pairing = pair_pages(old.pages, new.pages, old.origin, new.origin)
+    gone = unpaired(pairing.old_rows, len(old))
+    old_rows = np.append(pairing.old_rows, gone)
+    new_rows = np.append(np.arange(len(new)), np.full(len(gone), NO_ROW))
+    changes = _changes(_values_at(old.ranks, old_rows), _values_at(new.ranks, new_rows))
+    comparison = Comparison(old, new, pairing.column, old_rows, new_rows, changes)
+    _warn_if_few_are_shared(comparison)
+    _warn_if_scales_differ(old, new)
+    return comparison
 
-    def __init__(self, old: Ranked, new: Ranked) -> None:
-        self._old, self._new = old, new
-        self.matched_by, old_rows = pair_pages(old.pages, new.pages, old.origin, new.origin)
-        gone = unpaired(old_rows, len(old.ranks))
-        self._before = np.append(old_rows, gone)
-        self._after = np.append(np.arange(len(old_rows)), np.full(len(gone), NO_ROW))
-        self.changes = _changes(_at(old.ranks, self._before), _at(new.ranks, self._after))
-        self.came = int((old_rows == NO_ROW).sum())
-        self.went = len(gone)
-        self.shared = len(old_rows) - self.came
-        self.top = min(TOP, len(old.ranks), len(new.ranks))
-        top_rows = old_rows[: self.top]
-        self.top_overlap = int(((top_rows != NO_ROW) & (top_rows < self.top)).sum())
-        self._warn_if_unlike()
+
+@dataclass(frozen=True)
+class Comparison:
+    """Every page of two rankings: first those of the new one, and then those that only the old one has.
+
+    The three arrays have an item for each page: its row in either ranking, or NO_ROW, and the change of its rank. A
+    rank that a page lacks counts as 0. `matched_by` names the column by which the pages were matched.
+    """
+
+    old: Ranked
+    new: Ranked
+    matched_by: str
+    old_rows: Ints
+    new_rows: Ints
+    changes: Floats
 
     @property
     def is_one_wiki(self) -> bool:
-        return self._old.origin.is_same_wiki(self._new.origin)
+        return self.old.origin.is_same_wiki(self.new.origin)
+
+    @cached_property
+    def came(self) -> int:
+        """How many pages only the new ranking has."""
+        return int((self.old_rows == NO_ROW).sum())
+
+    @property
+    def went(self) -> int:
+        """How many pages only the old ranking has."""
+        return len(self.new_rows) - len(self.new)
+
+    @property
+    def shared(self) -> int:
+        """How many pages both rankings have."""
+        return len(self.new) - self.came
+
+    @property
+    def top(self) -> int:
+        """How many pages of each ranking count as its top."""
+        return min(_TOP, len(self.old), len(self.new))
+
+    @property
+    def top_overlap(self) -> int:
+        """How many pages are in the top of both rankings."""
+        old_rows = self.old_rows[: self.top]
+        return int(((old_rows != NO_ROW) & (old_rows < self.top)).sum())
 
     def kendalls_tau(self) -> float:
-        is_shared = (self._before >= 0) & (self._after >= 0)
-        return kendalls_tau(self._old.places[self._before[is_shared]], self._new.places[self._after[is_shared]])
+        """How alike the two orders of the shared pages are."""
+        is_shared = (self.old_rows != NO_ROW) & (self.new_rows != NO_ROW)
+        return kendalls_tau(self.old.places[self.old_rows[is_shared]], self.new.places[self.new_rows[is_shared]])
+
+    def count(self, only: str | None = None) -> int:
+        """How many rows `table` has without a limit."""
+        return int(self._pages_that[only].sum()) if only else len(self.changes)
 
     def table(self, limit: int | None = None, only: str | None = None, *, old_titles: bool = False) -> pa.Table:
         """The largest changes first: of all pages, or `only` of those that rose, fell, came or went.
 
         With `old_titles`, a last column `old_title` has a page's title in the old ranking, or null if it had no other.
         """
-        rows = np.flatnonzero(self._kinds[only]) if only else np.arange(len(self.changes))
-        rows = rows[highest(np.abs(self.changes[rows]), limit)]
-        before, after, old, new = self._before[rows], self._after[rows], self._old, self._new
-        both = pa.chunked_array([*new.pages["title"].chunks, *old.pages["title"].chunks], pa.large_string())
-        before_in_both = len(new.ranks) + before
+        pages = np.flatnonzero(self._pages_that[only]) if only else np.arange(len(self.changes))
+        pages = pages[highest(np.abs(self.changes[pages]), limit)]
+        old_rows = self.old_rows[pages]
+        new_rows = self.new_rows[pages]
+        is_in_old = old_rows != NO_ROW
+        is_in_new = new_rows != NO_ROW
         table = table_of(
-            title=take_titles(both, np.where(after >= 0, after, before_in_both)),
-            old_place=number_array(_at(old.places, before), before >= 0),
-            new_place=number_array(_at(new.places, after), after >= 0),
-            old_rank=number_array(_at(old.ranks, before), before >= 0),
-            new_rank=number_array(_at(new.ranks, after), after >= 0),
-            change=number_array(self.changes[rows]),
+            title=self._titles(old_rows, new_rows, from_new=is_in_new),
+            old_place=number_array(_values_at(self.old.places, old_rows), is_in_old),
+            new_place=number_array(_values_at(self.new.places, new_rows), is_in_new),
+            old_rank=number_array(_values_at(self.old.ranks, old_rows), is_in_old),
+            new_rank=number_array(_values_at(self.new.ranks, new_rows), is_in_new),
+            change=number_array(self.changes[pages]),
         )
         if not old_titles:
             return table
-        earlier = take_titles(both, np.where(before >= 0, before_in_both, after))
-        is_renamed = pc.not_equal(earlier, table["title"])
-        return table.append_column("old_title", pc.if_else(is_renamed, earlier, text_array([None])[0]))
+        earlier_titles = self._titles(old_rows, new_rows, from_new=~is_in_old)
+        is_renamed = pc.not_equal(earlier_titles, table["title"])
+        no_title = text_array([None])[0]
+        return table.append_column("old_title", pc.if_else(is_renamed, earlier_titles, no_title))
 
-    def count(self, only: str | None = None) -> int:
-        return int(self._kinds[only].sum()) if only else len(self.changes)
+    def _titles(self, old_rows: Ints, new_rows: Ints, from_new: Flags) -> pa.Array:
+        """The titles of some pages: in the new ranking where `from_new` is true, and elsewhere in the old one."""
+        chunks = [*self.new.pages["title"].chunks, *self.old.pages["title"].chunks]
+        new_then_old = pa.chunked_array(chunks, pa.large_string())
+        return take_titles(new_then_old, np.where(from_new, new_rows, len(self.new) + old_rows))
 
     @cached_property
-    def _kinds(self) -> dict[str, Flags]:
-        came, went = self._before < 0, self._after < 0
-        rose, fell = (moved & ~came & ~went for moved in (self.changes > 0, self.changes < 0))
-        return {"rose": rose, "fell": fell, "came": came, "went": went}
-
-    def _warn_if_unlike(self) -> None:
-        if self.matched_by == "title" and 10 * self.shared < min(self.came, self.went):
-            log.warning(
-                "%s in both. If they are of one wiki, note that the simple rules lower-case all titles. "
-                "Two languages can be compared as indexes with Wikidata items",
-                "few pages are" if self.shared else "no page is",
-            )
-        means = sorted(float(each.ranks.mean()) for each in (self._old, self._new) if len(each.ranks))
-        if means and means[-1] > 10 * means[0] > 0:
-            log.warning("the mean ranks are %.3g and %.3g, so the scales differ: go by places, not by changes", *means)
+    def _pages_that(self) -> dict[str, Flags]:
+        came = self.old_rows == NO_ROW
+        went = self.new_rows == NO_ROW
+        stayed = ~came & ~went
+        return {"rose": stayed & (self.changes > 0), "fell": stayed & (self.changes < 0), "came": came, "went": went}
 
 
 def _changes(before: Floats, after: Floats) -> Floats:
@@ -124,36 +168,27 @@ def _changes(before: Floats, after: Floats) -> Floats:
     return changes
 
 
-def kendalls_tau(x: Ints, y: Ints) -> float:
-    """Tau-b, which allows for ties, of two lists of places. NaN if either has no two that differ."""
-    pairs, both = len(x) * (len(x) - 1) // 2, np.sort(x << 32 | y)
-    untied_x, untied_y = pairs - _tied_pairs(both >> 32), pairs - _tied_pairs(np.sort(y))
-    if not untied_x or not untied_y:
-        return math.nan
-    discordant = _inversions(both.astype(np.uint32))
-    return (untied_x + untied_y - pairs + _tied_pairs(both) - 2 * discordant) / math.sqrt(untied_x * untied_y)
+def _values_at(values: Array, rows: Ints) -> Array:
+    """`values[rows]`, with 0 for NO_ROW."""
+    if not len(values):
+        return np.zeros(len(rows), values.dtype)
+    return np.where(rows != NO_ROW, values[rows], 0)
 
 
-def _tied_pairs(ascending: Ints) -> int:
-    runs = np.diff(np.flatnonzero(np.concatenate([[True], ascending[1:] != ascending[:-1], [True]])))
-    return int((runs * (runs - 1) // 2).sum())
+def _warn_if_few_are_shared(comparison: Comparison) -> None:
+    if comparison.matched_by == "title" and 10 * comparison.shared < min(comparison.came, comparison.went):
+        log.warning(
+            "%s in both. If they are of one wiki, note that the simple rules lower-case all titles. "
+            "Two languages can be compared as indexes with Wikidata items",
+            "few pages are" if comparison.shared else "no page is",
+        )
 
 
-def _inversions(values: Any) -> int:
-    """Bit by bit from the top: among values that agree so far, each 1 before a 0 is a pair in the wrong order."""
-    total, starts = 0, np.array([0, len(values)])
-    for bit in reversed(range(int(values.max()).bit_length())):
-        is_one = values & 1 << bit != 0
-        zeros = np.flatnonzero(~is_one)
-        zero_starts = np.searchsorted(zeros, starts)
-        one_starts = starts - zero_starts
-        ones_before = int(zeros.sum()) - len(zeros) * (len(zeros) - 1) // 2
-        total += ones_before - int((one_starts[:-1] * np.diff(zero_starts)).sum())
-        values = np.concatenate([values[zeros], values[is_one]])
-        starts = np.concatenate([zero_starts, len(zeros) + one_starts])
-        starts = starts[np.append(np.True_, starts[1:] != starts[:-1])]
-    return total
-
-
-def _at(values: Any, rows: Ints) -> Any:
-    return np.where(rows >= 0, values[rows], 0) if len(values) else np.zeros(len(rows), values.dtype)
+def _warn_if_scales_differ(old: Ranked, new: Ranked) -> None:
+    if not len(old) or not len(new):
+        return
+    lower, higher = sorted([float(old.ranks.mean()), float(new.ranks.mean())])
+    if lower > 0 and higher > 10 * lower:
+        log.warning(
+            "the mean ranks are %.3g and %.3g, so the scales differ: go by places, not by changes", lower, higher
+        )

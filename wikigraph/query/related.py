@@ -6,62 +6,82 @@ which keeps the hubs down. The constants were fitted to the benchmark `related`.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
+from wikigraph.columns.arrow import number_array, table_of, text_array
 from wikigraph.native.arrays import Floats, Ids, Ints
+from wikigraph.query.highest import highest
 from wikigraph.store.lists import Lists
 from wikigraph.store.store import Store
 
-_FOR_A_LINK_OUT, _FOR_A_LINK_IN, _HUB_POWER = 0.1, 0.3, 0.25
+_VOTE_FOR_A_LINK_OUT = 0.1
+_VOTE_FOR_A_LINK_IN = 0.3
+_HUB_POWER = 0.25
 # The work is bounded. The highest neighbours are taken, and of those the ones with the fewest links are followed.
-_MOST_NEIGHBOURS, _MOST_CATEGORIES, _MOST_LINKS = 10_000, 100, 150_000
+_MOST_NEIGHBOURS = 10_000
+_MOST_CATEGORIES = 100
+_MOST_LINKS = 150_000
 
 
-def related(store: Store, page: int, limit: int | None) -> tuple[Ids, Floats]:
-    both = [store.links_out, store.links_in]
-    ahead, behind = (each.of(page)[:_MOST_NEIGHBOURS] for each in both)
-    neighbours, votes = _totals([(ahead, np.ones(len(ahead))), (behind, np.ones(len(behind)))])
+class _Votes(NamedTuple):
+    """`pages[i]` gets `amounts[i]`. A page may come several times."""
+
+    pages: Ids
+    amounts: Floats
+
+    @staticmethod
+    def equal(pages: Ids, amount: float) -> "_Votes":
+        return _Votes(pages, np.full(len(pages), amount))
+
+
+def related(store: Store, page: int, limit: int | None) -> pa.Table:
+    """The columns `title` and `score`, the highest score first."""
+    both_ways = [store.links_out, store.links_in]
+    targets = store.links_out.of(page)[:_MOST_NEIGHBOURS]
+    sources = store.links_in.of(page)[:_MOST_NEIGHBOURS]
+    neighbours = _add_up([_Votes.equal(targets, 1.0), _Votes.equal(sources, 1.0)])
     categories = store.categories_of(page, _MOST_CATEGORIES)
-    found, scores = _totals(
+    votes = _add_up(
         [
-            (ahead, np.full(len(ahead), _FOR_A_LINK_OUT)),
-            (behind, np.full(len(behind), _FOR_A_LINK_IN)),
-            *_shared(both, neighbours, votes),
-            *_shared([store.members], categories, np.ones(len(categories))),
+            _Votes.equal(targets, _VOTE_FOR_A_LINK_OUT),
+            _Votes.equal(sources, _VOTE_FOR_A_LINK_IN),
+            *_share_out(both_ways, neighbours.pages, neighbours.amounts),
+            *_share_out([store.members], categories, np.ones(len(categories))),
         ]
     )
-    found, scores = found[found != page], scores[found != page]
-    scores /= _sizes(both, found) ** _HUB_POWER
+    is_another_page = votes.pages != page
+    candidates = votes.pages[is_another_page]
+    scores = votes.amounts[is_another_page] / _list_lengths(both_ways, candidates) ** _HUB_POWER
     best = highest(scores, limit)
-    return found[best], scores[best]
+    return table_of(title=text_array(store.pages.titles(candidates[best])), score=number_array(scores[best]))
 
 
-def highest(values: Floats, count: int | None) -> Ints:
-    """The places of the highest values, in order. Of equal ones the earlier comes first."""
-    places = np.arange(len(values))
-    if count and count < len(values):
-        places = np.flatnonzero(values >= np.partition(values, -count)[-count])
-    return places[np.argsort(-values[places], kind="stable")[:count]]
+def _share_out(kinds_of_lists: list[Lists], voters: Ids | Ints, amounts: Floats) -> Iterator[_Votes]:
+    """Each voter, a page or a category, shares its amount equally among the pages in its lists."""
+    lengths = _list_lengths(kinds_of_lists, voters)
+    shortest_first = np.argsort(lengths, kind="stable")
+    followed = np.sort(shortest_first[lengths[shortest_first].cumsum() <= _MOST_LINKS])
+    shares = (amounts / lengths)[followed]
+    for lists in kinds_of_lists:
+        pages, list_ends = lists.gather(voters[followed])
+        yield _Votes(pages, np.repeat(shares, np.diff(list_ends, prepend=0)))
 
 
-def _shared(lists: list[Lists], voters: Any, votes: Floats) -> Iterator[tuple[Ids, Floats]]:
-    sizes = _sizes(lists, voters)
-    order = np.argsort(sizes, kind="stable")
-    followed = np.sort(order[sizes[order].cumsum() <= _MOST_LINKS])
-    for each in lists:
-        reached, ends = each.gather(voters[followed])
-        yield reached, np.repeat((votes / sizes)[followed], np.diff(ends, prepend=0))
+def _list_lengths(kinds_of_lists: list[Lists], rows: Ids | Ints) -> Ints:
+    """The length of each row's lists together. It is at least 1, as it is divided by."""
+    return np.maximum(sum(lists.counts[rows].astype(np.int64) for lists in kinds_of_lists), 1)
 
 
-def _sizes(lists: list[Lists], rows: Any) -> Ints:
-    return np.maximum(sum(each.counts[rows].astype(np.int64) for each in lists), 1)
-
-
-def _totals(parts: list[tuple[Ids, Floats]]) -> tuple[Ids, Floats]:
-    """The distinct pages, ascending, and the sum of each one's amounts in the order given."""
-    pages, amounts = map(np.concatenate, zip(*parts, strict=True))
+def _add_up(parts: list[_Votes]) -> _Votes:
+    """The distinct pages, ascending, each with the sum of its amounts in the order given."""
+    pages = np.concatenate([part.pages for part in parts])
+    amounts = np.concatenate([part.amounts for part in parts])
+    # A key has the page in its high half and the position in its low half. That is quicker than a stable argsort.
     keys = np.sort(pages.astype(np.int64) << 32 | np.arange(len(pages)))
-    starts = np.flatnonzero(np.diff(keys >> 32, prepend=-1))
-    return (keys[starts] >> 32).astype(np.uint32), np.add.reduceat(amounts[keys & 0xFFFFFFFF], starts)
+    page_starts = np.flatnonzero(np.diff(keys >> 32, prepend=-1))
+    distinct_pages = (keys[page_starts] >> 32).astype(np.uint32)
+    amounts_by_page = amounts[keys & 0xFFFFFFFF]
+    return _Votes(distinct_pages, np.add.reduceat(amounts_by_page, page_starts))

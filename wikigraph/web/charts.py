@@ -1,88 +1,43 @@
 """Lays out the charts and the ring, as coordinates for the templates."""
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from wikigraph.native.arrays import Floats, Int32s
+
+# A chart's size, and the edges of the area between its axes.
 WIDTH, HEIGHT = 400, 262
 LEFT, RIGHT, TOP, BOTTOM = 62, 378, 18, 216
-_BINS, _MAX_TICKS, _MAX_POINTS = 40, 6, 300
-RING_SIZE, _RING_RADIUS = 360, 140
-
-Tick = tuple[float, str]
-
-
-class Axis:
-    """Maps values, or their logarithms, to a range of coordinates."""
-
-    def __init__(self, low: float, high: float, start: float, end: float, is_log: bool = True) -> None:
-        self._start, self._end, self._is_log = start, end, is_log
-        self._low, self._high = (
-            (math.floor(math.log10(low)), math.ceil(math.log10(high))) if is_log else (int(low), int(high))
-        )
-        self._high = max(self._high, self._low + 1)
-
-    def __call__(self, value: float) -> float:
-        return self._at(math.log10(value) if self._is_log else value)
-
-    def ticks(self) -> list[Tick]:
-        steps = range(self._low, self._high + 1, (self._high - self._low) // _MAX_TICKS + 1)
-        return [(self._at(k), _power_of_ten(k) if self._is_log else str(k)) for k in steps]
-
-    def _at(self, position: float) -> float:
-        return round(self._start + (position - self._low) / (self._high - self._low) * (self._end - self._start), 1)
+RING_SIZE = 360
+_RING_RADIUS = 140
+_SMALLEST_NODE, _LARGEST_NODE = 2, 11
+_BINS = 40
+_MOST_TICKS = 6
+_MOST_POINTS = 300
+# The power of ten above a larger value might not be a float.
+_LARGEST_VALUE = 1e300
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def _power_of_ten(k: int) -> str:
-    raised = str(k).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"{10.0**k:,g}" if -3 < k < 4 else f"10{raised}"
+class Tick(NamedTuple):
+    position: float
+    label: str
 
 
-class Chart(NamedTuple):
-    """`bars` are (x, y, width), `points` are (x, y), and `mark` is an x. `summary` is for those who cannot see it."""
-
-    x_ticks: list[Tick]
-    y_ticks: list[Tick]
-    bars: list[tuple[float, float, float]]
-    points: list[tuple[float, float]]
-    summary: str
-    mark: float | None = None
+class Bar(NamedTuple):
+    x: float
+    y: float
+    width: float
 
 
-def histogram(values: Any, mark: float | None = None) -> Chart | None:
-    """Counts of the positive values, on two log scales."""
-    values = values[(values > 0) & (values < 1e300)]
-    if not len(values):
-        return None
-    mark = mark if mark and 0 < mark < 1e300 else None
-    low, high = float(values.min()), float(values.max())
-    counts, edges = np.histogram(np.log10(values), _BINS, (math.log10(low), math.log10(high) + 0.05))
-    x = Axis(min(low, mark or low), max(10 ** edges[-1], mark or low), LEFT, RIGHT)
-    y = Axis(1, counts.max(), BOTTOM - 8, TOP)
-    bars = [
-        (x(10**a), y(n), round(max(1, x(10**b) - x(10**a) - 0.5), 1))
-        for n, a, b in zip(counts, edges, edges[1:], strict=False)
-        if n
-    ]
-    return Chart(
-        x.ticks(),
-        y.ticks(),
-        bars,
-        [],
-        f"From {low:.3g} to {high:.3g}; the most are near {10 ** edges[counts.argmax()]:.2g}.",
-        x(mark) if mark else None,
-    )
-
-
-def convergence(changes: list[float]) -> Chart | None:
-    points = [(k, change) for k, change in enumerate(changes, 1) if 0 < change < math.inf]
-    if not points:
-        return None
-    x = Axis(1, len(changes), LEFT, RIGHT, is_log=False)
-    y = Axis(min(change for _, change in points), max(change for _, change in points), BOTTOM, TOP)
-    drawn = [(x(k), y(change)) for k, change in points[:: len(points) // _MAX_POINTS + 1]]
-    return Chart(x.ticks(), y.ticks(), [], drawn, f"From {points[0][1]:.2g} to {points[-1][1]:.2g}.")
+class Point(NamedTuple):
+    x: float
+    y: float
 
 
 class RingNode(NamedTuple):
@@ -91,12 +46,102 @@ class RingNode(NamedTuple):
     radius: float
 
 
+class Chart(NamedTuple):
+    """`summary` is for those who cannot see the chart, and `mark` is the x of a dashed line."""
+
+    x_ticks: list[Tick]
+    y_ticks: list[Tick]
+    summary: str
+    bars: Sequence[Bar] = ()
+    points: Sequence[Point] = ()
+    mark: float | None = None
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Maps the whole numbers from `low` to `high` to the coordinates from `start` to `end`.
+
+    On a logarithmic axis, those numbers are the exponents of ten.
+    """
+
+    low: int
+    high: int
+    start: float
+    end: float
+    is_logarithmic: bool
+
+    @staticmethod
+    def linear(lowest: int, highest: int, start: float, end: float) -> "Axis":
+        return Axis(lowest, max(highest, lowest + 1), start, end, is_logarithmic=False)
+
+    @staticmethod
+    def logarithmic(lowest: float, highest: float, start: float, end: float) -> "Axis":
+        low = math.floor(math.log10(lowest))
+        high = math.ceil(math.log10(highest))
+        return Axis(low, max(high, low + 1), start, end, is_logarithmic=True)
+
+    def place(self, value: float) -> float:
+        return self._coordinate(math.log10(value) if self.is_logarithmic else value)
+
+    def ticks(self) -> list[Tick]:
+        step = (self.high - self.low) // _MOST_TICKS + 1
+        label = _power_of_ten if self.is_logarithmic else str
+        return [Tick(self._coordinate(k), label(k)) for k in range(self.low, self.high + 1, step)]
+
+    def _coordinate(self, position: float) -> float:
+        fraction = (position - self.low) / (self.high - self.low)
+        return round(self.start + fraction * (self.end - self.start), 1)
+
+
+def _power_of_ten(exponent: int) -> str:
+    if -3 < exponent < 4:
+        return f"{10.0**exponent:,g}"
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def histogram(values: Floats | Int32s, mark: float | None = None) -> Chart | None:
+    """Counts of the positive values, on two logarithmic axes. None if there are no such values."""
+    values = values[(values > 0) & (values < _LARGEST_VALUE)]
+    if not len(values):
+        return None
+    if mark is not None and not 0 < mark < _LARGEST_VALUE:
+        mark = None
+    low, high = float(values.min()), float(values.max())
+    counts, exponents = np.histogram(np.log10(values), _BINS, (math.log10(low), math.log10(high) + 0.05))
+    edges = [10**exponent for exponent in exponents]
+    on_the_axis = [low, edges[-1]] if mark is None else [low, edges[-1], mark]
+    x = Axis.logarithmic(min(on_the_axis), max(on_the_axis), LEFT, RIGHT)
+    y = Axis.logarithmic(1, counts.max(), BOTTOM - 8, TOP)
+    bars = []
+    for count, (left, right) in zip(counts, pairwise(edges), strict=True):
+        if count:
+            width = max(1, x.place(right) - x.place(left) - 0.5)
+            bars.append(Bar(x.place(left), y.place(count), round(width, 1)))
+    summary = f"From {low:.3g} to {high:.3g}; the most are near {edges[counts.argmax()]:.2g}."
+    return Chart(x.ticks(), y.ticks(), summary, bars=bars, mark=None if mark is None else x.place(mark))
+
+
+def convergence(changes: list[float]) -> Chart | None:
+    """How much the ranks changed in each round. None if no change has a logarithm."""
+    rounds = [number for number, change in enumerate(changes, 1) if 0 < change < math.inf]
+    if not rounds:
+        return None
+    values = [changes[number - 1] for number in rounds]
+    x = Axis.linear(1, len(changes), LEFT, RIGHT)
+    y = Axis.logarithmic(min(values), max(values), BOTTOM, TOP)
+    step = len(rounds) // _MOST_POINTS + 1
+    points = [Point(x.place(number), y.place(changes[number - 1])) for number in rounds[::step]]
+    return Chart(x.ticks(), y.ticks(), f"From {values[0]:.2g} to {values[-1]:.2g}.", points=points)
+
+
 def ring(ranks: list[float]) -> list[RingNode]:
     """Pages round a circle about the origin, clockwise from the top, with areas in proportion to their ranks."""
-    nodes, highest = [], max((rank for rank in ranks if 0 < rank < math.inf), default=1)
+    highest = max((rank for rank in ranks if 0 < rank < math.inf), default=1)
+    nodes = []
     for k, rank in enumerate(ranks):
         angle = 2 * math.pi * k / len(ranks) - math.pi / 2
         x, y = _RING_RADIUS * math.cos(angle), _RING_RADIUS * math.sin(angle)
-        radius = max(2, 11 * math.sqrt(min(1, max(0, rank / highest))))
+        area = min(1, max(0, rank / highest))
+        radius = max(_SMALLEST_NODE, _LARGEST_NODE * math.sqrt(area))
         nodes.append(RingNode(round(x, 1), round(y, 1), round(radius, 1)))
     return nodes

@@ -1,7 +1,7 @@
 """What each way of failing looks like: its status, its JSON, and its words on a screen."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from starlette.responses import JSONResponse, Response
 
@@ -11,52 +11,81 @@ from wikigraph.web.rendering import address
 
 RETRY_SECONDS = "2"
 
+_QUOTED = re.compile(r"""(?<!\w)('[^']*'|"[^"]*")""")
+# Between these two marks, a title in a right-to-left script does not reorder the words around it.
+_START_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
+
 
 class NotYet(WikigraphError):
     """The same request will be answered later."""
 
 
+class DepthWithoutCategory(UsageError):
+    """Levels of subcategories are asked for, but no category. On a screen, this has the words of the form."""
+
+
+class WayOn(NamedTuple):
+    """A link that is offered after a failure."""
+
+    text: str
+    address: str
+
+
 class Problem(NamedTuple):
-    """A failure on a screen. Each of the `choices` is a text, and the address that it leads to."""
+    """A failure on a screen."""
 
     message: str
-    choices: list[tuple[str, str]]
+    choices: list[WayOn]
 
     @staticmethod
     def of(error: WikigraphError, path: str, query: Query) -> "Problem":
-        choices = []
-        if isinstance(error, UnknownTitleError) and path == "/search":
-            choices = [(title, address("/page", title=title)) for title in error.near]
-        elif isinstance(error, UnknownTitleError):
-            choices = [(title, address(path, _mended(query.asked, error.typed, title))) for title in error.near]
-        elif query.problems and query.asked:
-            choices = [("Go on without that", address(path, query.asked))]
-        return Problem(sentence(str(error)), choices)
+        return Problem(_words_for(error), _ways_on(error, path, query))
 
 
 def status_of(error: WikigraphError) -> int:
-    kinds = {UnknownTitleError: 404, UsageError: 400, NotYet: 503}
-    return next((status for kind, status in kinds.items() if isinstance(error, kind)), 500)
+    if isinstance(error, UnknownTitleError):
+        return 404
+    if isinstance(error, UsageError):
+        return 400
+    if isinstance(error, NotYet):
+        return 503
+    return 500
 
 
 def as_json(error: WikigraphError) -> Response:
-    near = {"near": error.near} if isinstance(error, UnknownTitleError) else {}
+    body: dict[str, Any] = {"error": str(error)}
+    if isinstance(error, UnknownTitleError):
+        body["near"] = error.near
     headers = {"Retry-After": RETRY_SECONDS} if isinstance(error, NotYet) else None
-    return JSONResponse({"error": str(error)} | near, status_of(error), headers)
+    return JSONResponse(body, status_of(error), headers)
 
 
 def sentence(message: str) -> str:
-    """For people: with the form's words for the library's parameters, and each title set apart from its neighbours."""
-    if message == "`depth=` needs `category=`":
-        return "Levels of subcategories count from a category, so name one."
+    """A message of the library as a sentence for a screen, with each quoted title set apart from its neighbours."""
     message = message[:1].upper() + message[1:]
     if not message.endswith((".", "?")):
         message += "."
-    return re.sub(r"""(?<!\w)('[^']*'|"[^"]*")""", "\u2068\\1\u2069", message)
+    return _QUOTED.sub(rf"{_START_ISOLATE}\1{_END_ISOLATE}", message)
+
+
+def _words_for(error: WikigraphError) -> str:
+    if isinstance(error, DepthWithoutCategory):
+        return "Levels of subcategories count from a category, so name one."
+    return sentence(str(error))
+
+
+def _ways_on(error: WikigraphError, path: str, query: Query) -> list[WayOn]:
+    if isinstance(error, UnknownTitleError):
+        if path == "/search":
+            return [WayOn(title, address("/page", title=title)) for title in error.near]
+        return [WayOn(title, address(path, _mended(query.asked, error.typed, title))) for title in error.near]
+    if query.problems and query.asked:
+        return [WayOn("Go on without that", address(path, query.asked))]
+    return []
 
 
 def _mended(asked: Asked, typed: str, title: str) -> Asked:
-    """With the title wherever the typed text stood for one."""
+    """The parameters, with `title` wherever the `typed` text stood for a title."""
     mended = dict(asked)
     for name, value in asked.items():
         if name != "match" and isinstance(value, tuple):

@@ -18,12 +18,20 @@ class Paging(NamedTuple):
         """The count of rows to skip: `offset`, or those before the `page` of that number."""
         if "page" in asked and "offset" in asked:
             raise UsageError("give either page or offset, not both")
-        offset = (asked["page"] - 1) * self.step if "page" in asked else asked.get("offset", 0)
-        if offset > self.deepest:
-            name, most = ("page", self.deepest // self.step + 1) if "page" in asked else ("offset", self.deepest)
-            advice = f" The command `{self.command}` gives them all." if self.command else ""
-            raise UsageError(f"{name} can be at most {most:,} here.{advice}")
-        return int(offset)
+        if "page" in asked:
+            self._check("page", asked["page"], most=self.deepest // self.step + 1)
+            return int(asked["page"] - 1) * self.step
+        offset = int(asked.get("offset", 0))
+        self._check("offset", offset, most=self.deepest)
+        return offset
+
+    def _check(self, name: str, value: int, most: int) -> None:
+        if value <= most:
+            return
+        message = f"{name} can be at most {most:,} here."
+        if self.command:
+            message += f" The command `{self.command}` gives them all."
+        raise UsageError(message)
 
 
 @dataclass(frozen=True)
@@ -46,11 +54,16 @@ class Pager:
     @property
     def previous(self) -> range:
         """The rows of the page before this one; none on the first."""
-        return self._page_at(max(0, self.offset - self.paging.step)) if self.offset and self.shown else range(0)
+        if not self.offset or not self.shown:
+            return range(0)
+        return self._page_at(max(0, self.offset - self.paging.step))
 
     @property
     def next(self) -> range:
-        return self._page_at(self._end) if self.shown and self._end <= self.paging.deepest else range(0)
+        """The rows of the page after this one; none on the last."""
+        if not self.shown or self._end > self.paging.deepest:
+            return range(0)
+        return self._page_at(self._end)
 
     @property
     def is_cut(self) -> bool:

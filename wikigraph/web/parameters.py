@@ -49,6 +49,7 @@ class Query:
         return query
 
     def checked(self) -> Asked:
+        """The parameters, if all were valid. Otherwise this raises the first problem."""
         if self.problems:
             raise UsageError(self.problems[0])
         return self.asked
@@ -57,7 +58,8 @@ class Query:
         if name not in known:
             if _TRACKING.fullmatch(name):
                 return
-            raise UsageError(f"{quoted(name[:50])} is no parameter here; it takes {', '.join(known) or 'none'}")
+            takes = ", ".join(known) or "none"
+            raise UsageError(f"{quoted(name[:50])} is no parameter here; it takes {takes}")
         if not text.strip():  # A form sends its empty fields too.
             return
         if name in self.typed and name not in REPEATABLE:
@@ -77,7 +79,8 @@ def required(asked: Asked, name: str) -> str:
 
 
 def _value(name: str, text: str) -> str | int | bool:
-    if allowed := _COUNTS.get(name):
+    if name in _COUNTS:
+        allowed = _COUNTS[name]
         if not re.fullmatch("[0-9]{1,10}", text) or int(text) not in allowed:
             raise UsageError(f"{name} must be a whole number from {allowed[0]} to {allowed[-1]:,}")
         return int(text)

@@ -1,70 +1,38 @@
 """Fills the templates. Every value is escaped, so titles stay text."""
 
 import math
-import re
 from functools import cache
 from importlib import resources
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 import jinja2
 
-from wikigraph.store.manifest import Manifest
 from wikigraph.web import charts
-from wikigraph.web.rules import Rules
+from wikigraph.web.live_wiki import LiveWiki
+from wikigraph.web.rules import About, Rules
+from wikigraph.web.table_columns import ShownColumn, added_value, left_out_on_a_phone
+
+_ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
-def render(template: str, manifest: Manifest, **values: Any) -> str:
-    common = {"about": manifest, "live": LiveWiki(manifest), "rules": Rules(manifest)}
-    return _environment().get_template(template).render(**common, **values)
+def render(template: str, about: About, **values: Any) -> str:
+    return _environment().get_template(template).render(about=about, live=LiveWiki(about), rules=Rules(about), **values)
 
 
 @cache
 def static(name: str) -> str:
+    """The text of a file in static/."""
     return resources.files(__package__).joinpath("static", name).read_text("utf-8")
 
 
-class LiveWiki:
-    """Addresses on the wiki itself. The dump names that, so anything but a web address is ignored."""
-
-    def __init__(self, manifest: Manifest) -> None:
-        found = re.match(
-            r"https?://([\w.:-]+)(?:/[\w./-]*?)??(?:/wiki/|/index\.php(?:/|\?title=))", manifest["address"] or ""
-        )
-        self.host, self._prefix = (found[1], found[0]) if found else ("", "")
-        self._is_exact = manifest["rules"].get("links") != "simple"
-        self._are_tables = manifest["rules"].get("links") == "sql"
-        self._namespaces = manifest["rules"].get("namespaces", [0])
-
-    def __bool__(self) -> bool:
-        return bool(self.host)
-
-    def page(self, title: str, namespace: int | None = None) -> str:
-        """Its address, or nothing if that is not known."""
-        if not self.host or self._lacks_its_prefix(title, namespace):
-            return ""
-        if not self._is_exact:  # The simple rules lose the case of titles, which the wiki's search forgives.
-            return self.search(title)
-        return self._prefix + quote(title.replace(" ", "_"), safe=":/(),'")
-
-    def search(self, text: str) -> str:
-        return f"{self._prefix}Special:Search{'&' if '?' in self._prefix else '?'}search={quote(text, safe='')}"
-
-    def _lacks_its_prefix(self, title: str, namespace: int | None) -> bool:
-        """SQL tables do not name their namespaces, so without siteinfo a title starts with a number, as in 100:Art."""
-        numbered = re.match("([1-9][0-9]{0,9}):(?! )", title)
-        if not self._are_tables or not numbered:
-            return False
-        if namespace is not None:
-            return namespace == int(numbered[1])
-        return self._namespaces == "all" or int(numbered[1]) in self._namespaces
-
-
 def address(path: str, *given: dict[str, Any], **more: Any) -> str:
-    """One in the explorer. Parameters that are unset are left out."""
-    merged = {name: value for each in (*given, more) for name, value in each.items()}
-    given_values = {name: int(value) if value is True else value for name, value in merged.items() if value}
-    query = urlencode(given_values, doseq=True)
+    """An address in the explorer. A later parameter replaces an earlier one, and one that is unset is left out."""
+    merged: dict[str, Any] = {}
+    for parameters in (*given, more):
+        merged |= parameters
+    set_values = {name: 1 if value is True else value for name, value in merged.items() if value}
+    query = urlencode(set_values, doseq=True)
     return f"{path}?{query}" if query else path
 
 
@@ -78,11 +46,15 @@ def number(value: float | None) -> str:
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    if count != 1:
+        noun = plural or f"{noun}s"
+    return f"{count:,} {noun}"
 
 
 def ordinal(count: int) -> str:
-    return f"{count:,}{'th' if 11 <= count % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(count % 10, 'th')}"
+    is_teen = 11 <= count % 100 <= 13
+    ending = "th" if is_teen else _ORDINAL_ENDINGS.get(count % 10, "th")
+    return f"{count:,}{ending}"
 
 
 @cache
@@ -95,6 +67,11 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters |= {"number": number, "counted": counted, "ordinal": ordinal}
-    environment.globals |= {"address": address, "layout": charts}
+    environment.filters |= {"number": number, "counted": counted, "ordinal": ordinal, "added_value": added_value}
+    environment.globals |= {
+        "address": address,
+        "layout": charts,
+        "column": ShownColumn,
+        "left_out_on_a_phone": left_out_on_a_phone,
+    }
     return environment

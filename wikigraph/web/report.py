@@ -3,36 +3,50 @@
 import base64
 import hashlib
 from html import escape
+from typing import Any
 
 from wikigraph.api.index import Index
 from wikigraph.web import rendering
-from wikigraph.web.overview import Overview
+from wikigraph.web.front_page import front_page
+from wikigraph.web.live_wiki import LiveWiki
 
-# With these, the page stays under 2 MB though every title is all quote marks.
-_TABLE_ROWS, _TITLE_CHARACTERS, _ROW_BYTES = 1000, 255, 1500
+# With these bounds, the page stays under 2 MB even if every title is all quote marks.
+_TABLE_ROWS = 1000
+_TITLE_CHARACTERS = 255
+_ROW_BYTES = 1500
 
 
 def render(wiki: Index, threshold: float, given: list[str] | None = None) -> str:
-    """`given` has the names of the graph and of its ranks, if the store was made of such files."""
-    store = wiki._store
-    manifest = store.manifest
-    if given:  # The store lists each part of a directory, and the ranks first.
-        manifest = manifest | {"sources": [{"name": name} for name in given]}
-    overview = Overview.of(store, _TABLE_ROWS, threshold)
-    live = rendering.LiveWiki(manifest)
+    """`given` has the names of the graph and of its ranks, if the index was made of such files."""
+    about = wiki.manifest
+    if given:  # The index lists each part of a directory, and the ranks first.
+        about["sources"] = [{"name": name} for name in given]
+    overview = front_page(wiki, _TABLE_ROWS, threshold)
+    live = LiveWiki(about)
     for row in overview.top:
-        url = live.page(row["title"], row["namespace"])
-        row["title"] = _shortened(row["title"])
-        row["url"] = url if len(escape(url + row["title"]).encode()) < _ROW_BYTES else ""
-    style, script = rendering.static("style.css"), rendering.static("ring.js") + rendering.static("report.js")
-    policy = f"default-src 'none'; style-src {_allowing(style)}; script-src {_allowing(script)}"
-    values = {"overview": overview, "threshold": f"{threshold:g}", "style": style, "script": script, "policy": policy}
-    return rendering.render("report.html", manifest, **values)
+        _add_url_and_shorten(row, live)
+    style = rendering.static("style.css")
+    script = rendering.static("ring.js") + rendering.static("report.js")
+    return rendering.render(
+        "report.html",
+        about,
+        overview=overview,
+        threshold=f"{threshold:g}",
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; style-src {_policy_hash(style)}; script-src {_policy_hash(script)}",
+    )
 
 
-def _allowing(content: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"
+def _add_url_and_shorten(row: dict[str, Any], live: LiveWiki) -> None:
+    url = live.page(row["title"], row["namespace"])
+    if len(row["title"]) > _TITLE_CHARACTERS:
+        row["title"] = row["title"][: _TITLE_CHARACTERS - 1] + "…"
+    row_bytes = len(escape(url + row["title"]).encode())
+    row["url"] = url if row_bytes < _ROW_BYTES else ""
 
 
-def _shortened(title: str) -> str:
-    return title if len(title) <= _TITLE_CHARACTERS else title[: _TITLE_CHARACTERS - 1] + "…"
+def _policy_hash(content: str) -> str:
+    """What a Content-Security-Policy needs to allow this one inline style or script."""
+    digest = hashlib.sha256(content.encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"

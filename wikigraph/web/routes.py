@@ -2,10 +2,9 @@
 
 import inspect
 import json
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import NamedTuple
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -16,145 +15,190 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wikigraph.errors import WikigraphError
 from wikigraph.web import errors, rendering
-from wikigraph.web.answers import FILTERS, Answers, is_heavy
+from wikigraph.web.answers import FILTERS, Answer, Answers, is_heavy
 from wikigraph.web.connections import StalledReaders
-from wikigraph.web.downloads import MOST_IN_A_DOWNLOAD, Downloads
+from wikigraph.web.downloads import MOST_IN_A_DOWNLOAD, CsvFile, Downloads
 from wikigraph.web.errors import NotYet, Problem
-from wikigraph.web.parameters import Query
-from wikigraph.web.views import Views
+from wikigraph.web.parameters import Asked, Query
+from wikigraph.web.views import TemplateValues, Views
 from wikigraph.web.workers import WhileConnected, Workers
 
-T = TypeVar("T")
 
-_LISTS = {"pages": [*FILTERS, "sort", "reverse"], "wanted": [], "changes": ["only"]}
-_API = {
-    "about": [],
-    "search": ["q", "limit"],
-    "page": ["title"],
-    "explain": ["title", "limit"],
-    "related": ["title", "limit"],
-    "paths": ["from", "to", "limit", "offset"],
-    "pages": [*_LISTS["pages"], "columns", "limit", "offset"],
-    "wanted": ["limit", "offset"],
-    "changes": ["only", "limit", "offset"],
-}
-_VIEWS = {"overview": [], "search": ["q"], "page": ["title"], "path": ["from", "to", "offset", "page"]}
-_VIEWS |= {name: [*known, "offset", "page"] for name, known in _LISTS.items()}
-# These show a failure beside their form, where it can be mended.
-_WITH_A_FORM = "search", "path", "pages", "changes"
-# These answers hold the page table as it is, so like a CSV file they have their notes only in a header.
-_PLAIN_ROWS = "page", "pages"
-_STATIC = {
+class _Endpoint(NamedTuple):
+    """JSON at /api/NAME."""
+
+    name: str
+    answer: Callable[[Answers, Asked], Answer]
+    parameters: list[str]
+    # An answer that holds the page table as it is has its notes only in a header, as a CSV file has.
+    has_notes_in_body: bool = True
+
+
+class _Screen(NamedTuple):
+    """A view, whose template is NAME.html."""
+
+    name: str
+    path: str
+    values: Callable[[Views, Asked], TemplateValues]
+    parameters: list[str]
+    # A view with a form shows a failure beside it, where it can be mended.
+    has_form: bool = False
+
+
+class _Export(NamedTuple):
+    """A list as a file at /NAME.csv."""
+
+    name: str
+    file: Callable[[Answers, Asked], CsvFile]
+    parameters: list[str]
+
+
+_CHOICE_OF_PAGES = [*FILTERS, "sort", "reverse"]
+_ENDPOINTS = [
+    _Endpoint("about", Answers.about, []),
+    _Endpoint("search", Answers.search, ["q", "limit"]),
+    _Endpoint("page", Answers.page, ["title"], has_notes_in_body=False),
+    _Endpoint("explain", Answers.explain, ["title", "limit"]),
+    _Endpoint("related", Answers.related, ["title", "limit"]),
+    _Endpoint("paths", Answers.paths, ["from", "to", "limit", "offset"]),
+    _Endpoint("pages", Answers.pages, [*_CHOICE_OF_PAGES, "columns", "limit", "offset"], has_notes_in_body=False),
+    _Endpoint("wanted", Answers.wanted, ["limit", "offset"]),
+    _Endpoint("changes", Answers.changes, ["only", "limit", "offset"]),
+]
+_SCREENS = [
+    _Screen("overview", "/", Views.overview, []),
+    _Screen("search", "/search", Views.search, ["q"], has_form=True),
+    _Screen("page", "/page", Views.page, ["title"]),
+    _Screen("path", "/path", Views.path, ["from", "to", "offset", "page"], has_form=True),
+    _Screen("pages", "/pages", Views.pages, [*_CHOICE_OF_PAGES, "offset", "page"], has_form=True),
+    _Screen("wanted", "/wanted", Views.wanted, ["offset", "page"]),
+    _Screen("changes", "/changes", Views.changes, ["only", "offset", "page"], has_form=True),
+]
+_EXPORTS = [
+    _Export("pages", Answers.pages_csv, _CHOICE_OF_PAGES),
+    _Export("wanted", Answers.wanted_csv, []),
+    _Export("changes", Answers.changes_csv, ["only"]),
+]
+_STATIC_TYPES = {
     "style.css": "text/css",
     "app.js": "text/javascript",
     "ring.js": "text/javascript",
     "icon.svg": "image/svg+xml",
 }
+_LIGHT_AT_ONCE = 4
 # A heavy request may hold a column of the whole table.
-_LIGHT_AT_ONCE, _HEAVY_AT_ONCE = 4, 2
+_HEAVY_AT_ONCE = 2
 
 
 def application(answers: Answers, views: Views, stalled: StalledReaders) -> ASGIApp:
-    site = _Site(answers, views, Downloads(stalled))
-    routes = [Route("/" if name == "overview" else f"/{name}", partial(site.view, name)) for name in _VIEWS]
-    routes += [Route(f"/api/{name}", partial(site.answer, name)) for name in _API]
-    routes += [Route(f"/{name}.csv", partial(site.download, name)) for name in _LISTS]
-    routes += [Route(f"/static/{name}", partial(_static, name)) for name in _STATIC]
-    routes += [Route("/api", _api_index)]
-    return WhileConnected(Starlette(routes=routes, exception_handlers={HTTPException: site.no_such_address}))
+    handlers = _Handlers(answers, views, Downloads(stalled))
+    routes = [
+        *(Route(screen.path, partial(handlers.screen, screen)) for screen in _SCREENS),
+        *(Route(f"/api/{endpoint.name}", partial(handlers.endpoint, endpoint)) for endpoint in _ENDPOINTS),
+        *(Route(f"/{export.name}.csv", partial(handlers.export, export)) for export in _EXPORTS),
+        *(Route(f"/static/{name}", partial(_static_file, name)) for name in _STATIC_TYPES),
+        Route("/api", _list_endpoints),
+    ]
+    return WhileConnected(Starlette(routes=routes, exception_handlers={HTTPException: handlers.no_such_address}))
 
 
-class _Site:
+class _Handlers:
+    """The coroutines run on the event loop, and hand all work that reads the index to a thread."""
+
     def __init__(self, answers: Answers, views: Views, downloads: Downloads) -> None:
-        self._answers, self._views, self._downloads = answers, views, downloads
+        self._answers = answers
+        self._views = views
+        self._downloads = downloads
         self._light = Workers("light", _LIGHT_AT_ONCE)
         self._heavy = Workers("heavy", _HEAVY_AT_ONCE)
-        self._against = None
-        if answers.old is not None:
-            old = answers.old.manifest
-            self._against = ", ".join(
-                filter(None, (os.path.basename(answers.old._store.name.rstrip("/")), old["wiki"], old["date"]))
-            )
+        self._against = None if answers.comparison is None else answers.comparison.describe_old()
 
-    async def answer(self, name: str, request: Request) -> Response:
-        query = Query.of(request.query_params.multi_items(), _API[name])
-        return await self._workers(name, query).run(partial(self._json, name, query))
+    async def endpoint(self, endpoint: _Endpoint, request: Request) -> Response:
+        query = _query(request, endpoint.parameters)
+        return await self._workers_for(endpoint.name, query).run(partial(self._json, endpoint, query))
 
-    async def view(self, name: str, request: Request) -> Response:
-        query = Query.of(request.query_params.multi_items(), _VIEWS[name])
-        return await self._workers(name, query).run(partial(self._screen, name, request.url.path, query))
+    async def screen(self, screen: _Screen, request: Request) -> Response:
+        query = _query(request, screen.parameters)
+        return await self._workers_for(screen.name, query).run(partial(self._html, screen, query))
 
-    async def download(self, name: str, request: Request) -> ASGIApp:
-        return partial(self._download, name, Query.of(request.query_params.multi_items(), _LISTS[name]))
+    async def export(self, export: _Export, request: Request) -> ASGIApp:
+        return partial(self._send_csv, export, _query(request, export.parameters))
 
     async def no_such_address(self, request: Request, error: Exception) -> Response:
         assert isinstance(error, HTTPException)
         message = "there is nothing at this address" if error.status_code == 404 else "this server is read-only"
         if request.url.path.startswith("/api"):
             return JSONResponse({"error": f"{message}; /api lists what there is"}, error.status_code, error.headers)
-        page = self._html("error", request.url.path, Query(), {"error": Problem(errors.sentence(message), [])})
+        page = self._render("error", request.url.path, Query(), {"error": Problem(errors.sentence(message), [])})
         return HTMLResponse(page, error.status_code, error.headers)
 
-    def _workers(self, name: str, query: Query) -> Workers:
+    def _workers_for(self, name: str, query: Query) -> Workers:
         return self._heavy if is_heavy(name, query.asked) and not query.problems else self._light
 
-    def _asking(self, method: Callable[[dict[str, Any]], T], query: Query) -> T:
-        with self._answers.store.reading():
-            return method(query.checked())
-
-    def _json(self, name: str, query: Query) -> Response:
+    def _json(self, endpoint: _Endpoint, query: Query) -> Response:
         try:
-            answer = self._asking(getattr(self._answers, name), query)
+            body, notes = endpoint.answer(self._answers, query.checked())
         except WikigraphError as error:
             return errors.as_json(error)
-        notes = answer.pop("notes", ()) if name in _PLAIN_ROWS else answer.get("notes", ())
-        return JSONResponse(answer, headers=_header_of(notes))
+        if notes and endpoint.has_notes_in_body:
+            body = body | {"notes": notes}
+        return JSONResponse(body, headers=_notes_header(notes))
 
-    def _screen(self, name: str, path: str, query: Query) -> Response:
+    def _html(self, screen: _Screen, query: Query) -> Response:
         try:
-            return HTMLResponse(self._html(name, path, query, self._asking(getattr(self._views, name), query)))
+            values = screen.values(self._views, query.checked())
         except WikigraphError as error:
-            problem = Problem.of(error, path, query)
-            page = self._html(name if name in _WITH_A_FORM else "error", path, query, {"error": problem})
+            template = screen.name if screen.has_form else "error"
+            page = self._render(template, screen.path, query, {"error": Problem.of(error, screen.path, query)})
             headers = {"Refresh": errors.RETRY_SECONDS} if isinstance(error, NotYet) else None
             return HTMLResponse(page, errors.status_of(error), headers)
+        return HTMLResponse(self._render(screen.name, screen.path, query, values))
 
-    async def _download(self, name: str, query: Query, scope: Scope, receive: Receive, send: Send) -> None:
-        listing = partial(self._asking, getattr(self._answers, f"all_{name}"), query)
+    async def _send_csv(self, export: _Export, query: Query, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             async with self._downloads.place():
-                listed = await self._heavy.run(listing)
-                headers = {"content-disposition": f'attachment; filename="{name}.csv"'} | _header_of(listed.notes)
-                await self._downloads.send(listed, headers, send, with_body=scope["method"] != "HEAD")
+                file = await self._heavy.run(lambda: export.file(self._answers, query.checked()))
+                headers = {"content-disposition": f'attachment; filename="{export.name}.csv"'}
+                headers |= _notes_header(file.notes)
+                await self._downloads.send(file.rows, headers, send, with_body=scope["method"] != "HEAD")
         except WikigraphError as error:
             await errors.as_json(error)(scope, receive, send)
 
-    def _html(self, name: str, path: str, query: Query, values: dict[str, Any]) -> str:
-        common = {
+    def _render(self, template: str, path: str, query: Query, values: TemplateValues) -> str:
+        for_every_template = {
             "here": path,
             "asked": query.asked,
             "typed": query.typed,
             "against": self._against,
-            "sortable": self._answers.store.pages.schema.names,
+            "sortable": self._answers.wiki.schema.names,
             "most_rows": MOST_IN_A_DOWNLOAD,
             "sentence": errors.sentence,
             "error": None,
             "found": None,
+            "notes": (),
         }
-        return rendering.render(f"{name}.html", self._answers.manifest, **common | values)
+        return rendering.render(f"{template}.html", self._answers.manifest, **(for_every_template | values))
 
 
-def _header_of(notes: Sequence[str]) -> dict[str, str]:
-    """As JSON, which has an ASCII spelling for any title."""
-    return {"wikigraph-notes": json.dumps(list(notes)).replace("\x7f", "\\u007f")} if notes else {}
+def _query(request: Request, parameters: list[str]) -> Query:
+    return Query.of(request.query_params.multi_items(), parameters)
 
 
-async def _static(name: str, _: Request) -> Response:
-    return Response(rendering.static(name), media_type=_STATIC[name])
+def _notes_header(notes: Sequence[str]) -> dict[str, str]:
+    """The notes as JSON, which has an ASCII spelling for any title. It leaves DEL, which no header may hold."""
+    if not notes:
+        return {}
+    return {"wikigraph-notes": json.dumps(list(notes)).replace("\x7f", "\\u007f")}
 
 
-async def _api_index(_: Request) -> Response:
-    described = {
-        name: {"gives": inspect.getdoc(getattr(Answers, name)), "parameters": known} for name, known in _API.items()
-    }
-    return JSONResponse({f"/api/{name}": about for name, about in described.items()})
+async def _static_file(name: str, _: Request) -> Response:
+    return Response(rendering.static(name), media_type=_STATIC_TYPES[name])
+
+
+async def _list_endpoints(_: Request) -> Response:
+    return JSONResponse(
+        {
+            f"/api/{endpoint.name}": {"gives": inspect.getdoc(endpoint.answer), "parameters": endpoint.parameters}
+            for endpoint in _ENDPOINTS
+        }
+    )

@@ -1,8 +1,12 @@
 """Says in words by which rules an index's numbers were made, and so what they count."""
 
+from typing import Any, NamedTuple
+
 from minispark.fs import is_part
-from wikigraph.store.manifest import Manifest
 from wikigraph.wiki.tally import BROKEN_REDIRECT, RED_LINK
+
+# What `Index.manifest` gives. The templates know it as `about`.
+About = dict[str, Any]
 
 _LINKS = {
     "mediawiki": "Links are those written in the pages’ text, as MediaWiki reads them; "
@@ -15,10 +19,16 @@ _LINKS = {
 # On a small wiki that is whole, half the links may be red.
 _RED_LINKS_OF_A_PARTIAL_DUMP = 3
 _MOST_NAMED = 10
+_LONGEST_TITLE = 255
+
+
+class FlagMeaning(NamedTuple):
+    flag: str
+    meaning: str
 
 
 class Rules:
-    def __init__(self, manifest: Manifest) -> None:
+    def __init__(self, manifest: About) -> None:
         self._manifest = manifest
         self._rules = manifest["rules"]
         self._kind = self._rules.get("links", "graph")
@@ -26,7 +36,7 @@ class Rules:
 
     @property
     def source_name(self) -> str:
-        """That of the first file that has a name of its own, for a graph that names no wiki."""
+        """The name of the first file that has a name of its own, for a graph that names no wiki."""
         names = (file["name"] for file in self._manifest["sources"])
         return next((name for name in names if not is_part(name)), "A link graph")
 
@@ -36,12 +46,12 @@ class Rules:
 
     @property
     def counts_pages(self) -> bool:
-        """Otherwise every title at an end of a link counts, whether it has a page or not."""
+        """Whether only real pages count. Otherwise every title at an end of a link does, with a page or without."""
         return self._kind in ("mediawiki", "sql") and self._rules.get("red_links") != "keep"
 
     @property
     def red_links(self) -> int:
-        """An index keeps its count of them. The pipeline's graph leaves them out, and counts what it left out."""
+        """The count of red links. An index keeps it. The pipeline's graph has only counts of what it left out."""
         if "pages_read" not in self._manifest:
             return int(self._manifest["totals"]["red_links"])
         return sum(self._manifest["ignored"].get(reason, 0) for reason in (RED_LINK, BROKEN_REDIRECT))
@@ -82,12 +92,10 @@ class Rules:
         return f"A dead end links to no page here{where}. It may have red links, to missing pages."
 
     @property
-    def choices(self) -> list[tuple[str, str]]:
+    def choices(self) -> list[FlagMeaning]:
         """Each flag of the run that changes what the numbers mean, and how."""
         rules = self._rules
-        starts = ", ".join(f"“{title[:255]}”" for title in rules.get("from", [])[:_MOST_NAMED])
-        if len(rules.get("from", [])) > _MOST_NAMED:
-            starts += " and others"
+        starts = _first_titles(rules.get("from", []))
         possible = [
             (rules.get("reverse"), "--reverse", "Every link is turned around, so In and Out have changed places."),
             (rules.get("undirected"), "--undirected", "Every link counts both ways, as a link in and as a link out."),
@@ -106,7 +114,7 @@ class Rules:
             (rules.get("ids") == "page", "--ids page", "Pages go by their ids, not their titles."),
             (rules.get("ids") == "wikidata", "--ids wikidata", "Pages go by their Wikidata items, not their titles."),
         ]
-        return [(flag, meaning) for is_chosen, flag, meaning in possible if is_chosen]
+        return [FlagMeaning(flag, meaning) for is_chosen, flag, meaning in possible if is_chosen]
 
     @property
     def _is_only_reversed(self) -> bool:
@@ -116,3 +124,8 @@ class Rules:
         if self._is_only_reversed:
             return f"{noun} is here one that {when_reversed} in the wiki, since links are turned around."
         return f"{noun} cannot occur here, since every link counts both ways."
+
+
+def _first_titles(titles: list[str]) -> str:
+    named = ", ".join(f"“{title[:_LONGEST_TITLE]}”" for title in titles[:_MOST_NAMED])
+    return f"{named} and others" if len(titles) > _MOST_NAMED else named

@@ -18,6 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from wikigraph.api.index import Index
 from wikigraph.errors import WikigraphError
 from wikigraph.web.answers import Answers
+from wikigraph.web.changes import BackgroundComparison
 from wikigraph.web.connections import StalledReaders, watched_protocol
 from wikigraph.web.routes import application
 from wikigraph.web.views import Views
@@ -34,31 +35,52 @@ _HEADERS = {
     "cross-origin-resource-policy": "same-origin",
     "cache-control": "no-cache",
 }
+_HOST_HEADER = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::[0-9]{1,5})?")
+# A search that finds nothing tries every kind of match, and so prepares them all.
+_IN_NO_TITLE = "\U0010fffd"
 
 
 def serve(wiki: Index, old: Index | None, host: str, port: int | None, on_ready: Callable[[str, bool], None]) -> None:
-    """Until it is interrupted. `on_ready` gets the address, and whether other machines can reach it."""
-    with _listening(host, port) as listener:
-        bound, port = listener.getsockname()[:2]
-        address, answers = ipaddress.ip_address(bound.partition("%")[0]), Answers(wiki, old)
+    """Serves until it is interrupted. `on_ready` gets the URL, and whether other machines can reach it."""
+    with _listen(host, port) as listener:
+        bound_host, bound_port = listener.getsockname()[:2]
+        without_zone = bound_host.partition("%")[0]
+        address = ipaddress.ip_address(without_zone)
+        is_public = not address.is_loopback
+
+        comparison = None
+        if old is not None:
+            comparison = BackgroundComparison(old, wiki)
+            comparison.start()
+        answers = Answers(wiki, comparison)
         views = Views(answers)
         stalled = StalledReaders()
-        guarded = _Guard(application(answers, views, stalled), host, is_public=not address.is_loopback)
-        config = uvicorn.Config(
-            guarded,
-            http=watched_protocol(stalled),
-            log_level="error",
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=1,
-        )
-        config.load()
-        threading.Thread(target=_warm, args=(wiki, views), daemon=True).start()
-        shown = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
-        announce = partial(on_ready, f"http://{shown}:{port}/", not address.is_loopback)
-        _AnnouncingServer(config, announce).run([listener])
+        app = _Guard(application(answers, views, stalled), host, is_public=is_public)
+        config = _load_config(app, stalled)
+        threading.Thread(target=_warm_up, args=(wiki, views), daemon=True).start()
+
+        url = _url("localhost" if address.is_unspecified else host, bound_port)
+        _AnnouncingServer(config, partial(on_ready, url, is_public)).run([listener])
+
+
+def _load_config(app: ASGIApp, stalled: StalledReaders) -> uvicorn.Config:
+    config = uvicorn.Config(
+        app,
+        http=watched_protocol(stalled),
+        log_level="error",
+        lifespan="off",
+        ws="none",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=1,
+    )
+    config.load()
+    return config
+
+
+def _url(host: str, port: int) -> str:
+    is_ipv6 = ":" in host
+    return f"http://[{host}]:{port}/" if is_ipv6 else f"http://{host}:{port}/"
 
 
 class _AnnouncingServer(uvicorn.Server):
@@ -73,21 +95,21 @@ class _AnnouncingServer(uvicorn.Server):
         self._announce()
 
 
-def _warm(wiki: Index, views: Views) -> None:
-    """What the first requests would wait for. If the index is damaged, they will say so."""
-    with suppress(WikigraphError), wiki._store.reading():
+def _warm_up(wiki: Index, views: Views) -> None:
+    """Does what the first requests would wait for. If the index is damaged, they will say so."""
+    with suppress(WikigraphError):
         views.overview({})
-        wiki.search("\U0010fffd")
+        wiki.search(_IN_NO_TITLE)
 
 
-def _listening(host: str, port: int | None) -> socket.socket:
+def _listen(host: str, port: int | None) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, USUAL_PORT if port is None else port), family=family, backlog=512)
     except (OSError, UnicodeError) as error:
         code = getattr(error, "errno", None) or 0
         if port is None and code in (errno.EADDRINUSE, errno.EACCES):
-            return _listening(host, 0)
+            return _listen(host, 0)
         reason = os.strerror(code) if code > 0 else error
         raise WikigraphError(
             f"cannot listen on {host}, port {port or USUAL_PORT}: {reason}. Give another host or port."
@@ -98,12 +120,15 @@ def _listening(host: str, port: int | None) -> socket.socket:
 
 
 class _Guard:
-    """Adds the headers, and refuses other hosts' names: a web page could point its own at this machine."""
+    """Adds the security headers, and refuses other hosts' names, since a site could point its name at this machine."""
 
     def __init__(self, app: ASGIApp, host: str, *, is_public: bool) -> None:
-        self._app, self._is_public = app, is_public
-        own = socket.gethostname().lower()
-        self._names = {"localhost", host.lower(), *([own, f"{own}.local"] if is_public else [])}
+        self._app = app
+        self._is_public = is_public
+        self._names = {"localhost", host.lower()}
+        if is_public:
+            machine = socket.gethostname().lower()
+            self._names |= {machine, f"{machine}.local"}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -111,14 +136,17 @@ class _Guard:
                 message["headers"] = [*message["headers"], *Headers(_HEADERS).raw]
             await send(message)
 
-        is_ours = self._is_ours(Headers(scope=scope).get("host", ""))
-        refusal = PlainTextResponse("This server does not answer to that name. Use the address that it printed.\n", 400)
-        await (self._app if is_ours else refusal)(scope, receive, with_headers)
+        app = self._app
+        if not self._is_ours(Headers(scope=scope).get("host", "")):
+            app = PlainTextResponse("This server does not answer to that name. Use the address that it printed.\n", 400)
+        await app(scope, receive, with_headers)
 
     def _is_ours(self, header: str) -> bool:
-        if not (found := re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::[0-9]{1,5})?", header.lower())):
+        host = _HOST_HEADER.fullmatch(header.lower())
+        if host is None:
             return False
         try:
-            return ipaddress.ip_address(found[1] or found[2]).is_loopback or self._is_public
+            address = ipaddress.ip_address(host["ipv6"] or host["name"])
         except ValueError:
-            return found[2] in self._names
+            return host["name"] in self._names
+        return address.is_loopback or self._is_public

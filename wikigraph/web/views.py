@@ -1,141 +1,124 @@
 """The explorer's pages. Each method takes a request's parameters, and gives the values for its template."""
 
 from functools import cached_property
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
-from wikigraph.query.selection import ASCENDING
-from wikigraph.query.title_words import SCANNED_PAGES
+from wikigraph.web import pictures
 from wikigraph.web.answers import CHAINS, CHANGES, IN_STORED_ORDER, Answers, Json, paging_of_pages
-from wikigraph.web.overview import Overview
+from wikigraph.web.front_page import FrontPage, front_page
 from wikigraph.web.paging import Pager, Paging
 from wikigraph.web.parameters import Asked
+from wikigraph.web.table_columns import SortOrder, page_columns
 
-_SHOWN, _AROUND, _MOST_LAYERS = 10, 8, 30
+TemplateValues = dict[str, Any]
+
+_TOP_PAGES = 30
+_AVERAGE_RANK = 1.0
 _MOST_FOUND = 50
-# A column's name, its heading, and whether a phone leaves it out.
-_COLUMNS = [
-    ("place", "Place", False),
-    ("title", "Title", False),
-    ("rank", "Rank", False),
-    ("links_in", "Links in", False),
-    ("links_out", "Links out", True),
-    ("red_links", "Red links", True),
-    ("bytes", "Bytes", True),
-]
-
-
-class Layer(NamedTuple):
-    """A column of a picture. Each of the `lines` that come into it has its two heights, in percent."""
-
-    name: str
-    titles: list[str]
-    kinds: dict[str, str]
-    lines: list[tuple[float, float]]
+# A page's view has this many rows in each table, and this many pages on each side of its picture.
+_ROWS_SHOWN = 10
+_NEIGHBOURS_DRAWN = 8
+# The empty view of paths offers one from the highest page to the page at this place.
+_EXAMPLE_PLACE = 100
 
 
 class Views:
     def __init__(self, answers: Answers) -> None:
-        self._answers, self._wiki = answers, answers.wiki
+        self._answers = answers
+        self._wiki = answers.wiki
+        self._columns = page_columns(answers.wiki)
 
     @cached_property
-    def whole(self) -> Overview:
-        return Overview.of(self._answers.store, 30, 1.0)
+    def _front_page(self) -> FrontPage:
+        return front_page(self._wiki, _TOP_PAGES, threshold=_AVERAGE_RANK)
 
-    def overview(self, _: Asked) -> dict[str, Any]:
-        return {"overview": self.whole}
+    def overview(self, _: Asked) -> TemplateValues:
+        return {"overview": self._front_page}
 
-    def search(self, asked: Asked) -> dict[str, Any]:
+    def search(self, asked: Asked) -> TemplateValues:
         if "q" not in asked:
             return {}
-        found = self._answers.search(asked | {"limit": _MOST_FOUND})
-        if not found["rows"]:
-            title, note = self._wiki.resolve(asked["q"])  # Or it raises, with near matches.
-            found = self._answers.search({"q": title, "limit": 1}) | {"more": False, "notes": [note] if note else []}
-        is_all_scanned = len(self._wiki) <= SCANNED_PAGES
-        return {"found": found, "scanned": None if is_all_scanned else SCANNED_PAGES}
+        found = self._wiki.search_results(asked["q"], _MOST_FOUND)
+        if len(found.rows):
+            return {"found": found, "has_more": found.has_more}
+        title, note = self._wiki.resolve(asked["q"])  # If this finds no page either, its error has near matches.
+        found = self._wiki.search_results(title, 1)
+        return {"found": found, "has_more": False, "notes": [note] if note else []}
 
-    def page(self, asked: Asked) -> dict[str, Any]:
-        wiki = self._wiki
-        page = self._answers.page(asked)
+    def page(self, asked: Asked) -> TemplateValues:
+        page, notes = self._answers.page(asked)
         title = page["title"]
-        links_in, links_out = (
-            wiki.select(columns="title,rank", limit=_SHOWN, **{way: title}).to_pylist()
-            for way in ("links_to", "links_from")
+        links_in = self._highest(links_to=title)
+        links_out = self._highest(links_from=title)
+        neighbourhood = pictures.neighbourhood(
+            title,
+            sources=_titles(links_in[:_NEIGHBOURS_DRAWN]),
+            targets=_titles(links_out[:_NEIGHBOURS_DRAWN]),
+            linked_both_ways=_titles(self._highest(links_to=title, links_from=title)),
         )
-        mutual = wiki.select(columns="title", limit=_SHOWN, links_to=title, links_from=title)["title"].to_pylist()
-        before, after = ([row["title"] for row in rows[:_AROUND]] for rows in (links_in, links_out))
-        kinds = {each: "both" for each in mutual if each in before + after}
-        around = [
-            Layer("Pages that link to it", before, kinds, []),
-            Layer("This page", [title], {title: "end"}, _lines(before, [title], [(each, title) for each in before])),
-            Layer("Pages that it links to", after, kinds, _lines([title], after, [(title, each) for each in after])),
-        ]
-        why, related = wiki.explain(title, _SHOWN), wiki.related(title, _SHOWN).to_pylist()
         return {
             "page": page,
-            "why": why,
-            "related": related,
+            "notes": notes,
+            "added_columns": [column for column in self._columns if column.is_added],
+            "why": self._wiki.explain(title, _ROWS_SHOWN),
+            "related": self._wiki.related(title, _ROWS_SHOWN).to_pylist(),
             "links_in": links_in,
             "links_out": links_out,
-            "around": around,
+            "around": neighbourhood,
         }
 
-    def path(self, asked: Asked) -> dict[str, Any]:
-        if not asked.keys() >= {"from", "to"}:
-            top = self._wiki.select(columns="title", limit=100)["title"].to_pylist()
-            return {"example": (top[0], top[-1]) if top[1:] and not asked else None}
-        found = self._answers.paths(asked)
-        return {"found": found, "picture": _picture(found["rows"]), "pager": _pager(CHAINS, asked, found)}
+    def path(self, asked: Asked) -> TemplateValues:
+        if not asked:
+            return {"example": self._example_path()}
+        if "from" not in asked or "to" not in asked:
+            return {}
+        found, notes = self._answers.paths(asked)
+        picture = pictures.chains_by_step(found["rows"])
+        return {"found": found, "notes": notes, "picture": picture, "pager": _pager(CHAINS, asked, found)}
 
-    def pages(self, asked: Asked) -> dict[str, Any]:
-        columns = _COLUMNS[:5] if self._answers.manifest["rules"]["links"] == "graph" else _COLUMNS
-        filters, notes = self._answers.filters(asked)
-        found = self._answers.pages(asked | filters | {"columns": [name for name, _, _ in columns]})
-        column = asked.get("sort", "rank")
-        direction = "ascending" if (column in ASCENDING) != ("reverse" in asked) else "descending"
+    def pages(self, asked: Asked) -> TemplateValues:
+        filters, notes = self._answers.resolve_filters(asked)
+        names = [column.name for column in self._columns]
+        found = self._answers.pages(asked | filters | {"columns": names}).body
         return {
-            "found": found | {"notes": notes},
+            "found": found,
+            "notes": notes,
             "filters": filters,
-            "columns": columns,
-            "sorting": {"column": column, "direction": direction},
+            "columns": self._columns,
+            "sorting": self._sort_order(asked),
             "pager": _pager(paging_of_pages(asked), asked, found),
         }
 
-    def wanted(self, asked: Asked) -> dict[str, Any]:
-        found = self._answers.wanted(asked)
+    def wanted(self, asked: Asked) -> TemplateValues:
+        found = self._answers.wanted(asked).body
         return {"found": found, "pager": _pager(IN_STORED_ORDER, asked, found)}
 
-    def changes(self, asked: Asked) -> dict[str, Any]:
-        found = self._answers.changes(asked)
-        indexes = [index.manifest for index in (self._answers.old, self._wiki) if index is not None]
-        are_named = all(about["wiki"] or about["address"] for about in indexes)  # A graph does not name its wiki.
+    def changes(self, asked: Asked) -> TemplateValues:
+        found = self._answers.changes(asked).body
+        manifests = self._answers.required_comparison().old.manifest, self._answers.manifest
+        are_named = all(about["wiki"] or about["address"] for about in manifests)  # A graph does not name its wiki.
         is_other_wiki = are_named and not found["is_one_wiki"]
         return {"found": found, "other_wiki": is_other_wiki, "pager": _pager(CHANGES, asked, found)}
 
+    def _highest(self, **filters: Any) -> list[Json]:
+        rows: list[Json] = self._wiki.select(columns="title,rank", limit=_ROWS_SHOWN, **filters).to_pylist()
+        return rows
+
+    def _example_path(self) -> Asked | None:
+        top = self._wiki.select(columns="title", limit=_EXAMPLE_PLACE)["title"].to_pylist()
+        return {"from": top[0], "to": top[-1]} if len(top) > 1 else None
+
+    def _sort_order(self, asked: Asked) -> SortOrder:
+        column = asked.get("sort", "rank")
+        ascends = self._wiki.sorts_upwards(column)
+        if "reverse" in asked:
+            ascends = not ascends
+        return SortOrder(column, "ascending" if ascends else "descending")
+
+
+def _titles(rows: list[Json]) -> list[str]:
+    return [row["title"] for row in rows]
+
 
 def _pager(paging: Paging, asked: Asked, found: Json) -> Pager:
-    return Pager(paging, paging.offset(asked), len(found["rows"]), found["total"])
-
-
-def _picture(chains: list[list[str]]) -> list[Layer]:
-    if not chains or len(chains[0]) > _MOST_LAYERS:
-        return []
-    steps = list(zip(*chains, strict=True))
-    titles = [list(dict.fromkeys(step)) for step in steps]
-    kinds = dict.fromkeys((chains[0][0], chains[0][-1]), "end")
-    lines = (
-        _lines(*both, set(zip(*links, strict=True)))
-        for both, links in zip(pairwise(titles), pairwise(steps), strict=True)
-    )
-    return [
-        Layer(f"Step {k}", *layer)
-        for k, layer in enumerate(zip(titles, [kinds] * len(titles), [[], *lines], strict=True))
-    ]
-
-
-def _lines(left: list[str], right: list[str], links: Any) -> list[tuple[float, float]]:
-    def height(titles: list[str], title: str) -> float:
-        return round(100 * (titles.index(title) + 0.5) / len(titles), 2)
-
-    return sorted((height(left, source), height(right, target)) for source, target in links)
+    return Pager(paging, offset=paging.offset(asked), shown=len(found["rows"]), total=found["total"])

@@ -5,7 +5,7 @@ import pytest
 
 from tests.reference import dump, page
 from wikigraph import Index, InputError
-from wikigraph.query.compare import Comparison, Ranked
+from wikigraph.query.compare import Ranked, compare
 from wikigraph.query.pairing import Origin
 
 FRUIT = Origin("my_wiki", "https://example.org/fruit/wiki/Main_Page", "Fruit", "en")
@@ -41,13 +41,13 @@ def titles(comparison, only):
     ],
 )
 def test_a_wiki_is_told_by_its_database_and_its_address(other, is_same):
-    both = Comparison(ranked(["Apple", "Pear"], FRUIT), ranked(["Car", "Pear"], other))
+    both = compare(ranked(["Apple", "Pear"], FRUIT), ranked(["Car", "Pear"], other))
     assert both.is_one_wiki == is_same
     assert titles(both, "came") == ([] if is_same else ["Car"])
 
 
 def test_ids_that_name_other_pages_are_not_trusted(caplog):
-    both = Comparison(ranked(["Main Page", *"ABCDEF"], FRUIT), ranked(["Main Page", *"FEDCBX"], FRUIT))
+    both = compare(ranked(["Main Page", *"ABCDEF"], FRUIT), ranked(["Main Page", *"FEDCBX"], FRUIT))
     assert (both.matched_by, titles(both, "came"), titles(both, "went")) == ("title", ["X"], ["A"])
     assert "another title" in caplog.text
 
@@ -55,7 +55,7 @@ def test_ids_that_name_other_pages_are_not_trusted(caplog):
 def test_spellings_of_one_title_are_one_page():
     old = ranked(["Solar wind", "Åland", "Café", "100%", "a b", "a_b", "%FF", "Red meat"])
     new = ranked(["a_b", "Solar_wind", "%C3%85land", "Cafe\u0301", " 100%25 ", "a b", "%FE", "Red_Meat"])
-    rows = Comparison(old, new).table().to_pylist()
+    rows = compare(old, new).table().to_pylist()
     places = {row["new_place"]: row["old_place"] for row in rows if row["new_place"]}
     assert places == {1: 6, 2: 1, 3: 2, 4: 3, 5: 4, 6: 5, 7: None, 8: None}
 
@@ -73,26 +73,26 @@ def test_two_languages_need_wikidata_items(tmp_path):
 
     moon = ranked(["Moon"], Origin("enwiki", language="en"), items=["Q405"])
     with pytest.raises(InputError, match="the new index has none"):
-        Comparison(moon, ranked(["Mond"], Origin("dewiki", language="de")))
-    assert Comparison(moon, ranked(["Mond"], Origin("dewiki", language="de"), items=["Q405"])).shared == 1
-    assert Comparison(moon, ranked(["Moon"], Origin("simplewiki", language="simple"))).shared == 1
+        compare(moon, ranked(["Mond"], Origin("dewiki", language="de")))
+    assert compare(moon, ranked(["Mond"], Origin("dewiki", language="de"), items=["Q405"])).shared == 1
+    assert compare(moon, ranked(["Moon"], Origin("simplewiki", language="simple"))).shared == 1
 
 
 def test_two_wiktionaries_share_their_titles():
     old, new = (ranked(["moon"], Origin(f"{code}wiktionary", language=code)) for code in ("en", "de"))
-    assert Comparison(old, new).shared == 1
+    assert compare(old, new).shared == 1
 
 
 def test_rounding_is_no_rise_or_fall():
     old = ranked([*"ABCD"], ranks=[90.0, 2.0, 0.15, 3e-14])
     new = ranked([*"ABCD"], ranks=[90.0 + 3e-14, 2.000001, 0.15 - 3e-16, 1e-14])
-    both = Comparison(old, new)
+    both = compare(old, new)
     assert (titles(both, "rose"), titles(both, "fell")) == (["B"], ["D"])
     assert both.table()["change"].to_pylist()[2:] == [0, 0]
 
 
 def test_a_renamed_page_carries_its_old_title():
-    both = Comparison(ranked(["Apple", "Pear"], FRUIT), ranked(["Apple", "Pyrus", "Plum"], FRUIT))
+    both = compare(ranked(["Apple", "Pear"], FRUIT), ranked(["Apple", "Pyrus", "Plum"], FRUIT))
     rows = both.table(old_titles=True).to_pylist()
     assert {row["title"]: row["old_title"] for row in rows} == {"Apple": None, "Pyrus": "Pear", "Plum": None}
     assert both.table(only="went", old_titles=True).to_pylist() == []
@@ -110,4 +110,4 @@ def test_each_file_can_have_its_own_columns(job, tmp_path):
 
 def test_two_wikis_in_folders_under_wiki_are_two():
     old, new = (Origin("my_wiki", f"https://example.org/wiki/{each}/index.php/Main_Page") for each in "ab")
-    assert not Comparison(ranked(["Apple"], old), ranked(["Car"], new)).is_one_wiki
+    assert not compare(ranked(["Apple"], old), ranked(["Car"], new)).is_one_wiki

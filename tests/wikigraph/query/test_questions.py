@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.reference import dump, graph_table, page, read_rows, rows_of
 from wikigraph import Index, UnknownTitleError, UsageError, WikigraphError, sample_dump
-from wikigraph.query.compare import kendalls_tau
+from wikigraph.query.correlation import kendalls_tau
 
 
 @pytest.fixture(scope="module")

@@ -21,7 +21,7 @@ def old(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def url(wiki, old):
-    with serving(wiki._store.name, "--against", old) as address:
+    with serving(wiki.directory, "--against", old) as address:
         yield address
 
 

@@ -17,6 +17,7 @@ import uvicorn
 from tests.reference import graph_table
 from tests.wikigraph.web.client import get
 from wikigraph import Index
+from wikigraph.query.lazy_rows import LazyRows
 from wikigraph.web import connections, downloads
 from wikigraph.web.answers import Answers
 from wikigraph.web.routes import application
@@ -65,7 +66,7 @@ def test_a_download_has_a_byte_order_mark_and_its_rows_in_order(address):
 def test_rows_are_taken_from_all_batches():
     table = pa.Table.from_batches(pa.table({"n": np.arange(10_000)}).to_batches(999))
     rows = np.random.default_rng(1).permutation(10_000)[:9000].astype(np.uint32)
-    assert pa.concat_tables(downloads.Listed(table, rows).pieces())["n"].to_pylist() == rows.tolist()
+    assert pa.concat_tables(LazyRows.of(table, rows).pieces())["n"].to_pylist() == rows.tolist()
 
 
 def test_light_requests_pass_heavy_ones(address, answers, monkeypatch):

@@ -218,5 +218,5 @@ def test_any_title_stays_text_on_a_dark_phone(visit, hostile):
 
 
 def test_it_stops_without_a_word_as_soon_as_it_has_printed_its_address(wiki):
-    with serving(wiki._store.name) as address:
+    with serving(wiki.directory) as address:
         assert address.startswith("http://127.0.0.1:")

@@ -14,7 +14,7 @@ CELLS = "table => [...table.tBodies[0].rows].map(row => [...row.cells].map(cell 
 
 @pytest.fixture
 def command(job, wiki):
-    return lambda name, *arguments: job(name, wiki._store.name, *arguments)
+    return lambda name, *arguments: job(name, wiki.directory, *arguments)
 
 
 @pytest.fixture
@@ -131,7 +131,7 @@ def test_paths(visit, url, command):
 
 def test_changes(visit, url, job, wiki, old):
     tab = visit(url, "/changes", viewport=DESK)
-    printed = job("compare", old, wiki._store.name, "--format", "jsonl", "--old-titles")
+    printed = job("compare", old, wiki.directory, "--format", "jsonl", "--old-titles")
     both, came, went, same, top, tau = numbers(printed.stderr)
     assert totals(tab) == [both, came, went, same, tau]
     assert f"of the top {top} are" in tab.inner_text(".totals")
