@@ -25,7 +25,8 @@ class BlockDecoder:
             fast=np.empty((header.MAX_CODES, 1 << header.FAST_BITS), np.uint32),
             slow=np.empty((header.MAX_CODES, header.SLOW_COLUMNS), np.int64),
         )
-        self._column = np.empty(max(MAX_BLOCK + COLUMN_SLACK, 1 << 20), np.uint32)  # NumPy asks for huge pages now.
+        # For an array of 4 MB or more, NumPy asks the system for huge pages.
+        self._column = np.empty(max(MAX_BLOCK + COLUMN_SLACK, 1 << 20), np.uint32)
         self._text = new_bytes(MAX_BLOCK)
         rows, walking = np.empty((2, inverse.LANES), np.int64)
         pieces = np.empty((inverse.MAX_PIECES, 3), np.int64)
@@ -37,16 +38,20 @@ class BlockDecoder:
 
         Returns the bit after the block, or an error, and the block's bytes, valid until the next call.
         """
-        column, nothing = LastColumn(self._column, np.arange(256, dtype=np.uint32)), self._out[:0]
+        nothing = self._out[:0]
         bit, origin, symbols, selectors = header.read_header(data, bit, end_bit, self._codes)
         if bit < 0:
             return bit, nothing
         codes = self._codes._replace(selectors=self._codes.selectors[:selectors])
+        column = LastColumn(self._column, np.arange(256, dtype=np.uint32))
         bit, size = read_symbols(data, bit, end_bit, codes, symbols, column)
-        if bit < 0 or origin >= size:
-            return bit if bit < 0 else DAMAGED, nothing
+        if bit < 0:
+            return bit, nothing
+        if origin >= size:
+            return DAMAGED, nothing
         counts = column.tops >> 8
-        inverse.follow_pieces(column.rows, counts.cumsum(dtype=np.uint32) - counts, size, origin, self._lanes)
+        first_rows = counts.cumsum(dtype=np.uint32) - counts  # Where each byte starts in the sorted block.
+        inverse.follow_pieces(column.rows, first_rows, size, origin, self._lanes)
         inverse.join_pieces(self._lanes.passed, self._lanes.pieces, size, origin, self._text)
         size = expand_runs(self._text, size, self._out)
         if size < 0 or crc32(self._out, size, crc_tables()) != checksum:

@@ -37,7 +37,7 @@ class Dump:
 
     Its text, recoded from `encoding`, has pages from `body_start` on. `prolog` is the declaration and the opening of
     the root, which a parser needs before any page. A `bare` file has only pages, so its prolog has a made-up root.
-    A `plain` file has no DTD and declares no other encoding, so each of its pages can be parsed alone.
+    A `plain` file has no DTD and is UTF-8 once recoded, so each of its pages can be parsed alone.
     """
 
     source: Source
