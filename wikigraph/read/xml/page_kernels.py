@@ -2,6 +2,10 @@
 
 Plain means well-formed UTF-8 with only elements, double-quoted attributes, text and the predefined
 entities. Whatever else it meets, right or wrong, the kernel leaves to lxml.
+
+The kernel copies no text. It fills the *page table*, which has a row for each page and two columns for each field:
+`row[TITLE]` is the index in the XML at which the title starts, and `row[TITLE + 1]` the index at which it ends. Such a
+pair is a *span*. The text in it is still escaped. A field that the page lacks has the span (0, 0).
 """
 
 from wikigraph.native.arrays import Bytes, Ints
@@ -24,20 +28,22 @@ from wikigraph.native.simd import (
 from wikigraph.native.spans import find_byte, first_difference, same_span
 from wikigraph.native.utf8 import bad_utf8, read_entity
 
-# A row of the page table: each field has its start at this column and its end at the next. An absent
-# field is (0, 0). REDIRECT is the target's title, an empty span where the dump only flags a redirect.
+# The fields of a page. REDIRECT is the title of the target, and is empty where the dump only flags a redirect.
+# TEXT, MODEL and TIMESTAMP are those of the newest revision.
 TITLE, NAMESPACE, REDIRECT, ID, TEXT, MODEL, TIMESTAMP = range(0, 14, 2)
 FIELD_COLUMNS = 14
-# For a page that is not yet whole: its newest revision so far, and the run of all its whole revisions.
+# Spans of whole `<revision>` elements: the newest so far, and the run of all that have been read to their end.
 NEWEST, REVISIONS = 14, 16
-# The revision that would be the newest if its text were not hidden.
+# The span of a revision that would be the newest if an administrator had not hidden its text.
 HIDDEN = 18
-# The revision that is being read.
+# The rest of a row is the kernel's scratch space. First come the fields of the revision that is being read.
 _TEXT, _MODEL, _TIMESTAMP = 20, 22, 24
+# Then comes a stack of the open elements, each as the start and the length of its name.
 _STACK, _MAX_DEPTH = 26, 6
 COLUMNS = _STACK + 2 * _MAX_DEPTH
 
-# Why `index_pages` stopped. The first two are also what its helpers return in place of a position.
+# Why `index_pages` stopped: the data ends, something is not plain, the next page starts at or after the limit, or the
+# table has no more rows. The helpers return the first two in place of an index.
 NEEDS_MORE, NOT_PLAIN, AT_LIMIT, TABLE_FULL = -1, -2, -3, -4
 
 MAX_TITLE_BYTES = 4096
@@ -47,8 +53,14 @@ _LOOKAHEAD = 16
 _TIMESTAMP_BYTES = 20
 
 
+def order_of_time(timestamp: str) -> int:
+    """The number that the kernels compare for a time like `2001-01-15T13:15:00Z`: a 1, and then the time's digits."""
+    return int("1" + "".join(filter(str.isdigit, timestamp)))
+
+
 @helper
 def _failure(at: int, end: int) -> int:
+    """Why a test at `at` has failed: for lack of data, or because the XML is not plain."""
     return NEEDS_MORE if at + _LOOKAHEAD > end else NOT_PLAIN
 
 
@@ -117,7 +129,7 @@ def _skip_attributes(data: Bytes, at: int, end: int) -> tuple[int, int, int, boo
 
 @helper
 def _field_of(data: Bytes, name: int, length: int, depth: int, in_revision: bool) -> int:
-    """The column for an element's content, or -1."""
+    """The column for the content of the element whose name starts at `name`, or -1 if it is no field."""
     if depth == 1:
         if length == 5 and starts_with(data, name, "title"):
             return TITLE
@@ -139,7 +151,7 @@ def _field_of(data: Bytes, name: int, length: int, depth: int, in_revision: bool
 
 @helper
 def timestamp_order(data: Bytes, start: int, end: int) -> int:
-    """A number that sorts as `2001-01-15T13:15:00Z` does: 0 for none, and -1 for any other form."""
+    """The `order_of_time` of the time in a span. It is 0 for an empty span, and -1 for a time in another form."""
     if end - start != _TIMESTAMP_BYTES:
         return 0 if start == end else -1
     order = 1
@@ -167,8 +179,8 @@ def _is_one_short_line(data: Bytes, start: int, end: int) -> bool:
 def _read_page(data: Bytes, at: int, end: int, page: Ints, latest: int) -> int:
     """Fill in `page` from the content of a page element, which starts at `at`, and return the element's end.
 
-    Unless `latest` is 0, no revision after it counts, nor one whose text is hidden, and the text of one that cannot
-    win is not looked at.
+    Unless `latest` is 0, a revision does not count if it is later than that or if its text is hidden. The text of a
+    revision that cannot be the newest is then skipped without a check.
     """
     depth, newest_order, hidden_order, revision = 1, 0, 0, 0
     field = -1
@@ -242,10 +254,13 @@ def _read_page(data: Bytes, at: int, end: int, page: Ints, latest: int) -> int:
 
 @kernel
 def index_pages(data: Bytes, at: int, end: int, limit: int, table: Ints, latest: int) -> tuple[int, int, int]:
-    """Fill rows of `table` with the plain pages from `at` on that start before `limit`.
+    """Fill rows of `table` with the plain pages in `data[at:end]` that start before the index `limit`.
 
-    Returns their count, the start of the first thing not taken, and why it was not. Invariant: lxml would
-    read the same fields from the same bytes. After NEEDS_MORE, the next row describes the unfinished page.
+    `latest` is the `order_of_time` of the last moment at which a revision counts, or 0 if all revisions count.
+    Returns the number of pages, the index of the first thing that was not taken, and the reason why it was not.
+    After NEEDS_MORE, the next row describes the unfinished page.
+
+    Invariant: lxml would read the same fields from the same bytes.
     """
     for count in range(len(table)):
         page = table[count]
@@ -274,7 +289,10 @@ def _same_field(data: Bytes, page: Ints, other: Ints, column: int) -> bool:
 
 @kernel
 def drop_superseded(data: Bytes, table: Ints) -> int:
-    """Of dated pages in a row that have one title keep the newest, the later on a tie. Returns the new count."""
+    """Where neighbouring rows are dated and have one title and namespace, keep only the newest, or the later on a tie.
+
+    The fields of the rows that stay move to the top of the table. Returns their number.
+    """
     last = 0
     for row in range(1, len(table)):
         page, kept = table[row], table[last]

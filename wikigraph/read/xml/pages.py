@@ -1,10 +1,11 @@
-"""The two shapes in which the reader hands over pages."""
+"""The two forms in which the reader hands over pages: a Page of Python strings, and PlainPages for kernels."""
 
 from typing import NamedTuple
 
 from wikigraph.native.arrays import Bytes, Ints, padded
-from wikigraph.read.xml import page_kernels as columns
+from wikigraph.read.xml.page_kernels import FIELD_COLUMNS, ID, MODEL, NAMESPACE, REDIRECT, TEXT, TIMESTAMP, TITLE
 
+# What an XML parser replaces in plain text. `&amp;` comes last, so that nothing is unescaped twice.
 _ESCAPES = {
     "&lt;": "<",
     "&gt;": ">",
@@ -18,15 +19,16 @@ _ESCAPES = {
 
 
 class Revision(NamedTuple):
-    """Which page a `<page>` element is of, and when."""
+    """Which page a `<page>` element belongs to, and the time of its text. The time is empty if it is not given."""
 
     title: str
     namespace: str | None
     timestamp: str
 
     def is_of_same_page(self, other: "Revision") -> bool:
-        """Without dates, neither could be told to be the newer, so both count."""
-        return self[:2] == other[:2] and bool(self.timestamp and other.timestamp)
+        """Whether one of the two supersedes the other. Without dates neither is known to be newer, so both count."""
+        are_dated = bool(self.timestamp and other.timestamp)
+        return are_dated and self.title == other.title and self.namespace == other.namespace
 
 
 class Page(NamedTuple):
@@ -45,7 +47,11 @@ class Page(NamedTuple):
 
 
 class PlainPages(NamedTuple):
-    """Pages still in their XML, for kernels: a row of `table` has a page's spans. Valid until the next pages."""
+    """Pages that still lie in their XML, which is `data`.
+
+    `table` has a row for each page, which says where the page's fields start and end in `data`. `page_kernels` lists
+    its columns. Both arrays are the reader's own, so they are valid only until the reader is asked for more pages.
+    """
 
     data: Bytes
     table: Ints
@@ -53,28 +59,45 @@ class PlainPages(NamedTuple):
     def rows(self, start: int, stop: int | None = None) -> "PlainPages":
         return PlainPages(self.data, self.table[start:stop])
 
+    def lengths(self, column: int) -> Ints:
+        """The length of one field in each page, in bytes of XML."""
+        return self.table[:, column + 1] - self.table[:, column]
+
     def field(self, row: int, column: int) -> str | None:
-        start, end = self.table[row, column : column + 2].tolist()
+        """The unescaped text of a page's field, or None if the page lacks the field."""
+        start, end = span_in(self.table[row], column)
+        if not start:
+            return None
         text = self.data[start:end].tobytes().decode()
         for escape, character in _ESCAPES.items():
             text = text.replace(escape, character)
-        return text if start else None
+        return text
 
     def page(self, row: int) -> Page:
-        title, namespace, timestamp = self.revision(row)
-        text, redirect, model, id_ = (
-            self.field(row, c) for c in (columns.TEXT, columns.REDIRECT, columns.MODEL, columns.ID)
+        return Page(
+            title=self.field(row, TITLE) or "",
+            text=self.field(row, TEXT) or "",
+            namespace=self.field(row, NAMESPACE),
+            redirect=self.field(row, REDIRECT),
+            model=self.field(row, MODEL),
+            id=self.field(row, ID),
+            timestamp=self.field(row, TIMESTAMP) or "",
         )
-        return Page(title, text or "", namespace, redirect, model, id_, timestamp)
 
     def revision(self, row: int = 0) -> Revision:
-        title, namespace, timestamp = (
-            self.field(row, c) for c in (columns.TITLE, columns.NAMESPACE, columns.TIMESTAMP)
-        )
-        return Revision(title or "", namespace, timestamp or "")
+        return Revision(self.field(row, TITLE) or "", self.field(row, NAMESPACE), self.field(row, TIMESTAMP) or "")
 
-    def copy_of_last(self) -> "PlainPages":
-        spans = self.table[-1, : columns.FIELD_COLUMNS].tolist()
-        start, table = min(filter(None, spans)) - 1, self.table[-1:].copy()
-        table[0, : len(spans)] = [at and at - start for at in spans]
-        return PlainPages(padded(self.data[start : max(spans)]), table)
+    def copy_of(self, row: int) -> "PlainPages":
+        """One page in arrays of its own, which stay valid when the reader goes on."""
+        bounds = self.table[row, :FIELD_COLUMNS].tolist()
+        # The copy starts a byte early, since a field that starts at 0 would count as absent.
+        start = min(at for at in bounds if at) - 1
+        table = self.table[row : row + 1].copy()
+        table[0, :FIELD_COLUMNS] = [at - start if at else 0 for at in bounds]
+        return PlainPages(padded(self.data[start : max(bounds)]), table)
+
+
+def span_in(row: Ints, column: int) -> tuple[int, int]:
+    """The start and the end that a row of the page table has for one field."""
+    start, end = row[column : column + 2].tolist()
+    return start, end

@@ -1,4 +1,7 @@
-"""Some exports give each revision a `<page>` of its own, one after another. Only the newest is the page."""
+"""Some exports give each revision a `<page>` of its own, one after another. Only the newest of them is the page.
+
+This module deals with the elements within one split. `DumpReading` compares those at the edges of two splits.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,34 +10,48 @@ from wikigraph.read.xml.pages import Page, PlainPages
 
 
 class NewestRevisions:
-    """`held` is the last page seen, which the next may supersede. `dropped` counts the superseded."""
+    """A filter on the pages of a split.
+
+    It holds back the last page that it has seen, as `held`, since the next may supersede it. `dropped` counts the
+    superseded elements.
+    """
 
     def __init__(self) -> None:
         self.held: PlainPages | Page | None = None
         self.dropped = 0
 
     def of(self, runs: Iterable[PlainPages | list[Page]]) -> Iterator[PlainPages | Page]:
-        """The pages that stand, except the last. What is yielded first is a single page."""
+        """The pages that are not superseded, except the last, which stays `held`. The first item is a single page."""
         for run in runs:
-            if isinstance(run, list):
+            if isinstance(run, PlainPages):
+                yield from self._of_plain(run)
+            else:
                 for page in run:
                     yield from self._hold(page)
-                continue
-            count = drop_superseded(*run)
-            self.dropped += len(run.table) - count
-            yield from self._hold(run.rows(0, 1).copy_of_last())
-            if count > 1:
-                assert self.held
-                yield self.held
-                self.held = run.rows(0, count).copy_of_last()
-            if count > 2:
-                yield run.rows(1, count - 1)
+
+    def _of_plain(self, run: PlainPages) -> Iterator[PlainPages | Page]:
+        count = drop_superseded(run.data, run.table)
+        self.dropped += len(run.table) - count
+        # Only the first page of the run can meet the one that is held, and only the last can meet a later one.
+        yield from self._hold(run.copy_of(0))
+        if count > 1:
+            assert self.held is not None
+            yield self.held
+            self.held = run.copy_of(count - 1)
+        if count > 2:
+            yield run.rows(1, count - 1)
 
     def _hold(self, page: PlainPages | Page) -> Iterator[PlainPages | Page]:
-        if self.held and (new := page.revision()).is_of_same_page(old := self.held.revision()):
+        """Hold a single page unless it is superseded, and let go of the one before if that is another page."""
+        if self.held is None:
+            self.held = page
+            return
+        new = page.revision()
+        old = self.held.revision()
+        if new.is_of_same_page(old):
             self.dropped += 1
-            if new.timestamp < old.timestamp:
-                return
-        elif self.held:
+            if new.timestamp >= old.timestamp:
+                self.held = page
+        else:
             yield self.held
-        self.held = page
+            self.held = page

@@ -1,8 +1,10 @@
 """Cuts dumps into splits, and opens the XML from a split's start on."""
 
+import io
+import math
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Protocol, cast
 
 from wikigraph.io.bzip2.reader import BlockRange, Bzip2Reader, ends_with_stream
 from wikigraph.io.text import AsUtf8
@@ -10,14 +12,16 @@ from wikigraph.read.xml.header import Dump
 
 _TAIL_BYTES = 1 << 16
 _SPLITS_PER_WORKER = 8
+_BITS_PER_BYTE = 8
 
 
 @dataclass(frozen=True)
 class Split:
-    """Owns the pages that start in a range of the stored file, and reads on to finish its last.
+    """A range of a stored file. It owns the pages that start in the range, and reads on to finish the last of them.
 
-    The range is in bytes, or in bits for bzip2; an `end` of None is the end of the file. The first page is
-    found by looking for `<page>`, unless `skip` gives its offset in the XML from the range's start.
+    The range is in bytes, or in bits for bzip2, whose blocks start at any bit. An `end` of None is the end of the file.
+    Where the place of the first page is known, `skip` is the number of bytes of XML before it. Otherwise the split
+    guesses that place, by looking for `<page>`.
     """
 
     dump: Dump
@@ -26,19 +30,31 @@ class Split:
     skip: int | None = None
 
 
-def plan_splits(dump: Dump, workers: int, block_bytes: int) -> list[Split]:
+def plan_splits(dump: Dump, workers: int, split_bytes: int) -> list[Split]:
+    """Ranges of equal length that cover the file, or one split for a file that can be read only from its start."""
     size = dump.source.size
     if not dump.splittable or not size:
         return [Split(dump, skip=dump.body_start)]
-    unit, shortest, longest = 1, block_bytes // 4, block_bytes
-    if dump.source.compression:
-        unit, shortest, longest = 8, block_bytes // 16, block_bytes // 2
-    # As long as balance allows: each split holds the GIL a while, and decodes a bzip2 block that is not its own.
-    step = max(shortest, min(longest, size // (_SPLITS_PER_WORKER * workers)))
-    count = -(-size // max(1, step))
-    count += -count % workers if count > workers else 0
+    is_bzip2 = bool(dump.source.compression)
+    count = _count_splits(size, workers, split_bytes, is_bzip2=is_bzip2)
+    unit = _BITS_PER_BYTE if is_bzip2 else 1
     bounds = sorted({unit * (k * size // count) for k in range(count + 1)})
-    return [Split(dump, a, b, None if a else dump.body_start) for a, b in pairwise(bounds)]
+    return [Split(dump, start, end, skip=dump.body_start if start == 0 else None) for start, end in pairwise(bounds)]
+
+
+def _count_splits(size: int, workers: int, split_bytes: int, *, is_bzip2: bool) -> int:
+    """As few splits as keep the workers evenly busy.
+
+    Each split has a cost: it holds the GIL for a while, and decodes one bzip2 block that belongs to the next split.
+    """
+    shortest = split_bytes // 16 if is_bzip2 else split_bytes // 4
+    longest = split_bytes // 2 if is_bzip2 else split_bytes
+    balanced = size // (_SPLITS_PER_WORKER * workers)
+    length = max(1, shortest, min(longest, balanced))
+    count = math.ceil(size / length)
+    if count > workers:
+        return workers * math.ceil(count / workers)
+    return count
 
 
 def visibly_ends_early(dump: Dump) -> bool:
@@ -48,35 +64,58 @@ def visibly_ends_early(dump: Dump) -> bool:
         return False
     tail = source.tail(_TAIL_BYTES)
     if source.compression:
-        return not ends_with_stream(tail) and bool(tail.strip(b"\0"))
+        is_all_zeros = not tail.strip(b"\0")
+        return not is_all_zeros and not ends_with_stream(tail)
     text = tail.replace(b"\0", b"").rstrip()  # Without its zero bytes, UTF-16 reads as ASCII.
+    if not text:
+        return False
     if dump.bare:
-        return bool(text) and not text.endswith(b">")
-    return b"mediawiki" not in text[text.rfind(b"page>") + 1 :] and not text.endswith(b"-->") and bool(text)
+        return not text.endswith(b">")
+    _, _, after_last_page = text.rpartition(b"page>")
+    return b"mediawiki" not in after_last_page and not text.endswith(b"-->")
+
+
+class XmlStream(Protocol):
+    """The XML that a task reads, as UTF-8, from the start of its split to the end of the file."""
+
+    def readinto(self, buffer: memoryview) -> int: ...
+
+    @property
+    def owned(self) -> int | None:
+        """The length of the XML in the split's range.
+
+        It is None if the split owns the rest of the file, and for bzip2 until the reading has passed the range's end.
+        """
+
+    @property
+    def blocks(self) -> BlockRange | None:
+        """The bzip2 blocks that have been read from the split's range, or None if the file is not bzip2."""
+
+    @property
+    def stored_position(self) -> int:
+        """How far into the stored file the split's range has been read, in bytes."""
 
 
 class SplitStream:
-    """The XML from a split's start to the end of its file, as UTF-8."""
+    """The XmlStream of a file that a task opens itself."""
 
     def __init__(self, split: Split) -> None:
-        self._split, source = split, split.dump.source
+        source = split.dump.source
+        self._split = split
         self._raw = source.open_raw()
         self._bzip2: Bzip2Reader | None = None
         if source.compression == ".bz2":
             self._bzip2 = Bzip2Reader(source.name, self._raw, split.start, split.end, exact=split.skip is not None)
         elif split.start:
             self._raw.seek(split.start)
-        self._content = self._bzip2 or source.decoded(self._raw)
-        self._xml: Any = self._content
-        if split.dump.encoding != "utf-8":
-            self._xml = AsUtf8(self._xml, split.dump.encoding)
+        self._unpacked = cast(io.RawIOBase, self._bzip2 or source.decoded(self._raw))
+        self._xml = as_utf8(self._unpacked, split.dump.encoding)
 
-    def readinto(self, buffer: Any) -> int:
-        return self._xml.readinto(buffer)
+    def readinto(self, buffer: memoryview) -> int:
+        return self._xml.readinto(buffer) or 0
 
     @property
     def owned(self) -> int | None:
-        """The length of the XML in the split's range; None until the reading has passed its end."""
         split = self._split
         if split.end is None:
             return None
@@ -88,10 +127,16 @@ class SplitStream:
 
     @property
     def stored_position(self) -> int:
-        """How far into the stored file the split's range has been read."""
         end = self._split.end
-        return self._raw.tell() if end is None else min(self._raw.tell(), end // 8 if self._bzip2 else end)
+        if end is None:
+            return self._raw.tell()
+        end_byte = end // _BITS_PER_BYTE if self._bzip2 else end
+        return min(self._raw.tell(), end_byte)
 
     def close(self) -> None:
-        self._content.close()
+        self._unpacked.close()
         self._raw.close()
+
+
+def as_utf8(file: io.RawIOBase, encoding: str) -> io.RawIOBase:
+    return file if encoding == "utf-8" else AsUtf8(file, encoding)
