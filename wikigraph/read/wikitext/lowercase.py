@@ -1,4 +1,8 @@
-"""`str.lower` for every script, from a table that is read off Python's own."""
+"""`str.lower` for kernels, in every script. Its table is made by asking Python, so the two always agree.
+
+One rule depends on context: a capital sigma becomes a final sigma at the end of a word. That is where a *cased* letter
+comes before it and none after it, with *ignorable* characters such as apostrophes skipped on both sides.
+"""
 
 from functools import cache
 
@@ -9,6 +13,7 @@ from wikigraph.native.jit import helper
 from wikigraph.native.simd import signed, unsigned
 from wikigraph.native.utf8 import read_escaped_char, write_char
 
+# An entry of the table has a code point in its low 24 bits, and two flags above them.
 _CODE = (1 << 24) - 1
 _CASED, _IGNORABLE = 1 << 24, 1 << 25
 _SIGMA, _FINAL_SIGMA, _DOTTED_I, _DOT_ABOVE = map(ord, "Σςİ\u0307")
@@ -18,22 +23,27 @@ _TABLED, _TAGS, _TAG_COUNT = 0x20000, 0xE0000, 0x200
 
 @cache
 def case_table() -> Ids:
-    """For each code point: its lower case, and whether the final-sigma rule finds it cased or skips it."""
+    """An entry for each code point: its lower case, and whether it is cased or ignorable."""
     codes = np.concatenate([np.arange(_TABLED), _TAGS + np.arange(_TAG_COUNT)]).astype(np.uint32)
-    codes[0xD800:0xE000] = 0
-    codes[_DOTTED_I] = ord("I")  # The one letter whose lower case is two; the kernel adds the dot.
+    codes[0xD800:0xE000] = 0  # Surrogates cannot be decoded.
+    codes[_DOTTED_I] = ord("I")  # It is the one letter whose lower case is two. The kernel adds the dot.
 
-    def lowered(*columns: Ids | str) -> Ids:
-        rows = np.empty((len(codes), len(columns)), "<u4")
-        for k, column in enumerate(columns):
-            rows[:, k] = ord(column) if isinstance(column, str) else column
-        text = rows.tobytes().decode("utf-32-le").lower()
-        return np.frombuffer(text.encode("utf-32-le"), "<u4").reshape(rows.shape)
+    # Python does not say which characters are cased or ignorable, but shows it by what it makes of a sigma after them.
+    lower_case, sigma, _ = _lowered(codes, before="", after="Σ ")
+    is_cased = sigma == _FINAL_SIGMA
+    _, _, sigma_in_word, _ = _lowered(codes, before="A", after="Σ ")
+    is_ignorable = (sigma_in_word == _FINAL_SIGMA) & ~is_cased
+    return (lower_case + is_cased * _CASED + is_ignorable * _IGNORABLE).astype(np.uint32)
 
-    alone = lowered(codes, "Σ", " ")
-    cased = alone[:, 1] == _FINAL_SIGMA
-    ignorable = (lowered("A", codes, "Σ", " ")[:, 2] == _FINAL_SIGMA) & ~cased
-    return (alone[:, 0] + cased * _CASED + ignorable * _IGNORABLE).astype(np.uint32)
+
+def _lowered(codes: Ids, *, before: str, after: str) -> Ids:
+    """For each code point, lower the text `before + character + after`. Row k has character k of every result."""
+    columns = [*map(ord, before), codes, *map(ord, after)]
+    texts = np.empty((len(codes), len(columns)), "<u4")
+    for k, column in enumerate(columns):
+        texts[:, k] = column
+    lowered = texts.tobytes().decode("utf-32-le").lower()
+    return np.frombuffer(lowered.encode("utf-32-le"), "<u4").reshape(texts.shape).T
 
 
 @helper
@@ -55,8 +65,10 @@ def _cased_letter_follows(data: Bytes, at: int, end: int, table: Ids) -> bool:
 
 @helper
 def copy_lowered(data: Bytes, start: int, end: int, table: Ids, out: Bytes, at: int) -> int:
-    """Unescape a span of plain XML text and lower its case. The result, whose end is returned, is at most
-    one and a half times as long."""
+    """Write the plain XML text `data[start:end]` to `out` from `at` on, unescaped and in lower case.
+
+    Returns the index at which the result ends. The result is at most one and a half times as long as the text.
+    """
     after_cased = False
     while start < end:
         code, start = read_escaped_char(data, start)

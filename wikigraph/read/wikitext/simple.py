@@ -1,7 +1,10 @@
-"""The simple rules: every innermost `[[target|label]]`, in lower case."""
+"""The simple rules: every innermost `[[target|label]]` is a link, and titles are in lower case.
+
+`judge_page` states the rules. The scanners apply them, by `simple_kernels` where they can.
+"""
 
 from collections import Counter
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -9,7 +12,7 @@ import regex
 from wikigraph.columns.blocks import Block, Links, PrintedLinks
 from wikigraph.columns.buffer import StringBuffer
 from wikigraph.columns.strings import Strings
-from wikigraph.native.arrays import new_bytes
+from wikigraph.native.arrays import Ints, new_bytes
 from wikigraph.read.wikitext import simple_kernels as fast
 from wikigraph.read.wikitext.lowercase import case_table
 from wikigraph.read.xml.header import Dump
@@ -21,10 +24,13 @@ from wikigraph.wiki.tally import LABEL, LINKS, PAGES
 _LINK = regex.compile(r"\[\[(?!\[)([^\[\]]*+(?:(?:\[(?!\[)|\](?!\]))[^\[\]]*+)*+)\]\]")
 _LINE_BREAK = regex.compile(r"[\t\r\n]")
 _SPACE = " \t\r\n"
-# The bytes that the copies of one page's title may take.
+# The bytes that the copies of one page's title may take, when each of its links is printed as a line.
 _MOST_PRINTED = 32 << 20
+# The same in characters, each of which may take several bytes.
+_MOST_PRINTED_CHARACTERS = _MOST_PRINTED // 8
 _SHORTEST_LINK = len("[[a]]")
 
+# The key under which links are counted, for each verdict.
 _VERDICTS = {
     fast.KEPT: LINKS,
     fast.EMPTY: "empty",
@@ -34,11 +40,24 @@ _VERDICTS = {
 }
 
 
-def judged_links(page: Page) -> Iterator[tuple[str, str, int]]:
-    """The source, target and verdict of each link. This is the statement of the rules."""
+class JudgedPage(NamedTuple):
+    """`verdicts` has an entry for each link of the page `source`.
+
+    The links that are kept have one in `targets`, and one in `written`, which is all that stood in their brackets.
+    """
+
+    source: str
+    verdicts: list[int]
+    targets: list[str]
+    written: list[str]
+
+
+def judge_page(page: Page) -> JudgedPage:
     source = page.title.strip(_SPACE).lower()
-    for link in _LINK.findall(page.text):
-        target = link.partition("|")[0].strip(_SPACE).lower()
+    judged = JudgedPage(source, verdicts=[], targets=[], written=[])
+    for written in _LINK.findall(page.text):
+        target, _, _ = written.partition("|")
+        target = target.strip(_SPACE).lower()
         if not target or not source:
             verdict = fast.EMPTY
         elif "#" in target:
@@ -49,91 +68,124 @@ def judged_links(page: Page) -> Iterator[tuple[str, str, int]]:
             verdict = fast.PREFIXED
         else:
             verdict = fast.KEPT
-        yield source, target, verdict
+            judged.targets.append(target)
+            judged.written.append(written)
+        judged.verdicts.append(verdict)
+    return judged
 
 
 class SimpleScanner:
-    """Makes PrintedLinks. But a long title is not printed with each of very many links: those share it, as Links."""
+    """The Scanner of the simple rules. It prints each link as a line where it finds it, and so makes PrintedLinks.
+
+    A page with a long title and very many links would take too much memory that way. Its links become Links, whose
+    rows share one copy of the title.
+    """
 
     def __init__(self, _: Dump) -> None:
-        self._rows = StringBuffer()
-        self._title = new_bytes(2 * MAX_TITLE_BYTES)
-        self._blocks: list[Block] = []
-        self._pages = 0
+        self._lines = StringBuffer()
+        # The rows that come before `_lines`. There are some only after such a page.
+        self._earlier_blocks: list[Block] = []
+        self._page_count = 0
         self._tally = np.zeros(len(_VERDICTS), np.int64)
+        self._title_scratch = new_bytes(2 * MAX_TITLE_BYTES)
 
     @property
     def size(self) -> int:
-        return self._rows.size + sum(block.size for block in self._blocks)
+        return self._lines.size + sum(block.size for block in self._earlier_blocks)
 
     def add_plain(self, pages: PlainPages) -> None:
-        titles, texts = (pages.table[:, column + 1] - pages.table[:, column] for column in (TITLE, TEXT))
+        most_links = pages.lengths(TEXT) // _SHORTEST_LINK
+        may_print_too_much = pages.lengths(TITLE) * most_links > _MOST_PRINTED
         start = 0
-        for row in np.flatnonzero(titles * (texts // _SHORTEST_LINK) > _MOST_PRINTED).tolist():
-            self._print(pages.rows(start, row))
+        for row in np.flatnonzero(may_print_too_much).tolist():
+            self._print_by_kernel(pages.rows(start, row))
             self.add_parsed(pages.page(row))
             start = row + 1
-        self._print(pages.rows(start))
+        self._print_by_kernel(pages.rows(start))
 
     def add_parsed(self, page: Page) -> None:
-        links = list(judged_links(page))
-        kept = [(source, target) for source, target, verdict in links if verdict == fast.KEPT]
-        if len(page.title) * len(kept) > _MOST_PRINTED // 8:
-            source = Strings.of([kept[0][0].encode()]).spans().select(np.zeros(len(kept), np.int64))
-            self._blocks += (
-                PrintedLinks(self._rows.take()),
-                Links(source, Strings.of(t.encode() for _, t in kept).spans()),
-            )
+        source, verdicts, targets, _ = judge_page(page)
+        if len(page.title) * len(targets) > _MOST_PRINTED_CHARACTERS:
+            self._earlier_blocks.append(PrintedLinks(self._lines.take()))
+            self._earlier_blocks.append(_links_that_share(source, targets))
         else:
-            self._rows.extend([f"{source}\t{target}\n".encode() for source, target in kept])
-        self._pages += 1
-        self._tally += np.bincount(np.array([verdict for _, _, verdict in links], int), minlength=len(_VERDICTS))
+            self._lines.extend([f"{source}\t{target}\n".encode() for target in targets])
+        self._page_count += 1
+        self._tally += np.bincount(np.array(verdicts, int), minlength=len(_VERDICTS))
 
     def take(self) -> tuple[Block, Counter[str]]:
-        counts = Counter({PAGES: self._pages} | {name: int(self._tally[v]) for v, name in _VERDICTS.items()})
-        self._pages = self._tally[:] = 0
-        blocks, self._blocks = [*self._blocks, PrintedLinks(self._rows.take())], []
-        return blocks[0] if len(blocks) == 1 else Links.concatenate(blocks), counts
+        block: Block = PrintedLinks(self._lines.take())
+        if self._earlier_blocks:
+            block = Links.concatenate([*self._earlier_blocks, block])
+        counts = Counter({PAGES: self._page_count})
+        for verdict, key in _VERDICTS.items():
+            counts[key] = int(self._tally[verdict])
+        self._earlier_blocks = []
+        self._page_count = 0
+        self._tally[:] = 0
+        return block, counts
 
-    def _print(self, pages: PlainPages) -> None:
-        rows, done = self._rows, 0
+    def _print_by_kernel(self, pages: PlainPages) -> None:
+        lines = self._lines
         tallies = np.empty((len(pages.table), len(_VERDICTS)), np.int64)
+        done = 0
         while True:
-            count, rows.count = fast.simple_links(
-                pages.rows(done), case_table(), self._title, rows.arrays, rows.count, tallies[done:]
+            added, lines.count = fast.simple_links(
+                pages.rows(done), case_table(), self._title_scratch, lines.arrays, lines.count, tallies[done:]
             )
-            done += count
+            done += added
             if done == len(pages.table):
                 break
-            rows.grow()
-        self._pages += done
+            lines.grow()
+        self._page_count += done
         self._tally += tallies.sum(axis=0)
 
 
+def _links_that_share(source: str, targets: list[str]) -> Links:
+    one_source = Strings.of([source.encode()]).spans()
+    sources = one_source.select(np.zeros(len(targets), np.int64))
+    return Links(sources, Strings.of(target.encode() for target in targets).spans())
+
+
 class LabelScanner:
-    """Makes Links that have labels. Unlike the links alone, these are found without a kernel."""
+    """The Scanner of the simple rules for links with their labels. It makes Links, and has no kernel."""
 
     def __init__(self, _: Dump) -> None:
-        self._texts, self._sources, self._counts = StringBuffer(), [np.empty(0, np.int64)], Counter[str]()
-        self._targets = StringBuffer()
+        self._titles = StringBuffer()
+        # For each page, an array that has the page's number in `_titles` once for each of its links.
+        self._sources: list[Ints] = []
+        # Two strings for each link: its target, and then its label.
+        self._targets_and_labels = StringBuffer()
+        self._counts = Counter[str]()
 
     @property
     def size(self) -> int:
-        return self._texts.size + self._targets.size
+        return self._titles.size + self._targets_and_labels.size
 
     def add_plain(self, pages: PlainPages) -> None:
         for row in range(len(pages.table)):
             self.add_parsed(pages.page(row))
 
     def add_parsed(self, page: Page) -> None:
-        links = list(zip(judged_links(page), _LINK.findall(page.text), strict=True))
-        kept = [(target, link.split("|", 1)[-1]) for (_, target, verdict), link in links if verdict == fast.KEPT]
-        self._sources.append(np.full(len(kept), self._texts.count))
-        self._texts.extend([page.title.strip(_SPACE).lower().encode()])
-        self._targets.extend([_LINE_BREAK.sub(" ", text).encode() for pair in kept for text in pair])
-        self._counts.update([PAGES, *(_VERDICTS[verdict] for (_, _, verdict), _ in links)])
+        judged = judge_page(page)
+        texts = []
+        for target, written in zip(judged.targets, judged.written, strict=True):
+            label = written.split("|", 1)[-1]  # Without a pipe, it is the target as written.
+            texts.append(target.encode())
+            texts.append(_LINE_BREAK.sub(" ", label).encode())
+        self._targets_and_labels.extend(texts)
+        self._sources.append(np.full(len(judged.targets), self._titles.count))
+        self._titles.extend([judged.source.encode()])
+        self._counts[PAGES] += 1
+        self._counts.update([_VERDICTS[verdict] for verdict in judged.verdicts])
 
     def take(self) -> tuple[Block, Counter[str]]:
-        sources, both = self._texts.take().spans().select(np.concatenate(self._sources)), self._targets.take().spans()
-        counts, self._counts, self._sources = self._counts, Counter(), self._sources[:1]
-        return Links(sources, both.select(slice(0, None, 2)), {LABEL: both.select(slice(1, None, 2))}), counts
+        page_of_link = np.concatenate([np.empty(0, np.int64), *self._sources])
+        sources = self._titles.take().spans().select(page_of_link)
+        texts = self._targets_and_labels.take().spans()
+        targets = texts.select(slice(0, None, 2))
+        labels = texts.select(slice(1, None, 2))
+        counts = self._counts
+        self._sources = []
+        self._counts = Counter()
+        return Links(sources, targets, {LABEL: labels}), counts

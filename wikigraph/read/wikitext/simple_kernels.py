@@ -1,4 +1,4 @@
-"""The simple link rules on plain pages. `simple` states them; this must agree with it."""
+"""The simple link rules on plain pages, compiled. They must agree with `simple.judge_page`, which states the rules."""
 
 from wikigraph.columns.buffer import Buffer
 from wikigraph.native.arrays import Bytes, Ids, Ints
@@ -21,7 +21,7 @@ from wikigraph.read.wikitext.lowercase import copy_lowered
 from wikigraph.read.xml.page_kernels import TEXT, TITLE
 from wikigraph.read.xml.pages import PlainPages
 
-# What became of a link: the columns of a page's tally.
+# A verdict says whether a link is kept, or why it is not. A page's tally has a column for each.
 KEPT, EMPTY, SECTION, BROKEN_LINE, PREFIXED = range(5)
 _PIPE = ord("|")
 
@@ -58,9 +58,11 @@ def _verdict(target: Bytes, start: int, end: int) -> int:
 def simple_links(
     plain: PlainPages, case: Ids, title: Bytes, lines: Buffer, rows: int, tallies: Ints
 ) -> tuple[int, int]:
-    """Append `source<TAB>target<LF>` to the `rows` that `lines` holds, and tally each page's links.
+    """Append `source<TAB>target<LF>` to `lines` for each link that is kept, and fill a row of `tallies` for each page.
 
-    Returns the number of pages done, fewer than all if space ran out, and the new number of rows.
+    `rows` is the number of lines so far, `case` is the `case_table`, and `title` is scratch space for a page's title.
+    Returns the number of pages done, fewer than all if `lines` ran out of room, and the new number of lines.
+
     Invariant: a link is the text between a `]]` and the last `[[` before it, with no other `]]` between.
     """
     (data, pages), (out, offsets) = plain, lines

@@ -1,15 +1,18 @@
 """The wikitext kernels against the statement of the rules, on generated markup."""
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.reference import page, pages_of
-from wikigraph.native.arrays import padded
+from wikigraph.columns.strings import Strings
+from wikigraph.native.arrays import new_bytes, padded
+from wikigraph.read.wikitext.mediawiki.kernels.prefixes import MOST_PREFIX_BYTES, find_likely_prefixes
 from wikigraph.read.wikitext.mediawiki.scanner import MediaWikiScanner, Settings
+from wikigraph.read.wikitext.mediawiki.tables import prefix_of_row
 from wikigraph.read.xml.page_kernels import COLUMNS, index_pages
 from wikigraph.read.xml.pages import PlainPages
-from wikigraph.wiki.conventions import Conventions
+from wikigraph.wiki.conventions import TALK, Conventions
 from wikigraph.wiki.site import Namespace, Site
 
 NAMESPACES = [Namespace(6, "Αρχείο", None), Namespace(4, "Wikipedia", None), Namespace(12, "Help", "case-sensitive")]
@@ -145,3 +148,33 @@ def test_the_kernels_find_what_the_rules_find(xml, shared_settings):
     for each in pages_of(pages):
         slow.add_parsed(each)
     assert contents(fast) == contents(slow)
+
+
+def likely_prefix(title, wiki):
+    """The interwiki prefix that a title may have, or that its article may have if it is a talk page; else ""."""
+    *prefixes, _name = title.split(":")
+    prefixes = [prefix.removesuffix(" ").lower() for prefix in prefixes]
+    if prefixes and wiki.numbers.get(prefixes[0]) == TALK:
+        del prefixes[0]
+    if prefixes and prefixes[0] in wiki.likely_prefixes - wiki.own_prefixes - set(wiki.numbers):
+        return prefixes[0]
+    return ""
+
+
+TITLE_PREFIX = st.sampled_from(
+    [
+        *("Wikt", "WIKT ", "Wikt  ", "Wik", "Wikt&amp;", "Tardis", "Nds-NL", "De", "W", "Wikipedia", "Help"),
+        *("Talk", "Talk ", "Συζήτηση", "User talk", "", " ", "İ" * 127, "x" * MOST_PREFIX_BYTES),
+    ]
+)
+TITLE = st.lists(TITLE_PREFIX, min_size=1, max_size=4).map(":".join)
+
+
+@given(st.lists(TITLE), st.sampled_from(SETTINGS))
+@example(["Tardis: Type 40", "Talk:Wikt :a", "Talk:Talk:Wikt:a", "Help:Wikt:a", "Wikt", ":a", "De:a"], SETTINGS[0])
+def test_the_kernel_finds_the_likely_prefixes_that_python_finds(titles, shared_settings):
+    marked = Strings.of(shared_settings.marked(0, title) for title in titles)
+    rows = np.empty(len(titles), np.uint32)
+    find_likely_prefixes(marked.spans(), shared_settings.tables, new_bytes(2 * MOST_PREFIX_BYTES), rows)
+    found = [prefix_of_row(shared_settings.tables, row) for row in rows]
+    assert found == [likely_prefix(title, shared_settings.wiki) for title in titles]

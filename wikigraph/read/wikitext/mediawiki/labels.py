@@ -1,31 +1,61 @@
-"""From labels among a scan's items, as the preprocessing left them, to a column of their own."""
+"""Takes the labels out of a scan's items, and makes a column of them."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.strings import Spans, Strings
+from wikigraph.native.arrays import Flags
 from wikigraph.read.wikitext.mediawiki.block import PageLinks
 from wikigraph.read.wikitext.mediawiki.brackets import CLOSE, HIDDEN, OPEN
 from wikigraph.read.wikitext.mediawiki.kernels import LINES
 from wikigraph.read.wikitext.mediawiki.kernels.links import LABEL_ITEM
 
-# Templates get their braces back. What other tags held, and comments, are gone.
-_AS_WRITTEN = {f"{OPEN} ": "{{", f" {CLOSE}": "}}"} | dict.fromkeys((OPEN, CLOSE, HIDDEN, chr(LINES)), "")
-_AS_WRITTEN |= dict.fromkeys("\t\r\n", " ")
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# A label is cut from preprocessed text. These replacements, in this order, make it readable again.
+_REPLACEMENTS = {
+    # Templates get their braces back.
+    f"{OPEN} ": "{{",
+    f" {CLOSE}": "}}",
+    # Tags leave no trace.
+    OPEN: "",
+    CLOSE: "",
+    HIDDEN: "",
+    chr(LINES): "",
+    # A label must fit in one field of a line.
+    "\t": " ",
+    "\r": " ",
+    "\n": " ",
+}
 
 
 def with_labels_apart(block: PageLinks) -> PageLinks:
-    """A title that has no label just before it, as a redirect's target or a picture's link, gets an empty one."""
-    import pyarrow.compute as pc  # Only labels need it, and it takes a while to import.
-
+    """Given a block whose `targets` have labels between the titles, one that has a title and a label for each link."""
     items = block.targets.spans()
     is_label = items.first_bytes() == LABEL_ITEM
-    before = np.maximum(np.flatnonzero(~is_label) - 1, 0)
-    starts = items.starts[before] + 1
-    labels = Spans(items.data, starts, np.where(is_label[before], items.ends[before], starts)).packed().to_arrow()
-    for mark, text in _AS_WRITTEN.items():
-        labels = pc.replace_substring(labels, mark, text)
-    counts = np.diff(offsets_of(~is_label)[offsets_of(block.link_counts)])
-    return replace(block, link_counts=counts, targets=block.targets.take(~is_label), labels=Strings.from_arrow(labels))
+    labels = _readable(_label_of_each_title(items, is_label).to_arrow())
+    titles_before_item = offsets_of(~is_label)
+    first_item_of_page = offsets_of(block.link_counts)
+    link_counts = np.diff(titles_before_item[first_item_of_page])
+    return replace(block, link_counts=link_counts, targets=block.targets.take(~is_label), labels=labels)
+
+
+def _label_of_each_title(items: Spans, is_label: Flags) -> Strings:
+    """A title's label is the item before it. A redirect's target or a picture's `link=` has none, and gets ""."""
+    titles = np.flatnonzero(~is_label)
+    before = np.maximum(titles - 1, 0)
+    starts = items.starts[before] + 1  # The first byte is LABEL_ITEM.
+    ends = np.where(is_label[before], items.ends[before], starts)
+    return Spans(items.data, starts, ends).packed()
+
+
+def _readable(labels: "pa.Array") -> Strings:
+    import pyarrow.compute as pc  # Only labels need it, and it takes a while to import.
+
+    for old, new in _REPLACEMENTS.items():
+        labels = pc.replace_substring(labels, old, new)
+    return Strings.from_arrow(labels)

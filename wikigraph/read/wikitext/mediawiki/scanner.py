@@ -1,4 +1,9 @@
-"""Makes PageLinks of pages: by kernel, and by the rules in Python for what the kernel hands back."""
+"""Makes PageLinks of pages by the MediaWiki rules.
+
+The kernel reads the pages, and hands back whatever it is not sure of. A whole page that it hands back is read at once
+by the rules in Python. A piece of a page waits among the items until the block is taken. `kernels.links` explains
+the items, and the marks, heads and facts that both ways of reading produce.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,7 +11,6 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import regex
 
-from wikigraph.columns.arrow import offsets_of
 from wikigraph.columns.buffer import StringBuffer
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ints, new_bytes
@@ -14,9 +18,10 @@ from wikigraph.options import LinkOptions
 from wikigraph.read.wikitext.mediawiki import rules
 from wikigraph.read.wikitext.mediawiki.block import NO_FACTS, NOWHERE, PageLinks
 from wikigraph.read.wikitext.mediawiki.brackets import HIDDEN, scope_ends
+from wikigraph.read.wikitext.mediawiki.items import PageItems
 from wikigraph.read.wikitext.mediawiki.kernels import LINES, NO_ROOM, UNSURE
 from wikigraph.read.wikitext.mediawiki.kernels import links as fast
-from wikigraph.read.wikitext.mediawiki.kernels.titles import HARD, Workspace
+from wikigraph.read.wikitext.mediawiki.kernels.titles import COUNTED_VERDICTS, Workspace
 from wikigraph.read.wikitext.mediawiki.labels import with_labels_apart
 from wikigraph.read.wikitext.mediawiki.tables import kernel_tables
 from wikigraph.read.wikitext.mediawiki.titles import Dropped, Title
@@ -34,13 +39,19 @@ _REASONS = {
     Dropped.SPECIAL: "to a special or media page",
     Dropped.SELF: TO_ITSELF,
 }
-_NESTING = 1024
+# The kernel hands back a page whose templates and tags nest deeper, or that has more tags with lines.
+_MOST_NESTING = 1024
+_HEADS_BYTES = 1 << 18
+_TIME_DIGITS = len("YYYYMMDDhhmmss")
 
 
 class Settings:
-    """What all scanners of a run share. `wanted` is None for every namespace.
+    """What all scanners of a run share.
 
-    If it `reads_categories`, links that put a page in a category have their own mark, and categories' pages are read.
+    `wanted` has the namespaces whose pages and links are asked for, and is None for all.
+    If the run `resolves` redirects, a link to a redirect leads on to its target, and a redirect's text is not read.
+    If it `reads_categories`, a link that puts its page in a category gets the mark MEMBER, and the pages of categories
+    are read even if they are not wanted. If it `reads_labels`, each link comes with its label.
     """
 
     def __init__(
@@ -53,145 +64,213 @@ class Settings:
         reads_categories: bool = False,
         reads_labels: bool = False,
     ) -> None:
-        self.wiki, self.wanted, self.resolves, self.drops_red_links = wiki, wanted, resolves, drops_red_links
-        self.reads_categories, self.reads_labels = reads_categories, reads_labels
+        self.wiki = wiki
+        self.wanted = wanted
+        self.resolves = resolves
+        self.drops_red_links = drops_red_links
+        self.reads_categories = reads_categories
+        self.reads_labels = reads_labels
         self.tables = kernel_tables(wiki, wanted, reads_categories=reads_categories, reads_labels=reads_labels)
 
     @staticmethod
     def of(site: Site, options: LinkOptions) -> "Settings":
-        wiki, resolves, drops = Conventions.of(site), options.redirects != "keep", options.red_links != "keep"
-        drops |= options.ids != "title"  # A missing page has no id.
+        wiki = Conventions.of(site)
+        needs_ids = options.ids != "title"  # A missing page has no id.
         return Settings(
             wiki,
             wiki.selection(options.namespaces),
-            resolves=resolves,
-            drops_red_links=drops,
+            resolves=options.redirects != "keep",
+            drops_red_links=options.red_links != "keep" or needs_ids,
             reads_labels=options.labels,
         )
 
+    def wants(self, namespace: int) -> bool:
+        return self.wanted is None or namespace in self.wanted
+
+    def reads_text_in(self, namespace: int) -> bool:
+        return self.wants(namespace) or (self.reads_categories and namespace == CATEGORY)
+
     def marked(self, namespace: int, title: str) -> bytes:
-        return (
-            bytes([fast.WANTED if self.wanted is None or namespace in self.wanted else fast.UNWANTED]) + title.encode()
-        )
+        """A title behind the mark that says whether its namespace is wanted."""
+        mark = fast.WANTED if self.wants(namespace) else fast.UNWANTED
+        return bytes([mark]) + title.encode()
 
 
 class MediaWikiScanner:
-    """Takes pages one by one or many at once, and gives their PageLinks in blocks."""
+    """The Scanner of the MediaWiki rules. Its blocks are PageLinks."""
 
     def __init__(self, settings: Settings, _: Dump) -> None:
-        self._settings, self._wiki = settings, settings.wiki
-        self._heads, self._items = StringBuffer(1 << 18), StringBuffer()
+        self._settings = settings
+        self._wiki = settings.wiki
+        self._work = _new_workspace()
+        self._heads = StringBuffer(_HEADS_BYTES)
+        self._items = StringBuffer()
+        # These two get an array for each run of pages that is added, with an entry for each page.
         self._item_ends: list[Ints] = []
         self._facts: list[Ints] = []
-        self._tally = np.zeros(HARD, np.int64)
-        stack, lined = np.empty((2, _NESTING, 3), np.int64)
-        self._work = Workspace(new_bytes(0), new_bytes(0), stack, lined, np.empty((3, 2 * MAX_TITLE_BYTES), np.uint8))
+        # The number of links for each reason in Dropped, and for the kernel's other verdicts.
+        self._tally = np.zeros(COUNTED_VERDICTS, np.int64)
 
     @property
     def size(self) -> int:
         return self._heads.size + self._items.size
 
     def add_plain(self, pages: PlainPages) -> None:
-        table, heads, items = pages.table, self._heads, self._items
-        longest = MAX_TITLE_BYTES + int((table[:, TEXT + 1] - table[:, TEXT]).max(initial=0))
-        if longest > len(self._work.raw) // 2:
-            self._work = self._work._replace(raw=new_bytes(2 * longest), text=new_bytes(2 * longest))
-        item_ends, settings = np.empty(len(table), np.int64), self._settings
-        facts, start = np.empty((len(table), len(fast.FACTS)), np.int64), 0
-        while start < len(table):
-            found = fast.ScanOutput(
-                heads.arrays, items.arrays, item_ends, facts, np.empty_like(self._tally), self._tally
-            )
-            done, items.count, problem = fast.read_pages(
-                pages.rows(start), settings.tables, self._work, found, (heads.count, items.count), not settings.resolves
-            )
-            heads.count += 2 * done
-            self._item_ends.append(item_ends[:done].copy())
-            self._facts.append(facts[:done].copy())
-            start += done
-            if problem == NO_ROOM:
-                heads.grow()
-                items.grow()
-            elif problem == UNSURE:
-                self.add_parsed(pages.page(start))
-                start += 1
+        self._fit_workspace_to(pages)
+        while len(pages.table):
+            done, why_stopped = self._run_kernel(pages)
+            if why_stopped == NO_ROOM:
+                self._heads.grow()
+                self._items.grow()
+            elif why_stopped == UNSURE:
+                self.add_parsed(pages.page(done))
+                done += 1
+            pages = pages.rows(done)
 
     def add_parsed(self, page: Page) -> None:
-        title, number = regex.sub("[\t\r\n]", " ", page.title.strip(" \t\r\n")), (page.namespace or "").strip()
-        namespace = int(number) if regex.fullmatch("-?[0-9]{1,9}", number) else self._wiki.namespace_of(title)
-        title = self._wiki.true_title(title, namespace)
-        head = self._settings.marked(namespace, title)
+        title, namespace = _title_and_namespace(page, self._wiki)
         redirect, text = rules.read_redirect(page, self._wiki)
+        self._heads.extend([self._settings.marked(namespace, title), self._redirect_head(redirect)])
+
+        is_read = self._settings.reads_text_in(namespace)
+        is_resolved_redirect = redirect is not None and self._settings.resolves
         links: list[rules.Link] = []
-        is_read = head[0] == fast.WANTED or (self._settings.reads_categories and namespace == CATEGORY)
-        if title and is_read and (redirect is None or not self._settings.resolves):
-            links += [] if redirect is None else [redirect]
-            links += rules.text_links(text, title, self._wiki) if rules.has_links(page) else []
-        target = self._marked(redirect) if isinstance(redirect, Title) else b"" if redirect is None else NOWHERE
-        self._heads.extend([head, target])
-        self._items.extend(self._targets(links))
+        if title and is_read and not is_resolved_redirect:
+            if redirect is not None:
+                links.append(redirect)
+            if rules.has_links(page):
+                links.extend(rules.text_links(text, title, self._wiki))
+        self._items.extend(self._items_of(links))
         self._item_ends.append(np.array([self._items.count]))
-        page_id, time = (page.id or "").strip(), regex.sub("[^0-9]", "", page.timestamp)[:14]
-        size = len(page.text.encode()) * is_read
-        facts = int(page_id) if regex.fullmatch("[0-9]{1,10}", page_id) else -1, namespace, size, int(time or 0)
-        self._facts.append(np.array([facts]))
+        self._facts.append(_facts_of(page, namespace, is_read=is_read))
 
     def take(self) -> tuple[PageLinks, Counter[str]]:
-        ends = np.concatenate([np.zeros(1, np.int64), *self._item_ends])
-        block = self._finish_items(self._heads.take(), ends, self._items.take())
-        block = with_labels_apart(block) if self._settings.reads_labels else block
-        counts = Counter({PAGES: len(ends) - 1} | {name: int(self._tally[v]) for v, name in _REASONS.items()})
-        self._item_ends, self._facts, self._tally[:] = [], [], 0
+        heads = self._heads.take()
+        facts = np.concatenate([NO_FACTS, *self._facts])
+        item_bounds = np.concatenate([np.zeros(1, np.int64), *self._item_ends])
+        items = self._read_handed_back(PageItems(self._items.take(), item_bounds), heads)
+        block = PageLinks(heads, facts, items.counts(), items.strings)
+        if self._settings.reads_labels:
+            block = with_labels_apart(block)
+
+        counts = Counter({PAGES: len(facts)})
+        for dropped, reason in _REASONS.items():
+            counts[reason] = int(self._tally[dropped])
+        self._item_ends = []
+        self._facts = []
+        self._tally[:] = 0
         return block, counts
 
-    def _finish_items(self, heads: Strings, ends: Ints, items: Strings) -> PageLinks:
-        """Put in place of each piece of wikitext the targets that the rules find in it."""
-        pieces = np.flatnonzero(items.spans().first_bytes() > fast.UNWANTED)
-        facts = np.concatenate([NO_FACTS, *self._facts])
-        if not len(pieces):
-            return PageLinks(heads, facts, np.diff(ends), items)
-        pages = np.searchsorted(ends, pieces, "right") - 1
-        found = [
-            self._piece_targets(items.text(piece), heads.text(2 * page)[1:])
-            for piece, page in zip(pieces.tolist(), pages.tolist(), strict=True)
-        ]
-        extra = Strings.of(target for targets in found for target in targets)
-        counts = np.ones(len(items), np.int64)
-        counts[pieces] = list(map(len, found))
-        # Not by np.repeat over all items, which would hold the GIL.
-        places = np.repeat(pieces - np.arange(len(pieces)), counts[pieces])
-        order = np.insert(np.delete(np.arange(len(items)), pieces), places, len(items) + np.arange(len(extra)))
-        return PageLinks(
-            heads, facts, np.diff(offsets_of(counts)[ends]), Strings.concatenate([items, extra]).take(order)
+    def _fit_workspace_to(self, pages: PlainPages) -> None:
+        longest = MAX_TITLE_BYTES + int(pages.lengths(TEXT).max(initial=0))
+        if longest > len(self._work.raw) // 2:
+            self._work = self._work._replace(raw=new_bytes(2 * longest), text=new_bytes(2 * longest))
+
+    def _run_kernel(self, pages: PlainPages) -> tuple[int, int]:
+        """Add pages until the kernel stops. Returns how many were added, and NO_ROOM or UNSURE if that is not all."""
+        output = fast.ScanOutput(
+            heads=self._heads.arrays,
+            items=self._items.arrays,
+            item_ends=np.empty(len(pages.table), np.int64),
+            facts=np.empty((len(pages.table), len(fast.FACTS)), np.int64),
+            tally=np.empty_like(self._tally),
+            total=self._tally,
         )
+        counts_so_far = self._heads.count, self._items.count
+        reads_redirects = not self._settings.resolves
+        done, item_count, why_stopped = fast.read_pages(
+            pages, self._settings.tables, self._work, output, counts_so_far, reads_redirects
+        )
+        self._heads.count += fast.HEADS_A_PAGE * done
+        self._items.count = item_count
+        self._item_ends.append(output.item_ends[:done].copy())
+        self._facts.append(output.facts[:done].copy())
+        return done, why_stopped
 
-    def _piece_targets(self, item: str, source: str) -> list[bytes]:
-        targets = self._targets(self._links_in(item, source))
-        if self._settings.reads_labels and ord(item[0]) == fast.TARGET_ITEM:
-            # The kernel has given its label, which no later title must take if this one is dropped.
-            return targets[1:] or [bytes([fast.LABEL_ITEM])]
-        return targets
+    def _read_handed_back(self, items: PageItems, heads: Strings) -> PageItems:
+        """In place of each piece of wikitext among the items, put the links that the rules find in it."""
+        places = items.handed_back()
+        if not len(places):
+            return items
+        replacements = []
+        for place, page in zip(places.tolist(), items.pages_of(places).tolist(), strict=True):
+            marked_title = heads.text(fast.HEADS_A_PAGE * page)
+            replacements.append(self._replacement_for(items.strings.text(place), source=marked_title[1:]))
+        return items.replaced(places, replacements)
 
-    def _links_in(self, item: str, source: str) -> Iterator[rules.Link]:
-        kind, text = ord(item[0]), item[1:].replace(chr(LINES), HIDDEN)
-        if kind == fast.TARGET_ITEM:
-            yield rules.target_link(text, source, self._wiki)
-        elif kind == fast.LINES_ITEM:
-            yield from rules.text_links(text, source, self._wiki)
-        elif rules.target_link(target := text.partition("|")[0], source, self._wiki) is Dropped.FILE:
-            yield from rules.picture_links(text, len(target) + 1, len(text), scope_ends(text), self._wiki)
+    def _replacement_for(self, item: str, source: str) -> list[bytes]:
+        kind = ord(item[0])
+        wikitext = item[1:].replace(chr(LINES), HIDDEN)
+        found = self._items_of(_links_in_piece(kind, wikitext, source, self._wiki))
+        if self._settings.reads_labels and kind == fast.TARGET_ITEM:
+            # The kernel has written this link's label already, as the item before.
+            if not found:
+                return [bytes([fast.LABEL_ITEM])]  # An empty label keeps the next title from taking that one.
+            _label, title = found
+            return [title]
+        return found
 
-    def _targets(self, links: Iterable[rules.Link]) -> list[bytes]:
-        targets = []
+    def _items_of(self, links: Iterable[rules.Link]) -> list[bytes]:
+        """The items of the links that have a title. The others are counted in the tally."""
+        items = []
         for link in links:
             if isinstance(link, Dropped):
                 self._tally[link] += 1
-            else:
-                targets += [bytes([fast.LABEL_ITEM]) + link.label.encode()] if self._settings.reads_labels else []
-                targets.append(self._marked(link))
-        return targets
+                continue
+            if self._settings.reads_labels:
+                items.append(bytes([fast.LABEL_ITEM]) + link.label.encode())
+            items.append(self._marked(link))
+        return items
+
+    def _redirect_head(self, redirect: rules.Link | None) -> bytes:
+        if redirect is None:
+            return b""
+        return NOWHERE if isinstance(redirect, Dropped) else self._marked(redirect)
 
     def _marked(self, title: Title) -> bytes:
         if title.is_membership and self._settings.reads_categories:
             return bytes([fast.MEMBER]) + title.text(self._wiki).encode()
         return self._settings.marked(title.namespace, title.text(self._wiki))
+
+
+def _new_workspace() -> Workspace:
+    """The arrays for a page's text start empty, and grow with the longest page."""
+    return Workspace(
+        raw=new_bytes(0),
+        text=new_bytes(0),
+        stack=np.empty((_MOST_NESTING, 3), np.int64),
+        lined=np.empty((_MOST_NESTING, 3), np.int64),
+        scratch=np.empty((3, 2 * MAX_TITLE_BYTES), np.uint8),
+    )
+
+
+def _title_and_namespace(page: Page, wiki: Conventions) -> tuple[str, int]:
+    """A page's title as links spell it, and its namespace: that of its `<ns>`, or else that of the title's prefix."""
+    title = regex.sub("[\t\r\n]", " ", page.title.strip(" \t\r\n"))
+    number = (page.namespace or "").strip()
+    namespace = int(number) if regex.fullmatch("-?[0-9]{1,9}", number) else wiki.namespace_of(title)
+    return wiki.true_title(title, namespace), namespace
+
+
+def _facts_of(page: Page, namespace: int, *, is_read: bool) -> Ints:
+    """A table of facts that has this page as its one row."""
+    page_id = (page.id or "").strip()
+    time_digits = regex.sub("[^0-9]", "", page.timestamp)[:_TIME_DIGITS]
+    facts = np.empty((1, len(fast.FACTS)), np.int64)
+    facts[0, fast.PAGE_ID] = int(page_id) if regex.fullmatch("[0-9]{1,10}", page_id) else -1
+    facts[0, fast.PAGE_NAMESPACE] = namespace
+    facts[0, fast.PAGE_BYTES] = len(page.text.encode()) if is_read else 0
+    facts[0, fast.PAGE_TIME] = int(time_digits or 0)
+    return facts
+
+
+def _links_in_piece(kind: int, wikitext: str, source: str, wiki: Conventions) -> Iterator[rules.Link]:
+    """The links in a piece of the page `source` that the kernel has handed back as an item of this kind."""
+    if kind == fast.TARGET_ITEM:
+        yield rules.target_link(wikitext, source, wiki)
+    elif kind == fast.LINES_ITEM:
+        yield from rules.text_links(wikitext, source, wiki)
+    else:  # A PICTURE_ITEM, whose target the kernel has dealt with already.
+        target, _, _ = wikitext.partition("|")
+        if rules.target_link(target, source, wiki) is Dropped.FILE:
+            yield from rules.picture_links(wikitext, len(target) + 1, len(wikitext), scope_ends(wikitext), wiki)

@@ -11,15 +11,21 @@ import regex
 from wikigraph.wiki.conventions import MAIN, TALK, USER, USER_TALK, Conventions
 
 MAX_NAME_BYTES = 255
+# In a title, each of these counts as a space, and the marks of writing direction are left out.
 ODD_SPACES = "\u00a0\u1680\u180e\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 
 _ENTITY = regex.compile(r"&(?:([A-Za-z0-9]++;)|#([0-9]++);|#[xX]([0-9A-Fa-f]++);)")
+# The ranges of code points that a numeric entity may stand for.
 _ALLOWED_CODES = [(9, 10), (0x20, 0x7E), (0xA0, 0xD7FF), (0xE000, 0xFFFD), (0x10000, 0x10FFFF)]
 _SPACES = regex.compile(f"[ _{ODD_SPACES}]+")
 _DIRECTION_MARK = regex.compile(f"[{DIRECTION_MARKS}]")
 _INVALID_NAME = regex.compile(
-    r"[\x00-\x1f\x7f\[\]{}|<>]|%[0-9A-Fa-f]{2}|&[A-Za-z0-9\x80-\U0010ffff]++;|~~~|\A:|(?:\A|/)\.\.?(?:/|\Z)"
+    r"[\x00-\x1f\x7f\[\]{}|<>]"  # A forbidden character.
+    r"|%[0-9A-Fa-f]{2}|&[A-Za-z0-9\x80-\U0010ffff]++;"  # A percent code or an entity that is left after decoding.
+    r"|~~~"  # A signature.
+    r"|\A:"
+    r"|(?:\A|/)\.\.?(?:/|\Z)"  # The path step `.` or `..`.
 )
 _IPV4 = regex.compile(r"(?:(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|0?[0-9]?[0-9])(?:\.(?!\Z)|\Z)){4}")
 
@@ -35,73 +41,107 @@ class Dropped(IntEnum):
 
 
 class Title(NamedTuple):
+    """The title that a link leads to. Its `name` is what follows the namespace's prefix."""
+
     namespace: int
     name: str
-    # Whether the wiki's own prefix stood before it, which acts as a leading colon.
+    # Whether the wiki's own interwiki prefix stood before it, as in `en:Category:X`. That acts as a leading colon.
     was_prefixed: bool = False
     # Whether the link puts its page in this category.
     is_membership: bool = False
     label: str = ""
 
     def text(self, wiki: Conventions) -> str:
-        return f"{wiki.names[self.namespace]}:{self.name}" if self.namespace else self.name
+        if self.namespace == MAIN:
+            return self.name
+        return f"{wiki.names[self.namespace]}:{self.name}"
 
 
 def parse_title(target: str, wiki: Conventions) -> Title | Dropped:
-    """A target with a likely interwiki prefix is a title here, since only the whole dump can tell."""
-    decoded = _ENTITY.sub(_decode_entity, target)
-    if decoded != target:
-        decoded = unicodedata.normalize("NFC", decoded)
-    text = _SPACES.sub(" ", _DIRECTION_MARK.sub("", decoded)).strip(" ").removeprefix(":").lstrip(" ")
+    """The title that a target means, or the reason why it means none on this wiki.
+
+    A target with one of the wiki's `likely_prefixes` is a title here, since only the whole dump can tell.
+    """
+    text = _tidied(target)
     if not text or "\ufffd" in text:
         return Dropped.INVALID
 
-    namespace, was_prefixed, start = MAIN, False, 0
-    if_invalid = Dropped.INVALID
-    while (colon := text.find(":", start)) > start:
-        prefix = text[start:colon].strip(" ").lower()
-        if prefix in wiki.numbers:
-            namespace, start = wiki.numbers[prefix], colon + 1
-            break
-        if prefix not in wiki.own_prefixes:
-            if prefix in wiki.certain_prefixes:
-                return Dropped.OTHER_WIKI
-            if prefix in wiki.likely_prefixes:
-                if_invalid = Dropped.OTHER_WIKI
-            break
-        was_prefixed, start = True, colon + 1
+    start = 0
+    prefix, after_prefix = _prefix_at(text, start)
+    while prefix in wiki.own_prefixes and prefix not in wiki.numbers:
+        start = after_prefix
         if start == len(text):
             text += wiki.main_page
+        prefix, after_prefix = _prefix_at(text, start)
+    was_prefixed = start > 0
 
-    name = text[start:].partition("#")[0].strip(" ")
+    namespace = MAIN
+    if prefix is not None and prefix in wiki.numbers:
+        namespace = wiki.numbers[prefix]
+        start = after_prefix
+    elif prefix in wiki.certain_prefixes:
+        return Dropped.OTHER_WIKI
+
+    name, _, _section = text[start:].partition("#")
+    name = name.strip(" ")
     if not name:
-        return Dropped.INVALID if namespace else Dropped.SELF
+        return Dropped.SELF if namespace == MAIN else Dropped.INVALID
     if len(name.encode()) > MAX_NAME_BYTES or _INVALID_NAME.search(name):
-        return if_invalid
-    if namespace == TALK and ":" in name:
-        prefix = name.partition(":")[0].strip(" ").lower()
-        if prefix in wiki.numbers or prefix in wiki.certain_prefixes:
-            return Dropped.INVALID
+        # No page here can have that title, so a likely interwiki prefix is one for certain.
+        is_interwiki = prefix in wiki.likely_prefixes and prefix not in wiki.numbers
+        return Dropped.OTHER_WIKI if is_interwiki else Dropped.INVALID
+    if namespace == TALK and _cannot_be_an_article(name, wiki):
+        return Dropped.INVALID
     if namespace not in wiki.case_sensitive:
         name = wiki.capital(name[0]) + name[1:]
-    return Title(namespace, _canonical_address(name) if namespace in (USER, USER_TALK) else name, was_prefixed)
+    if namespace in (USER, USER_TALK):
+        name = _canonical_address(name)
+    return Title(namespace, name, was_prefixed)
+
+
+def _tidied(target: str) -> str:
+    """With entities decoded and single spaces, and without direction marks or a leading colon."""
+    text = _ENTITY.sub(_decode_entity, target)
+    if text != target:
+        text = unicodedata.normalize("NFC", text)
+    text = _DIRECTION_MARK.sub("", text)
+    text = _SPACES.sub(" ", text).strip(" ")
+    return text.removeprefix(":").lstrip(" ")
+
+
+def _prefix_at(text: str, start: int) -> tuple[str | None, int]:
+    """The text from `start` to the next colon, in lower case, and the index after the colon. None if there is none."""
+    colon = text.find(":", start)
+    if colon <= start:
+        return None, start
+    return text[start:colon].strip(" ").lower(), colon + 1
+
+
+def _cannot_be_an_article(name: str, wiki: Conventions) -> bool:
+    """Whether a name starts with a namespace or an interwiki prefix. `Talk:` before such a name is no valid title."""
+    prefix, _ = _prefix_at(name, 0)
+    return prefix in wiki.numbers or prefix in wiki.certain_prefixes
 
 
 def _decode_entity(match: regex.Match[str]) -> str:
     name, decimal, hexadecimal = match.groups()
     if name:
         return html5.get(name, match[0])
+    # Nine digits are beyond every code point, and `int` refuses thousands of them.
     digits = (decimal or hexadecimal).lstrip("0")[:9] or "0"
     code = int(digits, 10 if decimal else 16)
-    return chr(code) if any(low <= code <= high for low, high in _ALLOWED_CODES) else "\ufffd"
+    is_allowed = any(low <= code <= high for low, high in _ALLOWED_CODES)
+    return chr(code) if is_allowed else "\ufffd"
 
 
 def _canonical_address(name: str) -> str:
-    """A user who is an IP address has one spelling."""
+    """The one spelling that MediaWiki gives a user who is an IP address. Any other name stays as it is."""
     if _IPV4.fullmatch(name):
         return ".".join(str(int(part)) for part in name.split("."))
+    if not regex.fullmatch("[0-9A-Fa-f:]+", name):
+        return name
     try:
-        groups = IPv6Address(name).exploded.split(":") if regex.fullmatch("[0-9A-Fa-f:]+", name) else []
+        groups = IPv6Address(name).exploded.split(":")
     except AddressValueError:
-        groups = []
-    return ":".join(f"{int(group, 16):X}" for group in groups) or name
+        return name
+    return ":".join(f"{int(group, 16):X}" for group in groups)

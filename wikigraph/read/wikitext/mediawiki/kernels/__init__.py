@@ -1,9 +1,17 @@
-"""The common cases of MediaWiki's link rules. The modules beside this folder state them; these must agree with it.
+"""The common cases of MediaWiki's link rules, compiled. The modules beside this folder state the rules in Python.
 
-What a kernel is not sure of it hands back: a target, a tag with lines, a picture's parameters, or a whole page.
+The kernels must agree with that statement. Whatever they are not sure of they hand back to it: a target, a tag with
+lines, a picture's parameters, or a whole page.
+
+- `links` has the kernel, `read_pages`, and explains its output. It calls the helpers of the next three modules.
+- `markup` preprocesses a page's text, as the module of that name outside this folder does.
+- `titles` turns a target into a title, and explains the tables that describe a wiki.
+- `pictures` finds a picture's `link=` and a gallery's captions.
+- `prefixes` has a second kernel, which finds interwiki prefixes in titles once the whole dump has been read.
 """
 
-# The marks of preprocessed text. LINES holds the place of a tag with lines that is left to Python.
+# The marks of preprocessed text. The first three are those of the rules in Python. LINES holds the place of a tag with
+# lines, such as an image map, that is handed back.
 OPEN, CLOSE, HIDDEN, LINES = 1, 2, 3, 4
-# In place of a position: Python must read this page, or the output has no more room.
+# A helper returns these in place of an index or a count: Python must read this page, or the output has no more room.
 UNSURE, NO_ROOM = -1, -2

@@ -1,4 +1,24 @@
-"""A page's links, as items: each a title behind its mark, or a piece of wikitext for Python behind its kind."""
+"""The kernel that reads pages by the MediaWiki rules, and the layout of what it writes.
+
+**Marks.** Every title is written behind one byte, its mark, which says whether its namespace is wanted. So
+`+Paris` is an article and `-Talk:Paris` a page that was not asked for. Later steps need not parse a title to know that.
+
+**Heads.** Each page has two strings: its own marked title, and the marked title that it redirects to, or else "".
+
+**Facts.** Each page has a row of four numbers.
+
+**Items.** Each page has a run of strings for its links, in the order in which their brackets close. The first byte
+of an item says what the rest of it is:
+
+    + or -   WANTED, UNWANTED   the title that a link leads to
+    *        MEMBER             the title of a category that the link puts the page in
+    )        LABEL_ITEM         the label of the link whose item comes next, if labels are read
+    T        TARGET_ITEM        a link's target as written, which has a rule of its own
+    L        LINES_ITEM         a whole tag with lines, such as an image map
+    P        PICTURE_ITEM       `target|parameters` of what may be a picture with `link=`
+
+The last three are *handed back*: the scanner replaces each with the items that the rules in Python find in it.
+"""
 
 from typing import NamedTuple
 
@@ -54,15 +74,15 @@ from wikigraph.read.xml.page_kernels import (
 from wikigraph.read.xml.page_kernels import TITLE as PAGE_TITLE
 from wikigraph.read.xml.pages import PlainPages
 
-# A title's mark says whether its namespace is wanted, or that the page is put in this category.
 WANTED, UNWANTED, MEMBER = map(ord, "+-*")
-# The columns of a page's facts. The id is -1 if it has none, and the time has the digits of YYYYMMDDhhmmss.
-PAGE_ID, PAGE_NAMESPACE, PAGE_BYTES, PAGE_TIME = FACTS = range(4)
-# For Python: a target, a tag with lines, and `target|parameters` of what may be a picture with `link=`.
-TARGET_ITEM, LINES_ITEM, PICTURE_ITEM = map(ord, "TLP")
-
-# The label of the title, or of the TARGET_ITEM, that comes next.
 LABEL_ITEM = ord(")")
+TARGET_ITEM, LINES_ITEM, PICTURE_ITEM = map(ord, "TLP")
+# The items that are handed back start with a letter, and all others with a lower byte.
+FIRST_HANDED_BACK = ord("A")
+HEADS_A_PAGE = 2
+# The columns of a page's facts. The id is -1 if the page has none. The bytes are those of its text, and may be 0 for a
+# page whose links are not read. The time is that of its revision, as the number YYYYMMDDhhmmss, or 0.
+PAGE_ID, PAGE_NAMESPACE, PAGE_BYTES, PAGE_TIME = FACTS = range(4)
 
 _MAX_PICTURE_BYTES = 1 << 13
 _CATEGORY = 14
@@ -72,7 +92,12 @@ _REDIRECT_WORD, _LOWER_CASE = int.from_bytes(b"redirect", "little"), 0x202020202
 
 
 class ScanOutput(NamedTuple):
-    """Where the results go. `tally` counts the verdicts on one page's targets, and `total` on those of whole pages."""
+    """Where the kernel writes.
+
+    `item_ends` and `facts` get an entry for each page: the number of items up to its end, and its facts.
+    `total` counts the targets by their verdicts. `tally` is scratch space for the same counts of the current page,
+    which are added to `total` only if the kernel finishes the page.
+    """
 
     heads: Buffer
     items: Buffer
@@ -84,6 +109,7 @@ class ScanOutput(NamedTuple):
 
 @helper
 def _add_item(kind: int, span: Span, items: Buffer, count: int) -> int:
+    """Append the text of a span behind the byte `kind`. Returns the new number of items, or NO_ROOM."""
     (text, start, end), (out, offsets) = span, items
     at = offsets[count]
     if count + 2 > len(offsets) or at + end - start + PADDING >= len(out):
@@ -95,7 +121,7 @@ def _add_item(kind: int, span: Span, items: Buffer, count: int) -> int:
 
 @helper
 def _target_end(text: Bytes, at: int) -> int:
-    """The first byte that no target may hold. The caller knows of one ahead."""
+    """The index of the first byte that no target may hold. The caller must know that there is one."""
     while True:
         stops = mask_any(text, at, "[]{}|") | ~mask_from(text, at, 0x20)
         if stops:
@@ -107,7 +133,10 @@ def _target_end(text: Bytes, at: int) -> int:
 def _add_picture(
     picture: Span, value: tuple[int, int], tables: Tables, scratch: Bytes, found: ScanOutput, count: int
 ) -> int:
-    """Append the title in the `value` of a picture's `link=`, for which there must be room, or else the picture."""
+    """Append the title that a picture's `link=` names, or hand back the picture. Returns the new number of items.
+
+    `value` is what `find_link_parameter` returned. The caller has made sure that there is room for a title.
+    """
     (out, offsets), tally = found.items, found.tally
     if not value[0]:
         return count
@@ -123,9 +152,10 @@ def _add_picture(
 
 @helper
 def _find_links(work: Workspace, size: int, tables: Tables, found: ScanOutput, count: int) -> int:
-    """Append the items of preprocessed text, and return the new count.
+    """Append the items of the preprocessed `work.text[:size]`. Returns their new number, or UNSURE or NO_ROOM.
 
-    `inner` is the start after a scope's last unclosed `[[`, and `outer` that after the one before; 0 if none.
+    This follows `brackets.find_bracketed`. `inner` is the index after the last `[[` that is open in the current scope,
+    and `outer` the index after the one before it. Each is 0 if there is none.
     """
     (raw, text, stack, lined, scratch), (out, offsets), tally = work, found.items, found.tally
     depth = inner = outer = taken = lined_count = 0
@@ -198,7 +228,7 @@ def _has_true_prefix(data: Bytes, title: int, end: int, number: int, tables: Tab
 
 @helper
 def _number_in(data: Bytes, start: int, end: int) -> int:
-    """What up to ten digits say; for anything else, UNSURE."""
+    """The number that a span of one to ten digits spells. For any other span, UNSURE."""
     number = 0
     for at in range(start, end):
         if not 48 <= data[at] <= 57:
@@ -232,7 +262,10 @@ def _mark_of(number: int, wanted: Ints) -> int:
 
 @helper
 def _find_redirect(text: Bytes, size: int) -> tuple[int, int, int]:
-    """For text that starts `#word [[target|...]]`: the target's span and the end of it all. Else UNSURE."""
+    """For text that starts `#word [[target|...]]`: the target's start and end, and the index after the brackets.
+
+    For any other text, the first of the three is UNSURE.
+    """
     at = 1
     while at < size and text[at] > 0x20 and not is_any(text[at], "[:"):
         at += 1
@@ -271,10 +304,12 @@ def read_pages(
     counts: tuple[int, int],
     reads_redirects: bool,
 ) -> tuple[int, int, int]:
-    """For each page append two heads, its marked title and its redirect's or nothing, and then its items.
+    """Append the heads, the facts and the items of each page to `found`, until a page cannot be done.
 
-    `counts` are those of the heads and items so far. Returns the pages done, the new count of items, and UNSURE or
-    NO_ROOM if it stopped at a page.
+    `counts` are the numbers of heads and of items that `found` holds already. If it `reads_redirects`, a redirect has
+    links like any other page, the first of them to its target.
+
+    Returns the number of pages done, the new number of items, and why it stopped: UNSURE or NO_ROOM, or 0 at the end.
     """
     (data, pages), (heads, head_offsets), (head_count, count) = plain, found.heads, counts
     (raw, text, stack, _, scratch), tally = work, found.tally

@@ -1,4 +1,4 @@
-"""Unescaping, comments, tags and templates."""
+"""Preprocesses a page's text in three steps: `unescape`, `strip` for comments and tags, and `mark_templates`."""
 
 from wikigraph.native.arrays import Bytes, Ints
 from wikigraph.native.jit import helper
@@ -22,7 +22,7 @@ from wikigraph.read.wikitext.mediawiki.kernels import CLOSE, HIDDEN, LINES, OPEN
 from wikigraph.read.wikitext.mediawiki.kernels.pictures import CAPTION, push_captions
 from wikigraph.read.wikitext.mediawiki.kernels.titles import Tables, Workspace
 
-# A row of the tag table: its kind, the length of its name, and the name in lower case.
+# The kinds of tag in `Tables.tags`. The rules in Python explain them. A gallery is the one tag with lines read here.
 WITHOUT_LINKS, WITH_WIKITEXT, WITH_LINES, GALLERY, WITH_CONTENT_REMOVED, REMOVED = range(6)
 _LESS, _GREATER, _SPACE, _QUESTION, _NEWLINE = map(ord, "<> ?\n")
 _BRACES, _BRACKETS, _SCOPE = range(3)
@@ -48,7 +48,7 @@ def unescape(data: Bytes, at: int, end: int, out: Bytes, written: int) -> int:
 
 @helper
 def _has_name(text: Bytes, at: int, end: int, tag: Bytes) -> bool:
-    """Whether the tag's name, in any case, is at `at` with something after it."""
+    """Whether the name of `tag`, a row of the tag table, is at `at` in any case, with something after it."""
     length = signed(tag[1])
     if at + length >= end:
         return False
@@ -73,7 +73,7 @@ def _tag_at(text: Bytes, at: int, end: int, tags: Bytes) -> int:
 
 @helper
 def _find_closing(text: Bytes, at: int, end: int, tag: Bytes) -> tuple[int, int]:
-    """The span of the tag's first closing tag, or -1."""
+    """The start and end of the first closing tag for `tag` from `at` on, or -1 twice."""
     while True:
         start = find_byte(text, at, end, _LESS)
         if start == end:
@@ -100,8 +100,9 @@ def _skip_comment(text: Bytes, at: int, end: int) -> int:
 def strip(work: Workspace, at: int, end: int, tables: Tables) -> int:
     """Deal with comments and tags, from `raw` to `text`, and return the new length, never more than the old.
 
-    The span of each tag with lines that is left to Python goes to a row of `lined`. A row of `stack` keeps an
-    enclosing scope's end, the place at which it goes on, and the tags known never to close in it.
+    Each tag with lines that is handed back gets a row of `lined`. Returns UNSURE if that or `stack` is full.
+    A row of `stack` describes an enclosing scope: its end, the index at which it goes on, and a set of bits for the
+    tags that are known never to close in it.
     """
     (text, out, stack, lined, _), tags = work, tables.tags
     written = depth = lined_count = never_closed = 0

@@ -15,7 +15,7 @@ _COLON, _SPACE = map(ord, ": ")
 
 @helper
 def _first_prefix(data: Bytes, start: int, end: int, tables: Tables, scratch: Bytes) -> tuple[int, int]:
-    """The row of the prefix that a span starts with, or 0; and where the rest starts."""
+    """The row of the prefix that `data[start:end]` starts with, or 0; and the index after the prefix's colon."""
     colon = find_byte(data, start, end, _COLON)
     if not start < colon < min(end, start + MOST_PREFIX_BYTES) or find_byte(data, start, colon, AMPERSAND) < colon:
         return 0, end
@@ -24,9 +24,10 @@ def _first_prefix(data: Bytes, start: int, end: int, tables: Tables, scratch: By
 
 @kernel
 def find_likely_prefixes(titles: Spans, tables: Tables, scratch: Bytes, rows: Ids) -> None:
-    """For each title behind its mark, write the row in `tables.prefixes` of its likely prefix, or 0.
+    """For each marked title, write to `rows` the row in `tables.prefixes` of its likely interwiki prefix, or 0.
 
-    A talk page has the prefix of its article, since MediaWiki allows neither title if that is an interwiki prefix.
+    `Talk:wikt:X` counts as having the prefix `wikt`, since MediaWiki allows that title only where it allows `wikt:X`.
+    `scratch` must have room for twice MOST_PREFIX_BYTES.
     """
     for k in range(len(rows)):
         row, rest = _first_prefix(titles.data, titles.starts[k] + 1, titles.ends[k], tables, scratch)

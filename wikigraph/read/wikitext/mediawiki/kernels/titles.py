@@ -21,37 +21,51 @@ from wikigraph.native.spans import copy_span, find_byte, hash_span, same_span
 from wikigraph.native.utf8 import AMPERSAND, read_char, write_char
 from wikigraph.read.wikitext.lowercase import copy_lowered
 
-# What a target comes to: a reason to drop it, numbered as in `Dropped`; a title; or a job for Python.
+# A verdict says what a target comes to. The first five are the reasons to drop it, numbered as in `Dropped`.
+# TITLE means that it is a title, and HARD that the rules in Python must decide.
 INVALID, OTHER_WIKI, FILE, SPECIAL, SELF, TITLE, HARD = range(7)
-# A prefix has one of those verdicts, or this one: its targets are titles, which the whole dump may or may not have.
+# A tally has a count for each verdict before HARD.
+COUNTED_VERDICTS = HARD
+# A verdict that only a prefix has: it leads to another site, unless the dump turns out to have the page.
 LIKELY_OTHER_WIKI = HARD + 1
-# The columns of a prefix's row. Row 0 is the main namespace. LINK_MARK is the mark where no colon comes first.
-VERDICT, NUMBER, MARK, CAPITALISES, KEY, KEY_LENGTH, NAME, NAME_LENGTH, LINK_MARK = range(9)
+
+# The columns of `Tables.prefixes`, which has a row for each prefix. Row 0 is for targets without one.
+#   VERDICT            what the prefix makes of a target
+#   NUMBER             its namespace, or 0 for an interwiki prefix
+#   MARK               the mark of a title in that namespace
+#   CAPITALISES        whether a name there starts with a capital
+#   KEY, KEY_LENGTH    where `Tables.spellings` has the prefix in lower case, such as `image`
+#   NAME, NAME_LENGTH  where it has the text that titles start with, such as `File:`
+#   LINK_MARK          the mark for a link without a leading colon, which can be MEMBER where MARK is not
+VERDICT, NUMBER, MARK, CAPITALISES, KEY, KEY_LENGTH, NAME, NAME_LENGTH, LINK_MARK = PREFIX_COLUMNS = range(9)
+
 MAX_TARGET_BYTES = 1000
 _MAX_NAME_BYTES = 255
 _COLON, _HASH, _SPACE = map(ord, ":# ")
 
 
+# Some text: an array, and the indexes at which the text starts and ends in it.
 Span = tuple[Bytes, int, int]
 
 
 class Tables(NamedTuple):
-    """A wiki, for kernels.
+    """A wiki's conventions and a run's settings, in the form that kernels take. `kernel_tables` makes them."""
 
-    `slots` is an open-addressing table of the rows of `prefixes`, whose keys and names lie in `spellings`.
-    A row of `link_words` has the start there, and the length, of a word for a picture's `link=`.
-    `capitals` has each BMP character's capital: 0 if that is not one character, and 1 for a character that
-    Python must deal with wherever it stands. `wanted` has the numbers of the namespaces to read; none means all.
-    If it `reads_categories`, the pages of categories are read too, wanted or not.
-    """
-
+    # An open-addressing hash table, from a prefix in lower case to its row in `prefixes`.
     slots: Ids
     prefixes: Ints
+    # The text that `prefixes` and `link_words` point into.
     spellings: Bytes
+    # A row for each word for a picture's `link=`: its start in `spellings`, and its length.
     link_words: Ints
+    # The capital of each of the first 65,536 code points. It is 0 if that is not one character, and 1 for a character
+    # that Python must deal with wherever it stands.
     capitals: Ids
+    # The `case_table`.
     case: Ids
+    # A row for each tag: its kind, the length of its name, and the name in lower case.
     tags: Bytes
+    # The numbers of the wanted namespaces. If it is empty, all are wanted.
     wanted: Ints
     reads_categories: bool
     reads_labels: bool
@@ -59,19 +73,22 @@ class Tables(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    """A page's `raw` text, the same preprocessed, a `stack` of scopes, the spans of its tags with lines, and three
-    rows of `scratch` for a title each. `raw` and `text` must each hold any page's text or redirect."""
+    """Scratch space for reading one page. `raw` and `text` must each be able to hold any page's text or redirect."""
 
+    # The page's text, unescaped, and the same after preprocessing.
     raw: Bytes
     text: Bytes
+    # A row of three numbers for each scope or bracket that is open. Each step uses them in its own way.
     stack: Ints
+    # A row for each tag with lines that is handed back: its start and its end in `raw`.
     lined: Ints
+    # Three rows, each with room for a title.
     scratch: Bytes
 
 
 @helper
 def find_prefix(text: Bytes, start: int, end: int, tables: Tables, scratch: Bytes) -> int:
-    """The row of the prefix that a span without `&` spells in any case, or 0."""
+    """The row of the prefix that `text[start:end]` spells in any case, or 0. That text must have no `&`."""
     length = copy_lowered(text, start, end, tables.case, scratch, 0)
     slot = hash_span(scratch, 0, length)
     while True:
@@ -148,10 +165,10 @@ def write_usual_title(target: Span, tables: Tables, out: Bytes, at: int) -> int:
 
 @long_helper
 def write_title(target: Span, tables: Tables, scratch: Bytes, out: Bytes, at: int, is_link: bool) -> tuple[int, int]:
-    """What a target comes to. For TITLE, writes its mark and title at `at`, and returns their end.
+    """Returns the verdict on a target, and an index in `out`. For TITLE, the marked title is from `at` to there.
 
-    A target that `is_link` is a picture, and no link, if it names a file and has no colon before it. The first
-    two rows of `scratch` are overwritten.
+    `is_link` says that the target stood in double brackets. Without a leading colon, it then shows a file or joins a
+    category, and does not link to it. The first two rows of `scratch` are overwritten.
     """
     text, start, end = target
     if not _is_simple(text, start, end, tables.capitals):

@@ -1,0 +1,46 @@
+"""The items of some pages, as a scan leaves them. `kernels.links` says what an item is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.strings import Strings
+from wikigraph.native.arrays import Ints
+from wikigraph.read.wikitext.mediawiki.kernels.links import FIRST_HANDED_BACK
+
+
+@dataclass(frozen=True)
+class PageItems:
+    """The items of page p are `strings[bounds[p]:bounds[p + 1]]`."""
+
+    strings: Strings
+    bounds: Ints
+
+    def counts(self) -> Ints:
+        """How many items each page has."""
+        return np.diff(self.bounds)
+
+    def handed_back(self) -> Ints:
+        """The places of the items that are wikitext for Python to read, in order."""
+        return np.flatnonzero(self.strings.spans().first_bytes() >= FIRST_HANDED_BACK)
+
+    def pages_of(self, places: Ints) -> Ints:
+        return np.searchsorted(self.bounds, places, "right") - 1
+
+    def replaced(self, places: Ints, replacements: list[list[bytes]]) -> "PageItems":
+        """With any number of new items in place of each item at `places`, which are in order."""
+        old_count = len(self.strings)
+        new_items = Strings.of(item for replacement in replacements for item in replacement)
+        items_for_each = np.ones(old_count, np.int64)
+        items_for_each[places] = [len(replacement) for replacement in replacements]
+
+        # `order` picks from the old items followed by the new ones. It is made by one deletion and one insertion,
+        # since np.repeat over all items would hold the GIL.
+        places_after_deletion = places - np.arange(len(places))
+        insert_at = np.repeat(places_after_deletion, items_for_each[places])
+        order = np.delete(np.arange(old_count), places)
+        order = np.insert(order, insert_at, old_count + np.arange(len(new_items)))
+
+        bounds = offsets_of(items_for_each)[self.bounds]
+        return PageItems(Strings.concatenate([self.strings, new_items]).take(order), bounds)
