@@ -8,13 +8,13 @@ import numpy as np
 from wikigraph.columns.blocks import Links
 from wikigraph.columns.strings import Spans
 from wikigraph.errors import InputError
-from wikigraph.native.arrays import Bytes, padded
+from wikigraph.native.arrays import Bytes, Flags, padded
 from wikigraph.native.spans import NEWLINE, TAB
 from wikigraph.read.tables.dialect import Dialect
 
 
 def adjacent_links(name: str, data: Bytes, size: int, dialect: Dialect) -> Links:
-    """The text ends with a newline. Empty fields are passed over, and a page alone on its line gives no link."""
+    """The links in `data[:size]`, which ends with a newline. A page that is alone on its line gives no link."""
     separator = dialect.separator
     if not separator.isascii():
         raise InputError(f"{name}: the separator of an adjacency list must be an ASCII character.")
@@ -22,13 +22,23 @@ def adjacent_links(name: str, data: Bytes, size: int, dialect: Dialect) -> Links
         tabbed = _as_tabs(data[:size].tobytes(), dialect)
         data, size = padded(tabbed), len(tabbed)
         separator = "\t"
+    titles, is_page = _titles(data, size, ord(separator))
+    # Each title belongs to the last page before it.
+    page_of_title = np.flatnonzero(is_page)[np.cumsum(is_page) - 1]
+    is_target = ~is_page
+    return Links(titles.select(page_of_title[is_target]), titles.select(is_target))
+
+
+def _titles(data: Bytes, size: int, separator: int) -> tuple[Spans, Flags]:
+    """All fields that are not empty, and which of them are the first of their line."""
     text = data[:size]
-    ends = np.flatnonzero((text == ord(separator)) | (text == NEWLINE) | (text == TAB) | (text == ord("\r")))
-    starts, ends_line = np.append(0, ends[:-1] + 1), text[ends] == NEWLINE
+    ends = np.flatnonzero((text == separator) | (text == NEWLINE) | (text == TAB) | (text == ord("\r")))
+    starts = np.append(0, ends[:-1] + 1)
     is_filled = ends > starts
-    fields, lines = Spans(data, starts[is_filled], ends[is_filled]), (np.cumsum(ends_line) - ends_line)[is_filled]
-    is_first = np.diff(lines, prepend=-1) > 0
-    return Links(fields.select(np.flatnonzero(is_first)[np.cumsum(is_first) - 1][~is_first]), fields.select(~is_first))
+    ends_a_line = text[ends] == NEWLINE
+    line_of_title = (np.cumsum(ends_a_line) - ends_a_line)[is_filled]
+    is_first = np.diff(line_of_title, prepend=-1) > 0
+    return Spans(data, starts[is_filled], ends[is_filled]), is_first
 
 
 def _as_tabs(text: bytes, dialect: Dialect) -> bytes:

@@ -9,18 +9,19 @@ import pyarrow.parquet as pq
 from wikigraph.errors import InputError
 from wikigraph.options import TextOptions
 from wikigraph.read.source import Source
-from wikigraph.read.tables.arrow_rows import ArrowRows, decoded, reading_arrow
+from wikigraph.read.tables.arrow_rows import ROW_BYTES, ArrowRows, decoded, reading_arrow, rows_in
 from wikigraph.read.tables.attributes import Attributes
 from wikigraph.read.tables.column_names import known_columns, pick_attributes, pick_columns, placed_attributes
 from wikigraph.read.tables.numbers import POINT, DecimalMark, parse_numbers
 from wikigraph.read.tables.places import ROWS_SEEN, refuse_places
 
-_ROW_BYTES = 50
 _IN_MEMORY = "the table"
 
 
 @dataclass(frozen=True)
 class ParquetSplit:
+    """One row group of a file. `columns` are those of `choose_columns`, which may name a column twice."""
+
     source: Source
     columns: list[str]
     row_group: int
@@ -30,16 +31,16 @@ class ParquetSplit:
 
     def read(self, block_bytes: int) -> Iterator[ArrowRows]:
         with reading_arrow(self.source.name), pq.ParquetFile(self.source.path) as file:
-            batches = file.iter_batches(
-                block_bytes // _ROW_BYTES + 1, [self.row_group], list(dict.fromkeys(self.columns)), use_threads=False
-            )
-            yield from as_rows(
-                self.source.name, (batch.select(self.columns) for batch in batches), self.attributes, self.rows_before
-            )
+            distinct = list(dict.fromkeys(self.columns))
+            batches = file.iter_batches(rows_in(block_bytes), [self.row_group], distinct, use_threads=False)
+            arranged = (batch.select(self.columns) for batch in batches)
+            yield from as_rows(self.source.name, arranged, self.attributes, self.rows_before)
 
 
 @dataclass(frozen=True)
 class BatchSplit:
+    """Some rows of a table in memory."""
+
     batch: pa.RecordBatch
     rows_before: int
     size: int
@@ -54,42 +55,46 @@ def plan_parquet_splits(source: Source, kind: str, options: TextOptions) -> list
         raise InputError(f"{source.name} is Parquet, which is read only from a plain file. Save or unpack it first.")
     with reading_arrow(source.name), pq.ParquetFile(source.path) as file:
         columns = choose_columns(source.name, file.schema_arrow.names, kind, options)
-        if kind == "ranks" and (top := next(file.iter_batches(ROWS_SEEN, columns=columns[1:2]), None)):
-            _refuse_places(source.name, top, options)
-        splits, rows_before = [], 0
-        for group in range(file.num_row_groups):
-            rows = file.metadata.row_group(group).num_rows
-            splits.append(ParquetSplit(source, columns, group, rows_before, rows * _ROW_BYTES, attributes_of(options)))
-            rows_before += rows
+        if kind == "ranks":
+            top = next(file.iter_batches(ROWS_SEEN, columns=[columns[1]]), None)
+            if top:
+                _refuse_places(source.name, top, options)
+        group_rows = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
+    splits = []
+    rows_before = 0
+    for group, rows in enumerate(group_rows):
+        splits.append(ParquetSplit(source, columns, group, rows_before, rows * ROW_BYTES, attributes_of(options)))
+        rows_before += rows
     return splits
 
 
 def plan_table_splits(given: object, kind: str, options: TextOptions, block_bytes: int) -> list[BatchSplit]:
-    table, splits, rows_before = pa.table(given), [], 0
+    """The splits of an Arrow table, or of anything that can become one."""
+    table = pa.table(given)
     chosen = table.select(choose_columns(_IN_MEMORY, table.column_names, kind, options))
     if kind == "ranks" and len(chosen):
         (top,) = chosen.select([1]).slice(0, ROWS_SEEN).combine_chunks().to_batches()
         _refuse_places(_IN_MEMORY, top, options)
-    for batch in chosen.to_batches(block_bytes // _ROW_BYTES + 1):
-        # A copy, because a slice would take its whole table along to a worker.
-        splits.append(
-            BatchSplit(
-                pa.concat_batches([decoded(batch)]), rows_before, len(batch) * _ROW_BYTES, attributes_of(options)
-            )
-        )
+    splits = []
+    rows_before = 0
+    for batch in chosen.to_batches(rows_in(block_bytes)):
+        copy = pa.concat_batches([decoded(batch)])  # A slice would take its whole table along to a worker.
+        splits.append(BatchSplit(copy, rows_before, len(batch) * ROW_BYTES, attributes_of(options)))
         rows_before += len(batch)
     return splits
 
 
 def choose_columns(name: str, names: list[str], kind: str, options: TextOptions) -> list[str]:
-    names = [each for each in names if not each.startswith("__index_level_")]
-    more = pick_attributes(name, names, options).columns
-    if len(names) < 2 or (
-        len(names) > 2 + len(set(more)) and not options.columns and not known_columns(names, kind, options)
-    ):
+    """The names of the columns to read: the two of the links or ranks, and then those of any attributes."""
+    names = [each for each in names if not each.startswith("__index_level_")]  # pandas saves its index so.
+    attributes = pick_attributes(name, names, options).columns
+    has_spare_columns = len(names) > 2 + len(set(attributes))
+    is_unclear = has_spare_columns and not options.columns and not known_columns(names, kind, options)
+    if len(names) < 2 or is_unclear:
         wanted = "source and target" if kind == "graph" else "title and rank"
         raise InputError(f"{name} has the columns {', '.join(names)}. It needs two, two named {wanted}, or `columns=`.")
-    return [names[place] for place in (*pick_columns(name, names, kind, options), *more)]
+    places = [*pick_columns(name, names, kind, options), *attributes]
+    return [names[place] for place in places]
 
 
 def _refuse_places(name: str, top: pa.RecordBatch, options: TextOptions) -> None:
@@ -101,7 +106,7 @@ def _refuse_places(name: str, top: pa.RecordBatch, options: TextOptions) -> None
 
 
 def attributes_of(options: TextOptions) -> Attributes:
-    """For batches that have the columns of `choose_columns`."""
+    """Where the attributes are in a batch that has the columns of `choose_columns`: from the third on."""
     return placed_attributes(range(2, 2 + len(options.attribute_columns())), options)
 
 

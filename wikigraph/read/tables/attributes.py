@@ -1,4 +1,4 @@
-"""The further columns of links: their weights, and those by which rows are chosen."""
+"""The attributes of links, which are their further columns: the weights, and the columns that `where=` tests."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -8,35 +8,49 @@ import numpy as np
 from wikigraph.columns.blocks import WEIGHT, Links
 from wikigraph.columns.strings import Spans
 from wikigraph.errors import InputError
+from wikigraph.native.arrays import Floats
 from wikigraph.read.tables.numbers import DecimalMark, parse_numbers, thousands_error
 
 
 class Attributes(NamedTuple):
-    """Which column has the `weights`, and the value that each column of `where` must have."""
+    """The place of the column of `weights`, and for each column of `where` its place and the value it must have."""
 
     weights: int | None = None
     where: tuple[tuple[int, str], ...] = ()
 
     @property
     def columns(self) -> list[int]:
-        """Those of `where`, and then that of the weights."""
-        return [column for column, _ in self.where] + ([] if self.weights is None else [self.weights])
+        """The places of the columns of `where`, and then the place of the weights."""
+        places = [place for place, _ in self.where]
+        if self.weights is not None:
+            places.append(self.weights)
+        return places
 
     def links(self, columns: Sequence[Spans], describe: Callable[[int], str], decimal: DecimalMark) -> Links:
-        """From the source, the target and our own `columns`. `describe` names a row."""
-        source, target, *own = columns
-        rows = np.arange(count := len(source.starts))
-        for (_, value), column in zip(self.where, own, strict=False):
-            rows = rows[column.select(rows).equal_to(value.encode("utf-8", "surrogateescape"))]
-        if len(rows) < count:
-            source, target, own = source.select(rows), target.select(rows), [own[-1].select(rows)]
+        """The links that `where` keeps, with any weights.
+
+        `columns` are the source, the target, and one for each of `self.columns`. `describe` names a row by its number.
+        """
+        source, target, *further = columns
+        kept = np.arange(len(source.starts))
+        for (_, value), column in zip(self.where, further, strict=False):
+            kept = kept[column.select(kept).equal_to(value.encode("utf-8", "surrogateescape"))]
+        passed_over = len(source.starts) - len(kept)
+        if passed_over:
+            source, target = source.select(kept), target.select(kept)
         if self.weights is None:
-            return Links(source, target, passed_over=count - len(rows))
-        weights, _, may_be_thousands = parse_numbers(own[-1].packed().to_arrow(), decimal)
-        if may_be_thousands.any():
-            raise thousands_error(describe(rows[may_be_thousands][0]))
-        for row in rows[~((weights >= 0) & (weights < np.inf))][:1].tolist():
-            raise InputError(
-                f"{describe(row)} has a weight that is not a finite number of 0 or more. Mend or remove it."
-            )
-        return Links(source, target, {WEIGHT: weights + 0.0}, count - len(rows))
+            return Links(source, target, passed_over=passed_over)
+        texts = further[-1].select(kept) if passed_over else further[-1]
+        weights = _parse_weights(texts, lambda row: describe(int(kept[row])), decimal)
+        return Links(source, target, {WEIGHT: weights}, passed_over)
+
+
+def _parse_weights(texts: Spans, describe: Callable[[int], str], decimal: DecimalMark) -> Floats:
+    weights, _, may_be_thousands = parse_numbers(texts.packed().to_arrow(), decimal)
+    if may_be_thousands.any():
+        raise thousands_error(describe(int(may_be_thousands.argmax())))
+    is_weight = (weights >= 0) & (weights < np.inf)
+    if not is_weight.all():
+        row = describe(int(is_weight.argmin()))
+        raise InputError(f"{row} has a weight that is not a finite number of 0 or more. Mend or remove it.")
+    return weights + 0.0  # This turns -0.0 into 0.0.

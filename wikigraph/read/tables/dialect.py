@@ -1,4 +1,8 @@
-"""How a file spells its rows; and the plain way to read any such spelling, a line at a time."""
+"""How a file spells its rows; and the plain way to read any such spelling, a line at a time.
+
+A *plain row* is two fields with a tab between them, which is all that the kernels read. The methods that rewrite a text
+keep its number of lines, so that a message can name the line of a bad row.
+"""
 
 import csv
 import re
@@ -14,13 +18,24 @@ _BAD_LINE = "?\t?\t?"
 
 @dataclass(frozen=True)
 class Dialect:
-    """`columns` picks two of `width` columns.
+    """How to get the wanted fields out of a line.
 
-    With no width, any number of fields may follow the first two. With `backslashes`,
-    quotes are escaped as Spark does by default.
-    If `spaced`, a space follows each separator. The `header`, and lines that start as `comments`, are no rows.
-    If `multiline`, a quoted field may hold line breaks. If `guarded`, titles have the apostrophe that our own CSV
-    puts before a formula. A `list_pattern` finds the `page` and the `targets` in a line of an adjacency list."""
+    Attributes:
+        separator: the character between fields. A space stands for any run of white space.
+        quoted: a field may be in double quotes, as in CSV.
+        backslashes: a quote inside quotes has a backslash before it, as Spark writes by default.
+        spaced: a space follows each separator.
+        columns: the places, from 0, of the source and the target, or of the title and the rank.
+        width: how many fields a row has. If it is None, anything may follow the first two.
+        adjacency: each line is a page, and then all its targets.
+        list_pattern: a regular expression that finds the `page` and the `targets` in a line of an adjacency list.
+        multiline: a quoted field may hold line breaks.
+        guarded: a title that looks like a formula has an apostrophe before it, as in wikigraph's own CSV.
+        decimal: what is known about the decimal mark of the ranks or weights.
+        header: the header's line, which is skipped wherever it comes again.
+        comments: the starts of other lines that are skipped.
+        attributes: the further columns that are read.
+    """
 
     separator: str = "\t"
     quoted: bool = False
@@ -39,82 +54,112 @@ class Dialect:
 
     @property
     def is_plain(self) -> bool:
-        """Whether its rows are two fields and a tab already."""
-        return (self.separator, self.quoted, self.columns, self.width) == ("\t", False, (0, 1), 2)
+        """Whether its rows are plain rows already."""
+        return self.separator == "\t" and not self.quoted and self._has_just_two_columns
 
     @property
     def needs_tidying(self) -> bool:
+        """Whether `tidied` may change a text."""
         return bool(self.header or self.comments or self.multiline)
 
     def tidied(self, text: bytes) -> bytes:
-        """As many lines, of which each is blank or one whole row."""
-        return self._without_tops(self.with_rows_joined(text) if self.multiline else text)
+        """The text with each line either blank or one whole row. Headers and comments are made blank."""
+        if self.multiline:
+            text = self.with_rows_joined(text)
+        if self.header:
+            text = _with_blanked_lines(text, start=self.header, rest=rb"\r?$")
+        for mark in self.comments:
+            text = _with_blanked_lines(text, start=mark, rest=rb".*")
+        return text
 
     def with_rows_joined(self, text: bytes) -> bytes:
-        """A row that runs over lines is put on the first of them, with tabs for its breaks. No title can have those."""
-
-        def joined(row: re.Match[bytes]) -> bytes:
-            breaks = row[0].count(b"\n")
-            return re.sub(rb"\r?\n", b"\t", row[0]) + b"\n" * breaks if breaks else row[0]
-
+        """Puts a row that runs over lines on the first of them. Its line breaks become tabs, which no title has."""
         separator = re.escape(self.separator).encode()
-        field = rb'(?: ?"(?:[^"]++|"")*+"(?=%s|\r?$)\r?|[^%s\n]*+)' % (separator, separator)
-        return re.sub(rb'(?m)^(?=.*")%s(?:%s%s)*+' % (field, separator, field), joined, text)
-
-    def _without_tops(self, text: bytes) -> bytes:
-        """The same lines, with each header and comment made blank."""
-        starts = [each.encode("utf-8", "surrogateescape") for each in (self.header, *self.comments) if each]
-        for start in (each for each in starts if each in text):
-            rest = rb"\r?$" if start is starts[0] and self.header else rb".*"
-            text = re.sub(rb"(?m)^(?:\xef\xbb\xbf)?" + re.escape(start) + rest, b"", text)
-        return text
+        quoted_field = rb' ?"(?:[^"]++|"")*+"(?=%s|\r?$)\r?' % separator
+        bare_field = rb"[^%s\n]*+" % separator
+        field = b"(?:%s|%s)" % (quoted_field, bare_field)
+        row_with_a_quote = rb'(?m)^(?=.*")%s(?:%s%s)*+' % (field, separator, field)
+        return re.sub(row_with_a_quote, _on_one_line, text)
 
     def needs_parsing(self, text: bytes) -> bool:
         """Whether it takes more than a tab in place of each separator to make plain rows of the text."""
-        is_odd = self.spaced or self.separator == " " or (self.columns, self.width) != ((0, 1), 2)
-        return is_odd or (self.quoted and b'"' in text) or (self.separator != "\t" and b"\t" in text)
+        if self.spaced or self.separator == " " or not self._has_just_two_columns:
+            return True
+        if self.quoted and b'"' in text:
+            return True
+        return self.separator != "\t" and b"\t" in text
 
     def fields(self, line: str) -> list[str]:
-        """Raises csv.Error if the quoting is broken."""
+        """All the fields of a line. Raises csv.Error if its quoting is broken."""
         line = line.rstrip("\r\n")
-        if not self.spaced and (not self.quoted or '"' not in line):
+        has_quotes = self.quoted and '"' in line
+        if not has_quotes and not self.spaced:
             return line.split() if self.separator == " " else line.split(self.separator)
         if self.backslashes and "\\" in line:
             return self._parse(self._with_doubled_quotes(line))
         try:
             return self._parse(line)
-        except csv.Error:
+        except csv.Error:  # It may be Spark's file under another name.
             return self._parse(self._with_doubled_quotes(line))
 
     def as_tabs(self, text: bytes) -> bytes:
-        """Lines that break the dialect come out as bad rows."""
-        if self.needs_parsing(text):
-            lines = text.decode("utf-8", "surrogateescape").split("\n")
-            return "\n".join(map(self._line_as_tabs, lines)).encode("utf-8", "surrogateescape")
-        return text.replace(self.separator.encode(), b"\t")
+        """The text as plain rows. A line that breaks the dialect comes out as a bad row."""
+        if not self.needs_parsing(text):
+            return text.replace(self.separator.encode(), b"\t")
+        lines = text.decode("utf-8", "surrogateescape").split("\n")
+        return "\n".join(map(self._line_as_tabs, lines)).encode("utf-8", "surrogateescape")
+
+    @property
+    def _has_just_two_columns(self) -> bool:
+        return self.width == 2 and self.columns == (0, 1)
 
     def _line_as_tabs(self, line: str) -> str:
         try:
-            fields = self.fields(line) if self.width else line.split(maxsplit=2)
+            fields = self.fields(line) if self.width else line.split(maxsplit=2)[:2]
         except csv.Error:
             return _BAD_LINE
         if not "".join(fields).strip():
             return ""
-        if len(fields) < (self.width or 2) or (self.width and any(fields[self.width :])):
+        width = self.width or 2
+        if len(fields) < width or any(fields[width:]):
             return _BAD_LINE
-        row = f"{fields[self.columns[0]]}\t{fields[self.columns[1]]}"
+        first, second = self.columns
+        row = f"{fields[first]}\t{fields[second]}"
         return row if row.count("\t") == 1 else _BAD_LINE
 
     def _parse(self, line: str) -> list[str]:
-        return next(csv.reader([line], delimiter=self.separator, skipinitialspace=self.spaced, strict=True), [])
+        reader = csv.reader([line], delimiter=self.separator, skipinitialspace=self.spaced, strict=True)
+        return next(reader, [])
 
     def _with_doubled_quotes(self, line: str) -> str:
-        # The csv module would also take a backslash outside quotes for an escape, which Spark's is not.
-        return self._escaped_field.sub(
-            lambda field: re.sub(r'\\(["\\])', lambda escape: '""' if escape[1] == '"' else "\\", field[0]), line
-        )
+        """The line with Spark's escapes turned into CSV's.
+
+        The csv module's `escapechar` would also take a backslash outside quotes for an escape, which Spark's is not.
+        """
+        return self._field_with_backslashes.sub(_without_backslashes, line)
 
     @cached_property
-    def _escaped_field(self) -> re.Pattern[str]:
-        inside = f"[^{re.escape(self.separator)}]"
-        return re.compile(rf'(?<!{inside})"(?:[^"\\]|\\.)*+"(?!{inside})')
+    def _field_with_backslashes(self) -> re.Pattern[str]:
+        no_separator = f"[^{re.escape(self.separator)}]"
+        return re.compile(rf'(?<!{no_separator})"(?:[^"\\]|\\.)*+"(?!{no_separator})')
+
+
+def _with_blanked_lines(text: bytes, start: str, rest: bytes) -> bytes:
+    """Empties each line that has `start`, after any byte-order mark, and then fits the pattern `rest`."""
+    encoded = start.encode("utf-8", "surrogateescape")
+    if encoded not in text:  # This search is far faster than the regular expression.
+        return text
+    return re.sub(rb"(?m)^(?:\xef\xbb\xbf)?" + re.escape(encoded) + rest, b"", text)
+
+
+def _on_one_line(match: re.Match[bytes]) -> bytes:
+    """A row with tabs for its line breaks, and then as many blank lines."""
+    row = match[0]
+    breaks = row.count(b"\n")
+    if not breaks:
+        return row
+    return re.sub(rb"\r?\n", b"\t", row) + b"\n" * breaks
+
+
+def _without_backslashes(field: re.Match[str]) -> str:
+    return re.sub(r'\\(["\\])', lambda escape: '""' if escape[1] == '"' else "\\", field[0])

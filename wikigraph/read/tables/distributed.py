@@ -1,4 +1,4 @@
-"""A table in a distributed file system, which cuts it."""
+"""Reads a table in a distributed file system. That system cuts the file into splits, where its blocks lie."""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,8 @@ from wikigraph.native.arrays import padded
 from wikigraph.options import TextOptions
 from wikigraph.read.source import Source
 from wikigraph.read.tables.layout import Layout
-from wikigraph.read.tables.lines import Lines
+from wikigraph.read.tables.lines import Lines, constant
+from wikigraph.read.tables.text_splits import TYPICAL_COMPRESSION
 
 
 @dataclass(frozen=True)
@@ -27,43 +28,49 @@ class DistributedTable:
 
     @property
     def size(self) -> int:
-        return (self.source.size or 0) * (4 if self.source.compression or not self.layout else 1)
+        """About how many bytes of text it has."""
+        stored = self.source.size or 0
+        is_compressed = self.source.compression or self.layout is None
+        return TYPICAL_COMPRESSION * stored if is_compressed else stored
 
     def rows(self, block_bytes: int) -> RDD:
-        name, path = self.source.name, self.source.path
-        if self.layout is None:
-            from wikigraph.read.tables.arrow_splits import as_rows, attributes_of, choose_columns  # Slow to import.
+        """The blocks of Rows, in order."""
+        return self._parquet_rows() if self.layout is None else self._text_rows(self.layout, block_bytes)
 
-            batches = self.files.parquet_batches(
-                path, partial(choose_columns, name, kind=self.kind, options=self.options)
-            )
-            attributes = attributes_of(self.options)
-            return batches.mapPartitionsWithIndex(
-                lambda split, batches: as_rows(_place(name, split), batches, attributes)
-            )
-        if self.layout.encoding:
+    def _parquet_rows(self) -> RDD:
+        from wikigraph.read.tables.arrow_splits import as_rows, attributes_of, choose_columns  # Slow to import.
+
+        name = self.source.name
+        choose = partial(choose_columns, name, kind=self.kind, options=self.options)
+        attributes = attributes_of(self.options)
+        return self.files.parquet_batches(self.source.path, choose).mapPartitionsWithIndex(
+            lambda split, batches: as_rows(_place(name, split), batches, attributes)
+        )
+
+    def _text_rows(self, layout: Layout, block_bytes: int) -> RDD:
+        name = self.source.name
+        if layout.encoding:
             raise InputError(f"{name}: at a URL, a table must be UTF-8 with LF or CRLF. Save it so.")
-        if self.layout.dialect.multiline and not self.options.quoted:
+        if layout.dialect.multiline and not self.options.quoted:
             raise InputError(f"{name}: at a URL, a table is cut at line ends, so no field may hold one. Save it so.")
-        pieces = self.files.text_pieces(path, "\n", block_bytes)
-        return pieces.mapPartitionsWithIndex(partial(_as_lines, name, self.layout))
+        pieces = self.files.text_pieces(self.source.path, "\n", block_bytes)
+        return pieces.mapPartitionsWithIndex(partial(_as_lines, name, layout))
 
 
 def _place(name: str, split: int) -> str:
-    """A task cannot know how many lines the splits before it have."""
+    """What a message calls a split. Lines are counted within it, as a task cannot know how many came before."""
     return f"{name}, split {split}" if split else name
 
 
 def _as_lines(name: str, layout: Layout, split: int, pieces: Iterable[bytes]) -> Iterator[Lines]:
+    is_first_split = split == 0
     lines_before = 0
     for piece in pieces:
-        text = piece[1:] + b"\n"
-        if not split and not lines_before:
+        text = piece[1:] + b"\n"  # A piece has a newline before each line, and `Lines` wants one after each.
+        if is_first_split and not lines_before:
             text = text.removeprefix(BOM_UTF8)
-        if not split and lines_before < layout.top_lines:
-            *top, text = text.split(b"\n", layout.top_lines - lines_before)
-            lines_before += len(top)
-        yield Lines(
-            _place(name, split), padded(text), len(text), partial(int, lines_before), layout.dialect, at_once=True
-        )
+        if is_first_split and lines_before < layout.top_lines:
+            *skipped, text = text.split(b"\n", layout.top_lines - lines_before)
+            lines_before += len(skipped)
+        yield Lines(_place(name, split), padded(text), len(text), constant(lines_before), layout.dialect, at_once=True)
         lines_before += text.count(b"\n")

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wikigraph.read.tables.arrow_rows import ArrowRows
+from wikigraph.read.tables.arrow_rows import ROW_BYTES, ArrowRows, rows_in
 from wikigraph.store.store import Store
-
-_ROW_BYTES = 50
 
 
 @dataclass(frozen=True)
 class IndexSplit:
+    """Some rows of an index's table of pages. `size` is about the bytes that they would have as text."""
+
     path: str
     rows: range
     size: int
@@ -23,5 +23,9 @@ class IndexSplit:
 
 
 def plan_index_splits(path: str, block_bytes: int) -> list[IndexSplit]:
-    rows, step = range(len(Store(path).pages)), block_bytes // _ROW_BYTES + 1
-    return [IndexSplit(path, rows[start : start + step], step * _ROW_BYTES) for start in rows[::step]]
+    page_count = len(Store(path).pages)
+    step = rows_in(block_bytes)
+    return [
+        IndexSplit(path, range(start, min(start + step, page_count)), step * ROW_BYTES)
+        for start in range(0, page_count, step)
+    ]

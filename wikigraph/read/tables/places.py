@@ -11,6 +11,7 @@ from wikigraph.read.tables.column_names import plain_name
 
 log = logging.getLogger(__name__)
 
+# How many of a column's first values are looked at.
 ROWS_SEEN = 1000
 _PLACE_NAMES = {
     *("place", "position", "pos", "order", "no", "nr", "newplace", "oldplace"),
@@ -24,7 +25,10 @@ _SEVERAL = 5
 
 
 def refuse_places(file: str, column: str, values: Floats, options: TextOptions, *, have_decimals: bool) -> None:
-    """`values` are the first of the column that would be read as ranks. With `have_decimals`, 1 is written as 1.0."""
+    """Raises if the column that would be read as ranks holds places. If `columns=` asked for it, only warns.
+
+    `values` are the column's first values. `have_decimals` says that they are written with decimals, as in 1.0.
+    """
     name = plain_name(column).rstrip("0123456789#")  # As in rank_2020.
     if not _holds_places(name, values[np.isfinite(values)], have_decimals=have_decimals):
         return
@@ -40,7 +44,8 @@ def refuse_places(file: str, column: str, values: Floats, options: TextOptions, 
 
 def _holds_places(name: str, values: Floats, *, have_decimals: bool) -> bool:
     is_each_place_once = (np.sort(values) == np.arange(1, len(values) + 1)).all()
-    if is_each_place_once and len(values) >= _SEVERAL and (name in _RANK_NAMES | _PLACE_NAMES or "rank" in name):
+    is_named_so = name in _RANK_NAMES or name in _PLACE_NAMES or "rank" in name
+    if is_each_place_once and len(values) >= _SEVERAL and is_named_so:
         return True
     if len(np.unique(values)) < 2 or (have_decimals and len(values) < _MANY):
         return False
@@ -50,10 +55,13 @@ def _holds_places(name: str, values: Floats, *, have_decimals: bool) -> bool:
 
 
 def _look_like_places(values: Floats) -> bool:
-    count, ascending = len(values), np.sort(values)
+    """Whether numbers under a name such as `rank`, which may mean either, are more like places than like scores."""
+    count = len(values)
+    ascending = np.sort(values)
     if not _are_whole(values):
-        # pandas and spreadsheets give tied rows the mean of their places.
+        # pandas and spreadsheets give tied rows the mean of their places, which keeps the sum of 1, 2, 3 and so on.
         return _are_whole(2 * values) and ascending[0] >= 1 and values.sum() == count * (count + 1) / 2
+    # Tied rows may also share the best of their places, as in 1, 1, 3.
     from_one = ascending[0] == 1 and (ascending <= np.arange(1, count + 1)).all()
     from_zero = (ascending == np.arange(count)).all()
     # Some rows of a longer list have gaps between their places.

@@ -7,6 +7,7 @@ from wikigraph.columns.strings import Spans
 from wikigraph.errors import InputError
 from wikigraph.native.arrays import Floats
 
+# How many of a block's bad rows get a message of their own.
 PROBLEMS_NAMED = 5
 
 
@@ -19,10 +20,13 @@ class ParsedRanks(NamedTuple):
 
 
 class Rows(Protocol):
-    def links(self) -> Links:
-        """A bad row is an InputError that names it."""
+    """A block of a table's rows, not yet parsed."""
 
-    def ranks(self) -> ParsedRanks: ...
+    def links(self) -> Links:
+        """The rows as links. A bad row is an InputError that names it."""
+
+    def ranks(self) -> ParsedRanks:
+        """The rows as titles and ranks. A bad row is left out, with a message."""
 
 
 def rank_problems(first_rows: list[str], count: int) -> list[str]:
@@ -34,4 +38,5 @@ def rank_problems(first_rows: list[str], count: int) -> list[str]:
 
 
 def no_ranks(first_problem: str) -> InputError:
+    """The error for a file that has bad rows and no good one."""
     return InputError(f"{first_problem}. No row there can be read as ranks; see `sep=`, `quoted=True` and `columns=`.")

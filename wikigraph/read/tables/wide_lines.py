@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,44 +19,77 @@ from wikigraph.read.tables.line_kernels import count_lines
 _RETURN = ord("\r")
 
 
-def wide_columns(data: Bytes, size: int, dialect: Dialect, describe: Callable[[int], str]) -> tuple[list[Spans], Ints]:
-    """The source, the target and the attributes' columns; and each row's line, as `describe` takes it."""
+class WideColumns(NamedTuple):
+    """The source, the target and the attributes' columns; and for each row the index of its line."""
+
+    columns: list[Spans]
+    line_of_row: Ints
+
+
+def wide_columns(data: Bytes, size: int, dialect: Dialect, describe: Callable[[int], str]) -> WideColumns:
+    """Arrow or the kernel cuts the lines if all are regular. `describe` names a line by its index."""
     wanted = [*dialect.columns, *dialect.attributes.columns]
-    if (position := find_bad_utf8(data, size)) >= 0:
-        line = describe(count_lines(data, position))
-        raise InputError(f'{line} is not UTF-8. Give its encoding, as in `encoding="cp1252"`.')
-    if dialect.quoted and b'"' in (text := data[:size].tobytes()):
-        from wikigraph.read.tables.arrow_csv import read_columns  # Arrow's CSV reader is slow to import.
-
-        if columns := read_columns(text, dialect):
-            return columns, np.arange(len(columns[0].starts))
-    elif dialect.separator.isascii() and not dialect.spaced and dialect.width:
-        bounds, lines = (
-            np.empty((2, dialect.width, count := count_lines(data, size)), np.int64),
-            np.empty(count, np.int64),
-        )
-        if (rows := split_fields(data, size, ord(dialect.separator), bounds, lines)) >= 0:
-            return [Spans(data, bounds[0, k, :rows], bounds[1, k, :rows]) for k in wanted], lines[:rows]
-    return _plainly(data[:size].tobytes(), dialect, wanted, describe)
+    position = find_bad_utf8(data, size)
+    if position >= 0:
+        raise not_utf8(describe(count_lines(data, position)))
+    text = data[:size].tobytes() if dialect.quoted else b""
+    cut = _cut_by_arrow(text, dialect) if b'"' in text else _cut_by_kernel(data, size, dialect, wanted)
+    return cut or _cut_in_python(data[:size].tobytes(), dialect, wanted, describe)
 
 
-def _plainly(
-    text: bytes, dialect: Dialect, wanted: list[int], describe: Callable[[int], str]
-) -> tuple[list[Spans], Ints]:
-    rows, lines, width = [], [], dialect.width or 0
-    for number, line in enumerate(text.decode().split("\n")):
+def not_utf8(line: str) -> InputError:
+    """`line` names the file, the place and the text."""
+    return InputError(f'{line} is not UTF-8. Give its encoding, as in `encoding="cp1252"`.')
+
+
+def _cut_by_arrow(text: bytes, dialect: Dialect) -> WideColumns | None:
+    from wikigraph.read.tables.arrow_csv import read_columns  # Arrow's CSV reader is slow to import.
+
+    columns = read_columns(text, dialect)
+    if not columns:
+        return None
+    return WideColumns(columns, np.arange(len(columns[0].starts)))
+
+
+def _cut_by_kernel(data: Bytes, size: int, dialect: Dialect, wanted: list[int]) -> WideColumns | None:
+    if not dialect.separator.isascii() or dialect.spaced or not dialect.width:
+        return None
+    line_count = count_lines(data, size)
+    bounds = np.empty((2, dialect.width, line_count), np.int64)
+    line_of_row = np.empty(line_count, np.int64)
+    rows = split_fields(data, size, ord(dialect.separator), bounds, line_of_row)
+    if rows < 0:
+        return None
+    starts, ends = bounds
+    columns = [Spans(data, starts[column, :rows], ends[column, :rows]) for column in wanted]
+    return WideColumns(columns, line_of_row[:rows])
+
+
+def _cut_in_python(text: bytes, dialect: Dialect, wanted: list[int], describe: Callable[[int], str]) -> WideColumns:
+    """The slow way, which skips blank lines, fills short ones with empty fields, and names a bad one."""
+    width = dialect.width or 0
+
+    def bad_row(index: int) -> InputError:
+        return InputError(f"{describe(index)} is not two titles among {width} fields. Mend or remove it.")
+
+    rows = []
+    line_of_row = []
+    for index, line in enumerate(text.decode().split("\n")):
         try:
             fields = dialect.fields(line)
-        except csv.Error:
-            fields = ["?"] * (width + 1)
+        except csv.Error as error:
+            raise bad_row(index) from error
         if not "".join(fields).strip():
             continue
-        row = [(fields + [""] * width)[column] for column in wanted]
-        if any(fields[width:]) or not all(title and "\t" not in title for title in row[:2]):
-            raise InputError(f"{describe(number)} is not two titles among {width} fields. Mend or remove it.")
+        fields += [""] * (width - len(fields))
+        row = [fields[column] for column in wanted]
+        has_two_titles = all(title and "\t" not in title for title in row[:2])
+        if not has_two_titles or any(fields[width:]):
+            raise bad_row(index)
         rows.append(row)
-        lines.append(number)
-    return [Strings.of(row[k].encode() for row in rows).spans() for k in range(len(wanted))], np.array(lines, np.int64)
+        line_of_row.append(index)
+    columns = [Strings.of(row[column].encode() for row in rows).spans() for column in range(len(wanted))]
+    return WideColumns(columns, np.array(line_of_row, np.int64))
 
 
 @kernel
