@@ -6,32 +6,24 @@ import sys
 
 from jobs.cli.running import main as run_job
 
-JOBS = [
-    "download",
-    "index",
-    "explore",
-    "pages",
-    "wanted",
-    "explain",
-    "path",
-    "related",
-    "compare",
-    "report",
-    "pipeline",
-    "linkgraph",
-    "pagerank",
-    "watch",
-    "emit",
-    "hits",
-    "components",
-    "schema",
-    "linecount",
-    "cat",
-    "grep",
-    "sumjoin",
-    "wordcount",
-    "mapreduce",
-]
+GROUPS = {
+    "building": ["download", "index", "attach", "measure"],
+    "asking": ["explore", "pages", "wanted", "explain", "path", "related", "compare", "report"],
+    "the course's recipe": ["pipeline", "linkgraph", "pagerank", "watch", "emit"],
+    "the classic jobs": [
+        "hits",
+        "components",
+        "schema",
+        "linecount",
+        "cat",
+        "grep",
+        "sumjoin",
+        "wordcount",
+        "mapreduce",
+    ],
+}
+JOBS = [job for group in GROUPS.values() for job in group]
+_EXAMPLES = "index", "pages index", "pipeline", "linkgraph --help"
 
 
 def main() -> None:
@@ -39,18 +31,32 @@ def main() -> None:
     if name in JOBS:
         run_job(importlib.import_module(f"jobs.{name}"), arguments, f"wikigraph {name}")
     elif name in ("-h", "--help"):
-        print("usage: wikigraph JOB [arguments]    (or: python -m jobs.JOB [arguments])\n\njobs:")
-        for job in JOBS:
-            print(f"  {job:<11} {(importlib.import_module(f'jobs.{job}').__doc__ or '').splitlines()[0]}")
-        print("\nexamples:", "index", "pages index", "pipeline", "linkgraph --help", sep="\n  wikigraph ")
+        sys.stdout.write(_usage())
     elif name == "--version":
         from importlib.metadata import version
 
         print("wikigraph", version("wikigraph"))
     else:
-        guess = "".join(f" Did you mean {job}?" for job in difflib.get_close_matches(name, JOBS, 1))
-        print(f"wikigraph: there is no job named {name!r}.{guess} `wikigraph --help` lists them.", file=sys.stderr)
-        sys.exit(2)
+        _refuse_unknown_job(name)
+
+
+def _usage() -> str:
+    lines = ["usage: wikigraph JOB [arguments]    (or: python -m jobs.JOB [arguments])"]
+    for heading, jobs in GROUPS.items():
+        lines += ["", f"{heading}:"]
+        for job in jobs:
+            description = importlib.import_module(f"jobs.{job}").__doc__ or ""
+            lines.append(f"  {job:<11} {description.splitlines()[0]}")
+    lines += ["", "examples:"]
+    lines += [f"  wikigraph {example}" for example in _EXAMPLES]
+    return "\n".join(lines) + "\n"
+
+
+def _refuse_unknown_job(name: str) -> None:
+    near = difflib.get_close_matches(name, JOBS, 1)
+    guess = f" Did you mean {near[0]}?" if near else ""
+    print(f"wikigraph: there is no job named {name!r}.{guess} `wikigraph --help` lists them.", file=sys.stderr)
+    sys.exit(2)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ examples:
 
 import argparse
 import os
+from collections import Counter
 from typing import Any
 
 import wikigraph
@@ -41,15 +42,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     if args.verify:
-        for path in args.dumps or [args.output]:
-            wikigraph.Index(path).verify()
-            console.summary(f"{path} is whole: every file has its checksum")
-        return
-    if not args.dumps:
-        _refuse_to_replace_a_real_index(args.output)
+        _verify(args.dumps or [args.output], console)
+    else:
+        _build(args, console)
+
+
+def _verify(paths: list[str], console: Console) -> None:
+    for path in paths:
+        wikigraph.Index(path).verify()
+        console.summary(f"{path} is whole: every file has its checksum")
+
+
+def _build(args: argparse.Namespace, console: Console) -> None:
+    """`Index.build` opens what it has built, and so could not write to a URL."""
     from wikigraph.index.building import build_index
 
-    options, text = arguments.build(IndexOptions, args), arguments.build(wikigraph.TextOptions, args)
+    if not args.dumps:
+        _refuse_to_replace_a_real_index(args.output)
+    options = arguments.build(IndexOptions, args)
+    text = arguments.build(wikigraph.TextOptions, args)
     with engines.open_engine(args, console) as engine:
         manifest = build_index(engine, args.dumps or wikigraph.sample_dump(), args.output, options, text)
         console.summary(*_summary(manifest, args.output, console.lap()))
@@ -68,7 +79,8 @@ def _refuse_to_replace_a_real_index(output: str) -> None:
 
 
 def _summary(manifest: dict[str, Any], output: str, time: str) -> list[str]:
-    totals, ignored = manifest["totals"], sorted(manifest["ignored"].items(), key=lambda pair: -pair[1])
+    totals = manifest["totals"]
+    ignored = Counter(manifest["ignored"])
     lines = [f"{counted(totals['pages'], 'page')}, {counted(totals['links'], 'link')}; wrote {output} in {time}"]
     if manifest["rules"]["links"] != "graph":
         lines.append(
@@ -77,15 +89,15 @@ def _summary(manifest: dict[str, Any], output: str, time: str) -> list[str]:
         )
     lines += _orphans_and_dead_ends(manifest)
     if ignored:
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in ignored)
-        lines.append(f"ignored {counted(sum(count for _, count in ignored), 'link')}: {reasons}")
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in ignored.most_common())
+        lines.append(f"ignored {counted(ignored.total(), 'link')}: {reasons}")
     if manifest["partial"]:
         lines.append(f"the dump is partial: {'; '.join(manifest['gaps'])}")
     return lines
 
 
 def _orphans_and_dead_ends(manifest: dict[str, Any]) -> list[str]:
-    """Their counts, and what was counted."""
+    """The lines that count orphans and dead ends, and say what those words mean for this kind of source."""
     orphans = counted(manifest["totals"]["orphans"], "orphan")
     dead_ends = counted(manifest["totals"]["dead_ends"], "dead end")
     source = manifest["rules"]["links"]

@@ -8,9 +8,9 @@ import inspect
 import math
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from minispark.fs import PathLike
 from wikigraph.errors import UsageError
@@ -20,48 +20,88 @@ T = TypeVar("T")
 Texts = str | Sequence[str] | None
 
 
+class ValueRule(NamedTuple):
+    """A test of an option's value, and the words for what passes it."""
+
+    passes: Callable[[Any], bool]
+    wanted: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Option:
-    """`kind` is the type of a value on the command line, where `list` means that the flag can be repeated.
-    `valid` is a test of a value, and the words for what passes it."""
+    """`kind` is the type of a value on the command line, where `list` means that the flag can be repeated."""
 
     default: Any
     help: str
     kind: type = str
     metavar: str | None = None
     choices: tuple[str, ...] = ()
-    valid: tuple[Callable[[Any], bool], str] | None = None
+    valid: ValueRule | None = None
 
     def check(self, name: str, value: Any) -> None:
-        test, wanted = (
-            (self.choices.__contains__, " or ".join(self.choices)) if self.choices else self.valid or (None, "")
-        )
-        if test and value is not None and not test(value):
-            raise UsageError(f"`{name}=` must be {wanted}, not {value!r}")
+        """Raise UsageError if the value is not allowed. None always is."""
+        if value is None:
+            return
+        if self.choices and value not in self.choices:
+            raise UsageError(f"`{name}=` must be {' or '.join(self.choices)}, not {value!r}")
+        if self.valid and not self.valid.passes(value):
+            raise UsageError(f"`{name}=` must be {self.valid.wanted}, not {value!r}")
 
     def describe(self) -> str:
-        is_plain = self.default is None or self.kind in (bool, list)
-        return self.help if is_plain else f"{self.help} (default: {self.default})"
+        """The help, with the default if that is worth naming."""
+        if self.default is None or self.kind in (bool, list):
+            return self.help
+        return f"{self.help} (default: {self.default})"
 
 
-def option(default: Any, help: str, kind: type = str, metavar: str | None = None, **more: Any) -> Any:
-    return field(
-        default=default, metadata={"option": Option(default=default, help=help, kind=kind, metavar=metavar, **more)}
-    )
+def option(
+    default: Any,
+    help: str,
+    kind: type = str,
+    metavar: str | None = None,
+    *,
+    choices: tuple[str, ...] = (),
+    valid: tuple[Callable[[Any], bool], str] | None = None,
+) -> Any:
+    """A field of a dataclass that declares an option. `valid` has the two parts of a ValueRule."""
+    rule = ValueRule(*valid) if valid else None
+    declaration = Option(default=default, help=help, kind=kind, metavar=metavar, choices=choices, valid=rule)
+    return field(default=default, metadata={"option": declaration})
 
 
 def switch(help: str) -> Any:
+    """An option that is off unless it is given."""
     return option(default=False, help=help, kind=bool)
 
 
 def count(default: int | None, help: str, least: int = 0) -> Any:
+    """An option that takes a whole number."""
     return option(default, help, int, "N", valid=(lambda n: n % 1 == 0 and n >= least, f"a whole number from {least}"))
+
+
+def _like(options: type, name: str) -> Any:
+    """A field that declares the same option as another class does."""
+    declaration = declared(options)[name]
+    return field(default=declaration.default, metadata={"option": declaration})
 
 
 def each_of(texts: Texts) -> list[str]:
     if texts is None:
         return []
     return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _names_in(given: str | Sequence[str | int] | None) -> list[str]:
+    """The names in a list, or in one text that has commas between them."""
+    names = given.split(",") if isinstance(given, str) else given or ()
+    return [str(name).strip() for name in names]
+
+
+def _check_encoding(encoding: str | None) -> None:
+    try:
+        b"a".decode(encoding or "utf-8", "ignore")
+    except LookupError as error:
+        raise UsageError(f"there is no text encoding named {encoding!r}") from error
 
 
 def _is_a_day(text: str) -> bool:
@@ -72,7 +112,7 @@ def _is_a_day(text: str) -> bool:
 
 
 def end_of_day(day: object) -> str | None:
-    """As a dump writes times."""
+    """The last second of a day, written as a dump writes times."""
     return None if day is None else f"{datetime.date.fromisoformat(str(day))}T23:59:59Z"
 
 
@@ -90,6 +130,8 @@ def documented(cls: type[T]) -> type[T]:
 
 
 class Options:
+    """The base of every dataclass of options. It checks their values when one is made."""
+
     def __post_init__(self) -> None:
         for name, each in declared(self).items():
             each.check(name, getattr(self, name))
@@ -126,24 +168,31 @@ class TextOptions(Options):
     adjacency: bool = switch("each line is a page, and then all the pages that it links to")
 
     def attribute_columns(self) -> list[str]:
+        """The columns that are read beside the two ends of a link. Only `GraphText` has any."""
         return []
 
     def chosen_columns(self) -> list[str]:
-        given = self.columns.split(",") if isinstance(self.columns, str) else self.columns or ()
-        return [str(column).strip() for column in given]
+        return _names_in(self.columns)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.columns is not None and (
-            len(set(self.chosen_columns()) - {"", "0"}) != 2 or len(self.chosen_columns()) != 2 or self.adjacency
-        ):
+        if self.columns is not None and (self.adjacency or not self._has_two_columns()):
             raise UsageError(
                 "`columns=` takes two columns, by name or by number from 1, and does not go with `adjacency=True`"
             )
-        try:
-            b"a".decode(self.encoding or "utf-8", "ignore")
-        except LookupError as error:
-            raise UsageError(f"there is no text encoding named {self.encoding!r}") from error
+        _check_encoding(self.encoding)
+
+    def _has_two_columns(self) -> bool:
+        chosen = self.chosen_columns()
+        return len(chosen) == 2 and chosen[0] != chosen[1] and "" not in chosen and "0" not in chosen
+
+
+class RowCondition(NamedTuple):
+    """One value of `where=`, cut at its first equals sign."""
+
+    column: str
+    equals: str
+    value: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,11 +208,11 @@ class WeightOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not all(column and equals for column, equals, _ in self._conditions()):
+        if not all(condition.column and condition.equals for condition in self._conditions()):
             raise UsageError("`where=` takes COLUMN=VALUE, as in 3=link")
 
-    def _conditions(self) -> list[tuple[str, str, str]]:
-        return [each.partition("=") for each in each_of(self.where)]
+    def _conditions(self) -> list[RowCondition]:
+        return [RowCondition(*each.partition("=")) for each in each_of(self.where)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,11 +228,11 @@ class GraphText(TextOptions):
     attributes: WeightOptions = field(default_factory=WeightOptions)
 
     def attribute_columns(self) -> list[str]:
-        """Those of `where`, and then that of the weights."""
-        given = self.attributes
-        return [column.strip() for column, _, _ in given._conditions()] + [str(given.weights)] * (
-            given.weights is not None
-        )
+        """The columns that `where` tests, and then the column of the weights."""
+        columns = [condition.column.strip() for condition in self.attributes._conditions()]
+        if self.attributes.weights is not None:
+            columns.append(str(self.attributes.weights))
+        return columns
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -239,7 +288,9 @@ class LinkOptions(Options):
             self._refuse_those_of_mediawiki()
 
     def _refuse_those_of_mediawiki(self) -> None:
-        if (self.namespaces, self.redirects, self.red_links, self.ids) != (None, None, None, "title"):
+        """Raise if an option is given that only the MediaWiki rules have."""
+        is_any_given = any(value is not None for value in (self.namespaces, self.redirects, self.red_links))
+        if is_any_given or self.ids != "title":
             raise UsageError('`namespaces=`, `redirects=`, `red_links=` and `ids=` need `rules="mediawiki"`')
 
 
@@ -286,12 +337,8 @@ class RankOptions(DirectionOptions):
             raise UsageError('`from_titles=` cannot be combined with `unlinked="drop"`')
         if self.dynamic and (self.tolerance is None or self.damping == 1):
             raise UsageError("`dynamic=True` needs `tolerance=`, and a damping below 1")
-        if self.dynamic and (self.unlinked, self.dangling) == ("drop", "spread"):
+        if self.dynamic and self.unlinked == "drop" and self.dangling == "spread":
             raise UsageError('`dynamic=True` takes `unlinked="drop"` or `dangling="spread"`, but not both')
-
-
-def _like(options: type, name: str) -> Any:
-    return field(default=(same := declared(options)[name]).default, metadata={"option": same})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -329,6 +376,61 @@ class PageOptions(Options):
         super().__post_init__()
         if self.depth and not each_of(self.category):
             raise UsageError("`depth=` needs `category=`")
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeyedTableOptions(Options):
+    """How to read a user's table, one of whose columns has a key to a page in each row."""
+
+    column: str | None = option(None, "the column that has the keys; by default the first", metavar="NAME")
+    key: Literal["title", "id", "item"] | None = option(
+        None,
+        "what the keys are: titles or URLs, page ids, or Wikidata items. By default they show it themselves",
+        choices=("title", "id", "item"),
+    )
+    header: bool = switch("the first line names the columns, although it looks like a row")
+    sep: str | None = _like(TextOptions, "sep")
+    quoted: bool = _like(TextOptions, "quoted")
+    encoding: str | None = _like(TextOptions, "encoding")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_encoding(self.encoding)
+        if self.sep and not self.sep.isascii():
+            raise UsageError(f"`sep=` must be an ASCII character here, not {self.sep!r}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnOptions(Options):
+    """Which columns `attach` adds to an index, and which it takes off."""
+
+    columns: Texts = option(None, "attach only these; by default all but the key", metavar="A,B")
+    rename: Texts | Mapping[str, str] = option((), "attach a column under another name", list, "OLD=NEW")
+    sum: bool = switch("add up the rows of a page that has several, such as those of its redirects")
+    remove: Texts = option((), "take this added column off", list, "NAME")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.new_names()
+
+    def chosen_columns(self) -> list[str]:
+        return _names_in(self.columns)
+
+    def new_names(self) -> dict[str, str]:
+        """The new name of each column that is renamed, by its old name."""
+        if isinstance(self.rename, Mapping):
+            return dict(self.rename)
+        names: dict[str, str] = {}
+        for each in each_of(self.rename):
+            old, equals, new = each.rpartition("=")
+            if not equals or not new.strip() or names.setdefault(old, new) != new:
+                raise UsageError("`rename=` takes OLD=NEW, as in rank=my_rank, once for each column")
+        return names
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttachOptions(ColumnOptions, KeyedTableOptions):
+    """All the options of `attach`."""
 
 
 @dataclass(frozen=True, kw_only=True)

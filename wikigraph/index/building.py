@@ -1,18 +1,20 @@
-"""From what a user names to an index in its place."""
+"""Builds an index: reads the sources, ranks the pages, writes the files, and commits them."""
 
 import logging
+from typing import TYPE_CHECKING
 
-from minispark.fs import FileSystem, PathLike
-from wikigraph.compute.ranking import converged_ranks
+from minispark.fs import PathLike
+from wikigraph.compute.ranking import INDEX_TOLERANCE, converged_ranks, index_rank_options
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import OutputError, UsageError
 from wikigraph.index.reading import read_contents
 from wikigraph.index.storing import write_index
 from wikigraph.io.paths import as_list
-from wikigraph.options import IndexOptions, RankOptions, TextOptions
+from wikigraph.options import IndexOptions, TextOptions
 from wikigraph.read.describing import files_read
 from wikigraph.read.tables.inputs import TableInput, is_table
 from wikigraph.store import layout
+from wikigraph.store.column_files import is_column_file
 from wikigraph.store.manifest import Manifest
 from wikigraph.store.replacing import replaceable_files
 from wikigraph.store.writing import StoreWriter
@@ -20,45 +22,77 @@ from wikigraph.write.destination import Destination
 from wikigraph.write.output import committing
 from wikigraph.write.result import Form
 
+if TYPE_CHECKING:
+    from wikigraph.index.carrying import CarriedColumns
+
 log = logging.getLogger(__name__)
 
-TOLERANCE = 1e-9
+# More red links than this for each link suggest that parts of the dump are missing. A small whole wiki may have one.
+_MOST_RED_LINKS_A_LINK = 3
 
 
 def build_index(
     engine: Engine, sources: TableInput, path: PathLike, options: IndexOptions, text: TextOptions
 ) -> Manifest:
-    destination = Destination.at(engine, path, Form.DIRECTORY)
-    _check(destination.name, destination.form, destination.files)
-    destination.refuse_inputs(engine, [] if is_table(sources) else as_list(sources))
+    """The new index, with the attached columns of an earlier one at `path`, appears whole or not at all."""
+    destination = _destination(engine, path, sources)
     with committing(engine, destination) as commit:
         commit.claim(destination.name)
-        new_names = [layout.MANIFEST, *layout.DATA_FILES, *(() if options.weights is None else layout.WEIGHT_FILES)]
-        directory = commit.directory(
-            destination.name, replaceable_files(destination.files, destination.name, new_names)
-        )
-        contents = read_contents(engine, sources, options, text)
-        ranks, changes = converged_ranks(
-            engine,
-            contents.graph,
-            RankOptions(
-                damping=options.damping, dangling="spread", tolerance=TOLERANCE, iterations=options.most_rounds
-            ),
-        )
-        about = contents.about
-        about["rules"] |= {"damping": options.damping, "tolerance": TOLERANCE}
-        about |= {"sources": files_read(engine), "changes": changes}
-        manifest = write_index(engine, contents, ranks, StoreWriter(destination.files, directory))
-    # On a small wiki that is whole, half the links may be red.
-    if (red := manifest["totals"]["red_links"]) > 3 * manifest["totals"]["links"] and not manifest["partial"]:
-        log.warning(
-            "most links (%s) lead to titles that the dump lacks. If it has more parts, give them all", f"{red:,}"
-        )
+        # The commit reads this set only when it publishes, so the files of added columns can join it below.
+        replaced = replaceable_files(destination.files, destination.name, _file_names(options))
+        staged = commit.directory(destination.name, replaced)
+        manifest = _read_rank_and_write(engine, sources, options, text, StoreWriter(destination.files, staged))
+        carried = _carry_any_columns(destination, staged, manifest)
+        if carried:
+            replaced.update(carried.replaced_files)
+    if carried:
+        carried.report()
+    _warn_of_many_red_links(manifest)
     return manifest
 
 
-def _check(name: str, form: Form, files: FileSystem) -> None:
-    if form is Form.STREAM:
-        raise UsageError(f"an index is a directory, so it cannot be written to {name}")
-    if (status := files.status(name)) and not status.is_directory:
-        raise OutputError(f"{name} is a file, and an index is a directory. Give another output.")
+def _destination(engine: Engine, path: PathLike, sources: TableInput) -> Destination:
+    destination = Destination.at(engine, path, Form.DIRECTORY)
+    if destination.form is Form.STREAM:
+        raise UsageError(f"an index is a directory, so it cannot be written to {destination.name}")
+    status = destination.files.status(destination.name)
+    if status and not status.is_directory:
+        raise OutputError(f"{destination.name} is a file, and an index is a directory. Give another output.")
+    if not is_table(sources):
+        destination.refuse_inputs(engine, as_list(sources))
+    return destination
+
+
+def _file_names(options: IndexOptions) -> list[str]:
+    """The names of the files that the new index will have."""
+    names = [layout.MANIFEST, *layout.DATA_FILES]
+    if options.weights is not None:
+        names += layout.WEIGHT_FILES
+    return names
+
+
+def _read_rank_and_write(
+    engine: Engine, sources: TableInput, options: IndexOptions, text: TextOptions, writer: StoreWriter
+) -> Manifest:
+    contents = read_contents(engine, sources, options, text)
+    ranks, changes = converged_ranks(engine, contents.graph, index_rank_options(options.damping))
+    contents.about["rules"] |= {"damping": options.damping, "tolerance": INDEX_TOLERANCE}
+    contents.about |= {"sources": files_read(engine), "changes": changes}
+    return write_index(engine, contents, ranks, writer)
+
+
+def _carry_any_columns(destination: Destination, staged: str, manifest: Manifest) -> "CarriedColumns | None":
+    """None if the earlier index has no added columns."""
+    if not any(map(is_column_file, destination.files.entries(destination.name))):
+        return None
+    from wikigraph.index.carrying import carry_columns  # Arrow's functions take a while to import.
+
+    return carry_columns(destination.files, destination.name, staged, manifest)
+
+
+def _warn_of_many_red_links(manifest: Manifest) -> None:
+    red_links = manifest["totals"]["red_links"]
+    if red_links > _MOST_RED_LINKS_A_LINK * manifest["totals"]["links"] and not manifest["partial"]:
+        log.warning(
+            "most links (%s) lead to titles that the dump lacks. If it has more parts, give them all", f"{red_links:,}"
+        )

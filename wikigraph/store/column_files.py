@@ -124,14 +124,13 @@ class ColumnFiles:
         keys = (file for file in self.readable if file.role is FileRole.KEYS and file.page_table == page_table)
         return next((file for file in keys if file.is_whole()), None)
 
-    def obsolete(self) -> list[str]:
-        """The names of the files that no longer count, the oldest first.
+    def unneeded_beside(self, staying: list[ColumnFile]) -> list[str]:
+        """The names of the readable files other than some columns' own and their keys, the oldest first.
 
         Deleting them in that order never brings a column back, since a note of removal is newer than its column.
         """
-        current = self.current()
-        needed_keys = {file.page_table for file in current if file.role is FileRole.ATTACHED}
-        kept = {file.file_name for file in current}
+        needed_keys = {file.page_table for file in staying if file.role is FileRole.ATTACHED}
+        kept = {file.file_name for file in staying}
         for file in self.readable:
             # A file that cannot be read may be an attached column, and then needs its keys once it has been restored.
             if file.role is FileRole.KEYS and (file.page_table in needed_keys or self.unreadable):

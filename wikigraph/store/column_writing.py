@@ -11,7 +11,7 @@ from minispark import ScratchError
 from minispark.fs import Commit, FileSystem, LocalFileSystem
 from wikigraph.errors import InputError, OutputError
 from wikigraph.store import layout
-from wikigraph.store.column_files import TYPE_NAMES, ColumnFiles, FileRole, checksums_in, file_name_for, metadata_for
+from wikigraph.store.column_files import TYPE_NAMES, FileRole, checksums_in, file_name_for, metadata_for
 from wikigraph.store.manifest import Manifest
 from wikigraph.store.opening import open_column_files
 from wikigraph.store.store import Store
@@ -27,27 +27,33 @@ _GRAPH_FILES = layout.PAGES, "links_in.uint32", "links_in.float64"
 class ColumnWriter:
     """Writes files of added columns into a `directory` that a Commit has staged.
 
-    The columns are for the index with this `manifest` and these `pages`. `present` has the files that the index
-    holds already.
+    The columns are for the index with this `manifest` and these `pages`. The files are numbered from `first_serial`.
+    Unless the index `has_keys` for these pages, the first attached column brings them.
     """
 
     def __init__(
-        self, files: FileSystem, directory: str, manifest: Manifest, pages: MappedTable, present: ColumnFiles
+        self,
+        files: FileSystem,
+        directory: str,
+        manifest: Manifest,
+        pages: MappedTable,
+        *,
+        first_serial: int,
+        has_keys: bool,
     ) -> None:
         self._files = files
         self._directory = directory
         self._manifest = manifest
         self._pages = pages
-        self._present = present
-        self._serial = present.next_serial
-        self._has_keys = False
+        self._serial = first_serial
+        self._has_keys = has_keys
 
     def attach(self, name: str, values: pa.Array) -> None:
         """Write a user's column, which has a value or a null for each page."""
         belongs_to = checksums_in(self._manifest, [layout.PAGES])
-        if not self._has_keys and not self._present.keys_of(belongs_to[layout.PAGES]):
+        if not self._has_keys:
             self._write_keys(belongs_to)
-        self._has_keys = True
+            self._has_keys = True
         self._write_column(name, values, metadata_for(FileRole.ATTACHED, belongs_to, command="attach"))
 
     def add_computed(self, name: str, values: pa.Array, command: str) -> None:
@@ -100,7 +106,9 @@ def changing_columns(store: Store) -> Iterator[ColumnWriter]:
         _refuse_if_built_again(store)
         store.reread_columns()
         files.make_directory(staged)
-        yield ColumnWriter(files, staged, store.manifest, store.pages, store.column_files)
+        serial = store.column_files.next_serial
+        has_keys = store.column_files.keys_of(store.manifest["files"][layout.PAGES]["sha256"]) is not None
+        yield ColumnWriter(files, staged, store.manifest, store.own_pages, first_serial=serial, has_keys=has_keys)
         commit.publish()
         store.reread_columns()
         _delete_obsolete_files(store.name)
@@ -113,8 +121,11 @@ def _refuse_if_built_again(store: Store) -> None:
 
 def _delete_obsolete_files(directory: str) -> None:
     """Windows deletes no file that a reader has open. Such a file, and all after it, are left for the next change."""
+    present = open_column_files(directory)
+    obsolete = present.unneeded_beside(present.current())
+    del present  # This process, too, must not have the files mapped.
     with suppress(PermissionError):
-        for name in open_column_files(directory).obsolete():
+        for name in obsolete:
             LocalFileSystem().remove(os.path.join(directory, name))
 
 

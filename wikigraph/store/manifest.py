@@ -35,5 +35,10 @@ def parsed(index: str, text: bytes) -> Manifest:
     return manifest
 
 
+def is_of_a_plain_graph(manifest: Manifest) -> bool:
+    """Whether the index was built from a list of links, and not from a wiki. A temporary index names no rules."""
+    return bool(manifest["rules"].get("links", "graph") == "graph")
+
+
 def _as_json(content: Manifest) -> bytes:
     return json.dumps(content, indent=1).encode() + b"\n"

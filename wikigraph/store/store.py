@@ -34,7 +34,7 @@ _SEARCHED = 1 << 18
 class Store:
     """Maps all files at once, so it goes on working if the index is replaced. Threads may share it.
 
-    `pages` is the page table with the added columns after its own.
+    `pages` is the page table with the added columns after its own, and `own_pages` is the same without them.
     """
 
     def __init__(self, path: PathLike) -> None:
@@ -45,7 +45,7 @@ class Store:
         self.wanted = self._table(layout.WANTED)
         self.redirects = self._table(layout.REDIRECTS)
         self.categories = self._table(layout.CATEGORIES)
-        self._own_pages = self._table(layout.PAGES)
+        self.own_pages = self._table(layout.PAGES)
         self.column_files = opened.column_files
         self.pages = self._pages_with_added_columns()
 
@@ -74,8 +74,7 @@ class Store:
 
     @property
     def is_of_a_plain_graph(self) -> bool:
-        """Whether it was built from a list of links, and not from a wiki. A temporary index names no rules."""
-        return bool(self.manifest["rules"].get("links", "graph") == "graph")
+        return manifest.is_of_a_plain_graph(self.manifest)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -85,26 +84,30 @@ class Store:
         except (IndexError, ValueError, OverflowError, AttributeError, OSError, pa.ArrowException) as error:
             if not isinstance(error, WikigraphError) and not getattr(error, "errno", None):
                 self.verify()
+                self.verify_columns()
             raise
 
     def verify(self) -> None:
-        """Raise InputError unless every file has its checksum."""
+        """Raise InputError unless every file that the manifest lists has its checksum."""
         damaged = [name for name in self.manifest["files"] if not self._has_its_checksum(name)]
         if damaged:
             raise InputError(
                 f"the index {self.name} is damaged: the checksum of {', '.join(damaged)} is wrong. {manifest.REBUILD}"
             )
+
+    def verify_columns(self) -> None:
+        """Raise InputError unless every file of the added columns has its checksum."""
         for name, content in self.column_files.contents.items():
             if not has_its_checksum(name, content):
                 raise InputError(f"in the index {self.name}, {damage_notice(name)}.")
 
     @cached_property
     def links_in(self) -> Lists:
-        return self._lists("links_in", self._own_pages, len(self.pages))
+        return self._lists("links_in", self.own_pages, len(self.pages))
 
     @cached_property
     def links_out(self) -> Lists:
-        return self._lists("links_out", self._own_pages, len(self.pages))
+        return self._lists("links_out", self.own_pages, len(self.pages))
 
     @cached_property
     def members(self) -> Lists:
@@ -122,7 +125,7 @@ class Store:
 
     @cached_property
     def page_names(self) -> Names:
-        return Names(self._own_pages, self._folding, np.frombuffer(self._files[layout.TITLE_ORDER], np.uint32))
+        return Names(self.own_pages, self._folding, np.frombuffer(self._files[layout.TITLE_ORDER], np.uint32))
 
     @cached_property
     def redirect_names(self) -> Names:
@@ -249,7 +252,7 @@ class Store:
         return [file for file in self.column_files.current() if file.fits(self.manifest)]
 
     def _pages_with_added_columns(self) -> MappedTable:
-        pages = self._own_pages
+        pages = self.own_pages
         added = [
             MappedTable(file.file_name, file.content, file.schema, len(pages), pages.batch_rows)
             for file in self._shown_column_files()

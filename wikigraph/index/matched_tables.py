@@ -1,0 +1,105 @@
+"""Finds the page of each row of a user's table, and tells the user what was found."""
+
+import logging
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from wikigraph.columns.arrow import number_array
+from wikigraph.errors import InputError, quoted
+from wikigraph.index.column_choice import blank_fields, columns_to_attach, header_of, place_of_key
+from wikigraph.index.page_keys import KIND_NAMES, FoundPages, MatchedBy, PageFinder
+from wikigraph.options import AttachOptions
+from wikigraph.read.column_types import TEXT
+from wikigraph.read.keyed_tables import KeyedTable
+
+log = logging.getLogger(__name__)
+
+_EXAMPLES = 3
+_NUMBER = re.compile(r"[+-]?[\d.,]*\d([eE][+-]?\d+)?")
+
+
+@dataclass(frozen=True)
+class MatchedTable:
+    """A user's table, the page of each of its rows, and the columns to attach, by the names that they will have."""
+
+    table: KeyedTable
+    keys: pa.ChunkedArray
+    found: FoundPages
+    columns: dict[str, pa.ChunkedArray]
+
+
+def match_table(finder: PageFinder, table: KeyedTable, options: AttachOptions) -> MatchedTable:
+    key_place = place_of_key(table, options.column)
+    key_name = header_of(table)[key_place]
+    if table.decimal_mark:
+        table = _without_blank_rows(table)
+        if not options.header:
+            _refuse_a_missing_header(finder, table, key_place)
+    columns = columns_to_attach(table, key_place, options)
+    try:
+        keys = table.rows.column(key_place).cast(TEXT)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
+        raise InputError(f"{table.name}: the column {quoted(key_name)} holds no keys. Give `column=`.") from error
+    matched = MatchedTable(table, keys, finder.find(keys, key_name, options.key), columns)
+    _report_matches(finder, matched, key_name)
+    return matched
+
+
+def _without_blank_rows(table: KeyedTable) -> KeyedTable:
+    """A spreadsheet saves an empty row as a line of separators."""
+    is_blank = np.ones(len(table.rows), np.bool_)
+    for values in table.rows.columns:
+        is_blank &= blank_fields(values)
+        if not is_blank.any():
+            return table
+    return replace(table, rows=table.rows.filter(number_array(~is_blank)))
+
+
+def _refuse_a_missing_header(finder: PageFinder, table: KeyedTable, key_place: int) -> None:
+    """A header of numbers may be years. But if its key names a page as well, it is more likely a row."""
+    others = header_of(table)
+    key = others.pop(key_place)
+    if not others or not all(map(_NUMBER.fullmatch, others)):
+        return
+    keys = pa.chunked_array([[key]], TEXT)
+    if any(finder.find_as(kind, keys).has_page.any() for kind in KIND_NAMES):
+        raise InputError(
+            f"{table.name} seems to have no header: its first line has the page {quoted(key)} and numbers. "
+            "Put a line above it that names the columns, or give `header=True` if that line does."
+        )
+
+
+def _report_matches(finder: PageFinder, matched: MatchedTable, key_name: str) -> None:
+    name, found = matched.table.name, matched.found
+    rows = len(found.pages)
+    kind = KIND_NAMES[found.kind]
+    lost = np.flatnonzero(~found.has_page)
+    examples = ", ".join(quoted(matched.keys[int(row)].as_py() or "") for row in lost[:_EXAMPLES])
+    if lost.size == rows:
+        raise _no_match_error(finder, matched, key_name, examples)
+    redirected = int((found.matched_by == MatchedBy.REDIRECT).sum())
+    by_redirect = f", {redirected:,} of those through a redirect" if redirected else ""
+    found_rows = f"{rows - lost.size:,} of {rows:,}"
+    log.info("%s: %s rows found a page by the %s in %s%s", name, found_rows, kind, quoted(key_name), by_redirect)
+    if lost.size:
+        log.warning("%s: rows that name no page, and are left out: %s, such as %s", name, f"{lost.size:,}", examples)
+
+
+def _no_match_error(finder: PageFinder, matched: MatchedTable, key_name: str, examples: str) -> InputError:
+    name, kind = matched.table.name, matched.found.kind
+    if not len(matched.keys):
+        return InputError(f"{name} has no rows.")
+    if finder.has_keys(kind):
+        advice = "Give the column of keys with `column=`, and what they are with `key=`."
+    elif kind == "title":
+        advice = "The index has no pages."
+    elif kind == "item":
+        advice = "The index has no items: build it again with the wiki's page_props.sql.gz among its sources."
+    else:
+        advice = "The index has no page ids."
+    return InputError(
+        f"no row of {name} names a page by the {KIND_NAMES[kind]} in {quoted(key_name)}, such as {examples}. {advice}"
+    )

@@ -1,0 +1,229 @@
+"""Reads a user's table: CSV, TSV or Parquet with a header, or a table in memory. One of its columns names pages.
+
+Every field of a text file is read as text. `column_types` then says what each column holds.
+"""
+
+import csv
+import io
+import logging
+import re
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.csv
+
+from minispark.fs import LocalFileSystem, find_files
+from wikigraph.errors import InputError, UsageError
+from wikigraph.io.paths import as_list, reading
+from wikigraph.io.text import AsUtf8, encoding_of
+from wikigraph.options import KeyedTableOptions
+from wikigraph.read.source import Source
+from wikigraph.read.tables.numbers import COMMA, POINT
+
+log = logging.getLogger(__name__)
+
+_SEPARATORS = "\t,;|"
+_PARQUET_MAGIC = b"PAR1\x15"
+_HEAD_BYTES = 1 << 16
+_SAMPLED_ROWS = 50
+# Arrow needs every row to fit in a block.
+_BLOCK_BYTES = 16 << 20
+# What may stand above the header: blank lines, comments, and Excel's hint of the separator.
+_TOP_LINE = re.compile(rb"(?:[ \t,;]*|(?P<comment># [^\n]*)|sep=(?P<separator>.)[ \t,;]*)\n")
+_NO_TABLE = re.compile(rb'\s*(<\?xml|<!doctype|<html|<mediawiki|\[?\s*\{\s*"|ARROW1|SQLite format)', re.IGNORECASE)
+_QUOTED_FIELD = rb'"(?:[^"]++|"")*+"'
+# A field that shows a TSV file to be quoted: it has quotes around a doubled quote, a tab or a line break.
+_QUOTED_IN_TSV = re.compile(rb'(?m)(?:^|\t)"[^"\t\n]*+(?:""|[\t\n])(?:[^"]++|"")*+"(?:\t|$)')
+
+
+@dataclass(frozen=True)
+class KeyedTable:
+    """`name` is for messages. Only a text file has a `decimal_mark`, which is the one that is usual in such a file."""
+
+    name: str
+    rows: pa.Table
+    decimal_mark: str | None = None
+
+
+def read_keyed_tables(given: Any, options: KeyedTableOptions) -> list[KeyedTable]:
+    """`given` is an Arrow table or a DataFrame; or paths of files, directories or globs, with - for standard input."""
+    if hasattr(given, "__arrow_c_stream__"):
+        try:
+            return [KeyedTable("the table", pa.table(given))]
+        except (ValueError, pa.ArrowException) as error:
+            raise InputError(f"the table cannot be read: {error}") from error
+    return [_read_file(name, options) for name in _file_names(as_list(given))]
+
+
+def _file_names(paths: list[str]) -> list[str]:
+    names: list[str] = []
+    for path in paths:
+        with reading(path):
+            found = [path] if path == "-" else find_files([path])
+        if not found:
+            raise InputError(f"{path} holds no file to read. Check the path.")
+        names += found
+    seen = set()
+    for name in names:
+        resolved = LocalFileSystem().resolve(name)
+        if resolved in seen:
+            raise UsageError(f"{name} is given twice")
+        seen.add(resolved)
+    return names
+
+
+def _read_file(path: str, options: KeyedTableOptions) -> KeyedTable:
+    source = Source.at(path, LocalFileSystem())
+    head = source.head(_HEAD_BYTES)
+    if head.startswith(_PARQUET_MAGIC):
+        return KeyedTable(source.name, _read_parquet(source))
+    text = _content(source, options.encoding or encoding_of(head)).removeprefix("\ufeff".encode())
+    if _NO_TABLE.match(text):
+        raise InputError(f"{source.name} is no CSV, TSV or Parquet file. Save its table as one of those.")
+    return _read_text(source.name, text, options)
+
+
+def _content(source: Source, encoding: str | None) -> bytes:
+    """The unpacked bytes. Text in an `encoding` comes as UTF-8, with LF for every line end."""
+    with reading(source.name), source.open_raw() as raw, source.decoded(raw) as content:
+        stream = AsUtf8(content, encoding) if encoding else content
+        gathered = io.BytesIO()
+        try:
+            while piece := stream.read(1 << 20):
+                gathered.write(piece)
+        except EOFError as error:
+            raise InputError(f"{source.name} is cut short, or is not in the `encoding=` that it is read in.") from error
+        except UnicodeError as error:
+            raise InputError(
+                f"{source.name} is not text in {encoding}. Give its `encoding=`, such as cp1252, or save it as UTF-8."
+            ) from error
+    return gathered.getvalue()
+
+
+def _read_parquet(source: Source) -> pa.Table:
+    import pyarrow.parquet as pq
+
+    try:
+        return pq.ParquetFile(pa.BufferReader(_content(source, None))).read()
+    except (OSError, pa.ArrowException) as error:
+        raise InputError(f"{source.name} is a Parquet file that is damaged or cut short: {error}") from error
+
+
+@dataclass(frozen=True)
+class _TextForm:
+    """The header starts at the byte `start`, after so many `top_lines`."""
+
+    start: int
+    top_lines: int
+    separator: str
+    is_quoted: bool
+
+
+def _read_text(name: str, text: bytes, options: KeyedTableOptions) -> KeyedTable:
+    if not text.endswith(b"\n"):
+        text += b"\n"  # Arrow finds no header in a single line that does not end.
+    form = _form_of(name, text, options)
+    if form.is_quoted:
+        _check_quotes(name, text, form)
+    header, *_ = _first_rows(text, form.start, form.separator, form.is_quoted)
+    # The header is read as a row, since its names may be empty or repeated.
+    numbers = [str(number) for number in range(len(header))]
+    ragged: list[pa.csv.InvalidRow] = []
+
+    def skip_if_blank(row: pa.csv.InvalidRow) -> str:
+        if not row.text.strip(f" \t{form.separator}"):
+            return "skip"
+        ragged.append(row)
+        return "error"
+
+    try:
+        rows = pa.csv.read_csv(
+            pa.py_buffer(text).slice(form.start),
+            pa.csv.ReadOptions(use_threads=False, block_size=_BLOCK_BYTES, column_names=numbers),
+            pa.csv.ParseOptions(
+                delimiter=form.separator,
+                quote_char='"' if form.is_quoted else False,
+                newlines_in_values=form.is_quoted,
+                invalid_row_handler=skip_if_blank,
+            ),
+            pa.csv.ConvertOptions(column_types=dict.fromkeys(numbers, pa.large_string())),
+        )
+    except pa.ArrowInvalid as error:
+        if ragged:
+            raise _ragged_row_error(name, text, form, ragged[0]) from error
+        raise InputError(f"{name} cannot be read as a table: {error}") from error
+    names = [column[0].as_py() for column in rows.columns]
+    return KeyedTable(name, rows.slice(1).rename_columns(names), COMMA if form.separator == ";" else POINT)
+
+
+def _form_of(name: str, text: bytes, options: KeyedTableOptions) -> _TextForm:
+    start = 0
+    top_lines = 0
+    separator = options.sep
+    while line := _TOP_LINE.match(text, start):
+        if line["comment"]:
+            log.info("%s: line %d is skipped as a comment", name, top_lines + 1)
+        if line["separator"]:
+            separator = separator or line["separator"].decode()
+        start = line.end()
+        top_lines += 1
+    if start == len(text):
+        raise InputError(f"{name} is empty: it has neither a header nor rows.")
+    separator = separator or _separator_of(name, text, start)
+    is_quoted = separator != "\t" or options.quoted or _tsv_is_quoted(text, start)
+    return _TextForm(start, top_lines, separator, is_quoted)
+
+
+def _separator_of(name: str, text: bytes, start: int) -> str:
+    """A tab if the header has one. Otherwise the mark in the header that cuts the most rows into as many fields."""
+    fitting_rows = {}
+    for separator in _SEPARATORS:
+        header, *rows = _first_rows(text, start, separator, is_quoted=separator != "\t")
+        if len(header) > 1:
+            fitting_rows[separator] = sum(len(row) == len(header) for row in rows)
+    if not fitting_rows or "\t" in fitting_rows:
+        return "\t"
+    best = [separator for separator, count in fitting_rows.items() if count == max(fitting_rows.values())]
+    if len(best) > 1:
+        raise InputError(f"{name} has no tabs, and its rows fit {best[0]!r} and {best[1]!r} alike. Give `sep=`.")
+    return best[0]
+
+
+def _first_rows(text: bytes, start: int, separator: str, is_quoted: bool) -> list[list[str]]:
+    sample = io.StringIO(text[start : start + _HEAD_BYTES].decode("utf-8", "ignore"))
+    reader = csv.reader(sample, delimiter=separator, quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE)
+    return list(islice(reader, _SAMPLED_ROWS))
+
+
+def _tsv_is_quoted(text: bytes, start: int) -> bool:
+    """A title may start with a quote, so a TSV file counts as quoted only if its header or a field shows that it is."""
+    if b'"' not in text:
+        return False
+    header = text[start : text.index(b"\n", start)]
+    return header.startswith(b'"') or b'\t"' in header or bool(_QUOTED_IN_TSV.search(text, start))
+
+
+def _check_quotes(name: str, text: bytes, form: _TextForm) -> None:
+    """Arrow would let a quote that is never closed swallow the rows after it."""
+    if b'"' not in text:
+        return
+    separator = re.escape(form.separator.encode())
+    whole_fields = re.compile(rb'(?:(?:%s *+|(?!")[^%s\n]*+)[%s\n])*+' % (_QUOTED_FIELD, separator, separator))
+    matched = whole_fields.match(text, form.start)
+    if matched and matched.end() < len(text):
+        line = text.count(b"\n", 0, matched.end()) + 1
+        raise InputError(
+            f"{name}, line {line:,}: a field starts with a quote and does not end with one. "
+            "Put quotes around the whole field, and double each quote in it."
+        )
+
+
+def _ragged_row_error(name: str, text: bytes, form: _TextForm, row: "pa.csv.InvalidRow") -> InputError:
+    place = text.find(b"\n" + row.text.encode() + b"\n", form.start)
+    line = text.count(b"\n", 0, place + 1) + 1
+    return InputError(
+        f"{name}, line {line:,}: the header in line {form.top_lines + 1} has {row.expected_columns} fields, and this "
+        f"row has {row.actual_columns}: {row.text[:100]!r}. Mend the row, or give the right `sep=`."
+    )
