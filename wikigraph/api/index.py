@@ -1,5 +1,6 @@
 """A wiki that has been read once, and answers every question at once."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property, wraps
@@ -10,7 +11,7 @@ import pyarrow as pa
 
 from minispark.fs import PathLike, without_file_scheme
 from wikigraph.errors import UsageError
-from wikigraph.options import IndexOptions, PageOptions, TextOptions
+from wikigraph.options import AttachOptions, IndexOptions, PageOptions, TextOptions
 from wikigraph.progress import ProgressCallback
 from wikigraph.query import selection
 from wikigraph.query.explain import Explanation, damping_of, explain
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from wikigraph.query.compare import Ranked
+
+log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -66,6 +69,8 @@ class Index:
 
     def __init__(self, path: PathLike) -> None:
         self._store = Store(path)
+        for notice in self._store.hidden_columns():
+            log.warning("%s", notice)
 
     @classmethod
     def build(
@@ -127,12 +132,49 @@ class Index:
     def verify(self) -> None:
         """Raise InputError unless every file has its checksum."""
         self._store.verify()
+        self._store.verify_columns()
 
     @_question
     def overview(self, top: int = 30) -> Overview:
         """The `top` pages, the links among the first 30 of them, and every page's rank and count of links in."""
         _check_counts(top=top)
         return overview(self._store, top)
+
+    # Added columns.
+
+    @_question
+    def attach(self, tables: Any = (), **options: Any) -> pa.Table:
+        """Add the columns of `tables`: paths of CSV, TSV or Parquet files, an Arrow table, or a DataFrame.
+
+        The `options` are the flags of `wikigraph attach`, such as `column`, `sum` and `remove`. All changes are made
+        or none. Gives `column, type, change, pages`, with a row for each column that was added, replaced or removed.
+        """
+        from wikigraph.index.attaching import attach_columns
+
+        try:
+            return attach_columns(self._store, tables, AttachOptions(**options))
+        finally:
+            self._forget_pages()
+
+    @_question
+    def measure(self, *names: str, context: Any = None, progress: ProgressCallback | None = None) -> pa.Table:
+        """Compute the measures with these names, such as "cheirank" and "hits", and add their columns.
+
+        `context` is as for `build`, and the result as for `attach`.
+        """
+        from wikigraph.engine.choice import open_engine
+        from wikigraph.index.measuring import add_measures, measures_named
+
+        measures = measures_named(names)
+        try:
+            with open_engine(context, progress, self._store.name) as engine:
+                return add_measures(engine, self._store, measures)
+        finally:
+            self._forget_pages()
+
+    def _forget_pages(self) -> None:
+        """`pages` is kept once it has been made, and would lack the new columns."""
+        vars(self).pop("pages", None)
 
     # Titles.
 
@@ -313,7 +355,7 @@ class Index:
         from scipy.sparse import csr_array
 
         lists = self._store.links_out
-        targets = lists.checked(lists.items).astype(np.int32)
+        targets = lists.all().astype(np.int32)
         offsets = lists.offsets().astype(np.int32 if len(targets) < 1 << 31 else np.int64)
         weights = self._store.weights("links_out")
         values = np.ones(len(targets)) if weights is None else weights.copy()

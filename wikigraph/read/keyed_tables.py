@@ -3,6 +3,7 @@
 Every field of a text file is read as text. `column_types` then says what each column holds.
 """
 
+import codecs
 import csv
 import io
 import logging
@@ -19,20 +20,21 @@ from wikigraph.errors import InputError, UsageError
 from wikigraph.io.paths import as_list, reading
 from wikigraph.io.text import AsUtf8, encoding_of
 from wikigraph.options import KeyedTableOptions
+from wikigraph.read.kinds import FileKind, likely_kind, proven_kind
 from wikigraph.read.source import Source
 from wikigraph.read.tables.numbers import COMMA, POINT
 
 log = logging.getLogger(__name__)
 
 _SEPARATORS = "\t,;|"
-_PARQUET_MAGIC = b"PAR1\x15"
 _HEAD_BYTES = 1 << 16
 _SAMPLED_ROWS = 50
 # Arrow needs every row to fit in a block.
 _BLOCK_BYTES = 16 << 20
 # What may stand above the header: blank lines, comments, and Excel's hint of the separator.
 _TOP_LINE = re.compile(rb"(?:[ \t,;]*|(?P<comment># [^\n]*)|sep=(?P<separator>.)[ \t,;]*)\n")
-_NO_TABLE = re.compile(rb'\s*(<\?xml|<!doctype|<html|<mediawiki|\[?\s*\{\s*"|ARROW1|SQLite format)', re.IGNORECASE)
+# Mere hints of these kinds are enough for a refusal, since hardly any header starts as they do.
+_MARKUP = FileKind.XML_DUMP, FileKind.HTML, FileKind.JSON
 _QUOTED_FIELD = rb'"(?:[^"]++|"")*+"'
 # A field that shows a TSV file to be quoted: it has quotes around a doubled quote, a tab or a line break.
 _QUOTED_IN_TSV = re.compile(rb'(?m)(?:^|\t)"[^"\t\n]*+(?:""|[\t\n])(?:[^"]++|"")*+"(?:\t|$)')
@@ -77,11 +79,12 @@ def _file_names(paths: list[str]) -> list[str]:
 def _read_file(path: str, options: KeyedTableOptions) -> KeyedTable:
     source = Source.at(path, LocalFileSystem())
     head = source.head(_HEAD_BYTES)
-    if head.startswith(_PARQUET_MAGIC):
+    if proven_kind(head) is FileKind.PARQUET:
         return KeyedTable(source.name, _read_parquet(source))
-    text = _content(source, options.encoding or encoding_of(head)).removeprefix("\ufeff".encode())
-    if _NO_TABLE.match(text):
-        raise InputError(f"{source.name} is no CSV, TSV or Parquet file. Save its table as one of those.")
+    kind = likely_kind(head)
+    if kind and (proven_kind(head) or (kind in _MARKUP and not options.header)):
+        raise kind.refusal(source.name, "{name} seems to be {kind}, and no CSV, TSV or Parquet file. Save it as one.")
+    text = _content(source, options.encoding or encoding_of(head)).removeprefix(codecs.BOM_UTF8)
     return _read_text(source.name, text, options)
 
 

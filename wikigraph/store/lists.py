@@ -38,7 +38,7 @@ class Lists:
 
     def all(self) -> Ids:
         """All lists end to end."""
-        return self.checked(self.items)
+        return self._checked(self.items)
 
     def offsets(self) -> Ints:
         """Where each row's list starts in `all()`, and last where the last one ends."""
@@ -76,9 +76,9 @@ class Lists:
             items = self.items[np.repeat(stops - ends, counts) + np.arange(total)]
         if len(items) != total:
             raise ValueError("a list lies outside its file")
-        return self.checked(items), ends
+        return self._checked(items), ends
 
-    def checked(self, items: Ids) -> Ids:
+    def _checked(self, items: Ids) -> Ids:
         if len(items) and items.max() >= self._limit:
             raise ValueError("a list names a row that does not exist")
         return items
