@@ -35,14 +35,17 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
 
 def summarise(summary: "wikigraph.LinkSummary", output: str, console: Console) -> None:
-    hint = ["for categories in other languages, and titles with a colon, use --rules mediawiki"]
-    reasons = ", ".join(f"{count:,} {reason}" for reason, count in summary.ignored.items())
-    console.summary(
+    written = (
         f"{counted(summary.pages, 'page')}, {counted(summary.links, 'link')}; "
-        f"wrote {counted(summary.rows, 'row')} to {place(output)} in {console.lap()}",
-        f"ignored {counted(sum(summary.ignored.values()), 'link')}" + f": {reasons}" * bool(reasons),
-        *hint * ("with ':'" in summary.ignored),
+        f"wrote {counted(summary.rows, 'row')} to {place(output)} in {console.lap()}"
     )
+    ignored = f"ignored {counted(sum(summary.ignored.values()), 'link')}"
+    if summary.ignored:
+        ignored += ": " + ", ".join(f"{count:,} {reason}" for reason, count in summary.ignored.items())
+    lines = [written, ignored]
+    if "with ':'" in summary.ignored:
+        lines.append("for categories in other languages, and titles with a colon, use --rules mediawiki")
+    console.summary(*lines)
 
 
 if __name__ == "__main__":

@@ -38,13 +38,12 @@ class LinkGraph(LinkOptions):
     def to_table(self, context: Any = None) -> "pa.Table":
         """The rows as an Arrow table, which must fit in memory."""
         from wikigraph.engine.choice import open_engine
-        from wikigraph.read.extraction import Extraction
+        from wikigraph.read.extraction import extract_links
         from wikigraph.read.finding import find_wiki
 
         with open_engine(context) as engine:
-            return Extraction(
-                engine, find_wiki(engine, self.dumps), self, sort=self.sort, limit=self.limit
-            ).result.table()
+            files = find_wiki(engine, self.dumps)
+            return extract_links(engine, files, self, sort=self.sort, limit=self.limit).result.table()
 
     def write(
         self,
@@ -59,7 +58,7 @@ class LinkGraph(LinkOptions):
         The `format` of text is tsv, csv, jsonl or graphml.
         """
         from wikigraph.engine.choice import open_engine
-        from wikigraph.read.extraction import Extraction
+        from wikigraph.read.extraction import extract_links
         from wikigraph.read.finding import find_wiki
         from wikigraph.write.destination import Destination
         from wikigraph.write.output import write
@@ -68,6 +67,6 @@ class LinkGraph(LinkOptions):
             destination = Destination.at(engine, output).formatted(format, of_links=True)
             files = find_wiki(engine, self.dumps)
             destination.refuse_inputs(engine, files.names)
-            links = Extraction(engine, files, self, sort=self.sort, limit=self.limit)
+            links = extract_links(engine, files, self, sort=self.sort, limit=self.limit)
             write(engine, links.result, destination)
             return links.summary()

@@ -1,34 +1,47 @@
-"""Reads whatever an index is to be built from."""
+"""Reads whatever an index is to be built from: a wiki, or a plain graph."""
 
 import logging
 
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import UsageError
-from wikigraph.index.contents import Contents
+from wikigraph.index.contents import Contents, contents_of_wiki
 from wikigraph.options import IndexOptions, TextOptions
-from wikigraph.read.finding import find_wiki_or_graph
+from wikigraph.read.describing import describe_wiki
+from wikigraph.read.finding import WikiFiles, find_wiki_or_graph
 from wikigraph.read.graphs import load_graph
+from wikigraph.read.plan import ReadingPlan
 from wikigraph.read.tables.inputs import Table, TableInput, is_table
+from wikigraph.read.wikis import read_wiki
+from wikigraph.wiki.drops import Drop
+from wikigraph.wiki.tally import LINKS, move_links
 
 log = logging.getLogger(__name__)
 
 
 def read_contents(engine: Engine, sources: TableInput, options: IndexOptions, text: TextOptions) -> Contents:
-    if not is_table(sources) and (found := find_wiki_or_graph(engine, sources)):
-        if text != TextOptions() or options.weights is not None or options.where:
-            raise UsageError("`weights=`, `sep=` and the like describe a graph's text files, and this is a dump")
-        # Each of the two takes a while to import.
-        if found.dumps:
-            from wikigraph.index.from_dumps import read_dumps
+    files = None if is_table(sources) else find_wiki_or_graph(engine, sources)
+    if files is None:
+        return _read_graph(engine, sources, options, text)
+    if text != TextOptions() or options.weights is not None or options.where:
+        raise UsageError("`weights=`, `sep=` and the like describe a graph's text files, and this is a dump")
+    return _read_wiki(engine, files, options)
 
-            return read_dumps(engine, found, options)
-        from wikigraph.index.from_tables import read_tables
 
-        if options.skip_damaged or options.as_of:
-            raise UsageError(
-                "`skip_damaged=True` and `as_of=` are for the pages of XML dumps, and these are SQL tables"
-            )
-        return read_tables(engine, found, options)
+def _read_wiki(engine: Engine, files: WikiFiles, options: IndexOptions) -> Contents:
+    if not files.dumps and (options.skip_damaged or options.as_of):
+        raise UsageError("`skip_damaged=True` and `as_of=` are for the pages of XML dumps, and these are SQL tables")
+    plan = ReadingPlan.for_index(options)
+    wiki = read_wiki(engine, files, plan)
+    contents = contents_of_wiki(engine, wiki)
+
+    tally = wiki.tally.copy()
+    move_links(tally, tally[LINKS] - contents.graph.link_count, Drop.REPEATED)
+    rules = "mediawiki" if files.dumps else "sql"
+    contents.about = describe_wiki(wiki.site, files, plan, tally, gaps=wiki.gaps, day=wiki.date, rules=rules)
+    return contents
+
+
+def _read_graph(engine: Engine, sources: TableInput, options: IndexOptions, text: TextOptions) -> Contents:
     if options.namespaces is not None or options.allow_truncated or options.skip_damaged or options.as_of:
         raise UsageError(
             "`namespaces=`, `as_of=`, `allow_truncated=True` and the like are for dumps, and this is a graph"
@@ -36,7 +49,8 @@ def read_contents(engine: Engine, sources: TableInput, options: IndexOptions, te
     table = Table.find(engine, sources, "graph", text)
     if table.index:
         log.warning("an index is read as a plain graph, without its ids, redirects or categories. Its dump has those")
-    return Contents(
-        graph := load_graph(table, options),
-        {"rules": {"links": "graph"} | ({"weighted": True} if graph.strengths else {})},
-    )
+    graph = load_graph(table, options)
+    rules: dict[str, str | bool] = {"links": "graph"}
+    if graph.strengths:
+        rules["weighted"] = True
+    return Contents(graph, {"rules": rules})

@@ -1,39 +1,54 @@
 """What an index's manifest, and a report, say of a wiki and its files."""
 
 import os
-from collections import Counter
+from datetime import date
 from typing import Any
 
 from wikigraph.engine.protocols import Engine
 from wikigraph.read.finding import WikiFiles
+from wikigraph.read.plan import ReadingPlan
 from wikigraph.read.xml.parts import date_of, gaps_between
 from wikigraph.wiki.conventions import CATEGORY, Conventions
 from wikigraph.wiki.site import Site
-from wikigraph.wiki.tally import DAMAGED, TOTALS
+from wikigraph.wiki.tally import DAMAGED, Tally, dropped_links
+
+# Part of a manifest, which is JSON.
+About = dict[str, Any]
 
 
-def described(site: Site, files: WikiFiles, counts: Counter[str], gaps: list[str], **rules: Any) -> dict[str, Any]:
-    """`gaps` are those that the reading found."""
-    wiki = Conventions.of(site)
-    gaps = [*(files.gaps or gaps_between(files.dumps)), *gaps]
-    if counts[DAMAGED]:
-        gaps.append(f"{counts[DAMAGED]:,} damaged pages were left out")
-    if "namespaces" in rules:
-        rules["namespaces"] = sorted(wanted) if (wanted := wiki.selection(rules["namespaces"])) else "all"
+def describe_wiki(
+    site: Site, files: WikiFiles, plan: ReadingPlan, tally: Tally, *, gaps: list[str], day: str | None, rules: str
+) -> About:
+    """`gaps` and `day` are what the files' contents told. `rules` is simple, mediawiki or sql."""
+    conventions = Conventions.of(site)
+    all_gaps = [*(files.gaps or gaps_between(files.dumps)), *gaps]
+    if tally[DAMAGED]:
+        all_gaps.append(f"{tally[DAMAGED]:,} damaged pages were left out")
+    applied = _rules_applied(conventions, plan, rules)
     return {
         "wiki": site.database or None,
         "name": site.name or None,
-        "language": site.language or wiki.language or None,
+        "language": site.language or conventions.language or None,
         "address": site.base or None,
-        "category_namespace": wiki.names[CATEGORY],
-        "date": date_of(files.dumps or files.tables),
-        "rules": rules,
-        "partial": bool(gaps),
-        "gaps": gaps,
-        "ignored": {reason: count for reason, count in sorted(counts.items()) if count and reason not in TOTALS},
+        "category_namespace": conventions.names[CATEGORY],
+        "date": applied.get("as_of") or date_of(files.dumps or files.tables) or day,
+        "rules": applied,
+        "partial": bool(all_gaps),
+        "gaps": all_gaps,
+        "ignored": dict(sorted(dropped_links(tally).items())),
     }
 
 
-def files_read(engine: Engine) -> list[dict[str, Any]]:
-    """Without their directories, so that the same files give the same bytes anywhere."""
+def _rules_applied(conventions: Conventions, plan: ReadingPlan, rules: str) -> About:
+    applied: About = {"links": rules}
+    if rules != "simple":
+        wanted = conventions.selection(plan.namespaces)
+        applied["namespaces"] = sorted(wanted) if wanted else "all"
+    if plan.as_of:
+        applied["as_of"] = date.fromisoformat(str(plan.as_of)).isoformat()
+    return applied
+
+
+def files_read(engine: Engine) -> list[About]:
+    """The inputs are named without their directories, so that the same files give the same bytes anywhere."""
     return [{"name": os.path.basename(name), "bytes": status.size} for name, status in engine.inputs.items()]

@@ -1,15 +1,14 @@
 """Wikidata's items, such as Q42, are kept as their numbers."""
 
-from typing import Any
-
 import numpy as np
 
 from wikigraph.columns import keys
 from wikigraph.columns.arrow import number_array
 from wikigraph.columns.strings import Strings
+from wikigraph.native.arrays import Array
 
 
-def item_names(numbers: Any) -> Strings:
+def item_names(numbers: Array) -> Strings:
     if not len(numbers):  # The cast imports Arrow's functions, which takes a while.
         return Strings.of([])
     digits = Strings.from_arrow(number_array(numbers).cast("large_string"))

@@ -1,13 +1,34 @@
-"""From a dump to its links: `xml` reads pages, `rules` finds their links, and `redirects` follows those."""
+"""A tally counts what became of a wiki's pages and links. Its keys are the totals below, and each reason in `Drop`."""
 
-# Keys of a scan's counts. Every other is a reason for which links were ignored.
-PAGES, LINKS, SUPERSEDED, DAMAGED = "pages", "links", "superseded pages", "damaged pages"
-LATER, HIDDEN_TEXT, HISTORY = "later pages", "pages with hidden text", "batches with history"
-TOTALS = PAGES, LINKS, SUPERSEDED, DAMAGED, LATER, HIDDEN_TEXT, HISTORY
-REPEATED = "repeated"
-RED_LINK, BROKEN_REDIRECT, LOOP = "to a missing page", "to a broken redirect", "into a redirect loop"
-TO_ITSELF, OTHER_NAMESPACE = "to the page itself", "to another namespace"
-INVALID_TITLE = "not a valid title"
-OTHER_SITE = "to another site"
+from collections import Counter
+
+from wikigraph.wiki.drops import Drop
+
+Tally = Counter[str]
+
+PAGES = "pages"
+LINKS = "links"
+# Links to missing pages that were kept.
+RED_LINKS = "red links"
+SUPERSEDED = "superseded pages"
+DAMAGED = "damaged pages"
+LATER = "later pages"
+HIDDEN_TEXT = "pages with hidden text"
+HISTORY = "batches with history"
+TOTALS = PAGES, LINKS, RED_LINKS, SUPERSEDED, DAMAGED, LATER, HIDDEN_TEXT, HISTORY
+
 # The column of links that has their text as written.
 LABEL = "label"
+INVALID_TITLE, OTHER_SITE, TO_ITSELF = Drop.INVALID_TITLE.value, Drop.OTHER_SITE.value, Drop.TO_ITSELF.value
+RED_LINK, BROKEN_REDIRECT = Drop.RED_LINK.value, Drop.BROKEN_REDIRECT.value
+
+
+def dropped_links(tally: Tally) -> dict[str, int]:
+    """How many links were dropped for each reason, the most frequent first."""
+    return {str(reason): count for reason, count in tally.most_common() if count and reason not in TOTALS}
+
+
+def move_links(tally: Tally, count: int, reason: Drop) -> None:
+    """Count as dropped some links that had been counted as kept."""
+    tally[LINKS] -= count
+    tally[reason] += count

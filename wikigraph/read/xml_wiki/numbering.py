@@ -1,6 +1,6 @@
 """Reads dumps by the MediaWiki rules, and keeps each link as the number of its target's title.
 
-That happens in waves: some splits are scanned, their titles are numbered, and their text is dropped before the next.
+That happens in *waves*: some splits are scanned, their titles are numbered, and their text is dropped before the next.
 """
 
 from dataclasses import dataclass, replace
@@ -13,48 +13,58 @@ from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.dictionary import MOST_SHARDS, TitleDictionary
-from wikigraph.native.arrays import Ids, Ints
+from wikigraph.native.arrays import Flags, Ids, Ints
 from wikigraph.read.wikitext.mediawiki.block import NO_FACTS, PageLinks
-from wikigraph.read.wikitext.mediawiki.kernels.links import MEMBER, PAGE_TIME
+from wikigraph.read.wikitext.mediawiki.kernels.links import MEMBER, PAGE_TIME, WANTED
 from wikigraph.read.wikitext.mediawiki.scanner import Settings
 from wikigraph.read.xml.reading import DumpReading
 from wikigraph.wiki.conventions import CATEGORY
 
 _NO_NUMBERS = np.empty(0, np.uint32)
+# Where the pages' titles are among the heads of a block, and where their redirects' targets are.
+_TITLES = slice(0, None, 2)
+_REDIRECT_TARGETS = slice(1, None, 2)
 
 
 @dataclass(frozen=True, slots=True)
 class NumberedPages:
-    """PageLinks with numbers. A page has the number of its own title, and of its redirect's target or else ABSENT.
-
-    `memberships` are the places of the links that put their page in a category.
-    """
+    """PageLinks in which the dictionary's numbers have taken the place of the links' targets."""
 
     heads: Strings
     facts: Ints
     link_counts: Ints
+    # The places, among all links, of those that put their page in a category.
     memberships: Ids
     labels: Strings | None
+    # For each page: the number of its title, and that of its redirect's target or else ABSENT.
     titles: Ids
     redirects: Ids
+    # For each link: the number of its target.
     targets: Ids
 
     def names(self) -> Spans:
         """The pages' titles as text, without their marks."""
-        return self.heads.spans().select(slice(0, None, 2)).without_first_byte()
+        return self.heads.spans().select(_TITLES).without_first_byte()
+
+    def are_wanted(self) -> Flags:
+        """Whether each page has a title, in a namespace that was asked for."""
+        marked = self.heads.spans().select(_TITLES)
+        has_title = marked.ends - marked.starts > 1
+        return has_title & (marked.first_bytes() == WANTED)
+
+    def pages_of_memberships(self) -> Ints:
+        """The place of the page that each membership is on."""
+        return np.searchsorted(self.link_counts.cumsum(), self.memberships, "right")
 
 
 @dataclass(frozen=True)
 class NumberedDump:
-    """`blocks` has `count` pairs `(i, NumberedPages)`, pair i in partition i. The `waves` hold them in the cache.
-
-    `last_edit` is the day of the newest revision, if revisions are dated.
-    """
-
+    # `(i, NumberedPages)` pairs, pair i in partition i. The `waves` hold them in the cache.
     blocks: RDD
-    count: int
-    dictionary: TitleDictionary
+    block_count: int
     waves: list[RDD]
+    dictionary: TitleDictionary
+    # The day of the newest revision, if revisions are dated.
     last_edit: str | None
 
     def unpersist_blocks(self) -> None:
@@ -64,56 +74,59 @@ class NumberedDump:
 
 def number_pages(engine: Engine, reading: DumpReading, settings: Settings) -> NumberedDump:
     dictionary = TitleDictionary(engine, _count_shards(engine, reading.size))
+    category_mark = settings.marked(CATEGORY, "")[0]
     waves: list[RDD] = []
-    count = newest_time = 0
+    block_count = 0
+    newest_time = 0
     # Where the shards lie on disk, each wave rewrites them. So waves grow as they do, which keeps the time linear.
-    for batches, blocks in reading.waves(lambda: dictionary.size // 2):
-        titles = batches.mapValues(partial(_all_titles, settings.marked(CATEGORY, "")[0]))
-        numbered = dictionary.add(titles, batches.mapValues(_without_targets), blocks)
-        waves.append(engine.cache(numbered.map(partial(_with_numbers, count))))
-        newest_time = max([newest_time, *waves[-1].values().map(_newest_time).collect()])
-        count += blocks
-    return NumberedDump(engine.context.union(waves), count, dictionary, waves, _day_of(newest_time))
-
-
-def _newest_time(pages: NumberedPages) -> int:
-    return int(pages.facts[:, PAGE_TIME].max(initial=0))
-
-
-def _day_of(time: int) -> str | None:
-    """From the digits of YYYYMMDDhhmmss."""
-    digits = str(time)
-    return f"{digits[:4]}-{digits[4:6]}-{digits[6:8]}" if len(digits) == 14 else None
+    for batches, blocks_in_wave in reading.waves(lambda: dictionary.size // 2):
+        titles = batches.mapValues(partial(_all_titles, category_mark))
+        numbered = dictionary.add(titles, batches.mapValues(_without_targets), blocks_in_wave)
+        wave = engine.cache(numbered.map(partial(_with_numbers, block_count)))
+        # This also computes the wave, which must happen before the next is scanned.
+        times = wave.values().map(_newest_time).collect()
+        newest_time = max(newest_time, *times)
+        waves.append(wave)
+        block_count += blocks_in_wave
+    return NumberedDump(engine.context.union(waves), block_count, waves, dictionary, _day_of(newest_time))
 
 
 def _count_shards(engine: Engine, xml_bytes: int | None) -> int:
-    """As few as keep the workers busy and fit their memory, since each block sends a request to each."""
+    """As few as keep the workers busy and fit their memory, since each block sends a request to each shard."""
     if xml_bytes is None:
         return MOST_SHARDS
-    wanted = max(1, min(2 * engine.workers, xml_bytes // engine.block_bytes), xml_bytes // (2 * engine.partition_bytes))
-    return min(MOST_SHARDS, 1 << (wanted - 1).bit_length())
+    for_workers = min(2 * engine.workers, xml_bytes // engine.block_bytes)
+    for_memory = xml_bytes // (2 * engine.partition_bytes)
+    wanted = max(1, for_workers, for_memory)
+    power_of_two = 1 << (wanted - 1).bit_length()
+    return min(MOST_SHARDS, power_of_two)
 
 
 def _all_titles(category_mark: int, batches: list[PageLinks]) -> Strings:
-    """The heads, and then the targets. To be found, a category's title needs the mark that its page has."""
-    nothing = Strings.of([])  # With it the result is always a copy.
-    titles = Strings.concatenate([nothing, *(each.heads for each in batches), *(each.targets for each in batches)])
-    heads = sum(len(each.heads) for each in batches)
-    titles.data[titles.offsets[heads:][_memberships(batches)]] = category_mark
+    """The heads of all pages, and then the targets of all links."""
+    heads = [batch.heads for batch in batches]
+    targets = [batch.targets for batch in batches]
+    nothing = Strings.of([])  # With it the result is always a copy, which may be changed.
+    titles = Strings.concatenate([nothing, *heads, *targets])
+    # A membership has a mark of its own. To get the number of its category's page, it needs the mark of that page.
+    target_starts = titles.offsets[sum(map(len, heads)) :]
+    titles.data[target_starts[_memberships(batches)]] = category_mark
     return titles
 
 
 def _memberships(batches: list[PageLinks]) -> Ids:
-    marks = [each.targets.data[each.targets.offsets[:-1]] for each in batches]
-    return np.flatnonzero(np.concatenate([np.empty(0, np.uint8), *marks]) == MEMBER).astype(np.uint32)
+    marks = [batch.targets.data[batch.targets.offsets[:-1]] for batch in batches]
+    all_marks = np.concatenate([np.empty(0, np.uint8), *marks])
+    return np.flatnonzero(all_marks == MEMBER).astype(np.uint32)
 
 
 def _without_targets(batches: list[PageLinks]) -> NumberedPages:
-    labels = [each.labels for each in batches if each.labels is not None]
+    """The batches as one block, which has yet to get its numbers."""
+    labels = [batch.labels for batch in batches if batch.labels is not None]
     return NumberedPages(
-        heads=Strings.concatenate([each.heads for each in batches]),
-        facts=np.concatenate([NO_FACTS, *(each.facts for each in batches)]),
-        link_counts=np.concatenate([np.empty(0, np.int64), *(each.link_counts for each in batches)]),
+        heads=Strings.concatenate([batch.heads for batch in batches]),
+        facts=np.concatenate([NO_FACTS, *(batch.facts for batch in batches)]),
+        link_counts=np.concatenate([np.empty(0, np.int64), *(batch.link_counts for batch in batches)]),
         memberships=_memberships(batches),
         labels=Strings.concatenate(labels) if labels else None,
         titles=_NO_NUMBERS,
@@ -122,8 +135,21 @@ def _without_targets(batches: list[PageLinks]) -> NumberedPages:
     )
 
 
-def _with_numbers(first: int, keyed: tuple[int, tuple[NumberedPages, Ids]]) -> tuple[int, NumberedPages]:
-    place, (pages, numbers) = keyed
+def _with_numbers(blocks_before: int, keyed: tuple[int, tuple[NumberedPages, Ids]]) -> tuple[int, NumberedPages]:
+    """The numbers are those of `_all_titles`."""
+    place_in_wave, (pages, numbers) = keyed
     heads, targets = np.split(numbers, [len(pages.heads)])
-    redirects = np.where(np.diff(pages.heads.offsets)[1::2] > 0, heads[1::2], np.uint32(ABSENT))
-    return first + place, replace(pages, titles=heads[::2].copy(), redirects=redirects, targets=targets)
+    is_redirect = np.diff(pages.heads.offsets)[_REDIRECT_TARGETS] > 0
+    redirects = np.where(is_redirect, heads[_REDIRECT_TARGETS], np.uint32(ABSENT))
+    numbered = replace(pages, titles=heads[_TITLES].copy(), redirects=redirects, targets=targets)
+    return blocks_before + place_in_wave, numbered
+
+
+def _newest_time(pages: NumberedPages) -> int:
+    return int(pages.facts[:, PAGE_TIME].max(initial=0))
+
+
+def _day_of(time: int) -> str | None:
+    """The time has the digits of YYYYMMDDhhmmss."""
+    digits = str(time)
+    return f"{digits[:4]}-{digits[4:6]}-{digits[6:8]}" if len(digits) == 14 else None

@@ -1,6 +1,7 @@
 """Tells links to other sites from links to pages whose titles only look so, such as `Tardis: Type 40`."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,22 +14,32 @@ from wikigraph.read.wikitext.mediawiki.scanner import Settings
 from wikigraph.read.wikitext.mediawiki.tables import prefix_of_row
 
 
+class _Prefixed(NamedTuple):
+    """The numbers of titles that have a likely interwiki prefix, and the row of each one's prefix in the tables."""
+
+    titles: Ids
+    prefixes: Ids
+
+
 def on_other_sites(dictionary: TitleDictionary, exists: Flags, settings: Settings) -> Flags:
     """For each title, whether it has a likely interwiki prefix and nothing in the dump speaks against that."""
-    shards = dictionary.shards.map(partial(_prefixed, settings.tables, dictionary.count)).collect()
-    titles = np.concatenate([titles for titles, _ in shards])
-    rows = np.concatenate([rows for _, rows in shards])
-    rows_of_pages = np.unique(rows[exists[titles]]).tolist()
-    refuted = [row for row in rows_of_pages if prefix_of_row(settings.tables, row) in settings.wiki.guessed_prefixes]
+    shards: list[_Prefixed] = dictionary.shards.map(partial(_prefixed, settings.tables, dictionary.count)).collect()
+    titles = np.concatenate([shard.titles for shard in shards])
+    prefixes = np.concatenate([shard.prefixes for shard in shards])
+
+    # A prefix that was only guessed is none on this wiki, if the title of any page starts with it.
+    prefixes_of_pages = np.unique(prefixes[exists[titles]]).tolist()
+    guessed = settings.wiki.guessed_prefixes
+    refuted = [row for row in prefixes_of_pages if prefix_of_row(settings.tables, row) in guessed]
+
     is_elsewhere = np.zeros_like(exists)
-    is_elsewhere[titles] = ~exists[titles] & ~np.isin(rows, refuted)
+    is_elsewhere[titles] = ~exists[titles] & ~np.isin(prefixes, refuted)
     return is_elsewhere
 
 
-def _prefixed(tables: Tables, shard_count: int, keyed: tuple[int, Dictionary]) -> tuple[Ids, Ids]:
-    """The numbers of a shard's titles that have a likely prefix, and the row of each one's prefix in the tables."""
-    shard, titles = keyed[0], keyed[1].spans()
-    rows = np.empty(len(titles.starts), np.uint32)
-    find_likely_prefixes(titles, tables, new_bytes(2 * MOST_PREFIX_BYTES), rows)
-    places = np.flatnonzero(rows)
-    return (places * shard_count + shard).astype(np.uint32), rows[places]
+def _prefixed(tables: Tables, shard_count: int, keyed: tuple[int, Dictionary]) -> _Prefixed:
+    shard, titles = keyed
+    prefixes = np.empty(titles.size, np.uint32)
+    find_likely_prefixes(titles.spans(), tables, new_bytes(2 * MOST_PREFIX_BYTES), prefixes)
+    places = np.flatnonzero(prefixes)
+    return _Prefixed((places * shard_count + shard).astype(np.uint32), prefixes[places])

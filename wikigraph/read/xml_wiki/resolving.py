@@ -1,89 +1,117 @@
-"""From numbered links to those that stay: each led to its end, and once for each page unless they have labels."""
+"""Looks up a block's pages and links in the directory, which gives that block's share of the resolved wiki."""
 
-import logging
-from collections import Counter
 from dataclasses import dataclass
-from functools import partial
-from operator import attrgetter
-from typing import Any
 
 import numpy as np
 
-from minispark import RDD
-from wikigraph.columns.blocks import Column, Links
-from wikigraph.columns.strings import Spans, Strings
-from wikigraph.engine.protocols import Engine
-from wikigraph.native.arrays import Ids
-from wikigraph.read.xml_wiki.numbering import NumberedDump, NumberedPages
-from wikigraph.read.xml_wiki.redirects import REASONS, Directory
-from wikigraph.read.xml_wiki.resolving_kernels import Kept, keep_links
-from wikigraph.wiki.tally import BROKEN_REDIRECT, LABEL, LINKS, RED_LINK, REPEATED, TO_ITSELF
-
-log = logging.getLogger(__name__)
+from wikigraph.columns.exchange_kernels import ABSENT
+from wikigraph.native.arrays import Bytes, Flags, Ids, Ints
+from wikigraph.read.wikitext.mediawiki.kernels.links import PAGE_BYTES, PAGE_ID, PAGE_NAMESPACE
+from wikigraph.read.xml_wiki.directory import Directory
+from wikigraph.read.xml_wiki.numbering import NumberedPages
+from wikigraph.wiki.blocks import FACTS, PageBlock, RedirectBlock, Role, TextLinks
+from wikigraph.wiki.drops import Drop
+from wikigraph.wiki.ends import LinkEnds, new_drop_counts, tally_of
+from wikigraph.wiki.link_kernels import Kept, keep_links
+from wikigraph.wiki.tally import LINKS, RED_LINKS, Tally
 
 
 @dataclass(frozen=True, slots=True)
-class ResolvedLinks:
-    """Link k leads from page `sources[k]`, among the block's `names` and `titles`, to the title `ends[targets[k]]`."""
+class ResolvedBlock:
+    links: TextLinks
+    tally: Tally
+    # For each page: its Role, and its row of the scanner's facts.
+    roles: Bytes
+    facts: Ints
+    # For each page with the role REDIRECT: the title that it names, and the end of its chain.
+    redirect_targets: Ids
+    redirect_ends: LinkEnds
 
-    names: Spans
-    titles: Ids
-    ends: Ids
-    sources: Ids
-    targets: Ids
-    labels: Strings | None
-    counts: Counter[str]
+    def pages(self) -> PageBlock:
+        chosen = np.flatnonzero(self.roles == Role.IN_GRAPH)
+        facts = np.zeros(len(chosen), FACTS)
+        facts["page_id"] = self.facts[chosen, PAGE_ID]
+        facts["namespace"] = self.facts[chosen, PAGE_NAMESPACE]
+        facts["bytes"] = self.facts[chosen, PAGE_BYTES]
+        return PageBlock(self.links.pages.pages(chosen), self.links.titles.select(chosen), facts)
 
-    def links(self, names: Spans, ends: Spans) -> Links:
-        """With these texts for its pages and for its ends."""
-        more: dict[str, Column] = {} if self.labels is None else {LABEL: self.labels.spans()}
-        return Links(names.select(self.sources), ends.select(self.targets), more)
+    def redirects(self) -> RedirectBlock:
+        titles = self.links.titles.select(self.roles == Role.REDIRECT)
+        return RedirectBlock(titles, self.redirect_targets, self.redirect_ends)
 
+    def link_pairs(self) -> Ids:
+        """A source's id, its target's id, the next source's id, and so on."""
+        is_page = self.links.ends.reach_a_page()
+        return self._pairs(is_page, self.links.ends.pages(is_page))
 
-def resolve(engine: Engine, dump: NumberedDump, directory: Directory) -> tuple[RDD, Counter[str]]:
-    """Cached `(i, ResolvedLinks)` pairs, and the counts of what became of links."""
-    resolved = engine.cache(dump.blocks.mapValues(partial(_resolved, engine.context.broadcast(directory.ends))))
-    counts = sum(resolved.values().map(attrgetter("counts")).collect(), Counter[str]())
-    dump.unpersist_blocks()
-    return resolved, counts
+    def red_link_pairs(self) -> Ids:
+        """A source's id, its missing title, the next source's id, and so on."""
+        is_missing = self.links.ends.reach_a_missing_title()
+        return self._pairs(is_missing, self.links.ends.missing_titles(is_missing))
 
-
-def warn_if_partial(counts: Counter[str]) -> None:
-    missing = counts[RED_LINK] + counts[BROKEN_REDIRECT]
-    if missing > counts[LINKS] + counts[REPEATED]:
-        log.warning(
-            "most targets (%s links) are not in the dump, so it looks partial. Give all its parts, or keep these "
-            'links with `red_links="keep"`',
-            f"{missing:,}",
-        )
-
-
-def with_titles(dump: NumberedDump, resolved: RDD) -> RDD:
-    """`(i, Links)` pairs. A block asks for the title of each of its ends once."""
-    return dump.dictionary.titles_of(resolved.mapValues(attrgetter("ends")), resolved, dump.count).mapValues(_titled)
-
-
-def _titled(found: tuple[ResolvedLinks, Spans]) -> Links:
-    block, ends = found
-    return block.links(block.names, ends.without_first_byte())
+    def _pairs(self, is_chosen_end: Flags, numbers: Ids) -> Ids:
+        """The links to the chosen ends, each of which has one of the `numbers`."""
+        links = self.links
+        number_of_end = np.full(len(links.ends), ABSENT, np.uint32)
+        number_of_end[is_chosen_end] = numbers
+        chosen = np.flatnonzero(is_chosen_end.take(links.targets) & links.pages.reach_a_page().take(links.sources))
+        sources = links.pages.pages(links.sources.take(chosen))
+        targets = number_of_end.take(links.targets.take(chosen))
+        return np.column_stack([sources, targets]).ravel()
 
 
-def _resolved(ends: Any, pages: NumberedPages) -> ResolvedLinks:
-    leads = ends.value.take(pages.targets)
-    room = np.count_nonzero(leads >= 0)
-    table = np.full(2 << int(room).bit_length(), -1, np.int32)
-    kept = Kept._make([*np.empty((5, room), np.uint32), np.zeros(len(REASONS), np.int64)])
-    count, distinct, to_itself = keep_links(
-        leads, pages.link_counts, pages.titles, table, pages.labels is not None, kept
+def resolve_block(directory: Directory, keyed: tuple[int, NumberedPages]) -> tuple[int, ResolvedBlock]:
+    number, block = keyed
+    roles = directory.roles_in(number)
+    links, tally = _choose_links(block, page_ids(directory, number, block), directory.ends.value)
+    is_redirect = roles == Role.REDIRECT
+    redirect_ends = directory.ends.value.take(block.titles[is_redirect])
+    return number, ResolvedBlock(links, tally, roles.copy(), block.facts, block.redirects[is_redirect], redirect_ends)
+
+
+def page_ids(directory: Directory, number: int, block: NumberedPages) -> LinkEnds:
+    """The id of each page in the graph, if it has one. Pages that share a title share an id."""
+    pages = directory.ends.value.take(block.titles)
+    # A page with the title of an earlier redirect has no id. Its links still count, so it passes for a missing page.
+    is_redirect = directory.roles_in(number) == Role.REDIRECT
+    pages.lead_out_of_the_graph(is_redirect)
+    pages.drop(~block.are_wanted(), Drop.FROM_ELSEWHERE)
+    return pages
+
+
+def _choose_links(block: NumberedPages, pages: LinkEnds, ends_of_titles: LinkEnds) -> tuple[TextLinks, Tally]:
+    """The links that stay: once for each page and end, unless they have labels."""
+    ends = ends_of_titles.take(block.targets)
+    room = int(np.count_nonzero(ends.reach_a_page()) + np.count_nonzero(ends.reach_a_missing_title()))
+    table = np.full(2 << room.bit_length(), -1, np.int32)
+    kept = Kept(
+        links=np.empty(room, np.uint32),
+        sources=np.empty(room, np.uint32),
+        targets=np.empty(room, np.uint32),
+        ends=np.empty(room, np.int32),
+        last_pages=np.empty(room, np.uint32),
+        drop_counts=new_drop_counts(),
     )
-    counts = Counter(dict(zip(REASONS, kept.dropped.tolist(), strict=True)))
-    counts.update({LINKS: count, TO_ITSELF: to_itself, REPEATED: int(room) - count - to_itself})
-    return ResolvedLinks(
-        names=pages.names(),
-        titles=pages.titles,
-        ends=kept.ends[:distinct].copy(),
+    keeps_repeats = block.labels is not None
+    count, distinct, red = keep_links(ends.codes, block.link_counts, pages.codes, table, keeps_repeats, kept)
+
+    tally = tally_of(kept.drop_counts)
+    tally[RED_LINKS] = red
+    tally[LINKS] = len(ends) - int(kept.drop_counts.sum()) - red
+    tally[Drop.OTHER_NAMESPACE] -= _count_mere_memberships(block, pages, ends)
+    links = TextLinks(
+        titles=block.names(),
+        pages=pages,
+        ends=LinkEnds(kept.ends[:distinct].copy()),
         sources=kept.sources[:count].copy(),
         targets=kept.targets[:count].copy(),
-        labels=None if pages.labels is None else pages.labels.take(kept.links[:count]),
-        counts=counts,
+        labels=None if block.labels is None else block.labels.take(kept.links[:count]),
     )
+    return links, tally
+
+
+def _count_mere_memberships(block: NumberedPages, pages: LinkEnds, ends: LinkEnds) -> int:
+    """How many of the links that were dropped for their namespace put a page in a category. Those are not lost."""
+    was_counted = ~pages.take(block.pages_of_memberships()).are_dropped_for(Drop.FROM_ELSEWHERE)
+    is_dropped = ends.take(block.memberships).are_dropped_for(Drop.OTHER_NAMESPACE)
+    return int(np.count_nonzero(was_counted & is_dropped))

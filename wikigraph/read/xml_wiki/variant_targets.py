@@ -1,12 +1,13 @@
-"""Finds, for missing titles, the pages that have another variant's spelling."""
+"""Where a wiki is written in several scripts, a link to a missing title leads to the page in another script."""
 
 import logging
 from functools import partial
-from operator import itemgetter
-from typing import Any
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
+from minispark import Broadcast
 from wikigraph.columns.exchange import Dictionary
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import Strings
@@ -19,6 +20,28 @@ from wikigraph.wiki.conventions import USER, USER_TALK, Conventions
 log = logging.getLogger(__name__)
 
 
+class Respellings(NamedTuple):
+    """The numbers of some missing titles, ascending, and for each that of its first other spelling that has a page."""
+
+    missing: Ids
+    existing: Ids
+
+    def applied_to(self, titles: Ids) -> Ids:
+        """The titles, with each of the missing ones replaced."""
+        places = np.searchsorted(self.missing, titles)
+        is_respelt = np.searchsorted(self.missing, titles, "right") > places
+        respelt = titles.copy()
+        respelt[is_respelt] = self.existing[places[is_respelt]]
+        return respelt
+
+
+class _Candidates(NamedTuple):
+    """Other spellings, each with the number of the missing title that it is of."""
+
+    spellings: Strings
+    missing: Ids
+
+
 def warn_if_not_covered(wiki: Conventions) -> None:
     if wiki.language in NOT_COVERED:
         log.warning(
@@ -29,42 +52,56 @@ def warn_if_not_covered(wiki: Conventions) -> None:
         )
 
 
-def other_spellings(engine: Engine, dictionary: TitleDictionary, exists: Flags, wiki: Conventions) -> tuple[Ids, Ids]:
-    """The numbers of missing titles, and of the first spelling of each that exists."""
+def find_respellings(engine: Engine, dictionary: TitleDictionary, exists: Flags, wiki: Conventions) -> Respellings:
     if wiki.language not in CONVERTERS:
-        return np.empty(0, np.uint32), np.empty(0, np.uint32)
-    shared, count = engine.context.broadcast(exists), dictionary.count
-    candidates = engine.cache(dictionary.shards.map(partial(_candidates, wiki, shared, count)))
-    found = dictionary.find(candidates.mapValues(itemgetter(1)), candidates.mapValues(itemgetter(0)), count)
-    missing, existing = zip(*found.values().map(partial(_first_that_exists, shared)).collect(), strict=True)
+        return Respellings(np.empty(0, np.uint32), np.empty(0, np.uint32))
+    shared_exists = engine.context.broadcast(exists)
+    candidates = engine.cache(dictionary.shards.map(partial(_candidates, wiki, shared_exists, dictionary.count)))
+    found = dictionary.find(
+        candidates.mapValues(attrgetter("spellings")), candidates.mapValues(attrgetter("missing")), dictionary.count
+    )
+    shards: list[Respellings] = found.values().map(partial(_first_that_exists, shared_exists)).collect()
     candidates.unpersist()
-    return np.concatenate(missing), np.concatenate(existing)
+
+    missing = np.concatenate([shard.missing for shard in shards])
+    existing = np.concatenate([shard.existing for shard in shards])
+    order = np.argsort(missing)
+    return Respellings(missing[order], existing[order])
 
 
 def _candidates(
-    wiki: Conventions, exists: Any, shards: int, keyed: tuple[int, Dictionary]
-) -> tuple[int, tuple[Ids, Strings]]:
-    """The other spellings of a shard's missing titles, and the number of the title that each is of."""
-    shard, titles = keyed[0], keyed[1].spans()
-    missing = np.flatnonzero(~exists.value[shard::shards][: len(titles.starts)] & (titles.ends > titles.starts))
-    marked = titles.select(missing).packed().to_arrow().to_pylist()
-    namespaces = [wiki.namespace_of(title[1:]) for title in marked]
-    starts = [title.index(":") + 1 if namespace else 1 for title, namespace in zip(marked, namespaces, strict=True)]
-    variants = spellings(wiki.language, [title[start:] for title, start in zip(marked, starts, strict=True)])
-    pairs = [
-        (place * shards + shard, (title[:start] + name).encode())
-        for place, title, start, namespace, *names in zip(
-            missing.tolist(), marked, starts, namespaces, *variants, strict=True
-        )
-        for name in dict.fromkeys(names)
-        if name != title[start:] and namespace not in (USER, USER_TALK)
+    wiki: Conventions, exists: Broadcast[Flags], shard_count: int, keyed: tuple[int, Dictionary]
+) -> tuple[int, _Candidates]:
+    """The other spellings of a shard's missing titles, in the order in which MediaWiki tries them."""
+    shard, dictionary = keyed
+    titles = dictionary.spans()
+    numbers = np.arange(dictionary.size) * shard_count + shard
+    is_missing = ~exists.value[numbers] & (titles.ends > titles.starts)
+    marked_titles: list[str] = titles.select(is_missing).packed().to_arrow().to_pylist()
+
+    # Only the name is converted. The mark and the namespace before it stay as they are.
+    namespaces = [wiki.namespace_of(title[1:]) for title in marked_titles]
+    name_starts = [
+        title.index(":") + 1 if namespace else 1 for title, namespace in zip(marked_titles, namespaces, strict=True)
     ]
-    return shard, (np.array([number for number, _ in pairs], np.uint32), Strings.of(name for _, name in pairs))
+    names = [title[start:] for title, start in zip(marked_titles, name_starts, strict=True)]
+    variants = spellings(wiki.language, names)
+
+    others: list[bytes] = []
+    missing: list[int] = []
+    for k, number in enumerate(numbers[is_missing].tolist()):
+        if namespaces[k] in (USER, USER_TALK):
+            continue
+        for name in dict.fromkeys(variant[k] for variant in variants):
+            if name != names[k]:
+                others.append((marked_titles[k][: name_starts[k]] + name).encode())
+                missing.append(number)
+    return shard, _Candidates(Strings.of(others), np.array(missing, np.uint32))
 
 
-def _first_that_exists(exists: Any, found: tuple[Ids, Ids]) -> tuple[Ids, Ids]:
-    owners, numbers = found
-    known = np.flatnonzero(numbers != ABSENT)
-    known = known[exists.value[numbers[known]]]
-    missing, firsts = np.unique(owners[known], return_index=True)
-    return missing, numbers[known[firsts]]
+def _first_that_exists(exists: Broadcast[Flags], found: tuple[Ids, Ids]) -> Respellings:
+    missing, candidates = found
+    known = np.flatnonzero(candidates != ABSENT)
+    with_a_page = known[exists.value[candidates[known]]]
+    distinct, firsts = np.unique(missing[with_a_page], return_index=True)
+    return Respellings(distinct, candidates[with_a_page[firsts]])

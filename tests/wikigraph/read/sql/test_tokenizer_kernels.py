@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from tests.reference import as_list, pieces
 from wikigraph import InputError
 from wikigraph.columns.strings import Strings
-from wikigraph.read.sql import ids
 from wikigraph.read.sql.statements import TableReader
 from wikigraph.read.sql.tokenizer import NUMBER, TEXT, TITLE, mark_titles
 
@@ -149,27 +148,3 @@ def test_which_spans_are_titles(texts):
     assert found.tolist() == [
         bool(text) and b"\t" not in text and text.decode(errors="ignore").encode() == text for text in texts
     ]
-
-
-IDS = st.integers(-1, 6) | st.just(2**40)
-
-
-@given(
-    st.dictionaries(IDS, st.integers(-2, 3)),
-    st.dictionaries(IDS, st.integers(-8, 3)),
-    st.lists(st.lists(st.tuples(IDS, IDS))),
-)
-def test_joining_by_ids(pages, targets, blocks):
-    maps = (
-        ids.IdMap.from_arrays(*(np.array(list(c), np.int64) for c in (each, each.values())))
-        for each in (pages, targets)
-    )
-    links, red, tallied = [], [], 0
-    for joined in ids.join((np.array(rows, np.int64).reshape(-1, 2).T.copy() for rows in blocks), *maps, room=2):
-        links += joined.links.reshape(-1, 2).tolist()
-        red += joined.red_links.reshape(-1, 2).tolist()
-        tallied += joined.tally.sum()
-    rows = [(pages.get(a, -1), targets.get(b, -1)) for block in blocks for a, b in block]
-    assert links == [[a, b] for a, b in rows if min(a, b) >= 0 and a != b]
-    assert red == [[a, -6 - b] for a, b in rows if a >= 0 and b <= -6]
-    assert len(links) + len(red) + tallied == len(rows)

@@ -8,29 +8,29 @@ from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ints
 from wikigraph.read.wikitext.mediawiki.kernels.links import FACTS
 
-# In place of a redirect's target, where that is no page of this wiki.
+# Stands in place of a redirect's target, where that is no page of this wiki.
 NOWHERE = b"!"
 NO_FACTS = np.empty((0, len(FACTS)), np.int64)
 
 
 @dataclass(frozen=True, slots=True)
 class PageLinks:
-    """Each title here has one byte before it, the mark of whether its namespace is wanted.
+    """Each title here starts with a *mark*: one byte that says whether its namespace was asked for."""
 
-    `heads` has two strings a page: its title, and the target if it is a redirect. `facts` has a row a page.
-    The `targets` are those of each page's links in turn.
-    """
-
+    # Two strings for each page: its title, and then its target if it is a redirect, or else an empty string.
     heads: Strings
+    # A row for each page, with the columns that `kernels.links.FACTS` lists.
     facts: Ints
     link_counts: Ints
+    # The targets of the first page's links, then those of the second page, and so on.
     targets: Strings
     labels: Strings | None = None
 
     @property
     def size(self) -> int:
-        return self.heads.size + self.targets.size + (self.labels.size if self.labels else 0)
+        label_bytes = self.labels.size if self.labels else 0
+        return self.heads.size + self.targets.size + label_bytes
 
     def pieces(self, most_bytes: int) -> list["PageLinks"]:
-        """It holds each title once, so it is never much larger than its pages were."""
+        """The block is never cut. It holds each page's title once, so it is not much larger than its pages were."""
         return [self]

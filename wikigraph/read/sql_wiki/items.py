@@ -1,0 +1,92 @@
+"""Each page's Wikidata item, from `page_props`. That table may also lie beside XML dumps."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from minispark import Broadcast
+from wikigraph.columns.strings import Spans
+from wikigraph.engine.protocols import Engine
+from wikigraph.errors import InputError
+from wikigraph.native.arrays import Int32s, Ints
+from wikigraph.read.finding import WikiFiles
+from wikigraph.read.plan import ReadingPlan
+from wikigraph.read.sql.statements import SqlRows
+from wikigraph.read.sql.tables import SqlTable, check_endings, find_tables, refuse_two, say_unused
+from wikigraph.read.sql.tokenizer import NUMBER, TEXT
+from wikigraph.read.sql_wiki.id_map import IdMap
+from wikigraph.read.sql_wiki.table_set import wiki_in_name
+from wikigraph.wiki.blocks import PageBlock
+from wikigraph.wiki.resolved import ResolvedWiki
+from wikigraph.wiki.site import Site
+
+log = logging.getLogger(__name__)
+
+_MOST_DIGITS = 10
+# Setting this bit makes a capital ASCII letter small.
+_LOWER_CASE = 0x20
+
+
+class _Items(NamedTuple):
+    page_ids: Ints
+    numbers: Int32s
+
+
+def with_items(engine: Engine, wiki: ResolvedWiki, page_props: SqlTable, plan: ReadingPlan) -> ResolvedWiki:
+    """The wiki with each page's item among its facts."""
+    columns = {"pp_page": NUMBER, "pp_propname": TEXT, "pp_value": TEXT}
+    *blocks, ending = page_props.read(engine, columns, _items_in).collect()
+    gaps = check_endings([ending], allow_truncated=plan.allow_truncated)
+    page_ids = np.concatenate([np.empty(0, np.int64), *(block.page_ids for block in blocks)])
+    numbers = np.concatenate([np.empty(0, np.int32), *(block.numbers for block in blocks)])
+    items = IdMap.from_arrays(page_ids, numbers, absent=0)
+    page_props.refuse_repeats(items.repeats)
+    pages = wiki.pages.map(partial(_add_items, engine.context.broadcast(items)))
+    return replace(wiki, pages=pages, gaps=wiki.gaps + gaps)
+
+
+def page_props_beside(engine: Engine, files: WikiFiles, site: Site, plan: ReadingPlan) -> SqlTable | None:
+    """The table page_props that was given with XML dumps, if there is one."""
+    tables = find_tables(engine, files.tables, allow_truncated=plan.allow_truncated)
+    if "pagelinks" in tables:
+        log.warning("the links are those of the XML. For those of the SQL tables, name only their files, as by *.gz")
+    say_unused(tables, ["page_props"])
+    table = tables.get("page_props")
+    if table:
+        # The XML is dumped days after the tables, and ids are stable, so only the wiki must be the same.
+        its_wiki = wiki_in_name(table.source) or table.database
+        refuse_two("wikis", [(table.source.name, its_wiki), (files.dumps[0], site.database)])
+    elif plan.needs_items:
+        raise InputError("the table page_props, which has the Wikidata items, is missing. Give it beside the XML.")
+    return table
+
+
+def _add_items(items: Broadcast[IdMap], pages: PageBlock) -> PageBlock:
+    facts = pages.facts.copy()
+    facts["wikidata"] = items.value[facts["page_id"]]
+    return pages._replace(facts=facts)
+
+
+def _items_in(blocks: Iterator[SqlRows]) -> Iterator[_Items]:
+    for rows in blocks:
+        chosen = np.flatnonzero(rows.text("pp_propname").equal_to(b"wikibase_item"))
+        numbers = _item_numbers(rows.text("pp_value").select(chosen))
+        is_item = (numbers > 0) & (numbers < 1 << 31)
+        yield _Items(rows["pp_page"][chosen[is_item]], numbers[is_item].astype(np.int32))
+
+
+def _item_numbers(values: Spans) -> Ints:
+    """The number after the Q of each value, or 0 for a value that is no item. All are read at once, digit by digit."""
+    data, starts, ends = values
+    is_item = (data[starts] | _LOWER_CASE == ord("q")) & (ends - starts <= 1 + _MOST_DIGITS)
+    numbers = np.zeros(len(starts), np.int64)
+    for offset in range(1, 1 + _MOST_DIGITS):
+        is_inside = starts + offset < ends
+        digits = data[starts + offset] - np.uint8(ord("0"))  # Any other byte wraps around to 10 or more.
+        numbers = np.where(is_inside, 10 * numbers + digits, numbers)
+        is_item &= ~is_inside | (digits < 10)
+    return np.where(is_item, numbers, 0)

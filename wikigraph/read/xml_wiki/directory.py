@@ -1,0 +1,130 @@
+"""Works out what becomes of each page of the dumps, and where a link to each title ends.
+
+The driver does this, in arrays that go by the titles' numbers.
+"""
+
+import logging
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from minispark import Broadcast
+from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.exchange_kernels import ABSENT
+from wikigraph.engine.protocols import Engine
+from wikigraph.graph.partitions import Partitions, choose_partition_count
+from wikigraph.native.arrays import Bytes, Flags, Ids, Ints
+from wikigraph.read.wikitext.mediawiki.block import NOWHERE
+from wikigraph.read.wikitext.mediawiki.kernels.links import UNWANTED
+from wikigraph.read.wikitext.mediawiki.scanner import Settings
+from wikigraph.read.xml_wiki.numbering import NumberedDump, NumberedPages
+from wikigraph.read.xml_wiki.other_sites import on_other_sites
+from wikigraph.read.xml_wiki.variant_targets import Respellings, find_respellings
+from wikigraph.wiki.blocks import Role
+from wikigraph.wiki.drops import Drop
+from wikigraph.wiki.ends import LinkEnds
+from wikigraph.wiki.redirects import follow_redirects
+from wikigraph.wiki.resolved import number_pages_of_graph, say_other_namespaces
+from wikigraph.wiki.titles import WikiTitles
+
+log = logging.getLogger(__name__)
+
+# About what a link takes as text, by which a graph's partitions are counted.
+_BYTES_A_LINK = 20
+
+
+@dataclass(frozen=True)
+class Directory:
+    """What a task needs to know of the whole wiki."""
+
+    partitions: Partitions
+    # By a title's number: where a link to it ends.
+    ends: Broadcast[LinkEnds]
+    # By a page's id in the graph: its title's number.
+    page_titles: Broadcast[Ids]
+    respellings: Broadcast[Respellings]
+    # The Role of each page of the dumps in turn, and the count of pages before each block.
+    roles: Broadcast[Bytes]
+    block_starts: Ints
+
+    def roles_in(self, block: int) -> Bytes:
+        return self.roles.value[self.block_starts[block] : self.block_starts[block + 1]]
+
+
+class _PageList(NamedTuple):
+    """The pages of a block, or of all blocks. The arrays are those of NumberedPages."""
+
+    titles: Ids
+    redirects: Ids
+    are_wanted: Flags
+    link_count: int
+
+
+def make_directory(engine: Engine, dump: NumberedDump, titles: WikiTitles, settings: Settings) -> Directory:
+    pages, block_starts = _list_pages(dump)
+    exists, is_first = _find_first_pages(pages, dump.dictionary.bound)
+    is_followed = is_first & (pages.redirects != ABSENT) & settings.resolves
+    redirects = pages.titles[is_followed]
+    is_redirect = np.zeros_like(exists)
+    is_redirect[redirects] = True
+
+    roles = np.full(len(pages.titles), Role.OTHER, np.uint8)
+    roles[is_first & pages.are_wanted] = Role.IN_GRAPH
+    roles[is_redirect[pages.titles]] = Role.REDIRECT
+    say_other_namespaces(int(np.count_nonzero(is_first & (roles == Role.OTHER))))
+    partitions, ids = number_pages_of_graph(roles, choose_partition_count([_BYTES_A_LINK * pages.link_count], engine))
+    page_titles = np.empty(partitions.pages, np.uint32)
+    page_titles[ids] = pages.titles[roles == Role.IN_GRAPH]
+
+    is_elsewhere = on_other_sites(dump.dictionary, exists, settings)
+    ends = _own_ends(titles, page_titles, is_redirect, is_elsewhere)
+    follow_redirects(ends, redirects, pages.redirects[is_followed])
+    ends.drop(is_elsewhere, Drop.OTHER_SITE)
+    if settings.drops_red_links:
+        is_red = ends.reach_a_missing_title()
+        ends.drop(is_red, Drop.RED_LINK)
+        ends.drop(is_red & is_redirect, Drop.BROKEN_REDIRECT)
+    respellings = find_respellings(engine, dump.dictionary, exists, settings.wiki)
+    ends.lead_like(respellings.missing, respellings.existing)
+
+    share = engine.context.broadcast
+    return Directory(partitions, share(ends), share(page_titles), share(respellings), share(roles), block_starts)
+
+
+def _list_pages(dump: NumberedDump) -> tuple[_PageList, Ints]:
+    """All pages, and the count of pages before each block."""
+    blocks: list[_PageList] = dump.blocks.values().map(_page_list).collect()
+    pages = _PageList(
+        titles=np.concatenate([block.titles for block in blocks]),
+        redirects=np.concatenate([block.redirects for block in blocks]),
+        are_wanted=np.concatenate([block.are_wanted for block in blocks]),
+        link_count=sum(block.link_count for block in blocks),
+    )
+    return pages, offsets_of([len(block.titles) for block in blocks])
+
+
+def _page_list(block: NumberedPages) -> _PageList:
+    return _PageList(block.titles, block.redirects, block.are_wanted(), len(block.targets))
+
+
+def _find_first_pages(pages: _PageList, title_count: int) -> tuple[Flags, Flags]:
+    """Whether each title has a page, and whether each page is the first with its title."""
+    places = np.arange(len(pages.titles), dtype=np.int32)
+    first_places = np.full(title_count, -1, np.int32)
+    first_places[pages.titles[::-1]] = places[::-1]  # Backwards, since of two assignments the last counts.
+    is_first = first_places[pages.titles] == places
+    if repeats := len(places) - np.count_nonzero(is_first):
+        log.warning("%s pages have the title of an earlier one, and the links of both count", f"{repeats:,}")
+    return first_places >= 0, is_first
+
+
+def _own_ends(titles: WikiTitles, page_titles: Ids, is_redirect: Flags, is_elsewhere: Flags) -> LinkEnds:
+    """For each title, what becomes of a link whose chain of redirects stops there. Later lines override earlier."""
+    marks = titles.dictionary.first_bytes()
+    ends = titles.missing_order.all_missing()
+    ends.lead_to_pages(page_titles, np.arange(len(page_titles), dtype=np.int32))
+    ends.drop(is_redirect, Drop.LOOP)
+    ends.drop(marks == UNWANTED, Drop.OTHER_NAMESPACE)
+    ends.drop(is_elsewhere | (marks == NOWHERE[0]), Drop.BROKEN_REDIRECT)
+    return ends
