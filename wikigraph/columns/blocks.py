@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wikigraph.columns.arrow import number_array
 from wikigraph.columns.strings import Spans, Strings
+from wikigraph.native.arrays import Array, Ints
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -16,13 +18,15 @@ if TYPE_CHECKING:
 MOST_PRINTED_BYTES = 64 << 20
 # The column of links that has their weights.
 WEIGHT = "weight"
-Column = Spans | np.ndarray[Any, Any]
+# What a number is taken to need when a block is cut into pieces.
+_BYTES_A_NUMBER = 8
+Column = Spans | Array
 
 
 class Block(ABC):
     @abstractmethod
     def columns(self) -> Sequence[Column]:
-        """Of one length: strings, or an array of numbers."""
+        """The columns, which are equally long. Each has strings, or is an array of numbers."""
 
     def to_arrow(self) -> "list[pa.Array]":
         return list(map(_as_arrow, self.columns()))
@@ -30,25 +34,27 @@ class Block(ABC):
     @property
     def size(self) -> int:
         """About the bytes of its text."""
-        return sum(
-            int((each.ends - each.starts + 1).sum()) if isinstance(each, Spans) else each.nbytes
-            for each in self.columns()
-        )
+        columns = self.columns()
+        return sum(int(_field_bytes(each).sum()) if isinstance(each, Spans) else each.nbytes for each in columns)
 
     def pieces(self, most_bytes: int | None = None) -> "Iterator[Block]":
-        """Itself, or runs of its rows if their text is longer. As spans share bytes, that can be vast.
+        """The block itself, or runs of its rows if its text has more than `most_bytes`.
 
-        By default they are fit to print, and their columns fit Arrow's 32-bit offsets.
+        Spans can share bytes, so a small block can have a vast text. By default a piece is small enough to print, and
+        its columns fit Arrow's 32-bit offsets.
         """
         most_bytes = most_bytes or MOST_PRINTED_BYTES
         if self.size <= most_bytes:
             yield self
             return
         columns = self.columns()
-        ends = np.cumsum(sum(each.ends - each.starts + 1 if isinstance(each, Spans) else 8 for each in columns))
-        cuts = np.flatnonzero(np.diff(ends // (most_bytes // 4))) + 1
-        for rows in map(slice, [0, *cuts], [*cuts, None]):
-            yield Columns(tuple(each.select(rows) if isinstance(each, Spans) else each[rows] for each in columns))
+        row_ends = np.cumsum(
+            sum(_field_bytes(each) if isinstance(each, Spans) else _BYTES_A_NUMBER for each in columns)
+        )
+        piece_bytes = most_bytes // 4
+        cuts = np.flatnonzero(np.diff(row_ends // piece_bytes)) + 1
+        for start, stop in pairwise([0, *cuts, None]):
+            yield Columns(tuple(_select(column, slice(start, stop)) for column in columns))
 
     def to_text(self) -> Strings:
         """A tab-separated line for each row. Numbers get the shortest digits that read back the same."""
@@ -67,7 +73,7 @@ class Columns(Block):
 
 @dataclass(frozen=True, slots=True)
 class Links(Block):
-    """`more` has any further columns, by name. `passed_over` counts the rows of its input that were not wanted."""
+    """`more` has any further columns, by name. `passed_over` counts the input's rows that `where=` left out."""
 
     source: Spans
     target: Spans
@@ -77,7 +83,13 @@ class Links(Block):
     @staticmethod
     def concatenate(blocks: Sequence[Block]) -> "Links":
         """The links of blocks that have two columns."""
-        sources, targets = zip(*(block.columns() for block in blocks), strict=True)
+        sources = []
+        targets = []
+        for block in blocks:
+            source, target = block.columns()
+            assert isinstance(source, Spans) and isinstance(target, Spans)
+            sources.append(source)
+            targets.append(target)
         return Links(Spans.concatenate(sources), Spans.concatenate(targets))
 
     def columns(self) -> Sequence[Column]:
@@ -89,7 +101,7 @@ class PrintedLinks(Block):
     """The fast path: links that are the lines of the output already.
 
     The scan by the simple rules prints each link where it finds it, which spares the job a pass over all titles.
-    Such lines are also the keys by which links are sorted and told apart.
+    The lines are also the keys by which links are sorted and told apart.
     """
 
     lines: Strings
@@ -113,9 +125,20 @@ class PrintedLinks(Block):
         return self.lines
 
 
+def _field_bytes(column: Spans) -> Ints:
+    """Each string's length, with the tab or line feed that follows it."""
+    return column.ends - column.starts + 1
+
+
+def _select(column: Column, rows: slice) -> Column:
+    return column.select(rows) if isinstance(column, Spans) else column[rows]
+
+
 def _as_arrow(column: Column) -> "pa.Array":
     return column.packed().to_arrow() if isinstance(column, Spans) else number_array(column)
 
 
 def _as_strings(column: Column) -> Spans:
-    return column if isinstance(column, Spans) else Strings.from_arrow(_as_arrow(column).cast("large_string")).spans()
+    if isinstance(column, Spans):
+        return column
+    return Strings.from_arrow(number_array(column).cast("large_string")).spans()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -10,10 +10,12 @@ from wikigraph.columns import keys
 from wikigraph.columns.blocks import Block, Column
 from wikigraph.columns.sort import smallest
 from wikigraph.columns.strings import Strings
-from wikigraph.native.arrays import Floats
+from wikigraph.native.arrays import Array, Floats
 
 COLUMNS = {"title": "string", "rank": "double"}
 Order = Literal["title", "rank"]
+_BY_RANK = keys.KeyLayout(lead=keys.DESCENDING)
+_BY_TITLE = keys.KeyLayout(rider=keys.DESCENDING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,7 @@ class RankRows(Block):
     def __len__(self) -> int:
         return len(self.ranks)
 
-    def take(self, which: Any) -> "RankRows":
+    def take(self, which: Array | slice) -> "RankRows":
         return RankRows(self.titles.take(which), self.ranks[which])
 
     def pairs(self) -> list[tuple[str, float]]:
@@ -42,19 +44,21 @@ class RankRows(Block):
         """The first `count` rows by rank descending, then by title."""
         rows = self
         if 0 < count < len(self):
-            rows = self.take(self.ranks >= np.partition(self.ranks, -count)[-count])
+            lowest_kept = np.partition(self.ranks, -count)[-count]
+            rows = self.take(self.ranks >= lowest_kept)
         return RankRows.from_keys("rank", smallest(count, rows.to_keys("rank")))
 
     def to_keys(self, order: Order) -> Strings:
-        """Each row as a string, such that byte order is `order`: rank and title, or title, a zero and rank."""
-        ranks, titles = keys.descending(self.ranks), self.titles.spans()
-        return keys.joined(ranks, titles) if order == "rank" else keys.joined(titles, np.zeros(len(self), "u1"), ranks)
+        """Each row as a string, such that the strings' bytes sort in the given `order`."""
+        ranks = keys.descending(self.ranks)
+        if order == "rank":
+            return _BY_RANK.pack(self.titles.spans(), lead=ranks)
+        return _BY_TITLE.pack(self.titles.spans(), rider=ranks)
 
     @staticmethod
     def from_keys(order: Order, strings: Strings) -> "RankRows":
         if order == "rank":
-            ranks, titles = keys.head(strings.spans(), ">u8")
+            ranks, titles, _ = _BY_RANK.unpack(strings)
         else:
-            titles, ranks = keys.tail(strings.spans(), ">u8")
-            titles = titles._replace(ends=titles.ends - 1)
+            _, titles, ranks = _BY_TITLE.unpack(strings)
         return RankRows(titles.packed(), keys.from_descending(ranks))

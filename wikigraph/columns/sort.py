@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,21 +14,52 @@ from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ids, Ints
 
 _SAMPLES_PER_BLOCK = 64
-# Enough to tell apart the links of a page with the longest title.
+_FEWEST_SAMPLES_A_RANGE = 4
+# A sample is cut to this length, which is enough to tell apart the links of a page with the longest title.
 _SAMPLE_BYTES = 4400
 _OFFSET_BYTES = 8
 # Routing a string to its range takes about this much memory, in arrays of places and offsets.
 _ROUTING_BYTES = 32
 
 
+class _RangeBounds(NamedTuple):
+    """Range k has the strings from `bounds[k - 1]` up to `bounds[k]`.
+
+    A string that comes very often can be several of the bounds. Then `just_above` has the next string after each bound.
+    """
+
+    bounds: Strings
+    just_above: Strings | None
+
+    def ranges_of(self, strings: Strings) -> Ids:
+        """A string that is several of the bounds is dealt over the ranges between them, which would else be empty."""
+        ranges = places_among(self.bounds, strings)
+        if self.just_above is not None:
+            equal_bounds = ranges - places_among(self.just_above, strings)
+            ranges -= np.arange(len(ranges), dtype=np.uint32) % np.maximum(equal_bounds, 1)
+        return ranges
+
+
 def sort_ranges(blocks: RDD, workers: int, block_bytes: int) -> RDD:
-    """An RDD of Strings in order. `blocks` are read twice, so they should be cached."""
-    samples = sorted(blocks.flatMap(partial(_sample, block_bytes // _SAMPLES_PER_BLOCK + 1)).collect())
-    count = max(min(workers, len(samples) // 4), len(samples) // _SAMPLES_PER_BLOCK + 1)
-    bounds = [samples[k * len(samples) // count] for k in range(1, count)]
-    just_above = Strings.of(bound + b"\0" for bound in bounds) if len(set(bounds)) < len(bounds) else None
+    """An RDD of Strings in order. `blocks` are read twice, so they should be cached.
+
+    Samples give the bounds of ranges that have about `block_bytes` each, and a task sorts each range.
+    """
+    bytes_a_sample = block_bytes // _SAMPLES_PER_BLOCK + 1
+    samples = sorted(blocks.flatMap(partial(_sample, bytes_a_sample)).collect())
+    to_fit_memory = len(samples) // _SAMPLES_PER_BLOCK + 1
+    to_use_the_workers = min(workers, len(samples) // _FEWEST_SAMPLES_A_RANGE)
+    count = max(to_fit_memory, to_use_the_workers)
     slices = blocks.flatMap(partial(_in_slices, block_bytes // _ROUTING_BYTES + 1))
-    return slices.flatMap(partial(_send, Strings.of(bounds), just_above)).partitionBy(count).mapPartitions(_sort_range)
+    received = slices.flatMap(partial(_send, _choose_bounds(samples, count))).partitionBy(count)
+    return received.mapPartitions(_sort_range)
+
+
+def _choose_bounds(samples: list[bytes], count: int) -> _RangeBounds:
+    bounds = [samples[k * len(samples) // count] for k in range(1, count)]
+    if len(set(bounds)) == len(bounds):
+        return _RangeBounds(Strings.of(bounds), None)
+    return _RangeBounds(Strings.of(bounds), Strings.of(bound + b"\0" for bound in bounds))
 
 
 def smallest(count: int, strings: Strings) -> Strings:
@@ -36,14 +68,16 @@ def smallest(count: int, strings: Strings) -> Strings:
 
 
 def sorted_order(strings: Strings, count: int) -> Ints:
-    """The numbers of the `count` first strings. NumPy sorts by their starts, and a kernel what ties on those."""
+    """The numbers of the `count` first strings. NumPy sorts them by their first bytes, and a kernel settles ties."""
     keys = np.empty(len(strings), np.uint64)
     leading_keys(strings.data, strings.offsets, keys)
     order = np.argsort(keys).astype(np.int64, copy=False)
     keys = keys[order]
     if 0 < count < len(keys):
-        keys = keys[: np.searchsorted(keys, keys[count - 1], "right")]
-    sort_ties(Sorting(strings.data, strings.offsets, keys, order, np.empty((len(keys) // FEW, 3), np.int64)))
+        end_of_last_tie = np.searchsorted(keys, keys[count - 1], "right")
+        keys = keys[:end_of_last_tie]
+    pending = np.empty((len(keys) // FEW, 3), np.int64)
+    sort_ties(Sorting(strings.data, strings.offsets, keys, order, pending))
     return order[:count]
 
 
@@ -67,16 +101,14 @@ def _in_slices(most: int, strings: Strings) -> Iterator[Strings]:
     return (strings[start : start + most] for start in range(0, len(strings), most))
 
 
-def _send(bounds: Strings, just_above: Strings | None, strings: Strings) -> Iterator[tuple[int, Strings]]:
-    places = places_among(bounds, strings)
-    if just_above:  # A string that is several of the bounds is dealt over the ranges between those.
-        lowest = places_among(just_above, strings)
-        places -= np.arange(len(places), dtype=np.uint32) % np.maximum(places - lowest, 1)
-    narrow = places.astype(np.min_scalar_type(len(bounds)))  # NumPy sorts narrow integers by radix.
+def _send(bounds: _RangeBounds, strings: Strings) -> Iterator[tuple[int, Strings]]:
+    ranges = bounds.ranges_of(strings)
+    narrow = ranges.astype(np.min_scalar_type(len(bounds.bounds)))  # NumPy sorts narrow integers by radix.
     grouped = strings.take(np.argsort(narrow, kind="stable"))
-    for place, (start, stop) in enumerate(pairwise(offsets_of(np.bincount(places)).tolist())):
+    range_starts = offsets_of(np.bincount(ranges)).tolist()
+    for number, (start, stop) in enumerate(pairwise(range_starts)):
         if start < stop:
-            yield place, grouped[start:stop]
+            yield number, grouped[start:stop]
 
 
 def _sort_range(received: Iterable[tuple[int, Strings]]) -> Iterator[Strings]:

@@ -18,7 +18,7 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.errors import WikigraphError
 from wikigraph.graph import edge_kernels
 from wikigraph.graph.edge_kernels import Ranges
-from wikigraph.native.arrays import Array, Floats, Ids, Ints, Words
+from wikigraph.native.arrays import Array, Floats, Ids, Int32s, Ints, Words
 
 SHARDS = 64
 _FEWEST_PARTITIONS = 4
@@ -75,7 +75,7 @@ class Partitions:
         return Partitions.of(shard_sizes, count)
 
     @staticmethod
-    def balanced(links: Ints, count: int) -> "Partitions":
+    def balanced(links: Ints | Int32s, count: int) -> "Partitions":
         """For pages that have ids already, and so many `links` each. A page and a link are each one unit of work, and
         every shard gets about the same amount."""
         work_before_page = offsets_of(links + 1)

@@ -7,24 +7,26 @@ A membership is then a pair of numbers, and is put in a list as a link is.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from minispark import RDD
-from wikigraph.columns import keys
+from minispark import RDD, Broadcast
 from wikigraph.columns.arrow import number_array, offsets_of
 from wikigraph.columns.exchange import Dictionary
+from wikigraph.columns.keys import KeyLayout
 from wikigraph.columns.sort import sorted_order
-from wikigraph.columns.strings import Spans, Strings
+from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.moving import OwnedItems, lists_by_owner
 from wikigraph.graph.partitions import choose_partition_count
 from wikigraph.index.contents import MEMBER, OWN_PAGE, SUBCATEGORY, Memberships
+from wikigraph.index.page_table import ListEntries
 from wikigraph.index.sorting import folded, in_order, without_folded
-from wikigraph.native.arrays import Bytes, Ids, Ints
+from wikigraph.native.arrays import Bytes, Ids, Int32s, Ints
 from wikigraph.store import layout
 from wikigraph.store.writing import StoreWriter
 from wikigraph.titles.folding import Folding
@@ -33,25 +35,35 @@ from wikigraph.titles.folding import Folding
 _BYTES_A_MEMBERSHIP = 20
 
 
-class _Numbered(NamedTuple):
+class _CategoriesAndPages(NamedTuple):
+    """Page `pages[i]` belongs to the category in row `categories[i]` of the table of categories."""
+
+    categories: Ids
+    pages: Ids
+
+
+class _NumberedMemberships(NamedTuple):
     """Memberships, each with its category's row in the table of categories."""
 
     categories: Ids
     kinds: Bytes
     numbers: Ids
 
-    def of_kind(self, kind: int) -> tuple[Ids, Ids]:
+    def of_kind(self, kind: int) -> _CategoriesAndPages:
         chosen = self.kinds == kind
-        return self.categories[chosen], self.numbers[chosen]
+        return _CategoriesAndPages(self.categories[chosen], self.numbers[chosen])
 
 
 @dataclass(frozen=True)
 class Categories:
-    """The `names` are in the order of the table of categories, which is that of their folded forms.
+    """A wiki's categories, numbered. They have two orders: the table of categories goes by their folded names, and the
+    page table lists each page's categories by the bytes of their names.
 
-    A page's own categories are in the order of their bytes instead. `by_bytes` has the names' rows in that order, and
-    `page_lists` has for each page the places of its categories in `by_bytes`. The broadcast `page_rows` has the row
-    in the page table of each of the graph's ids.
+    - `names`: in the order of the table of categories.
+    - `by_bytes`: the rows of that table, in the order of the names' bytes.
+    - `memberships`: a cached RDD of _NumberedMemberships.
+    - `page_lists`: cached Backlinks, with the places in `by_bytes` of the categories of each row of the page table.
+    - `page_rows`: the row in the page table of each of the graph's ids.
     """
 
     engine: Engine
@@ -59,44 +71,31 @@ class Categories:
     by_bytes: Ints
     memberships: RDD
     page_lists: RDD
-    page_rows: Any
-
-    @staticmethod
-    def of(engine: Engine, memberships: RDD, page_rows: Any, fold: Folding) -> "Categories":
-        names = _names_in_order(engine, memberships, fold)
-        numbered = engine.cache(memberships.map(partial(_number, engine.context.broadcast(names))))
-        count = sum(numbered.map(attrgetter("kinds")).map(len).collect())
-        partitions = choose_partition_count([_BYTES_A_MEMBERSHIP * count], engine)
-
-        by_bytes = sorted_order(names.view(), names.size)
-        places = np.empty(names.size, np.uint32)
-        places[by_bytes] = np.arange(names.size, dtype=np.uint32)
-        pairs = numbered.map(partial(_pages_and_categories, page_rows, engine.context.broadcast(places)))
-        page_lists = lists_by_owner(engine, pairs, len(page_rows.value), partitions)
-        return Categories(engine, names.view(), by_bytes, numbered, page_lists, page_rows)
+    page_rows: Broadcast[Ids]
 
     def write(self, writer: StoreWriter) -> None:
         """The table of categories, and its two lists."""
         own_pages = self.engine.context.broadcast(self._own_pages())
-        members = self._write_lists(writer, "members", self.memberships.map(partial(_members, self.page_rows)))
-        children = self._write_lists(writer, "subcategories", self.memberships.map(partial(_children, own_pages)))
+        members = self.memberships.map(partial(_members, self.page_rows))
+        subcategories = self.memberships.map(partial(_subcategories, own_pages))
+        member_counts = self._write_lists(writer, "members", members)
+        subcategory_counts = self._write_lists(writer, "subcategories", subcategories)
         self.memberships.unpersist()
-        batches = (slice(start, start + writer.batch_rows) for start in range(0, len(members), writer.batch_rows))
-        writer.table(
-            layout.CATEGORIES,
-            (
-                [self.names[rows].to_arrow(), number_array(members[rows]), number_array(children[rows])]
-                for rows in batches
-            ),
-        )
 
-    def of_pages(self) -> Iterator[tuple[Ints, Spans]]:
-        """Blocks of memberships, as pages' rows and categories' names, in the order of both."""
+        def batch(start: int) -> list[pa.Array]:
+            rows = slice(start, start + writer.batch_rows)
+            names = self.names[rows].to_arrow()
+            return [names, number_array(member_counts[rows]), number_array(subcategory_counts[rows])]
+
+        writer.table(layout.CATEGORIES, map(batch, range(0, len(self.names), writer.batch_rows)))
+
+    def of_pages(self) -> Iterator[ListEntries]:
+        """The page table's column of categories, by the pages' rows and then by name."""
         first_row = 0
         for lists in self.page_lists.values().toLocalIterator(prefetchPartitions=True):
-            counts = np.diff(lists.offsets)
+            counts = _lengths(lists)
             rows = np.repeat(np.arange(first_row, first_row + len(counts)), counts)
-            yield rows, self.names.spans().select(self.by_bytes[lists.sources])
+            yield ListEntries(rows, self.names.spans().select(self.by_bytes[lists.sources]))
             first_row += len(counts)
 
     def bytes_by_page(self, overhead: int) -> Ints:
@@ -104,17 +103,19 @@ class Categories:
         sizes = self.engine.context.broadcast(np.diff(self.names.offsets)[self.by_bytes] + overhead)
         return np.concatenate(self.page_lists.values().map(partial(_sum_each_list, sizes)).collect())
 
-    def _own_pages(self) -> tuple[Ids, Ids]:
-        """The numbers that identify categories' pages, ascending, and the category of each."""
-        found = self.memberships.map(partial(_Numbered.of_kind, kind=OWN_PAGE)).collect()
-        categories, pages = (np.concatenate([np.empty(0, np.uint32), *map(itemgetter(k), found)]) for k in (0, 1))
+    def _own_pages(self) -> _CategoriesAndPages:
+        """Each category that has a page of its own, in the order of the numbers that identify those pages."""
+        found = self.memberships.map(partial(_NumberedMemberships.of_kind, kind=OWN_PAGE)).collect()
+        nothing = np.empty(0, np.uint32)
+        categories = np.concatenate([nothing, *(block.categories for block in found)])
+        pages = np.concatenate([nothing, *(block.pages for block in found)])
         order = np.argsort(pages)
-        return pages[order], categories[order]
+        return _CategoriesAndPages(categories[order], pages[order])
 
-    def _write_lists(self, writer: StoreWriter, name: str, pairs: RDD) -> Any:
+    def _write_lists(self, writer: StoreWriter, name: str, owned_items: RDD) -> Int32s:
         """Returns the length of each category's list."""
-        lists = lists_by_owner(self.engine, pairs, len(self.names), self.page_lists.getNumPartitions())
-        counts = np.concatenate(lists.values().map(attrgetter("offsets")).map(np.diff).collect()).astype(np.int32)
+        lists = lists_by_owner(self.engine, owned_items, len(self.names), self.page_lists.getNumPartitions())
+        counts = np.concatenate(lists.values().map(_lengths).collect()).astype(np.int32)
         writer.starts(name, counts)
         writer.lists(name, lists.values().map(attrgetter("sources")).toLocalIterator(prefetchPartitions=True))
         lists.unpersist()
@@ -128,37 +129,62 @@ def write_no_categories(writer: StoreWriter) -> None:
     writer.table(layout.CATEGORIES, [])
 
 
-def _names_in_order(engine: Engine, memberships: RDD, fold: Folding) -> Dictionary:
+def number_categories(engine: Engine, memberships: RDD, page_rows: Broadcast[Ids], fold: Folding) -> Categories:
+    """Sort and number the names in an RDD of Memberships, and list each page's categories."""
+    dictionary = _number_in_folded_order(engine, memberships, fold)
+    names = dictionary.view()
+    numbered = engine.cache(memberships.map(partial(_look_up_names, engine.context.broadcast(dictionary))))
+    membership_count = sum(numbered.map(attrgetter("kinds")).map(len).collect())
+    partition_count = choose_partition_count([_BYTES_A_MEMBERSHIP * membership_count], engine)
+
+    by_bytes = sorted_order(names, len(names))
+    places_by_bytes = np.empty(len(names), np.uint32)
+    places_by_bytes[by_bytes] = np.arange(len(names), dtype=np.uint32)
+    owned_items = numbered.map(partial(_categories_of_pages, page_rows, engine.context.broadcast(places_by_bytes)))
+    page_lists = lists_by_owner(engine, owned_items, len(page_rows.value), partition_count)
+    return Categories(engine, names, by_bytes, numbered, page_lists, page_rows)
+
+
+def _number_in_folded_order(engine: Engine, memberships: RDD, fold: Folding) -> Dictionary:
+    """Names are added in the order of the table of categories, so a name's number is its row."""
     names = Dictionary()
-    for block in in_order(engine, memberships, partial(_name_keys, fold)):
-        names.numbers_of(without_folded(block.spans()))
+    for sorted_keys in in_order(engine, memberships, partial(_name_keys, fold)):
+        names.numbers_of(without_folded(sorted_keys.spans()))
     return names
 
 
 def _name_keys(fold: Folding, block: Memberships) -> Strings:
-    return keys.joined(folded(fold, block.names), np.zeros(len(block.names), np.uint8), block.names.spans())
+    return KeyLayout().pack(folded(fold, block.names), block.names.spans())
 
 
-def _number(names: Any, block: Memberships) -> _Numbered:
-    categories = names.value.numbers_of(block.names.spans(), add=False)
-    return _Numbered(categories[block.places], block.kinds, block.numbers)
+def _look_up_names(names: Broadcast[Dictionary], block: Memberships) -> _NumberedMemberships:
+    row_of_name = names.value.numbers_of(block.names.spans(), add=False)
+    return _NumberedMemberships(row_of_name[block.places], block.kinds, block.numbers)
 
 
-def _pages_and_categories(rows: Any, places: Any, block: _Numbered) -> tuple[Ids, Ids]:
+def _categories_of_pages(
+    page_rows: Broadcast[Ids], places_by_bytes: Broadcast[Ids], block: _NumberedMemberships
+) -> OwnedItems:
     categories, pages = block.of_kind(MEMBER)
-    return OwnedItems(rows.value[pages], places.value[categories])
+    return OwnedItems(owners=page_rows.value[pages], items=places_by_bytes.value[categories])
 
 
-def _members(rows: Any, block: _Numbered) -> tuple[Ids, Ids]:
+def _members(page_rows: Broadcast[Ids], block: _NumberedMemberships) -> OwnedItems:
     categories, pages = block.of_kind(MEMBER)
-    return OwnedItems(categories, rows.value[pages])
+    return OwnedItems(owners=categories, items=page_rows.value[pages])
 
 
-def _children(own_pages: Any, block: _Numbered) -> tuple[Ids, Ids]:
-    parents, child_pages = block.of_kind(SUBCATEGORY)
-    pages, categories = own_pages.value
-    return OwnedItems(parents, categories[np.searchsorted(pages, child_pages)])
+def _subcategories(own_pages: Broadcast[_CategoriesAndPages], block: _NumberedMemberships) -> OwnedItems:
+    """A category's page that is a member of another category makes its own category a subcategory."""
+    parents, member_pages = block.of_kind(SUBCATEGORY)
+    categories, pages = own_pages.value
+    return OwnedItems(owners=parents, items=categories[np.searchsorted(pages, member_pages)])
 
 
-def _sum_each_list(values: Any, lists: Backlinks) -> Ints:
-    return np.diff(offsets_of(values.value[lists.sources])[lists.offsets])
+def _lengths(lists: Backlinks) -> Ints:
+    return np.diff(lists.offsets)
+
+
+def _sum_each_list(values: Broadcast[Ints], lists: Backlinks) -> Ints:
+    running_sums = offsets_of(values.value[lists.sources])
+    return np.diff(running_sums[lists.offsets])

@@ -1,8 +1,12 @@
-"""The page table. A row is sorted as its rank, its title and a zero; its numbers ride behind those."""
+"""The page table, whose rows go by rank, highest first, and then by title.
 
-from collections.abc import Iterator
+The engine sorts each row as a key, and the driver turns the sorted keys into columns, a batch at a time.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,121 +14,208 @@ import pyarrow as pa
 from minispark import RDD
 from wikigraph.columns import keys
 from wikigraph.columns.arrow import list_array, number_array, offsets_of, string_array
+from wikigraph.columns.keys import KeyLayout
 from wikigraph.columns.strings import Spans, Strings
+from wikigraph.engine.protocols import Engine
+from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.partitions import Partitions
 from wikigraph.index.contents import FACTS, Contents, Titled
-from wikigraph.native.arrays import Floats
+from wikigraph.index.sorting import in_batches_of
+from wikigraph.native.arrays import Array, Floats, Ids, Ints, Records
+from wikigraph.store import layout
+from wikigraph.store.writing import StoreWriter
 from wikigraph.wiki.items import item_names
 
-ORDER = np.dtype([("id", "u4"), ("links_in", "i4"), ("links_out", "i4")])
-# A key's last field. The zero that ends the title stands before the facts, if it has any.
-_TAIL = np.dtype([("has_facts", "u1"), ("order", ORDER)])
-_FACTS = np.dtype([("end", "u1"), ("facts", FACTS)])
+# What the graph says of a page.
+IN_GRAPH = np.dtype([("id", "u4"), ("links_in", "i4"), ("links_out", "i4")])
+# A plain graph's pages have no facts, and its keys are the shorter for it. Both kinds of key end with IN_GRAPH.
+_GRAPH_KEY = KeyLayout(lead=keys.DESCENDING, rider=np.dtype([("in_graph", IN_GRAPH)]))
+_WIKI_KEY = KeyLayout(lead=keys.DESCENDING, rider=np.dtype([("facts", FACTS), ("in_graph", IN_GRAPH)]))
 # Making a key takes some 300 bytes.
 _KEYS_AT_A_TIME = 1 << 17
-# The entries of a column of lists, in order and in blocks: the row of each entry's page, and its title.
-Listed = Iterator[tuple[Any, Spans]]
+# A page without a rank has NaN. The NaN whose sign is negative sorts after every number.
+_LAST_RANK = np.copysign(np.nan, -1)
 
 
-def sort_keys(contents: Contents, ranks: RDD) -> RDD:
+@dataclass(frozen=True)
+class SortedPages:
+    """`rows` is a cached RDD of Strings: a key for each page, in the order of the table."""
+
+    rows: RDD
+    key: KeyLayout
+
+    def in_graph(self) -> Records:
+        """IN_GRAPH for each row of the table."""
+        return np.concatenate([np.empty(0, IN_GRAPH), *self.rows.map(_in_graph).collect()])
+
+    def titles_and_ids(self) -> RDD:
+        """Titled blocks, with the pages' ids in the graph."""
+        return self.rows.map(partial(_titles_and_ids, self.key))
+
+
+def _in_graph(rows: Strings) -> Records:
+    _, in_graph = keys.tail(rows.spans(), IN_GRAPH)
+    return in_graph
+
+
+def _titles_and_ids(key: KeyLayout, rows: Strings) -> Titled:
+    _, titles, riders = key.unpack(rows)
+    return Titled(titles.packed(), riders["in_graph"]["id"])
+
+
+class _UnsortedPages(NamedTuple):
+    """The pages of one partition of the graph, by id."""
+
+    titles: Strings
+    ranks: Floats
+    links_in: Ints
+    links_out: Ids
+    facts: Records | None = None
+
+
+def sort_pages(engine: Engine, contents: Contents, ranks: RDD) -> SortedPages:
     graph = contents.graph
-    joined = graph.titles.join(ranks).join(graph.backlinks.join(graph.links))
-    with_facts = joined.join(contents.facts) if contents.facts else joined.mapValues(lambda page: (page, None))
-    return with_facts.flatMap(partial(_keys, graph.partitions))
+    pages = graph.titles.join(ranks).join(graph.backlinks.join(graph.links)).mapValues(_without_facts)
+    key = _GRAPH_KEY
+    if contents.facts is not None:
+        pages = pages.join(contents.facts).mapValues(_with_facts)
+        key = _WIKI_KEY
+    rows = engine.sort(pages.flatMap(partial(_keys, key, graph.partitions)))
+    return SortedPages(engine.cache(rows), key)
 
 
-def _keys(partitions: Partitions, keyed: tuple[int, Any]) -> Iterator[Strings]:
-    partition, (((titles, ranks), (backlinks, links)), facts) = keyed
-    span, tails = partitions.span(partition), np.zeros(len(titles), _TAIL)
-    order = tails["order"]
-    order["id"], order["links_in"], order["links_out"] = (
-        np.arange(span.start, span.stop),
-        np.diff(backlinks.offsets),
-        links,
-    )
-    for start in range(0, len(titles), _KEYS_AT_A_TIME):
+def _without_facts(joined: tuple[tuple[Strings, Floats], tuple[Backlinks, Ids]]) -> _UnsortedPages:
+    (titles, ranks), (backlinks, links_out) = joined
+    return _UnsortedPages(titles, ranks, np.diff(backlinks.offsets), links_out)
+
+
+def _with_facts(joined: tuple[_UnsortedPages, Records]) -> _UnsortedPages:
+    pages, facts = joined
+    return pages._replace(facts=facts)
+
+
+def _keys(key: KeyLayout, partitions: Partitions, keyed: tuple[int, _UnsortedPages]) -> Iterator[Strings]:
+    partition, pages = keyed
+    first_id = partitions.span(partition).start
+    for start in range(0, len(pages.titles), _KEYS_AT_A_TIME):
         some = slice(start, start + _KEYS_AT_A_TIME)
-        yield _joined(ranks[some], titles[some], None if facts is None else facts[some], tails[some])
+        titles = pages.titles[some]
+        riders: Records = np.empty(len(titles), key.rider)
+        riders["in_graph"]["id"] = first_id + start + np.arange(len(titles))
+        riders["in_graph"]["links_in"] = pages.links_in[some]
+        riders["in_graph"]["links_out"] = pages.links_out[some]
+        if pages.facts is not None:
+            riders["facts"] = pages.facts[some]
+        ranks = np.where(np.isnan(pages.ranks[some]), _LAST_RANK, pages.ranks[some])
+        yield key.pack(titles.spans(), lead=keys.descending(ranks), rider=riders)
 
 
-def _joined(ranks: Floats, titles: Strings, facts: Any, tails: Any) -> Strings:
-    columns = [keys.descending(np.where(np.isnan(ranks), np.copysign(np.nan, -1), ranks)), titles.spans()]
-    if facts is not None:
-        ended_facts = np.zeros(len(titles), _FACTS)
-        ended_facts["facts"] = facts
-        columns.append(ended_facts)
-        tails["has_facts"] = 1
-    return keys.joined(*columns, tails)
+class ListEntries(NamedTuple):
+    """Some entries of a column of lists, such as `redirects`. Entry i is `titles[i]`, in the list of row `rows[i]`."""
+
+    rows: Array
+    titles: Spans
+
+    def select(self, some: slice) -> "ListEntries":
+        return ListEntries(self.rows[some], self.titles.select(some))
 
 
-def order_of(rows: Strings) -> Any:
-    return keys.tail(rows.spans(), ORDER)[1]
+def write_page_table(
+    writer: StoreWriter, pages: SortedPages, redirects: Iterator[ListEntries], categories: Iterator[ListEntries]
+) -> dict[str, int]:
+    """The entries of the two columns of lists come in the order of the rows. Returns some totals for the manifest."""
+    maker = _BatchMaker(pages.key, _ListColumn.started(redirects), _ListColumn.started(categories))
+    batches = in_batches_of(pages.rows.toLocalIterator(prefetchPartitions=True), writer.batch_rows)
+    writer.table(layout.PAGES, map(maker.columns, batches))
+    return {"ranked_pages": maker.ranked_pages, "red_links": maker.red_links}
 
 
-def titles_and_ids(rows: Strings) -> Titled:
-    _, titles, _, order = _fields(rows)
-    return Titled(titles.packed(), order["id"])
+@dataclass
+class _ListColumn:
+    """Cuts blocks of entries at the ends of batches. The block that is `held` has the next entries."""
 
+    held: ListEntries | None
+    later: Iterator[ListEntries]
 
-def _fields(rows: Strings) -> tuple[Any, Spans, Any, Any]:
-    """The ranks, the titles, the facts or None, and the ORDER."""
-    ranks, rest = keys.head(rows.spans(), ">u8")
-    titles, tails = keys.tail(rest, _TAIL)
-    titles, facts = keys.tail(titles, _FACTS) if tails["has_facts"].any() else (titles, None)
-    return keys.from_descending(ranks), titles, None if facts is None else facts["facts"], tails["order"]
-
-
-class PageTable:
-    """Makes the columns of one batch after another."""
-
-    def __init__(self, redirects: Listed, categories: Listed) -> None:
-        self.totals = {"ranked_pages": 0, "red_links": 0}
-        self._lists = _Lists(redirects), _Lists(categories)
-        self._rows, self._last_rank, self._last_place = 0, np.nan, 0
-
-    def columns(self, rows: Strings) -> list[pa.Array]:
-        ranks, titles, facts, order = _fields(rows)
-        first, self._rows = self._rows, self._rows + len(rows)
-        is_known, is_ranked = np.full(len(rows), facts is not None), ~np.isnan(ranks)
-        facts = np.zeros(len(rows), FACTS) if facts is None else facts
-        is_tied = ranks == np.append(self._last_rank, ranks[:-1])
-        places = np.maximum.accumulate(np.where(is_tied, self._last_place, np.arange(first, self._rows) + 1))
-        self._last_rank, self._last_place = ranks[-1], places[-1]
-        self.totals["ranked_pages"] += int(is_ranked.sum())
-        self.totals["red_links"] += int(facts["red_links"].sum())
-        return [
-            titles.packed().to_arrow(),
-            number_array(facts["page_id"], is_known & (facts["page_id"] >= 0)),
-            number_array(facts["namespace"], is_known),
-            number_array(facts["bytes"].astype(np.int64), is_known),
-            number_array(ranks, is_ranked),
-            number_array(places.astype(np.int32), is_ranked),
-            *map(number_array, (order["links_in"], order["links_out"], facts["red_links"])),
-            *(each.of_rows(first, self._rows) for each in self._lists),
-            _items(facts["wikidata"]),
-        ]
-
-
-def _items(numbers: Any) -> pa.Array:
-    has_one = numbers > 0
-    items = item_names(numbers[has_one])
-    return string_array(items.data, items.offsets[offsets_of(has_one)], has_one)
-
-
-class _Lists:
-    def __init__(self, blocks: Listed) -> None:
-        self._blocks = blocks
-        self._held = next(self._blocks, None)
+    @staticmethod
+    def started(blocks: Iterator[ListEntries]) -> "_ListColumn":
+        """Waits for the first block, so that the sort behind the blocks is over before the page table is read."""
+        return _ListColumn(next(blocks, None), blocks)
 
     def of_rows(self, start: int, stop: int) -> pa.Array:
-        counts, titles = np.zeros(stop - start, np.int64), []
-        while self._held:
-            rows, spans = self._held
-            cut = np.searchsorted(rows, np.array(stop, rows.dtype))
-            counts += np.bincount(rows[:cut].astype(np.int64) - start, minlength=len(counts))
-            titles.append(spans.select(slice(cut)).packed())
-            if cut < len(rows):
-                self._held = rows[cut:], spans.select(slice(cut, None))
-                break
-            self._held = next(self._blocks, None)
+        counts = np.zeros(stop - start, np.int64)
+        titles = []
+        for entries in self._take_before(stop):
+            counts += np.bincount(entries.rows.astype(np.int64) - start, minlength=len(counts))
+            titles.append(entries.titles.packed())
         return list_array(Strings.concatenate(titles).to_arrow(), offsets_of(counts))
+
+    def _take_before(self, row: int) -> Iterable[ListEntries]:
+        while self.held is not None:
+            # With a number of another type, NumPy would convert all the rows.
+            cut = int(np.searchsorted(self.held.rows, np.array(row, self.held.rows.dtype)))
+            yield self.held.select(slice(cut))
+            if cut < len(self.held.rows):
+                self.held = self.held.select(slice(cut, None))
+                return
+            self.held = next(self.later, None)
+
+
+@dataclass
+class _BatchMaker:
+    """Makes the columns of one batch after another, and keeps what a batch needs to know of the earlier ones."""
+
+    key: KeyLayout
+    redirects: _ListColumn
+    categories: _ListColumn
+    rows_done: int = 0
+    last_rank: float = np.nan
+    last_place: int = 0
+    ranked_pages: int = 0
+    red_links: int = 0
+
+    def columns(self, rows: Strings) -> list[pa.Array]:
+        start = self.rows_done
+        stop = start + len(rows)
+        lead, titles, riders = self.key.unpack(rows)
+        ranks = keys.from_descending(lead)
+        is_ranked = ~np.isnan(ranks)
+        places = self._places(ranks)
+        is_wiki = self.key == _WIKI_KEY
+        has_facts = np.full(len(rows), is_wiki)
+        facts = riders["facts"] if is_wiki else np.zeros(len(rows), FACTS)
+
+        self.rows_done = stop
+        self.last_rank = ranks[-1]
+        self.last_place = places[-1]
+        self.ranked_pages += int(is_ranked.sum())
+        self.red_links += int(facts["red_links"].sum())
+        columns = {
+            "title": titles.packed().to_arrow(),
+            "page_id": number_array(facts["page_id"], has_facts & (facts["page_id"] >= 0)),
+            "namespace": number_array(facts["namespace"], has_facts),
+            "bytes": number_array(facts["bytes"].astype(np.int64), has_facts),
+            "rank": number_array(ranks, is_ranked),
+            "place": number_array(places.astype(np.int32), is_ranked),
+            "links_in": number_array(riders["in_graph"]["links_in"]),
+            "links_out": number_array(riders["in_graph"]["links_out"]),
+            "red_links": number_array(facts["red_links"]),
+            "redirects": self.redirects.of_rows(start, stop),
+            "categories": self.categories.of_rows(start, stop),
+            "wikidata": _item_column(facts["wikidata"]),
+        }
+        return [columns[name] for name in layout.COLUMNS[layout.PAGES]]
+
+    def _places(self, ranks: Floats) -> Ints:
+        """Places count from 1, and pages with equal ranks share the place of the first."""
+        is_tied = ranks == np.append(self.last_rank, ranks[:-1])
+        untied_places = self.rows_done + 1 + np.arange(len(ranks))
+        return np.maximum.accumulate(np.where(is_tied, self.last_place, untied_places))
+
+
+def _item_column(numbers: Ids) -> pa.Array:
+    """The name of each page's Wikidata item, or null."""
+    has_item = numbers > 0
+    names = item_names(numbers[has_item])
+    items_before_row = offsets_of(has_item)
+    return string_array(names.data, names.offsets[items_before_row], has_item)

@@ -1,7 +1,7 @@
-"""Sorted keys, from the engine to the driver."""
+"""Sorts keys on the engine and streams them to the driver, and puts folded titles into keys."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,27 +15,32 @@ from wikigraph.native.spans import find_byte
 from wikigraph.titles.folding import Folding
 from wikigraph.write.writers import in_batches
 
+AnyBlock = TypeVar("AnyBlock")
 
-def in_order(engine: Engine, blocks: RDD | None, to_keys: Callable[[Any], Strings]) -> Iterator[Strings]:
-    """The distinct keys of some blocks."""
+
+def in_order(engine: Engine, blocks: RDD | None, to_keys: Callable[[AnyBlock], Strings]) -> Iterator[Strings]:
+    """The distinct keys that `to_keys` makes of the blocks, in order."""
+    if blocks is None:
+        return
     runs = Runs()
-    for strings in engine.sort(blocks.map(to_keys)).toLocalIterator(prefetchPartitions=True) if blocks else ():
+    for strings in engine.sort(blocks.map(to_keys)).toLocalIterator(prefetchPartitions=True):
         is_first = runs.firsts(strings.spans())
         yield strings if is_first.all() else strings.take(is_first)
 
 
 def in_batches_of(blocks: Iterable[Strings], rows: int) -> Iterator[Strings]:
+    """The same strings in blocks of so many `rows`. The last block may have fewer."""
     return (Strings.concatenate(list(pieces)) for _, pieces in in_batches(blocks, rows))
 
 
 def folded(fold: Folding, titles: Strings) -> Spans:
-    """No folded title holds a zero."""
+    """The titles in the form by which an index sorts them. No folded title holds a zero, so a zero can end it."""
     data, starts, ends = fold.all(titles.data, titles.offsets)
     return Spans(padded(data), starts, ends)
 
 
 def without_folded(keys: Spans) -> Spans:
-    """What follows the folded title, and its zero, that each key starts with."""
+    """Each key starts with a folded title and a zero. Gives what follows them."""
     zeros = np.empty(len(keys.starts), np.int64)
     find_zeros(keys.data, keys.starts, keys.ends, zeros)
     return Spans(keys.data, zeros + 1, keys.ends)

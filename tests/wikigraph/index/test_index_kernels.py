@@ -54,3 +54,19 @@ def test_folding_many_titles_is_folding_each(titles, text):
     assert as_list(folded(fold, strings).packed()) == [fold(title).encode() for title in titles]
     found = rows_containing(fold.all(strings.data, strings.offsets), fold(text))
     assert found.tolist() == [k for k, title in enumerate(titles) if fold(text) in fold(title)]
+
+
+@given(TEXTS, st.booleans(), st.booleans())
+def test_a_layout_puts_its_parts_in_order_and_gives_them_back(texts, has_lead, has_rider):
+    layout = keys.KeyLayout(lead=">u2" if has_lead else None, rider="<i4" if has_rider else None)
+    numbers = np.arange(len(texts))
+    spans = Strings.of(texts).spans()
+    packed = layout.pack(spans, spans, lead=numbers, rider=-numbers)
+    both = [text + b"\0" + text for text in texts]
+    leads = [k.to_bytes(2) if has_lead else b"" for k in range(len(texts))]
+    endings = [b"\0" + (-k).to_bytes(4, "little", signed=True) if has_rider else b"" for k in range(len(texts))]
+    assert as_list(packed) == [b"".join(parts) for parts in zip(leads, both, endings, strict=True)]
+    parts = layout.unpack(packed)
+    assert as_list(parts.text.packed()) == both
+    assert parts.lead.tolist() == (numbers.tolist() if has_lead else [])
+    assert parts.rider.tolist() == ((-numbers).tolist() if has_rider else [])
