@@ -1,7 +1,8 @@
 """The title dictionary: the distinct titles of a wiki or a graph, each with a number, spread over the engine.
 
 Titles fall into shards by hash, and a shard gives each of its titles a *place*, in the order of first appearance.
-`columns/sharding.py` has the exchange by which titles reach their shards and the places come back.
+`columns/sharding.py` has the exchange by which titles reach their shards and the places come back. The functions that
+tasks run follow the classes here, in the order of that round trip.
 """
 
 from collections.abc import Iterable, Iterator
@@ -85,19 +86,17 @@ class TitleDictionary:
         return others.cogroup(spelled, blocks).mapValues(_collect_titles)
 
     def add_links_and_close(self, rows: RDD) -> "ClosedDictionary":
-        """Add the titles of a stream of Links, which is read only once, and give up the hash tables.
+        """Fill an empty dictionary from a stream of Links, which is read only once, and give up the hash tables.
 
         The tables take more memory than the titles do, so each task drops its tables as soon as it has replied. After
         this, only `unpersist` may be called, when the result has been used.
         """
+        assert self._records is None
         requests = rows.mapPartitionsWithIndex(partial(_send_links, self._sharding))
-        earlier = self._records
         self._records = self._engine.cache(self._ask(requests, add=True).flatMapValues(_close))
         closed = self._records.filter(partial(_holds, _ClosedShards))
         titles = self._engine.cache(closed.mapValues(attrgetter("titles")))
         counts = closed.values().map(attrgetter("counts")).collect()
-        if earlier is not None:
-            earlier.unpersist()
 
         splits = rows.getNumPartitions()
         tasks = power_of_two_from(max(splits, self._sharding.partitions))
@@ -259,7 +258,8 @@ def _set_extras_aside(received: Iterable[_Received], extras: list[_LinkExtras]) 
     for partition, message in received:
         if isinstance(message, _LinkExtras):
             extras.append(message)
-        elif not isinstance(message, _OpenShards):
+        else:
+            assert not isinstance(message, _OpenShards)
             yield partition, message
 
 
@@ -311,8 +311,11 @@ def _replies_to_senders(records: RDD, splits: int) -> RDD:
 
 
 def _key_by_sender(splits: int, record: list[Reply | _LinkExtras]) -> Iterator[tuple[int, Reply | _LinkExtras]]:
-    """A block that came with a key has the place 0, and so gets its key again. The blocks of a stream get distinct
-    keys, which lie an odd step apart within a split, so that they reach every one of a power of two of tasks."""
+    """A block that came with a key was sent as `(key, 0)`, and so gets its key again.
+
+    The blocks of a stream get distinct keys. The step between a split's keys is odd, and the number of tasks is a power
+    of two, so even the blocks of a single split reach every task.
+    """
     odd_step = splits | 1
     for message in record:
         split, place = message.sender
