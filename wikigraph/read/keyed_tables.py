@@ -36,8 +36,8 @@ _TOP_LINE = re.compile(rb"(?:[ \t,;]*|(?P<comment># [^\n]*)|sep=(?P<separator>.)
 # Mere hints of these kinds are enough for a refusal, since hardly any header starts as they do.
 _MARKUP = FileKind.XML_DUMP, FileKind.HTML, FileKind.JSON
 _QUOTED_FIELD = rb'"(?:[^"]++|"")*+"'
-# A field that shows a TSV file to be quoted: it has quotes around a doubled quote, a tab or a line break.
-_QUOTED_IN_TSV = re.compile(rb'(?m)(?:^|\t)"[^"\t\n]*+(?:""|[\t\n])(?:[^"]++|"")*+"(?:\t|$)')
+# A field that shows a TSV file to be quoted: it has quotes around it, and a doubled quote in it.
+_QUOTED_IN_TSV = re.compile(rb'(?m)(?:^|\t)"[^"\t\n]*+(?:""[^"\t\n]*+)++"(?:\t|$)')
 
 
 @dataclass(frozen=True)
@@ -224,9 +224,10 @@ def _check_quotes(name: str, text: bytes, form: _TextForm) -> None:
 
 
 def _ragged_row_error(name: str, text: bytes, form: _TextForm, row: "pa.csv.InvalidRow") -> InputError:
+    advice = "the right `sep=`" if form.is_quoted else "the right `sep=`, or `quoted=True`"
     place = text.find(b"\n" + row.text.encode() + b"\n", form.start)
     line = text.count(b"\n", 0, place + 1) + 1
     return InputError(
         f"{name}, line {line:,}: the header in line {form.top_lines + 1} has {row.expected_columns} fields, and this "
-        f"row has {row.actual_columns}: {row.text[:100]!r}. Mend the row, or give the right `sep=`."
+        f"row has {row.actual_columns}: {row.text[:100]!r}. Mend the row, or give {advice}."
     )

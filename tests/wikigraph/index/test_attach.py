@@ -242,6 +242,11 @@ def test_what_is_refused_changes_nothing(attach, tmp_path, built, content, optio
     assert files_in(tmp_path / "index") == files_in(built)
 
 
+def test_quotes_in_a_tsv_file_are_text_unless_the_file_shows_that_it_is_quoted(attach):
+    assert attach('k\tv\nSun\t"open\nC\t12"\n') == {"Sun": '"open', "C": '12"'}
+    assert attach('k\tv\nSun\t"a ""b"""\nC\t"c"\n') == {"Sun": 'a "b"', "C": "c"}
+
+
 def test_names(wiki, attach, tmp_path, caplog):
     before = {path.name for path in tmp_path.rglob("*")}
     assert attach("k,../../Größe,CON,,rank\nSun,1,2,3,4\n", rename={"rank": "v"}) == {"Sun": 4}
