@@ -1,18 +1,25 @@
-"""What decides titles on one wiki: its namespaces, its prefixes, its keywords and its letter case."""
+"""What decides titles on one wiki: its namespaces, its prefixes, its keywords and its letter case.
+
+A dump says only part of that, as a `Site`. The rest comes from what is known of MediaWiki's languages and of
+Wikimedia's wikis.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from wikigraph.errors import UsageError
 from wikigraph.wiki.interwiki import wikimedia_prefixes
 from wikigraph.wiki.languages import PROJECT_NAME, Language, all_redirect_words, english, find_language
+from wikigraph.wiki.projects import DATABASE_ENDINGS, ProjectEdition
 from wikigraph.wiki.semantic import is_semantic
 from wikigraph.wiki.site import Site
 
 MEDIA, SPECIAL, MAIN, TALK, USER, USER_TALK, PROJECT, FILE, CATEGORY = -2, -1, 0, 1, 2, 3, 4, 6, 14
 
+# The English names of MediaWiki's own namespaces, which hold on every wiki.
 _CANONICAL = {
     -2: "Media", -1: "Special", 0: "", 1: "Talk", 2: "User", 3: "User talk", 4: "Project", 5: "Project talk",
     6: "File", 7: "File talk", 8: "MediaWiki", 9: "MediaWiki talk", 10: "Template", 11: "Template talk",
@@ -21,76 +28,79 @@ _CANONICAL = {
 # The English names of extensions' namespaces, which hold only where the header has the number.
 _EXTENSION_NAMES = {"timedtext": 710, "timedtext talk": 711, "module": 828, "module talk": 829}
 _ENGLISH_WIKIPEDIA_ALIASES = {"wp": 4, "wt": 5, "tm": 10}
-_PROJECTS = "wikipedia|wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage"
+_PROJECTS = "|".join(DATABASE_ENDINGS)
+_ENGLISH_WIKIPEDIA = ProjectEdition("en", "wikipedia")
+_NO_EDITION = ProjectEdition("", "")
 _PROJECTS_WITH_SUBPAGES = ("wikibooks", "wikisource", "wikiversity", "wikivoyage")
 _DOTTED_I_LANGUAGES = ("az", "kaa", "tr")
+# The versions of the export format that have no <redirect> element.
+_VERSIONS_WITHOUT_REDIRECT_FLAGS = ("0.1", "0.2", "0.3")
+# What a user may call the main namespace, which has no name.
 _MAIN_NAMES = ("main", "(main)", "article", "articles")
 
 
 @dataclass(frozen=True)
 class Conventions:
-    """`numbers` maps every lower-case name of a namespace to its number; `names` gives the one that titles use."""
+    """The conventions of one wiki. Make them with `Conventions.of`."""
 
+    # For each namespace, the name that its titles start with.
     names: dict[int, str]
+    # The namespace of each name and alias, in lower case.
     numbers: dict[str, int]
-    # The namespaces whose names are the header's own.
+    # The namespaces that the dump's header names.
     named: frozenset[int]
     # The namespaces whose pages count as articles.
     content: frozenset[int]
+    # The namespaces in which a name may start with a small letter.
     case_sensitive: frozenset[int]
-    # Interwiki prefixes are of three kinds. The wiki's own lead back to it. Certain ones always lead to another site.
-    # Likely ones do so unless the dump has a page with the link's title.
+    # The interwiki prefixes that lead back to this wiki, as `en:` does on the English Wikipedia.
     own_prefixes: frozenset[str]
+    # The prefixes that always lead to another site.
     certain_prefixes: frozenset[str]
+    # The prefixes that lead to another site unless the dump has a page with the link's whole title.
     likely_prefixes: frozenset[str]
-    # Those of the likely prefixes that are no prefixes at all on this wiki if any page's title starts so.
+    # Some of the likely prefixes. If any page's title starts with one of these, it is no prefix at all on this wiki.
     guessed_prefixes: frozenset[str]
-    # Without the #, in the form that `folded_word` gives.
+    # The words for #REDIRECT, without the #, in the form that `folded_word` gives.
     redirect_words: frozenset[str]
-    # In a dump that does not flag redirects, a wiki's own word for one cannot be known.
+    # True for a dump that flags no redirects and is not in English, so that its own word for one cannot be known.
     has_unknown_redirect_word: bool
-    # What stands before the = of a picture's `link=`.
+    # The words that stand before the = of a picture's `link=`.
     link_words: frozenset[str]
     main_page: str
     has_article_subpages: bool
+    # Whether the capital of i is İ, as in Turkish.
     has_dotted_i: bool
+    # Whether the wiki runs Semantic MediaWiki.
     is_semantic: bool
     language: str
 
     @staticmethod
     def of(site: Site) -> "Conventions":
-        edition, project = _edition(site)
-        is_wikimedia = bool(project and (site.base or site.database))
+        edition = _edition(site)
+        is_wikimedia = bool(edition.project and (site.base or site.database))
         language = _language(site)
-        names = _CANONICAL | {each.number: each.name for each in site.namespaces}
-        cases = dict.fromkeys(names, site.case) | {each.number: each.case for each in site.namespaces if each.case}
-        main_page = re.search(r"(?:/wiki/|index\.php/|title=)(.+)", site.base)
-
-        listed = wikimedia_prefixes()
-        prefixes = listed.all() if site.interwiki_prefixes is None else site.interwiki_prefixes
-        own_prefixes = {"en", "w"} if (edition, project) == ("en", "wikipedia") else {edition} & prefixes
-        # Wikimedia has had these since before its oldest dump. They are most of the links to other sites.
-        certain_prefixes = {prefix for prefix in listed.languages & prefixes if is_wikimedia and len(prefix) == 2}
-        is_list_a_guess = not is_wikimedia and site.interwiki_prefixes is None
-
+        language_code = site.language or edition.language
+        names = _CANONICAL | {namespace.number: namespace.name for namespace in site.namespaces}
+        prefixes = _interwiki_prefixes(site, edition, is_wikimedia=is_wikimedia)
         return Conventions(
             names=names,
-            numbers=_numbers(site, language, names),
-            named=frozenset(each.number for each in site.namespaces if each.name),
+            numbers=_numbers(site, edition, language, names),
+            named=frozenset(namespace.number for namespace in site.namespaces if namespace.name),
             content=site.content_namespaces | {MAIN},
-            case_sensitive=frozenset(number for number, case in cases.items() if case == "case-sensitive"),
-            own_prefixes=frozenset(own_prefixes),
-            certain_prefixes=frozenset(certain_prefixes),
-            likely_prefixes=prefixes - certain_prefixes,
-            guessed_prefixes=listed.other_sites if is_list_a_guess else frozenset(),
+            case_sensitive=_case_sensitive(site, names),
+            own_prefixes=prefixes.own,
+            certain_prefixes=prefixes.certain,
+            likely_prefixes=prefixes.likely,
+            guessed_prefixes=prefixes.guessed,
             redirect_words=_redirect_words(site, language, is_wikimedia=is_wikimedia),
-            has_unknown_redirect_word=site.version in ("0.1", "0.2", "0.3") and (site.language or edition) != "en",
+            has_unknown_redirect_word=site.version in _VERSIONS_WITHOUT_REDIRECT_FLAGS and language_code != "en",
             link_words=_link_words(site, language),
-            main_page=unquote(main_page[1]).replace("_", " ") if main_page else "Main Page",
-            has_article_subpages=project in _PROJECTS_WITH_SUBPAGES,
-            has_dotted_i=(site.language or edition) in _DOTTED_I_LANGUAGES,
+            main_page=_main_page(site),
+            has_article_subpages=edition.project in _PROJECTS_WITH_SUBPAGES,
+            has_dotted_i=language_code in _DOTTED_I_LANGUAGES,
             is_semantic=not is_wikimedia and is_semantic(site),
-            language=edition or site.language.lower(),
+            language=edition.language or site.language.lower(),
         )
 
     def true_title(self, title: str, namespace: int) -> str:
@@ -98,8 +108,9 @@ class Conventions:
         is_name_known = namespace in self.named or self.namespace_of(title) == namespace
         if namespace == MAIN or not is_name_known:
             return title
-        _, colon, name = title.partition(":")
-        return f"{self.names[namespace]}:{name.lstrip(' ') if colon else title}"
+        _, colon, after_colon = title.partition(":")
+        name = after_colon.lstrip(" ") if colon else title
+        return f"{self.names[namespace]}:{name}"
 
     def namespace_of(self, title: str) -> int:
         """The namespace of a title that is in its true form."""
@@ -116,20 +127,24 @@ class Conventions:
         return letter if letter == "ß" else letter.title()
 
     def selection(self, given: int | str | Sequence[int | str] | None) -> frozenset[int] | None:
-        """The namespaces that a user named, by default those of articles; None for all."""
+        """The namespaces that a user has named by number or name, or by default those of articles. None means all."""
         if given is None:
             return self.content
         names = str(given).split(",") if isinstance(given, int | str) else given
         if not names:
             raise UsageError("no namespace was given")
-        return None if [str(name).lower() for name in names] == ["all"] else frozenset(map(self._number_of, names))
+        if len(names) == 1 and str(names[0]).lower() == "all":
+            return None
+        return frozenset(self._number_of(name) for name in names)
 
     def _number_of(self, given: int | str) -> int:
         name = str(given).strip().lower().replace("_", " ")
         if re.fullmatch("[0-9]+", name):
             return int(name)
-        if name in self.numbers or name in _MAIN_NAMES:
-            return self.numbers.get(name, MAIN)
+        if name in self.numbers:
+            return self.numbers[name]
+        if name in _MAIN_NAMES:
+            return MAIN
         known = ", ".join(f"{number} {name or 'main'}" for number, name in sorted(self.names.items()) if number >= 0)
         raise UsageError(f"this wiki has no namespace {given!r}; it has {known}")
 
@@ -144,47 +159,99 @@ def local_names(site: Site) -> dict[int, str]:
 
 
 def folded_word(word: str) -> str:
+    """A keyword in a form that is the same for all its capitalisations, the Turkish ones included."""
     return word.replace("İ", "i").upper().casefold()
 
 
+def _edition(site: Site) -> ProjectEdition:
+    """Which of Wikimedia's wikis a site is, by its address or else its database. Both parts are empty if it is none.
+
+    A dump that states neither, but has a language, is read as a Wikipedia is.
+    """
+    if site.base:
+        match = re.fullmatch(rf"(?P<language>[a-z-]+)\.(?P<project>{_PROJECTS})\.org", urlsplit(site.base).netloc)
+    elif site.database:
+        pattern = rf"(?P<language>[a-z_]{{2,3}}(?:_[a-z_]+)?|simple)(?P<project>wiki|{_PROJECTS})"
+        match = re.fullmatch(pattern, site.database)
+    elif site.language:
+        return ProjectEdition(site.language, "wikipedia")
+    else:
+        return _NO_EDITION
+    if not match:
+        return _NO_EDITION
+    project = "wikipedia" if match["project"] == "wiki" else match["project"]
+    return ProjectEdition(match["language"].replace("_", "-"), project)
+
+
 def _language(site: Site) -> Language:
-    edition, _ = _edition(site)
-    return find_language(site.language) or find_language(edition) or english()
+    return find_language(site.language) or find_language(_edition(site).language) or english()
 
 
-def _numbers(site: Site, language: Language, names: dict[int, str]) -> dict[str, int]:
-    """Where two namespaces claim one name, the later source here wins."""
-    edition, project = _edition(site)
+def _numbers(site: Site, edition: ProjectEdition, language: Language, names: dict[int, str]) -> dict[str, int]:
+    """The namespace of each name and alias. Where two namespaces claim one name, the later source here wins."""
     aliases = dict(_EXTENSION_NAMES)
     for number, spellings in language.namespaces.items():
-        aliases |= {spelling.replace(PROJECT_NAME, names[PROJECT]): number for spelling in spellings}
-    if project:
-        aliases[project] = PROJECT
-    if (edition, project) == ("en", "wikipedia"):
+        for spelling in spellings:
+            aliases[spelling.replace(PROJECT_NAME, names[PROJECT])] = number
+    if edition.project:
+        aliases[edition.project] = PROJECT
+    if edition == _ENGLISH_WIKIPEDIA:
         aliases |= _ENGLISH_WIKIPEDIA_ALIASES
-    pairs = [(alias, number) for alias, number in (aliases | site.aliases).items() if number in names]
-    pairs += [(name, number) for number, name in [*_CANONICAL.items(), *names.items()]]
-    return {name.strip().lower(): number for name, number in pairs if name.strip()}
+    aliases |= site.aliases
+
+    claims = [(alias, number) for alias, number in aliases.items() if number in names]
+    claims += [(name, number) for number, name in _CANONICAL.items()]
+    claims += [(name, number) for number, name in names.items()]
+    return {name.strip().lower(): number for name, number in claims if name.strip()}
+
+
+def _case_sensitive(site: Site, names: dict[int, str]) -> frozenset[int]:
+    """A namespace has the wiki's setting for case, unless it states its own."""
+    stated = {namespace.number: namespace.case for namespace in site.namespaces if namespace.case}
+    return frozenset(number for number in names if stated.get(number, site.case) == "case-sensitive")
+
+
+class _PrefixKinds(NamedTuple):
+    """A wiki's interwiki prefixes, in the four sets that `Conventions` explains."""
+
+    own: frozenset[str]
+    certain: frozenset[str]
+    likely: frozenset[str]
+    guessed: frozenset[str]
+
+
+def _interwiki_prefixes(site: Site, edition: ProjectEdition, *, is_wikimedia: bool) -> _PrefixKinds:
+    """A wiki that does not list its prefixes is taken to have Wikimedia's."""
+    wikimedia = wikimedia_prefixes()
+    prefixes = wikimedia.all() if site.interwiki_prefixes is None else site.interwiki_prefixes
+    own = frozenset({"en", "w"}) if edition == _ENGLISH_WIKIPEDIA else prefixes & {edition.language}
+    certain = guessed = frozenset[str]()
+    if is_wikimedia:
+        # Wikimedia has had the two-letter codes since before its oldest dump. They make most links to other sites.
+        certain = frozenset(prefix for prefix in wikimedia.languages & prefixes if len(prefix) == 2)
+    elif site.interwiki_prefixes is None:
+        guessed = wikimedia.other_sites
+    return _PrefixKinds(own=own, certain=certain, likely=prefixes - certain, guessed=guessed)
+
+
+def _main_page(site: Site) -> str:
+    """The `base` of a site is the address of its main page."""
+    match = re.search(r"(?:/wiki/|index\.php/|title=)(?P<title>.+)", site.base)
+    return unquote(match["title"]).replace("_", " ") if match else "Main Page"
 
 
 def _redirect_words(site: Site, language: Language, *, is_wikimedia: bool) -> frozenset[str]:
-    """An export that flags no redirect may misstate its language too, so only Wikimedia's English is believed."""
+    """The words of all languages, since an export that flags no redirect may misstate its language too.
+
+    Only a wiki of Wikimedia's is believed when it says that it is in English.
+    """
     is_english = is_wikimedia and language is english()
-    words = [*site.redirect_words, *(language.redirect_words if is_english else all_redirect_words())]
+    of_languages = language.redirect_words if is_english else all_redirect_words()
+    words = [*site.redirect_words, *of_languages]
     return frozenset(folded_word(word[1:]) for word in words if word.startswith(("#", "＃")))
 
 
 def _link_words(site: Site, language: Language) -> frozenset[str]:
+    """MediaWiki states each as `link=$1`. The few that have another form are left out."""
     forms = [*site.link_words, *language.link_words]
     return frozenset(form.removesuffix("=$1") for form in forms if re.fullmatch(r"[^=]{1,50}=\$1", form))
-
-
-def _edition(site: Site) -> tuple[str, str]:
-    """The language prefix and the project of a Wikimedia wiki; else empty strings."""
-    if site.base:
-        match = re.fullmatch(rf"([a-z-]+)\.({_PROJECTS})\.org", urlsplit(site.base).netloc)
-    elif site.database:
-        match = re.fullmatch(rf"([a-z_]{{2,3}}(?:_[a-z_]+)?|simple)(wiki|{_PROJECTS})", site.database)
-    else:
-        return site.language, "wikipedia" if site.language else ""
-    return (match[1].replace("_", "-"), "wikipedia" if match[2] == "wiki" else match[2]) if match else ("", "")

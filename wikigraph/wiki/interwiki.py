@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 
 class Prefixes(NamedTuple):
+    """Interwiki prefixes in lower case, by where they lead."""
+
     languages: frozenset[str]
     wikimedia_projects: frozenset[str]
     other_sites: frozenset[str]
@@ -19,10 +21,13 @@ class Prefixes(NamedTuple):
 
 @cache
 def wikimedia_prefixes() -> Prefixes:
+    """The file has a line of credit and then a section for each kind of prefix, with blank lines between them."""
     text = resources.files(__package__).joinpath("interwiki.txt").read_text("utf-8")
-    _credit, *sections = text.split("\n\n")
-    groups = []
-    for section in sections:
-        _heading, _, words = section.partition("\n")
-        groups.append(frozenset(word.replace("_", " ") for word in words.split()))
-    return Prefixes(*groups)
+    _credit, languages, projects, other_sites = text.split("\n\n")
+    return Prefixes(_prefixes_in(languages), _prefixes_in(projects), _prefixes_in(other_sites))
+
+
+def _prefixes_in(section: str) -> frozenset[str]:
+    """After its heading, a section has prefixes with white space between them. An underscore stands for a space."""
+    _heading, _, words = section.partition("\n")
+    return frozenset(word.replace("_", " ") for word in words.split())

@@ -14,19 +14,23 @@ PROJECT_NAME = "$1"
 
 
 class Language(NamedTuple):
-    """`namespaces` has each one's name, and then its aliases. The words are as MediaWiki states them: `#REDIRECT`
-    and `link=$1`."""
+    """One language's names and keywords."""
 
+    # For each namespace, its name and then its aliases.
     namespaces: dict[int, list[str]]
+    # The keywords are as MediaWiki states them: `#REDIRECT` and `link=$1`.
     redirect_words: list[str]
     link_words: list[str]
 
 
 def find_language(code: str) -> Language | None:
-    """By MediaWiki's code or by the BCP 47 tag of a dump's `xml:lang`. An unknown `pt-xx` is taken for `pt`."""
+    """The language that has this code in MediaWiki, or this BCP 47 tag in a dump's `xml:lang`.
+
+    An unknown code such as `pt-xx` is taken for `pt`.
+    """
     code = code.lower().replace("_", "-")
     while code and code not in _languages():
-        code = code.rpartition("-")[0]
+        code, _, _ = code.rpartition("-")
     return _languages().get(code)
 
 
@@ -40,6 +44,7 @@ def all_redirect_words() -> set[str]:
 
 @cache
 def _languages() -> dict[str, Language]:
+    """Each language under its code, and also under its tag unless that is the code of another."""
     entries = json.loads(resources.files(__package__).joinpath("languages.json").read_bytes())
     languages = {}
     for code, entry in entries.items():

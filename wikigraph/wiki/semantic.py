@@ -12,12 +12,15 @@ _PROPERTY_NAMES = (
 )  # fmt: skip
 # The value starts after the first `::`, as in the extension's default, strict mode. `:=` is an older spelling.
 _ANNOTATION = regex.compile(r"(?P<property>[^:].*?):[:=](?P<value>.*)")
-# The brackets in these are the conditions of a query.
+# The start of a query. Double brackets inside a query are its conditions, and not links.
 QUERY = regex.compile(r"(?i)\{\{\s*+#(?:ask|show|concept|compound_query):")
 
 
 def is_semantic(site: Site) -> bool:
-    """The extension's properties are in namespace 102, or in 202, 302 and so on where that one is taken."""
+    """Whether a wiki has the extension, as told by its namespaces.
+
+    The extension's properties are in namespace 102, or in 202, 302 and so on where that one is taken.
+    """
     names = [(each.number, each.name) for each in site.namespaces]
     names += [(number, alias) for alias, number in site.aliases.items()]
     return any(
