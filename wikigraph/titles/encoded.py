@@ -5,24 +5,35 @@ from collections.abc import Iterator
 from itertools import product
 from urllib.parse import quote
 
-# The punctuation that each of the usual encoders leaves as it is: Java's, Python's, JavaScript's two, MediaWiki's and
-# DBpedia's; and all of it.
-_LEFT_AS_IT_IS = "*", "", "/", "!'()*", "!#$&'()*+,/:;=?@", "!$()*,/:;@", "!$&'()*+,/:;=@", string.punctuation
+# The punctuation that each of the usual encoders leaves as it is.
+_LEFT_AS_IT_IS = (
+    "*",  # Java's URLEncoder
+    "",  # Python's quote, with nothing safe
+    "/",  # Python's quote
+    "!'()*",  # JavaScript's encodeURIComponent
+    "!#$&'()*+,/:;=?@",  # JavaScript's encodeURI
+    "!$()*,/:;@",  # MediaWiki
+    "!$&'()*+,/:;=@",  # DBpedia
+    string.punctuation,  # An encoder of letters only
+)
 
 
 def encodings_of(text: str) -> list[str]:
     """The ways in which a graph may have encoded a text, as typed or with the usual capitals."""
+    casings = text, text.lower(), text.capitalize(), text.title()
     try:
-        found = [each for cased in (text, text.lower(), text.capitalize(), text.title()) for each in _encoded(cased)]
-    except UnicodeEncodeError:  # Bytes that were not UTF-8.
+        encodings = [encoded for cased in casings for encoded in _encoded(cased)]
+    except UnicodeEncodeError:  # The text came from bytes that were not UTF-8.
         return []
-    # Titles are looked up without regard to the case of ASCII letters, so one of each kind is enough.
-    return list({each.lower(): each for each in found if "%" in each and each != text}.values())
+    # Titles are looked up without regard to the case of ASCII letters, so one of each lower-case form is enough.
+    by_lower_case = {encoded.lower(): encoded for encoded in encodings if "%" in encoded and encoded != text}
+    return list(by_lower_case.values())
 
 
 def _encoded(text: str) -> Iterator[str]:
+    """The text as each encoder writes it, with underscores and with spaces between its words."""
     for space, safe in product("_ ", _LEFT_AS_IT_IS):
         spaced = text.replace("_", " ").replace(" ", space)
         yield quote(spaced, safe)
-        # An IRI keeps its letters, and encodes only punctuation.
+        # An internationalised address (IRI) keeps its letters, and encodes only punctuation.
         yield "".join(quote(character, safe) if character.isascii() else character for character in spaced)

@@ -1,73 +1,136 @@
 """Folds titles into the keys by which an index is sorted: without case, underscores and any combining mark.
 
-This is part of the format. It makes some different words equal, which `spelling` then tells apart.
+Folding is part of the index's format. It makes some different words equal, which `spelling` then tells apart.
 """
 
 import unicodedata
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from wikigraph.columns.arrow import offsets_of
+from wikigraph.native.arrays import Bytes, Ints
 
-# Letters whose stroke or ligature Unicode does not take apart.
-PLAIN_LETTERS = dict(zip("øłđħŧıðǥƀɨæœþ’", [*"oldhtidgbi", "ae", "oe", "th", "'"], strict=True))
-# A zero ends a folded title in a sort key, and a line feed stands between titles that are folded together.
-_ASCII = {code: chr(code).lower() for code in range(128)} | {0: "\1", ord("_"): " "}
-_ASCII_BYTES = np.array([*map(ord, _ASCII.values()), *range(128, 256)], np.uint8)
+# Letters whose stroke or ligature Unicode does not take apart, and the curly apostrophe.
+PLAIN_LETTERS = {
+    "ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ŧ": "t", "ı": "i", "ð": "d", "ǥ": "g", "ƀ": "b", "ɨ": "i",
+    "æ": "ae", "œ": "oe", "þ": "th", "’": "'",
+}  # fmt: skip
+_LAST_ASCII = 127
+# A zero byte ends a folded title in a sort key, so no folded title may hold one.
+_FOLDED_ASCII = {code: chr(code).lower() for code in range(_LAST_ASCII + 1)} | {0: "\1", ord("_"): " "}
+# The same as a table for `bytes.translate`, which leaves all other bytes as they are.
+_FOLDED_BYTES = "".join(_FOLDED_ASCII.values()).encode() + bytes(range(_LAST_ASCII + 1, 256))
+
+
+class FoldedStrings(NamedTuple):
+    """String i, folded, is `data[starts[i]:ends[i]]`. The strings do not lie in order."""
+
+    data: Bytes
+    starts: Ints
+    ends: Ints
 
 
 class Folding(dict[int, str]):
-    """Each character's folded form. An index keeps those of its titles, since Python's Unicode tables change."""
+    """Call it to fold a title. It is a table for `str.translate`, from each code point to its folded form.
+
+    Python's Unicode tables change between versions. So an index stores the folded forms of the `letters` in its
+    titles, and only other characters are folded by the running Python.
+    """
 
     def __init__(self, letters: dict[str, str] | None = None) -> None:
-        super().__init__(_ASCII | {ord(letter): folded for letter, folded in (letters or {}).items()})
+        super().__init__(_FOLDED_ASCII)
+        for letter, folded in (letters or {}).items():
+            self[ord(letter)] = folded
 
     def __missing__(self, code: int) -> str:
-        apart = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
-        kept = (each for each in apart if not unicodedata.combining(each) and unicodedata.category(each) != "Cf")
-        return "".join(PLAIN_LETTERS.get(each, each) for each in kept).translate(_ASCII)
+        visible = (
+            character
+            for character in taken_apart(chr(code))
+            if not unicodedata.combining(character) and not is_invisible(character)
+        )
+        return "".join(PLAIN_LETTERS.get(character, character) for character in visible).translate(_FOLDED_ASCII)
 
     @staticmethod
     def of(letters: set[str]) -> "Folding":
-        unknown = Folding()
-        return Folding({letter: unknown[ord(letter)] for letter in sorted(letters)})
+        """A folding that fixes the forms which the running Python gives these letters."""
+        current = Folding()
+        return Folding({letter: current[ord(letter)] for letter in sorted(letters)})
 
     def letters(self) -> dict[str, str]:
-        return {chr(code): folded for code, folded in self.items() if code > 127}
+        """The fixed forms of the letters outside ASCII, for an index to store."""
+        return {chr(code): folded for code, folded in self.items() if code > _LAST_ASCII}
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type["Folding"], tuple[dict[str, str]]]:
         return Folding, (self.letters(),)
 
     def __call__(self, title: str) -> str:
         return title.translate(self)
 
-    def all(self, data: Any, offsets: Any) -> tuple[Any, Any, Any]:
-        """Fold the strings `data[offsets[i]:offsets[i + 1]]`. Returns bytes, and each one's start and end in them."""
-        data, starts, ends = data[: offsets[-1]], offsets[:-1].copy(), offsets[1:].copy()
-        wide = np.flatnonzero(np.diff(np.searchsorted(np.flatnonzero(data > 127), offsets)))
+    def all(self, data: Bytes, offsets: Ints) -> FoldedStrings:
+        """Fold the strings `data[offsets[i]:offsets[i + 1]]`, none of which may hold a line feed.
+
+        A string in ASCII keeps its length, and so its place. The others are folded as the lines of one text, which is
+        put behind all the rest.
+        """
+        data = data[: offsets[-1]]
+        starts = offsets[:-1].copy()
+        ends = offsets[1:].copy()
+        not_ascii = _rows_outside_ascii(data, offsets)
         whole = data.tobytes()
-        lines = b"".join(whole[a:b] + b"\n" for a, b in zip(starts[wide].tolist(), ends[wide].tolist(), strict=True))
-        folded = self(lines.decode()).encode()
-        bounds = len(data) + offsets_of([len(line) + 1 for line in folded.split(b"\n")[:-1]])
-        starts[wide], ends[wide] = bounds[:-1], bounds[1:] - 1
-        return np.frombuffer(whole.translate(_ASCII_BYTES.data) + folded, np.uint8), starts, ends
+
+        lines = _as_lines(whole, starts[not_ascii], ends[not_ascii])
+        folded_lines = self(lines.decode()).encode()
+        line_offsets = len(data) + offsets_of([len(line) + 1 for line in folded_lines.split(b"\n")[:-1]])
+        starts[not_ascii] = line_offsets[:-1]
+        ends[not_ascii] = line_offsets[1:] - 1
+        return FoldedStrings(np.frombuffer(whole.translate(_FOLDED_BYTES) + folded_lines, np.uint8), starts, ends)
 
 
-def letters_in(data: Any) -> set[str]:
+def taken_apart(text: str) -> str:
+    """Without case, and with each accented letter as a plain letter and its combining marks."""
+    caseless = unicodedata.normalize("NFKD", text).casefold()
+    return unicodedata.normalize("NFKD", caseless)
+
+
+def is_invisible(character: str) -> bool:
+    """Whether it only steers the layout, as a soft hyphen or a mark of writing direction does."""
+    return unicodedata.category(character) == "Cf"
+
+
+def letters_in(data: Bytes) -> set[str]:
     """The characters of some UTF-8 that are not ASCII."""
-    return set(data[data > 127].tobytes().decode())
+    return set(data[data > _LAST_ASCII].tobytes().decode())
 
 
-def rows_containing(folded: tuple[Any, Any, Any], text: str) -> Any:
-    """Which of the strings that `Folding.all` gave hold a folded text."""
-    (data, starts, ends), key = folded, text.encode("utf-8", "replace")
+def rows_containing(folded: tuple[Bytes, Ints, Ints], text: str) -> Ints:
+    """Which of some FoldedStrings hold a folded text."""
+    data, starts, ends = folded
+    key = text.encode("utf-8", "replace")
     if not key:
         return np.arange(len(starts))
-    room = max(0, len(data) - len(key) + 1)
-    hits = np.flatnonzero((data[:room] == key[0]) & (data[len(key) - 1 :][:room] == key[-1]))
+    # A last hit beyond the data gives every string a next hit.
+    hits = np.append(_places_of(key, data), len(data) + 1)
+    next_hit = hits[np.searchsorted(hits, starts)]
+    return np.flatnonzero(next_hit + len(key) <= ends)
+
+
+def _places_of(key: bytes, data: Bytes) -> Ints:
+    """Where `key` starts in `data`. Its first and last byte are compared everywhere, and the rest only at the hits."""
+    count = max(0, len(data) - len(key) + 1)
+    first_bytes = data[:count]
+    last_bytes = data[len(key) - 1 :][:count]
+    hits = np.flatnonzero((first_bytes == key[0]) & (last_bytes == key[-1]))
     for offset in range(1, len(key) - 1):
         if len(hits):
             hits = hits[data[hits + offset] == key[offset]]
-    hits = np.append(hits, len(data) + 1)
-    return np.flatnonzero(hits[np.searchsorted(hits, starts)] + len(key) <= ends)
+    return hits
+
+
+def _as_lines(data: bytes, starts: Ints, ends: Ints) -> bytes:
+    return b"".join(data[start:end] + b"\n" for start, end in zip(starts.tolist(), ends.tolist(), strict=True))
+
+
+def _rows_outside_ascii(data: Bytes, offsets: Ints) -> Ints:
+    high_bytes_before = np.searchsorted(np.flatnonzero(data > _LAST_ASCII), offsets)
+    return np.flatnonzero(np.diff(high_bytes_before))

@@ -9,7 +9,7 @@ _IN_NO_TITLE = re.compile("[\x00-\x1f\ud800-\udfff]")
 
 
 def other_scripts(language: str, text: str) -> list[str]:
-    """In the order in which a link would try them."""
+    """The text in each variant of the language, in the order in which a link would try them."""
     if language not in CONVERTERS or _IN_NO_TITLE.search(text):
         return []
-    return [variant[0] for variant in spellings(language, [text])]
+    return [converted for (converted,) in spellings(language, [text])]

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache
 
-from wikigraph.titles.folding import PLAIN_LETTERS
+from wikigraph.titles.folding import PLAIN_LETTERS, is_invisible, taken_apart
 
 # The scripts whose marks are accents or optional vowel points. Each is the first word of its letters' Unicode names.
 _OPTIONAL_MARKS = "LATIN", "GREEK", "HEBREW", "SYRIAC", "SAMARITAN"
@@ -31,9 +31,10 @@ def loose(text: str) -> str:
     """
     if text.isascii():
         return text.lower().replace("_", " ")
+    plain = "".join(map(_plain, taken_apart(text)))
     kept = []
-    letter = ""
-    for character in _taken_apart(text):
+    letter = ""  # The letter that the next marks stand on.
+    for character in plain:
         if not unicodedata.combining(character):
             letter = character
             kept.append(character)
@@ -46,7 +47,7 @@ def loose(text: str) -> str:
 
 
 def fold_for(typed: str, language: str | None) -> Callable[[str], str]:
-    """How titles are compared with a typed text, in a wiki of this language.
+    """The function that gives the form in which titles are compared with a typed text, in a wiki of this language.
 
     Vietnamese is often typed without any marks, but two words with different marks are different words.
     """
@@ -61,6 +62,7 @@ def is_settled_by_folding(text: str) -> bool:
 
 
 def _with_vietnamese_marks(text: str) -> str:
+    """Without case or underscores, but with all marks, and with each tone in one of its two usual places."""
     apart = unicodedata.normalize("NFKD", text.casefold().replace("_", " "))
     return unicodedata.normalize("NFC", _TONE_ON_FIRST_VOWEL.sub(r"\1\3\2", apart))
 
@@ -69,14 +71,9 @@ def _script_of(letter: str) -> str:
     return unicodedata.name(letter, "").partition(" ")[0]
 
 
-def _taken_apart(text: str) -> str:
-    caseless = unicodedata.normalize("NFKD", text).casefold()
-    return "".join(map(_plain, unicodedata.normalize("NFKD", caseless)))
-
-
 @cache
 def _plain(character: str) -> str:
-    if unicodedata.category(character) == "Cf":
+    if is_invisible(character):
         return ""
     return " " if character == "_" else PLAIN_LETTERS.get(character, character)
 

@@ -10,6 +10,7 @@ from functools import cache
 
 Converter = Callable[[str], str]
 
+# The languages that have variants in MediaWiki, and no tables here.
 NOT_COVERED = "ban", "crh", "iu", "kk", "ku", "mni", "shi", "tly", "zgh"
 _CYRILLIC_WORD = re.compile("[\u0400-\u04ff]+")
 _ROMAN_NUMERAL = re.compile(r"\b((?=[MDCLXVI])M{0,4}(?:C[DM]|D?C{0,3})(?:X[LC]|L?X{0,3})(?:I[VX]|V?I{0,3}))\b")
@@ -25,12 +26,13 @@ def _chinese() -> list[Converter]:
 
 @cache
 def _serbian() -> list[Converter]:
+    """To Cyrillic, first with Roman numerals left in Latin letters and then without that; and to Latin."""
     from cyrtranslit import to_cyrillic, to_latin
 
     def except_numerals(text: str) -> str:
-        return "".join(
-            piece if k % 2 else to_cyrillic(piece, "sr") for k, piece in enumerate(_ROMAN_NUMERAL.split(text))
-        )
+        pieces = _ROMAN_NUMERAL.split(text)  # Words and numerals take turns, and words come first.
+        pieces[::2] = [to_cyrillic(words, "sr") for words in pieces[::2]]
+        return "".join(pieces)
 
     return [except_numerals, lambda text: to_cyrillic(text, "sr"), lambda text: to_latin(text, "sr")]
 
@@ -51,6 +53,7 @@ def _uzbek() -> list[Converter]:
     return [lambda text: _CYRILLIC_WORD.sub(lambda word: UZ.translate(word[0]), text)]
 
 
+# For each language, a function that loads its converters.
 CONVERTERS = {
     "zh": _chinese,
     "gan": _chinese,
@@ -63,5 +66,9 @@ CONVERTERS = {
 
 
 def spellings(language: str, names: list[str]) -> list[list[str]]:
-    """For each variant, in the order in which they are tried, each name in it."""
-    return [convert("\n".join(names)).split("\n") for convert in CONVERTERS[language]()] if names else []
+    """A list for each variant, in the order in which they are tried, that has every name as that variant spells it."""
+    if not names:
+        return []
+    load_converters = CONVERTERS[language]
+    # One call converts all the names, as lines.
+    return [convert("\n".join(names)).split("\n") for convert in load_converters()]
