@@ -25,7 +25,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
     from wikigraph.read.xml.schema import infer_schema
     from wikigraph.read.xml.schema_types import tree
 
-    struct = infer_schema(Source.at(args.dump, LocalEngine.file_system(args.dump)), args.row_tag, console.progress)
+    source = Source.at(args.dump, LocalEngine.file_system(args.dump))
+    struct = infer_schema(source, args.row_tag, console.progress)
     console.end_progress()
     if struct is None:
         log.warning("%s has no <%s> element; see --row-tag", args.dump, args.row_tag)

@@ -1,7 +1,7 @@
 """Infers the schema that Spark's XML source would, in one pass and without building a tree."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import BinaryIO, cast
 
 from lxml import etree
 
@@ -11,112 +11,154 @@ from wikigraph.io.text import AsUtf8, encoding_of, new_decoder
 from wikigraph.progress import Progress, ProgressCallback
 from wikigraph.read.source import Source, read_up_to
 from wikigraph.read.xml.header import BEFORE_ROOT, refuse_other_kinds
-from wikigraph.read.xml.schema_types import VALUE, Type, add_field, merge, type_of
+from wikigraph.read.xml.schema_types import VALUE, Struct, Type, add_field, merge, merge_structs, type_of
 from wikigraph.read.xml.xml_reader import MAX_REVISION_BYTES, SAFE_PARSING
 
 _READ_BYTES = 1 << 20
+_HEAD_BYTES = 1 << 16
 _TEXT_KEPT = 1 << 12  # Longer text is a string, whatever follows.
 _MAX_DEPTH = 100
 
 
-def infer_schema(source: Source, row_tag: str, progress: ProgressCallback) -> dict[str, Type] | None:
-    """The struct of all `row_tag` elements; None if there is none."""
-    head = source.head(_READ_BYTES // 16)
+def infer_schema(source: Source, row_tag: str, progress: ProgressCallback) -> Struct | None:
+    """The struct that holds all `row_tag` elements of a file, or None if it has no such element."""
+    head = source.head(_HEAD_BYTES)
     encoding = encoding_of(head)
-    if encoding != "utf-8":
+    is_utf8 = encoding == "utf-8"
+    if not is_utf8:
         head = new_decoder(encoding, "ignore").decode(head).encode()
-    start = len(BEFORE_ROOT.match(head)[0])  # type: ignore[index]
-    if not head.startswith(b"<feed", start):
+    before_root = BEFORE_ROOT.match(head)
+    assert before_root  # The pattern matches the empty string too.
+    start = before_root.end()
+    if not head.startswith(b"<feed", start):  # A dump of abstracts has no links, but it has a schema.
         refuse_other_kinds(source.name, head, start)
-    # A root of our own also makes one document of bare pages, or of dumps run together.
-    wraps = not head.startswith(b"<!", start)
-    rows = _Rows(source.name, row_tag)
-    parser = etree.XMLParser(target=rows, encoding=None if encoding == "utf-8" else "utf-8", **SAFE_PARSING)
-    has_ended = False
+    has_doctype = head.startswith(b"<!", start)
+
+    # An added root makes one document of bare pages, or of dumps run together. No doctype may stand inside it.
+    root_start, root_end = (b"", b"") if has_doctype else (b"<all-of-it>", b"</all-of-it>")
+
+    inference = _Inference(source.name, row_tag)
+    parser = etree.XMLParser(target=inference, encoding=None if is_utf8 else "utf-8", **SAFE_PARSING)
     with reading(source.name), source.open_raw() as raw:
-        file: Any = source.decoded(raw) if encoding == "utf-8" else AsUtf8(source.decoded(raw), encoding)
+        file = source.decoded(raw)
+        if not is_utf8:
+            file = cast(BinaryIO, AsUtf8(file, encoding))
         try:
-            parser.feed(read_up_to(file, start) + b"<all-of-it>" * wraps)
+            parser.feed(read_up_to(file, start) + root_start)
             while data := file.read(_READ_BYTES):
-                rows.unreported += len(data)
-                parser.feed(data)
-                if rows.unreported > MAX_REVISION_BYTES:
-                    raise InputError(
-                        f"{source.name} has a tag or comment of more than {MAX_REVISION_BYTES >> 20} MB, the limit."
-                    )
+                _feed_within_limit(parser, inference, data)
                 progress(Progress("reading", raw.tell(), source.size, "B"))
-            has_ended = True
-            parser.feed(b"</all-of-it>" * wraps)
-            parser.close()
-        except (EOFError, etree.XMLSyntaxError) as error:
-            if has_ended or isinstance(error, EOFError):
-                raise TruncatedInputError(f"{source.name} ends early. Wait for it, or fetch it again.") from error
+        except EOFError as error:
+            raise _ends_early(source) from error
+        except etree.XMLSyntaxError as error:
             raise InputError(
                 f"{source.name} is not well-formed XML: {error.msg}. Mend it, or fetch it again."
             ) from error
-    return rows.struct
+    try:
+        parser.feed(root_end)
+        parser.close()
+    except etree.XMLSyntaxError as error:  # All was well up to the end of the file, so something is still open.
+        raise _ends_early(source) from error
+    return inference.struct
+
+
+def _feed_within_limit(parser: etree.XMLParser, inference: "_Inference", data: bytes) -> None:
+    inference.unreported_bytes += len(data)
+    parser.feed(data)
+    if inference.unreported_bytes > MAX_REVISION_BYTES:
+        limit = MAX_REVISION_BYTES >> 20
+        raise InputError(f"{inference.file_name} has a tag or comment of more than {limit} MB, the limit.")
+
+
+def _ends_early(source: Source) -> TruncatedInputError:
+    return TruncatedInputError(f"{source.name} ends early. Wait for it, or fetch it again.")
 
 
 @dataclass
-class _Element:
-    fields: dict[str, Type]
+class _OpenElement:
+    """What is known of an element whose end has not come yet."""
+
+    # The types of its attributes, and of its children so far.
+    fields: Struct
+    # The start of its text since the last child.
     text: str = ""
-    values: list[Type] = field(default_factory=list)
+    # The type that holds all its earlier runs of text, and their number.
+    text_type: Type = None
+    text_runs: int = 0
 
     def end_text(self) -> None:
         if kind := type_of(self.text):
-            self.values = [*self.values[-1:], merge(kind, self.values[-1] if self.values else None)]
+            self.text_type = merge(kind, self.text_type)
+            self.text_runs += 1
         self.text = ""
 
+    def add_text_as_field(self) -> None:
+        self.end_text()
+        if self.text_runs:
+            add_field(self.fields, VALUE, self.text_type)
+        if self.text_runs > 1:  # Text on both sides of a child makes an array, as a repeated child does.
+            add_field(self.fields, VALUE, self.text_type)
 
-class _Rows:
-    """An lxml parser target. The parser holds the `unreported` bytes, those fed since it last called."""
 
-    def __init__(self, name: str, row_tag: str) -> None:
-        self.struct: dict[str, Type] | None = None
-        self.unreported = 0
-        self._name, self._row_tag = name, row_tag
-        self._open: list[_Element] = []
-        self._prefixes = {"http://www.w3.org/XML/1998/namespace": "xml"}
-        self._declared: dict[str, Type] = {}
+class _Inference:
+    """Merges the types of all rows into `struct`. It is a parser target: lxml calls its public methods."""
+
+    def __init__(self, file_name: str, row_tag: str) -> None:
+        self.file_name = file_name
+        self.struct: Struct | None = None
+        # The bytes that the parser has been fed since it last called, and so must be holding in memory.
+        self.unreported_bytes = 0
+        self._row_tag = row_tag
+        # The current row and the open elements inside it. It is empty between rows.
+        self._open: list[_OpenElement] = []
+        self._prefix_of_uri = {"http://www.w3.org/XML/1998/namespace": "xml"}
+        # The namespaces that the next element declares. To Spark, they are attributes like any other.
+        self._declarations: Struct = {}
 
     def start_ns(self, prefix: str, uri: str) -> None:
-        self._prefixes[uri] = prefix
-        self._declared[f"_xmlns:{prefix}".rstrip(":")] = type_of(uri)
+        self._prefix_of_uri[uri] = prefix
+        name = f"_xmlns:{prefix}" if prefix else "_xmlns"
+        self._declarations[name] = type_of(uri)
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        declared, self._declared, self.unreported = self._declared, {}, 0
-        if self._open or self._as_written(tag) == self._row_tag:
-            if len(self._open) == _MAX_DEPTH:
-                raise InputError(f"{self._name} nests elements more than {_MAX_DEPTH} deep, which is the limit.")
-            if self._open:
-                self._open[-1].end_text()
-            fields = {f"_{self._as_written(name)}": type_of(value) for name, value in attributes.items()}
-            self._open.append(_Element(declared | fields))
+        self.unreported_bytes = 0
+        fields = self._declarations
+        self._declarations = {}
+        if not self._open and self._as_written(tag) != self._row_tag:
+            return
+        if len(self._open) == _MAX_DEPTH:
+            raise InputError(f"{self.file_name} nests elements more than {_MAX_DEPTH} deep, which is the limit.")
+        if self._open:
+            self._open[-1].end_text()
+        for name, value in attributes.items():
+            fields[f"_{self._as_written(name)}"] = type_of(value)
+        self._open.append(_OpenElement(fields))
 
     def data(self, text: str) -> None:
-        self.unreported = 0
-        if self._open and len((element := self._open[-1]).text) < _TEXT_KEPT:
+        self.unreported_bytes = 0
+        if not self._open:
+            return
+        element = self._open[-1]
+        if len(element.text) < _TEXT_KEPT:
             element.text = (element.text + text).lstrip(" \t\r\n")
 
     def end(self, tag: str) -> None:
         if not self._open:
             return
         element = self._open.pop()
-        element.end_text()
-        is_simple = not element.fields
-        for value in element.values:
-            add_field(element.fields, VALUE, value)
+        has_only_text = not element.fields
+        element.add_text_as_field()
         if self._open:
-            add_field(
-                self._open[-1].fields, self._as_written(tag), element.fields.get(VALUE) if is_simple else element.fields
-            )
+            kind = element.text_type if has_only_text else element.fields
+            add_field(self._open[-1].fields, self._as_written(tag), kind)
         else:
-            self.struct = merge(self.struct, element.fields)  # type: ignore[assignment]
+            self.struct = merge_structs(self.struct or {}, element.fields)
 
     def close(self) -> None:
         pass
 
     def _as_written(self, name: str) -> str:
+        """lxml gives a name as `{uri}local`, and Spark as `prefix:local`."""
         uri, _, local = name.lstrip("{").rpartition("}")
-        return f"{prefix}:{local}" if (prefix := self._prefixes.get(uri)) else local
+        prefix = self._prefix_of_uri.get(uri)
+        return f"{prefix}:{local}" if prefix else local

@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-# None is the type of an empty element, a str names a simple type, and a dict is a struct.
-Type: TypeAlias = "str | dict[str, Type] | Array | None"
+# None is the type of an empty element, and a string names a simple type, such as "long".
+Type: TypeAlias = "str | Struct | ArrayType | None"
+# The type of an element with attributes or children: the type of each of its fields.
+Struct: TypeAlias = dict[str, Type]
+# The field of a struct that has the element's own text.
 VALUE = "_VALUE"
 
+# Any other two simple types merge into a string.
 _WIDER = {frozenset({"long", "double"}): "double", frozenset({"date", "timestamp"}): "timestamp"}
 _DOUBLE = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _CLOCK = r"([01]?\d|2[0-3]):[0-5]?\d(:[0-5]?\d(\.\d*)?\s?(Z|UTC|[+-]\d\d?(:?\d\d)?)?)?"
@@ -18,11 +22,14 @@ _LONGEST_SIMPLE_VALUE = 400
 
 
 @dataclass(frozen=True)
-class Array:
+class ArrayType:
+    """The type of an element that comes several times in one parent."""
+
     element: Type
 
 
 def type_of(text: str) -> Type:
+    """The narrowest simple type that holds a text."""
     text = text.strip(" \t\r\n")
     if not text:
         return None
@@ -45,35 +52,77 @@ def type_of(text: str) -> Type:
 
 def merge(a: Type, b: Type) -> Type:
     """The narrowest type that holds both."""
-    if a is None or b is None or a == b:
-        return b if a is None else a
-    if isinstance(a, Array) or isinstance(b, Array):
-        return Array(merge(*(each.element if isinstance(each, Array) else each for each in (a, b))))
+    if a is None:
+        return b
+    if b is None or a == b:
+        return a
+    if isinstance(a, ArrayType) or isinstance(b, ArrayType):
+        return ArrayType(merge(_element_of(a), _element_of(b)))
     if isinstance(a, dict) and isinstance(b, dict):
-        return {name: merge(a.get(name), b.get(name)) for name in a | b}
+        return merge_structs(a, b)
     if isinstance(a, dict):
-        return a | {VALUE: merge(a[VALUE], b)} if VALUE in a else "string"
-    return merge(b, a) if isinstance(b, dict) else _WIDER.get(frozenset({a, b}), "string")
+        return _merge_with_text(a, b)
+    if isinstance(b, dict):
+        return _merge_with_text(b, a)
+    return _WIDER.get(frozenset({a, b}), "string")
 
 
-def add_field(struct: dict[str, Type], name: str, kind: Type) -> None:
-    """A name that comes again in one element makes an array."""
-    struct[name] = merge(Array(kind), struct[name]) if name in struct else kind
+def merge_structs(a: Struct, b: Struct) -> Struct:
+    if a == b:
+        return a
+    return {name: merge(a.get(name), b.get(name)) for name in a | b}
 
 
-def tree(struct: dict[str, Type]) -> Iterator[str]:
-    """The lines of `printSchema()`."""
+def _merge_with_text(struct: Struct, simple: Type) -> Type:
+    """The type of an element that is a struct in one place and mere text in another."""
+    if VALUE not in struct:
+        return "string"
+    return struct | {VALUE: merge(struct[VALUE], simple)}
+
+
+def _element_of(kind: Type) -> Type:
+    return kind.element if isinstance(kind, ArrayType) else kind
+
+
+def add_field(struct: Struct, name: str, kind: Type) -> None:
+    """Add a child to the struct of one element. A name that comes again makes an array."""
+    if name in struct:
+        struct[name] = merge(ArrayType(kind), struct[name])
+    else:
+        struct[name] = kind
+
+
+def tree(struct: Struct) -> Iterator[str]:
+    """The lines of Spark's `printSchema()`."""
     yield "root"
-    yield from _branches(struct, " |")
+    yield from _lines_below(struct, " |")
 
 
-def _branches(kind: Type, indent: str) -> Iterator[str]:
-    children: list[tuple[str, Type, str]] = []
+class _Branch(NamedTuple):
+    """A line of the tree. `null_flag` is Spark's word for the fact that the value may be missing."""
+
+    name: str
+    kind: Type
+    null_flag: str
+
+
+def _lines_below(kind: Type, indent: str) -> Iterator[str]:
+    for branch in _branches_of(kind):
+        yield f"{indent}-- {branch.name}: {_name_of(branch.kind)} ({branch.null_flag} = true)"
+        yield from _lines_below(branch.kind, indent + "    |")
+
+
+def _branches_of(kind: Type) -> list[_Branch]:
     if isinstance(kind, dict):
-        children = [(name, kind[name], "nullable") for name in sorted(kind)]
-    elif isinstance(kind, Array):
-        children = [("element", kind.element, "containsNull")]
-    for name, child, flag in children:
-        word = "struct" if isinstance(child, dict) else "array" if isinstance(child, Array) else child or "string"
-        yield f"{indent}-- {name}: {word} ({flag} = true)"
-        yield from _branches(child, indent + "    |")
+        return [_Branch(name, kind[name], "nullable") for name in sorted(kind)]
+    if isinstance(kind, ArrayType):
+        return [_Branch("element", kind.element, "containsNull")]
+    return []
+
+
+def _name_of(kind: Type) -> str:
+    if isinstance(kind, dict):
+        return "struct"
+    if isinstance(kind, ArrayType):
+        return "array"
+    return kind or "string"
