@@ -18,7 +18,7 @@ T = TypeVar("T")
 _ATTEMPTS = 5
 
 
-class OpenedIndex(NamedTuple):
+class MappedFiles(NamedTuple):
     manifest: manifest.Manifest
     # The files that the manifest lists, by their names.
     files: dict[str, pa.Buffer]
@@ -32,7 +32,7 @@ class _DirectoryState(NamedTuple):
     column_files: set[str]
 
 
-def open_index(directory: str) -> OpenedIndex:
+def open_index(directory: str) -> MappedFiles:
     if "://" in directory:
         raise InputError(f"{directory} is a URL, and an index is read only from this machine's files. Copy it here.")
     return _while_unchanged(directory, _map_index)
@@ -74,7 +74,7 @@ def _column_file_names(directory: str) -> set[str]:
     return names
 
 
-def _map_index(directory: str) -> OpenedIndex:
+def _map_index(directory: str) -> MappedFiles:
     try:
         _refuse_what_is_no_index(directory)
         with open_committed(directory, layout.MANIFEST) as manifest_file:
@@ -88,7 +88,7 @@ def _map_index(directory: str) -> OpenedIndex:
                 f"the index {directory} is damaged: {name} has {files[name].size:,} bytes, and should have "
                 f"{about['bytes']:,}. {manifest.REBUILD}"
             )
-    return OpenedIndex(described, files, _map_column_files(directory))
+    return MappedFiles(described, files, _map_column_files(directory))
 
 
 def _map_column_files(directory: str) -> ColumnFiles:
