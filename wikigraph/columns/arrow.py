@@ -1,29 +1,38 @@
-"""Between NumPy and Arrow by their buffers. Arrow's own conversions import pandas, if that is installed."""
+"""Between NumPy and Arrow by their buffers.
+
+Arrow's own conversions import pandas if it is installed, which is slow. Where a function takes `is_valid`, the items
+that it does not flag become null.
+"""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+
+from wikigraph.native.arrays import Array, Bytes, Flags, Ints
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 
-def as_numpy(array: "pa.Array", dtype: type) -> Any:
+def as_numpy(array: "pa.Array", dtype: type) -> Array:
     """A copy of an array without nulls."""
-    array = array.cast("uint8") if dtype is np.bool_ else array
-    return np.frombuffer(array.buffers()[1] or b"", dtype)[array.offset : array.offset + len(array)].copy()
+    if dtype is np.bool_:
+        array = array.cast("uint8")  # Arrow has a bit for each flag, and NumPy a byte.
+    data = array.buffers()[1]  # The first buffer says which items are null.
+    return np.frombuffer(data or b"", dtype)[array.offset : array.offset + len(array)].copy()
 
 
-def number_array(values: Any, is_valid: Any = None) -> "pa.Array":
+def number_array(values: Array, is_valid: Flags | None = None) -> "pa.Array":
     import pyarrow as pa
 
-    kind, values = pa.from_numpy_dtype(values.dtype), np.ascontiguousarray(values)
+    kind = pa.from_numpy_dtype(values.dtype)
+    values = np.ascontiguousarray(values)
     data = np.packbits(values, bitorder="little") if values.dtype == np.bool_ else values
     return pa.Array.from_buffers(kind, len(values), [_bitmap(is_valid), pa.py_buffer(data)])
 
 
-def string_array(data: Any, offsets: Any, is_valid: Any = None) -> "pa.Array":
+def string_array(data: Bytes | bytes, offsets: Ints, is_valid: Flags | None = None) -> "pa.Array":
     """String i is `data[offsets[i]:offsets[i + 1]]`."""
     import pyarrow as pa
 
@@ -31,7 +40,8 @@ def string_array(data: Any, offsets: Any, is_valid: Any = None) -> "pa.Array":
     return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
 
 
-def list_array(values: "pa.Array", offsets: Any) -> "pa.Array":
+def list_array(values: "pa.Array", offsets: Ints) -> "pa.Array":
+    """List i is `values[offsets[i]:offsets[i + 1]]`."""
     import pyarrow as pa
 
     kind = pa.large_list(values.type)
@@ -39,7 +49,8 @@ def list_array(values: "pa.Array", offsets: Any) -> "pa.Array":
 
 
 def text_array(texts: Sequence[str | None]) -> "pa.Array":
-    encoded, is_valid = [(text or "").encode() for text in texts], np.array([text is not None for text in texts])
+    encoded = [(text or "").encode() for text in texts]
+    is_valid = np.array([text is not None for text in texts])
     return string_array(b"".join(encoded), offsets_of(list(map(len, encoded))), is_valid)
 
 
@@ -53,23 +64,25 @@ def table_of(**columns: "pa.Array") -> "pa.Table":
     return pa.Table.from_arrays(list(columns.values()), list(columns))
 
 
-def string_buffers(array: "pa.Array") -> tuple[Any, Any]:
+def string_buffers(array: "pa.Array") -> tuple[Bytes, Ints]:
     """The bytes of an array of large strings, end to end, and their offsets from 0."""
     if not len(array):
         return np.empty(0, np.uint8), np.zeros(1, np.int64)
     _, offset_buffer, data = array.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64, len(array) + 1, 8 * array.offset)
+    offsets = np.frombuffer(offset_buffer, np.int64, count=len(array) + 1, offset=8 * array.offset)
     return np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
 
 
-def offsets_of(lengths: Any) -> Any:
+def offsets_of(lengths: Sequence[int] | Array) -> Ints:
     """Where each of some runs starts when they are laid end to end, and where the last ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(np.asarray(lengths, np.int64), out=offsets[1:])  # One that casts would hold the GIL.
+    np.cumsum(np.asarray(lengths, np.int64), out=offsets[1:])  # A cumsum that casts would hold the GIL.
     return offsets
 
 
-def _bitmap(is_valid: Any) -> "pa.Buffer | None":
+def _bitmap(is_valid: Flags | None) -> "pa.Buffer | None":
     import pyarrow as pa
 
-    return None if is_valid is None or is_valid.all() else pa.py_buffer(np.packbits(is_valid, bitorder="little"))
+    if is_valid is None or is_valid.all():
+        return None
+    return pa.py_buffer(np.packbits(is_valid, bitorder="little"))

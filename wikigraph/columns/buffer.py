@@ -10,7 +10,7 @@ from wikigraph.native.arrays import Bytes, Ints, new_bytes
 
 
 class Buffer(NamedTuple):
-    """A StringBuffer as kernels get it. They return the new count of strings."""
+    """A StringBuffer as kernels get it. A kernel that appends to it returns the new count of strings."""
 
     data: Bytes
     offsets: Ints
@@ -22,7 +22,8 @@ class StringBuffer:
     def __init__(self, size: int = 5 << 20) -> None:
         self.data = new_bytes(size)
         self.offsets = np.empty(size // 16, np.int64)
-        self.offsets[0] = self.count = 0
+        self.offsets[0] = 0
+        self.count = 0
 
     @property
     def arrays(self) -> Buffer:
@@ -33,18 +34,23 @@ class StringBuffer:
         return int(self.offsets[self.count])
 
     def grow(self) -> None:
-        data, offsets = new_bytes(2 * len(self.data)), np.empty(2 * len(self.offsets), np.int64)
+        data = new_bytes(2 * len(self.data))
+        offsets = np.empty(2 * len(self.offsets), np.int64)
         data[: self.size] = self.data[: self.size]
         offsets[: self.count + 1] = self.offsets[: self.count + 1]
-        self.data, self.offsets = data, offsets
+        self.data = data
+        self.offsets = offsets
 
     def extend(self, strings: list[bytes]) -> None:
-        joined, start, last = b"".join(strings), self.size, self.count + len(strings)
-        while start + len(joined) + PADDING > len(self.data) or last >= len(self.offsets):
+        joined = b"".join(strings)
+        start = self.size
+        new_count = self.count + len(strings)
+        while start + len(joined) + PADDING > len(self.data) or new_count >= len(self.offsets):
             self.grow()
         self.data.data[start : start + len(joined)] = joined
-        self.offsets[self.count + 1 : last + 1] = start + np.cumsum(list(map(len, strings)), dtype=np.int64)
-        self.count = last
+        ends = start + np.cumsum(list(map(len, strings)), dtype=np.int64)
+        self.offsets[self.count + 1 : new_count + 1] = ends
+        self.count = new_count
 
     def take(self) -> Strings:
         """A copy of the strings; the buffer is then empty."""

@@ -1,14 +1,17 @@
-"""Many byte strings in two arrays."""
+"""Many byte strings in a few arrays: Strings lie end to end, and Spans lie anywhere.
+
+The bytes are *padded*: they are followed by spare bytes, so that kernels can load whole vectors.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from wikigraph.columns.arrow import offsets_of, string_array, string_buffers
 from wikigraph.native import PADDING
-from wikigraph.native.arrays import Bytes, Ids, Ints, new_bytes, padded
+from wikigraph.native.arrays import Array, Bytes, Flags, Ids, Ints, new_bytes, padded
 from wikigraph.native.jit import kernel
 from wikigraph.native.simd import unsigned
 from wikigraph.native.spans import NEWLINE, TAB, copy_span, find_byte, hash_span
@@ -16,37 +19,39 @@ from wikigraph.native.spans import NEWLINE, TAB, copy_span, find_byte, hash_span
 if TYPE_CHECKING:
     import pyarrow as pa
 
+# Picks strings: a slice, a mask, or their numbers.
+Picker = slice | Array | Sequence[int]
+
 
 class Spans(NamedTuple):
-    """Strings that lie anywhere in padded `data`."""
+    """String i is `data[starts[i]:ends[i]]`. Strings may overlap, and `data` is padded."""
 
     data: Bytes
     starts: Ints
     ends: Ints
 
     @staticmethod
-    def concatenate(parts: Sequence[Any]) -> "Spans":
+    def concatenate(parts: Sequence["Spans"]) -> "Spans":
         """Their data is joined as it is, so strings that share bytes still do."""
-        bases = offsets_of([len(part.data) for part in parts])
-        starts, ends = (
-            np.concatenate([part[k] + base for part, base in zip(parts, bases, strict=False)]) for k in (1, 2)
-        )
+        bases = offsets_of([len(part.data) for part in parts])[:-1]
+        starts = np.concatenate([part.starts + base for part, base in zip(parts, bases, strict=True)])
+        ends = np.concatenate([part.ends + base for part, base in zip(parts, bases, strict=True)])
         return Spans(np.concatenate([part.data for part in parts]), starts, ends)
 
-    def select(self, which: Any) -> "Spans":
-        """Those that a slice, a mask or a list of numbers picks."""
+    def select(self, which: Picker) -> "Spans":
+        """Some of the strings, in the same data."""
         return Spans(self.data, np.ascontiguousarray(self.starts[which]), np.ascontiguousarray(self.ends[which]))
 
     def first_bytes(self) -> Bytes:
         """The first byte of each; 0 for an empty one."""
         return self.data[self.starts] * (self.ends > self.starts)
 
-    def equal_to(self, text: bytes) -> Any:
-        same = np.flatnonzero(self.ends - self.starts == len(text))
+    def equal_to(self, text: bytes) -> Flags:
+        candidates = np.flatnonzero(self.ends - self.starts == len(text))
         for offset, byte in enumerate(text):
-            same = same[self.data[self.starts[same] + offset] == byte]
+            candidates = candidates[self.data[self.starts[candidates] + offset] == byte]
         is_equal = np.zeros(len(self.starts), np.bool_)
-        is_equal[same] = True
+        is_equal[candidates] = True
         return is_equal
 
     def without_first_byte(self) -> "Spans":
@@ -58,6 +63,7 @@ class Spans(NamedTuple):
         return hashes
 
     def packed(self) -> "Strings":
+        """A copy of the strings, end to end."""
         offsets = offsets_of(self.ends - self.starts)
         data = new_bytes(offsets[-1])
         gather_spans(self, data)
@@ -89,8 +95,8 @@ class Strings:
             return blocks[0]
         data = np.concatenate([*(block.data[: block.size] for block in blocks), new_bytes(0)])
         bases = offsets_of([block.size for block in blocks])
-        offsets = [block.offsets[1:] + base for block, base in zip(blocks, bases, strict=False)]
-        return Strings(data, np.concatenate([bases[:1], *offsets]))
+        ends = [block.offsets[1:] + base for block, base in zip(blocks, bases[:-1], strict=True)]
+        return Strings(data, np.concatenate([np.zeros(1, np.int64), *ends]))
 
     @staticmethod
     def lines(left: Spans, right: Spans, *more: Spans) -> "Strings":
@@ -98,14 +104,18 @@ class Strings:
         count = len(left.starts)
         assert len(right.starts) == count
         size = (left.ends - left.starts).sum() + (right.ends - right.starts).sum() + 2 * count
-        result = Strings(new_bytes(size), np.empty(count + 1, np.int64))
-        join_fields(left, right, result.data, result.offsets)
-        return Strings.lines(Spans(result.data, result.offsets[:-1], result.offsets[1:] - 1), *more) if more else result
+        lines = Strings(new_bytes(size), np.empty(count + 1, np.int64))
+        join_fields(left, right, lines.data, lines.offsets)
+        if not more:
+            return lines
+        without_line_feeds = Spans(lines.data, lines.offsets[:-1], lines.offsets[1:] - 1)
+        return Strings.lines(without_line_feeds, *more)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     def __getitem__(self, run: slice) -> "Strings":
+        """A run of the strings, which shares their bytes."""
         start, stop, _ = run.indices(len(self))
         first, last = self.offsets[start], self.offsets[stop]
         offsets = self.offsets[start : stop + 1]
@@ -113,10 +123,11 @@ class Strings:
 
     @property
     def size(self) -> int:
+        """The bytes of all the strings, without the padding."""
         return int(self.offsets[-1])
 
     def joined(self) -> memoryview:
-        """All of them, end to end."""
+        """All the strings, end to end."""
         return self.data.data[: self.size]
 
     def text(self, index: int) -> str:
@@ -125,14 +136,18 @@ class Strings:
     def spans(self) -> Spans:
         return Spans(self.data, self.offsets[:-1], self.offsets[1:])
 
-    def take(self, which: Any) -> "Strings":
+    def take(self, which: Picker) -> "Strings":
+        """A copy of some of the strings."""
         return self.spans().select(which).packed()
 
     def fields(self, count: int = 2) -> tuple[Spans, ...]:
         """The fields of each line, which has tabs between them and a line feed at its end."""
-        fields, starts, ends = [], self.offsets[:-1], self.offsets[1:] - 1
+        fields = []
+        starts = self.offsets[:-1]
+        ends = self.offsets[1:] - 1
         for _ in range(count - 1):
-            find_tabs(self.data, starts, ends, tabs := np.empty(len(self), np.int64))
+            tabs = np.empty(len(self), np.int64)
+            find_tabs(self.data, starts, ends, tabs)
             fields.append(Spans(self.data, starts, tabs))
             starts = tabs + 1
         return *fields, Spans(self.data, starts, ends)
