@@ -64,7 +64,7 @@ def announce(found: Found) -> int:
     return found.page
 
 
-class _Candidates(NamedTuple):
+class _AlikeNames(NamedTuple):
     """The names of pages, and the missing titles, that are loosely the same as some text."""
 
     matches: Sequence[Match]
@@ -129,15 +129,15 @@ class Chooser:
             if converted != text:
                 yield converted
 
-    def _candidates(self, text: str) -> _Candidates:
+    def _candidates(self, text: str) -> _AlikeNames:
         matches = list(self.matches_of(text))
         if self.may_be_encoded and not any(_spaced(name) == _spaced(text) for _, name in matches):
             for encoded in encodings_of(text):
                 matches.extend(self.matches_of(encoded))
-        return _Candidates(list(dict.fromkeys(matches)), self.missing_of(text))
+        return _AlikeNames(list(dict.fromkeys(matches)), self.missing_of(text))
 
     def _only_one(
-        self, typed: str, text: str, candidates: _Candidates, tolerances: Iterable[Tolerance]
+        self, typed: str, text: str, candidates: _AlikeNames, tolerances: Iterable[Tolerance]
     ) -> Match | None:
         """The page whose name equals `text` under the first tolerance under which any candidate does.
 
