@@ -7,7 +7,7 @@ import time
 import numpy as np
 
 from minispark import SparkContext
-from wikigraph.compute.ranking import Ranking
+from wikigraph.compute.ranking import rank_pages
 from wikigraph.engine.choice import open_engine
 from wikigraph.options import RankOptions, TextOptions
 from wikigraph.read.graphs import read_graph
@@ -26,8 +26,7 @@ def report_converged(path, runs=3):
         options = RankOptions(dangling="spread", tolerance=TOLERANCE, normalize=True)
 
         def solve():
-            (ranking := Ranking(engine, options)).solve(graph)
-            return np.concatenate(ranking.ranks().values().collect())
+            return np.concatenate(rank_pages(engine, graph, options).ranks().values().collect())
 
         solve()  # Loads the kernels.
         ours = _timed("wikigraph", solve, runs)

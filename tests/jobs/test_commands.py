@@ -217,3 +217,13 @@ def test_the_librarys_parameters_are_shown_as_flags(job, tmp_path):
     assert "(--no-header keeps it)" in said and "as in --encoding cp1252" in said
     assert "--from cannot" in job("pagerank", "g.tsv", "--from", "a", "--unlinked", "drop", status=2).stderr
     assert "listed by --once" in job("watch", "g.tsv", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "first_line"),
+    [("hits", "title,hub,authority"), ("components", "title,component"), ("pagerank", "a,b\t0.15")],
+)
+def test_a_name_in_csv_keeps_its_tabs_only_in_the_courses_steps(job, tmp_path, name, first_line):
+    (tmp_path / "g.tsv").write_text("a,b\tc\n")
+    job(name, "g.tsv", "-o", "out.csv", *(["--sort", "title"] if name == "pagerank" else []))
+    assert (tmp_path / "out.csv").read_text().splitlines()[0] == first_line

@@ -20,7 +20,7 @@ def component_rows(table: Table, checkpoint_directory: PathLike | None = None) -
 
 def write_components(table: Table, output: PathLike, format: str | None, checkpoint_directory: PathLike | None) -> Ints:
     """Write the rows, whole or not at all. Returns the components' sizes."""
-    destination = Destination.at(table.engine, output).formatted(format)
+    destination = Destination.at(table.engine, output).formatted(format, course_step=False)
     destination.refuse_inputs(table.engine, table.names)
     result, sizes = component_rows(table, checkpoint_directory)
     write(table.engine, result, destination)

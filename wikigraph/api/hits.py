@@ -56,7 +56,7 @@ class Hits(HitsOptions):
         from wikigraph.write.output import write
 
         with open_engine(context, progress, output) as engine:
-            destination = Destination.at(engine, output).formatted(format)
+            destination = Destination.at(engine, output).formatted(format, course_step=False)
             table = Table.find(engine, self.graph, "graph", self.text)
             destination.refuse_inputs(engine, table.names)
             result, rounds = self._score(table)

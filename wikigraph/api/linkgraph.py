@@ -64,7 +64,7 @@ class LinkGraph(LinkOptions):
         from wikigraph.write.output import write
 
         with open_engine(context, progress, output) as engine:
-            destination = Destination.at(engine, output).formatted(format, of_links=True)
+            destination = Destination.at(engine, output).formatted(format, course_step=True, of_links=True)
             files = find_wiki(engine, self.dumps)
             destination.refuse_inputs(engine, files.names)
             links = extract_links(engine, files, self, sort=self.sort, limit=self.limit)

@@ -77,7 +77,7 @@ class PageRank(RankOptions):
 
         publishing = PublishOptions(top=top, every_round=every_round)
         with open_engine(context, progress, output) as engine:
-            destination = Destination.at(engine, output).formatted(format)
+            destination = Destination.at(engine, output).formatted(format, course_step=True)
             table = Table.find(engine, self.graph, "graph", self.text)
             destination.refuse_inputs(engine, table.names)
             with committing(engine, destination) as commit:

@@ -82,7 +82,9 @@ class FileKind(Enum):
         "an SQL dump",
         name=rf"{_NOT_HIDDEN}.*\.sql{PACKED_SUFFIX}?",
         start=rb"-- (MySQL|MariaDB|phpMyAdmin SQL|Adminer \S+ MySQL.*) [dD]ump|/\*M!999999",
-        hint=r"--[^\n]*(SQL|MariaDB|\n--)|--\r?\n|/\*M?!\d|(CREATE|DROP) TABLE|INSERT INTO|SET \w+[ =]",
+        # A statement is told from a title such as "Set in stone" by what follows its first words.
+        hint=r"--[^\n\t]*(SQL|MariaDB|\n--)|--\r?\n|/\*M?!\d|SET (NAMES \S+|\w+ ?=)[^\n\t]*;"
+        r"|(CREATE|DROP) TABLE [^\n\t]*([(;`]|\n\()|INSERT INTO [^\n\t]*(VALUES|[(`])",
     )
     HTML = Signs("an HTML page", hint=r"(<\?xml\s[^>]*>|(?s:<!--.*?-->)|\s)*+(<!doctype html|<html)")
     ABSTRACTS = Signs("a dump of abstracts", hint=r"(?-i:<feed)[\s>]")

@@ -124,3 +124,26 @@ def test_the_run_in_a_name():
     assert run_named("enwiki-20261001-files/page.sql") is None
     assert dated_name("enwiki-latest-page.sql.gz").is_classic
     assert not dated_name("backup-2026-10-01-page.sql").is_classic
+
+
+@pytest.mark.parametrize("title", ["Set in Stone", "Set theory (music)", "Drop table", "Insert into"])
+@pytest.mark.parametrize("separator", "\t,")
+def test_a_graph_whose_first_title_starts_as_a_statement_does(tmp_path, title, separator):
+    (tmp_path / "links.txt").write_text(f"{title}{separator}Moon\nMoon{separator}Sun\n")
+    assert Index.build(tmp_path / "links.txt", tmp_path / "index").path(title, "Sun") == [title, "Moon", "Sun"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "SET NAMES utf8mb4;",
+        'SET SQL_MODE = "NO_AUTO_VALUE_ON_ZERO";',
+        "SET FOREIGN_KEY_CHECKS=0;",
+        "DROP TABLE IF EXISTS page;",
+        "CREATE TABLE `page`\n(",
+        "create table page (",
+        "INSERT INTO page VALUES\n(1);",
+    ],
+)
+def test_sql_that_starts_with_a_statement(start):
+    assert likely_kind(start.encode()) is FileKind.SQL_DUMP

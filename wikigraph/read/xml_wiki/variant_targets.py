@@ -35,7 +35,7 @@ class Respellings(NamedTuple):
         return respelt
 
 
-class _Candidates(NamedTuple):
+class _OtherSpellings(NamedTuple):
     """Other spellings, each with the number of the missing title that it is of."""
 
     spellings: Strings
@@ -71,7 +71,7 @@ def find_respellings(engine: Engine, dictionary: TitleDictionary, exists: Flags,
 
 def _candidates(
     wiki: Conventions, exists: Broadcast[Flags], shard_count: int, keyed: tuple[int, Dictionary]
-) -> tuple[int, _Candidates]:
+) -> tuple[int, _OtherSpellings]:
     """The other spellings of a shard's missing titles, in the order in which MediaWiki tries them."""
     shard, dictionary = keyed
     titles = dictionary.spans()
@@ -96,7 +96,7 @@ def _candidates(
             if name != names[k]:
                 others.append((marked_titles[k][: name_starts[k]] + name).encode())
                 missing.append(number)
-    return shard, _Candidates(Strings.of(others), np.array(missing, np.uint32))
+    return shard, _OtherSpellings(Strings.of(others), np.array(missing, np.uint32))
 
 
 def _first_that_exists(exists: Broadcast[Flags], found: tuple[Ids, Ids]) -> Respellings:
