@@ -15,7 +15,10 @@ from wikigraph.progress import ProgressCallback
 def open_engine(
     context: Any = None, progress: ProgressCallback | None = None, output: PathLike | None = None
 ) -> Iterator[Engine]:
-    """A run on `context`; or on a minispark context that ends with it, and has its scratch files beside `output`."""
+    """An engine for one run on `context`, which is of minispark or of Apache Spark.
+
+    Without a context, it starts one of minispark for this run alone, with its scratch files beside `output`.
+    """
     with ExitStack() as cleanup:
         engine: Engine
         if context is None:

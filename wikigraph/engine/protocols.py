@@ -1,4 +1,4 @@
-"""All that a job may ask of what runs it. `minispark.fs.FileSystem` is the like for files."""
+"""All that a job may ask of what runs it. For files, `minispark.fs.FileSystem` plays the same part."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,17 +14,24 @@ from wikigraph.write.protocols import ResultWriter
 
 
 def is_url(name: str) -> bool:
-    """Whether only Hadoop can reach it. The engines alone ask this."""
+    """Whether a name, such as hdfs://host/graph, is one that only Hadoop can reach."""
     return bool(re.match(r"(?!(?:https?|file|tcp):)[a-z][a-z0-9+.-]+:/", name))
 
 
 class Engine(ResultWriter, Protocol):
     """One run on a `context`, which has PySpark's RDD API.
 
-    A task should work on about `block_bytes` in memory, and scan about `split_bytes` of a file. A graph's partition
-    should stand for about `partition_bytes` of text. No result depends on these. To get a shuffle's records in the
-    order in which they were sent, sort `reorder_bytes` of them at a time. Of rows that it gathers, the driver may keep
-    `driver_bytes` in memory.
+    The sizes say what suits the engine. No result depends on them.
+
+    Attributes:
+        workers: how many tasks run at once.
+        block_bytes: about how much a task should work on in memory.
+        split_bytes: about how much of a file a task should scan.
+        partition_bytes: about how much text a partition of a graph should stand for.
+        reorder_bytes: how much of a shuffle's records to sort at a time, to get them in the order in which they were
+            sent.
+        driver_bytes: how much the driver may keep in memory of the rows that it gathers.
+        pipes: the inputs that cannot be opened again, by name.
     """
 
     context: Any
@@ -35,32 +42,38 @@ class Engine(ResultWriter, Protocol):
     reorder_bytes: float
     driver_bytes: int
     progress: ProgressCallback | None
-    # The sources that cannot be opened again, by name.
     pipes: dict[str, Any]
 
     def read(self, splits: Sequence[Any], read: Callable[[Any], Iterable[Any]]) -> RDD:
-        """A partition for each split."""
+        """An RDD with a partition for each split, which holds what `read` gives for that split."""
 
     def cache(self, rdd: RDD) -> RDD:
         """Keep an RDD, in memory or on disk, until it is unpersisted or the run ends."""
 
     def scratch_directory(self) -> str:
-        """A new one on the driver's machine, which goes when the context does."""
+        """A new directory on the driver's machine, which is removed when the context stops."""
 
     def in_order(self, rdd: RDD) -> Iterator[Any]:
-        """Records that are small, each as early as the engine can give it."""
+        """The records of an RDD, each as early as the engine can give it. All of them must fit in memory."""
 
     def stream_or_cache(self, stream: Callable[[], Iterator[Block]], cache: Callable[[], RDD]) -> Iterator[Block] | RDD:
-        """Blocks on their way from a scan to an output, made in the way that suits this engine's `write`."""
+        """The blocks of a scan, for `write`.
+
+        An engine whose driver writes calls `stream`. An engine whose tasks write calls `cache`.
+        """
 
     def sort(self, blocks: RDD, limit: int | None = None) -> RDD:
         """An RDD of Strings in order. With a `limit`, only the first so many are sure to be there."""
-        blocks = self.cache(blocks if limit is None else blocks.map(partial(smallest, limit)))
-        return sort_ranges(blocks, self.workers, self.block_bytes)
+        if limit is not None:
+            blocks = blocks.map(partial(smallest, limit))
+        return sort_ranges(self.cache(blocks), self.workers, self.block_bytes)
 
     def add_input(self, name: str) -> None:
         """Note a file as it is before it is read. Tasks open it again and again, and must all find the same."""
-        if name != "-" and (status := self.file_system(name).status(name)) and status.size is not None:
+        if name == "-":
+            return
+        status = self.file_system(name).status(name)
+        if status and status.size is not None:
             self.inputs.setdefault(name, status)
 
     def check_inputs(self) -> None:
@@ -69,6 +82,7 @@ class Engine(ResultWriter, Protocol):
                 raise InputError(f"{name} changed while it was being read. Run the job again, when that file is whole.")
 
     def report(self, step: str, done: int, total: int | None, unit: str) -> None:
+        """Tell the `progress` callback, if there is one, how far a step has come."""
         if self.progress:
             self.progress(Progress(step, done, total, unit))
 

@@ -5,7 +5,6 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,7 +22,7 @@ _TEXT_FILE = re.compile(r"\.(tsv|csv|txt|jsonl|graphml)(\.gz|\.bz2|\.zst)?\Z", r
 
 @dataclass(frozen=True)
 class Destination:
-    """Without a `format`, text is tab-separated and has no header."""
+    """Where an output goes, and what it is to be. Without a `format`, text is tab-separated and has no header."""
 
     name: str
     form: Form
@@ -32,32 +31,21 @@ class Destination:
 
     @classmethod
     def at(cls, engine: ResultWriter, path: PathLike, form: Form | None = None) -> "Destination":
-        """Its form is told from the name, unless one is given."""
+        """The destination of a job. Its form is told from the name, unless one is given."""
         return cls.on(engine.file_system, path, form)
 
     @classmethod
     def on(cls, file_system: Callable[[str], FileSystem], path: PathLike, form: Form | None = None) -> "Destination":
-        if not (name := without_file_scheme(path)):
+        """As `at`, where there is no engine. `file_system` gives the file system that has a name."""
+        name = without_file_scheme(path)
+        if not name:
             raise UsageError("the output path is empty")
         if name == "-" or _is_device_or_pipe(name):
             return cls(name, Form.STREAM, LocalFileSystem())
         files = file_system(name)
         with reading(name):
             is_directory = files.is_directory(name)
-        if form:
-            return cls(name, form, files)
-        if is_directory or name.endswith(("/", os.sep)) or not Path(name).suffix:
-            if os.path.isfile(name.rstrip("/" + os.sep)):
-                raise OutputError(f"{name} is a file, but its name asks for a directory. End the name in .tsv.")
-            return cls(name, Form.PARTS, files)
-        if _TEXT_FILE.search(name):
-            return cls(name, Form.TEXT, files)
-        if name.lower().endswith(".parquet"):
-            return cls(name, Form.PARQUET, files)
-        raise UsageError(
-            f"cannot tell what to write to {name}: end it in .tsv, .csv, .jsonl or .txt (and .gz, .bz2 or .zst), "
-            "in .parquet, or in / for a directory of parts"
-        )
+        return cls(name, form or _form_of_name(name, is_directory), files)
 
     def formatted(
         self, given: str | None, *, course_step: bool = True, of_links: bool = False, has_header: bool = False
@@ -101,20 +89,45 @@ class Destination:
         self.refuse(engine.file_system, inputs)
 
     def refuse(self, file_system: Callable[[str], FileSystem], inputs: Iterable[str]) -> None:
-        if self.form is Form.STREAM or not (own := self.files.status(self.name)):
+        """As `refuse_inputs`, where there is no engine."""
+        if self.form is Form.STREAM:
+            return
+        existing = self.files.status(self.name)
+        if not existing:
             return
         for name in inputs:
-            replaced = [name, os.path.dirname(name) or "."] if is_part(os.path.basename(name)) else [name]
-            if any(_identity(file_system, each) == own.identity for each in replaced):
+            clashing = [name]
+            if is_part(os.path.basename(name)):  # Writing to a directory replaces the parts in it.
+                clashing.append(os.path.dirname(name) or ".")
+            if any(_identity(file_system, each) == existing.identity for each in clashing):
                 raise UsageError(f"the output {self.name} is also an input; give another output")
 
 
+def _form_of_name(name: str, is_directory: bool) -> Form:
+    if is_directory or name.endswith(("/", os.sep)) or not Path(name).suffix:
+        if os.path.isfile(name.rstrip("/" + os.sep)):
+            raise OutputError(f"{name} is a file, but its name asks for a directory. End the name in .tsv.")
+        return Form.PARTS
+    if _TEXT_FILE.search(name):
+        return Form.TEXT
+    if name.lower().endswith(".parquet"):
+        return Form.PARQUET
+    raise UsageError(
+        f"cannot tell what to write to {name}: end it in .tsv, .csv, .jsonl or .txt (and .gz, .bz2 or .zst), "
+        "in .parquet, or in / for a directory of parts"
+    )
+
+
 def _identity(file_system: Callable[[str], FileSystem], name: str) -> object:
-    with suppress(OSError):  # An input that cannot be reached is reported when it is read.
+    """What two names of one file have in common; None if there is no such file."""
+    try:
         if name == "-":
-            return os.fstat(0).st_dev, os.fstat(0).st_ino
-        return (status := file_system(name).status(name)) and status.identity
-    return None
+            standard_input = os.fstat(0)
+            return standard_input.st_dev, standard_input.st_ino
+        status = file_system(name).status(name)
+    except OSError:  # An input that cannot be reached is reported when it is read.
+        return None
+    return status.identity if status else None
 
 
 def _is_device_or_pipe(name: str) -> bool:

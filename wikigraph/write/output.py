@@ -1,10 +1,13 @@
-"""Puts results at their destinations, whole or not at all."""
+"""Puts results at their destinations, whole or not at all.
+
+A file is first *staged*, which is to write it under a hidden name. A `Commit` then gives all its staged files their
+real names. A *result* is what a job computes on an engine. An *answer* is Arrow tables that need no engine.
+"""
 
 import errno
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import TYPE_CHECKING, BinaryIO
 
 from minispark import ScratchError
@@ -13,7 +16,7 @@ from wikigraph.errors import OutputError, UsageError
 from wikigraph.write import writers
 from wikigraph.write.destination import Destination
 from wikigraph.write.protocols import ResultWriter
-from wikigraph.write.result import Form, Result, StreamedTables, TableResult
+from wikigraph.write.result import ColumnTypes, Form, Result
 from wikigraph.write.terminal import printable
 
 if TYPE_CHECKING:
@@ -21,12 +24,20 @@ if TYPE_CHECKING:
 
     from wikigraph.write.printers.rows import Printer
 
-_ADVICE = {errno.ENOSPC: "Make room, or write", errno.EFBIG: "Make room, or write", errno.EBUSY: "Wait, or write"}
+_ROWS_AT_A_TIME = 1 << 16
+_ADVICE = {
+    errno.ENOSPC: "Make room, or write elsewhere.",
+    errno.EFBIG: "Make room, or write elsewhere.",
+    errno.EBUSY: "Wait, or write elsewhere.",
+}
 
 
 @contextmanager
 def committing(engine: ResultWriter, destination: Destination) -> Iterator[Commit]:
-    """If the block fails, or an input has changed, what was at the destination stays as it was."""
+    """A commit that is made when the block ends.
+
+    If the block fails, or an input has changed, what was at the destination stays as it was.
+    """
     with writing(destination.name), Commit(destination.files) as commit:
         if destination.form is Form.PARTS:
             commit.claim_parts(destination.name, destination.part_suffix)
@@ -36,86 +47,67 @@ def committing(engine: ResultWriter, destination: Destination) -> Iterator[Commi
 
 
 def write(engine: ResultWriter, result: Result, destination: Destination) -> None:
+    """Compute a result, and put it at its destination."""
     with committing(engine, destination) as commit:
         stage(engine, result, destination, commit)
-
-
-def write_table(table: "pa.Table", path: PathLike, format: str | None, inputs: list[str]) -> None:
-    """Write an answer under a header, without an engine."""
-    _write_answer(TableResult(table), path, format, inputs)
-
-
-def write_tables(columns: dict[str, str], tables: "Iterator[pa.Table]", path: PathLike, format: str | None) -> int:
-    """As `write_table`, for rows that need not fit in memory. `columns` has their types. Returns the count of rows."""
-    result = StreamedTables(columns, tables)
-    _write_answer(result, path, format, inputs=[])
-    return result.rows
-
-
-def _write_answer(result: Result, path: PathLike, format: str | None, inputs: list[str]) -> None:
-    destination = Destination.on(local_files, path).formatted(format, course_step=False, has_header=True)
-    destination.refuse(local_files, [name for name in inputs if "://" not in name])
-    with writing(destination.name), Commit() as commit:
-        _stage(result, destination, commit, partial(writers.write, destination.files))
-
-
-def write_file(content: bytes, path: PathLike, file_system: Callable[[str], FileSystem]) -> None:
-    destination = Destination.on(file_system, path, Form.TEXT)
-    with writing(destination.name), Commit(destination.files) as commit, open_file(destination, commit) as file:
-        file.write(content)
 
 
 def stage(
     engine: ResultWriter, result: Result, destination: Destination, commit: Commit, *, finished: bool = True
 ) -> str:
-    """Compute a result, to appear with all else in `commit`. Returns where it is until then."""
-    return _stage(result, destination, commit, engine.write, finished=finished)
+    """Compute a result, to appear with all else in `commit`. Returns where it is until then.
 
-
-def _stage(
-    result: Result,
-    destination: Destination,
-    commit: Commit,
-    write: Callable[[Result, str, Form], None],
-    *,
-    finished: bool = True,
-) -> str:
-    path, form, suffix = destination.name, destination.form, destination.part_suffix
-    result.printer = _printer(destination.format, list(result.columns)) if destination.format else None
-    if form is Form.STREAM:
-        with open_file(destination, commit) as file:
-            pieces = writers.printed(result)
-            file.writelines(map(_for_terminal, pieces) if file.isatty() else pieces)
+    Parts that are not `finished` get no _SUCCESS.
+    """
+    printer = _printer(destination.format, list(result.columns)) if destination.format else None
+    if destination.form is Form.STREAM:
+        path = destination.name
+        _write_stream(writers.printable_rows(result, printer).as_one_file(), destination, commit)
     else:
-        path = commit.parts(path, suffix, finished=finished) if form is Form.PARTS else commit.file(path)
-        write(result, path, form)
-    if result.printer:
-        result.printer.finish()
+        path = _staged_path(destination, commit, finished=finished)
+        engine.write(result, path, destination.form, printer)
+    if printer:
+        printer.finish()
     return path
 
 
-def _for_terminal(lines: bytes) -> bytes:
-    return printable(str(lines, "utf-8").replace("\r\n", "\n")).encode()
+def write_table(table: "pa.Table", path: PathLike, format: str | None, inputs: list[str]) -> None:
+    """Write an answer under a header. It must not replace any of the `inputs`."""
+    columns = {field.name: field.type for field in table.schema}
+    slices = (table.slice(start, _ROWS_AT_A_TIME) for start in range(0, len(table), _ROWS_AT_A_TIME))
+    _write_answer(columns, slices, path, format, inputs)
 
 
-def _printer(format: str, names: list[str]) -> "Printer":
-    if format == "graphml":
-        from wikigraph.write.printers.graphml import GraphmlPrinter
+def write_tables(columns: ColumnTypes, tables: "Iterable[pa.Table]", path: PathLike, format: str | None) -> int:
+    """As `write_table`, for an answer that need not fit in memory. Returns the count of its rows."""
+    rows = 0
 
-        return GraphmlPrinter(names)
-    from wikigraph.write.printers.rows import PRINTERS
+    def counted() -> "Iterator[pa.Table]":
+        nonlocal rows
+        for table in tables:
+            rows += len(table)
+            yield table
 
-    return PRINTERS[format](names)
+    _write_answer(columns, counted(), path, format, inputs=[])
+    return rows
+
+
+def write_file(content: bytes, path: PathLike, file_system: Callable[[str], FileSystem]) -> None:
+    """Write these bytes as they are, whatever the name ends in."""
+    destination = Destination.on(file_system, path, Form.TEXT)
+    with writing(destination.name), Commit(destination.files) as commit, open_file(destination, commit) as file:
+        file.write(content)
 
 
 def local_files(name: str) -> FileSystem:
+    """The file system for an answer. Without an engine, no URL can be reached."""
     if "://" in name:
         raise UsageError(f"an answer is written on this machine, and {name} is a URL")
     return LocalFileSystem()
 
 
 def open_file(destination: Destination, commit: Commit) -> BinaryIO:
-    """A stream, or one file that the driver writes."""
+    """Opens a stream, or stages one file for the driver to write."""
     if destination.name == "-":
         sys.stdout.flush()
         return open(sys.stdout.fileno(), "wb", closefd=False)
@@ -132,7 +124,55 @@ def writing(name: str) -> Iterator[None]:
     except OSError as error:
         if isinstance(error, ScratchError) or is_closed_pipe(error):
             raise
-        name = "standard output" if name == "-" else name
-        reason = "a part of its path is a file" if isinstance(error, FileExistsError) else error.strerror or error
-        advice = _ADVICE.get(error.errno or 0, "Write")
-        raise OutputError(f"cannot write {name}: {reason}. {advice} elsewhere.") from error
+        if name == "-":
+            name = "standard output"
+        reason = error.strerror or str(error)
+        if isinstance(error, FileExistsError):
+            reason = "a part of its path is a file"
+        advice = _ADVICE.get(error.errno or 0, "Write elsewhere.")
+        raise OutputError(f"cannot write {name}: {reason}. {advice}") from error
+
+
+def _write_answer(
+    columns: ColumnTypes, tables: "Iterable[pa.Table]", path: PathLike, format: str | None, inputs: list[str]
+) -> None:
+    destination = Destination.on(local_files, path).formatted(format, course_step=False, has_header=True)
+    destination.refuse(local_files, [name for name in inputs if "://" not in name])
+    with writing(destination.name), Commit() as commit:
+        if destination.form is Form.PARQUET:
+            writers.write_parquet(destination.files, columns, tables, _staged_path(destination, commit))
+            return
+        assert destination.format  # Text under a header always has one.
+        printer = _printer(destination.format, list(columns))
+        rows = writers.PrintableRows(tables, printer.document)
+        if destination.form is Form.STREAM:
+            _write_stream(rows.as_one_file(), destination, commit)
+        else:
+            writers.write_text(destination.files, rows, _staged_path(destination, commit), destination.form)
+        printer.finish()
+
+
+def _staged_path(destination: Destination, commit: Commit, *, finished: bool = True) -> str:
+    if destination.form is Form.PARTS:
+        return commit.parts(destination.name, destination.part_suffix, finished=finished)
+    return commit.file(destination.name)
+
+
+def _write_stream(pieces: Iterable[bytes | memoryview], destination: Destination, commit: Commit) -> None:
+    with open_file(destination, commit) as file:
+        file.writelines(map(_for_terminal, pieces) if file.isatty() else pieces)
+
+
+def _for_terminal(lines: bytes | memoryview) -> bytes:
+    return printable(str(lines, "utf-8").replace("\r\n", "\n")).encode()
+
+
+def _printer(format: str, names: list[str]) -> "Printer":
+    """Printers are imported only when needed. All load Arrow's functions, and that of GraphML loads kernels."""
+    if format == "graphml":
+        from wikigraph.write.printers.graphml import GraphmlPrinter
+
+        return GraphmlPrinter(names)
+    from wikigraph.write.printers.rows import PRINTERS
+
+    return PRINTERS[format](names)

@@ -1,11 +1,11 @@
-"""A job's rows, not yet computed, in the two shapes that outputs need. Questions use it, so it loads no kernel."""
+"""A job's rows, not yet computed. Questions to an index import this module, so it loads no kernel."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from operator import methodcaller
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Protocol, Self, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -13,84 +13,83 @@ if TYPE_CHECKING:
     from minispark import RDD
     from wikigraph.columns.blocks import Block
     from wikigraph.columns.strings import Strings
-    from wikigraph.write.printers.rows import Printer
 
-_ROWS_AT_A_TIME = 1 << 16
-_in_pieces = methodcaller("pieces")
+# Each column's name, and its Arrow type or the name of that type.
+ColumnTypes: TypeAlias = "Mapping[str, pa.DataType | str]"
+
+
+class Sliceable(Protocol):
+    """Some rows in the shape in which they are written: lines of text, or an Arrow table."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, rows: slice, /) -> Self: ...
+
+
+SliceableT = TypeVar("SliceableT", bound=Sliceable)
 
 
 class Form(Enum):
-    STREAM = auto()
-    TEXT = auto()
-    PARQUET = auto()
-    PARTS = auto()
-    DIRECTORY = auto()
+    """What kind of thing an output is."""
+
+    STREAM = auto()  # Standard output, a device or a pipe. It cannot be replaced, only written to.
+    TEXT = auto()  # One file of text, which may be compressed.
+    PARQUET = auto()  # One Parquet file.
+    PARTS = auto()  # A directory of text files named part-00000 and so on, with _SUCCESS.
+    DIRECTORY = auto()  # A directory whose files the job names itself, as an index is.
 
 
 @dataclass
 class Result:
-    """`columns` has the names and Arrow types of the `blocks`' columns. `rows` counts those handed out so far.
+    """Blocks of rows, which are computed when they are taken as text or as tables.
 
-    Without a `printer`, its text is tab-separated and has no header.
+    Attributes:
+        limit: the most rows to give.
+        rows: how many rows have been given. Once the result is written, that is how many it has.
     """
 
-    columns: dict[str, Any]
+    columns: ColumnTypes
     blocks: "RDD | Iterable[Block]"
     limit: int | None = None
     rows: int = 0
-    printer: "Printer | None" = None
-
-    def schema(self) -> "pa.Schema":
-        import pyarrow as pa
-
-        return pa.schema(self.columns.items())
 
     def texts(self) -> "Iterator[Strings]":
-        return self._converted(methodcaller("to_text"))
+        """The rows as tab-separated lines."""
+        return self._within_limit(methodcaller("to_text"))
 
     def tables(self) -> "Iterator[pa.Table]":
-        return self._converted(partial(to_table, self.schema()))
+        return self._within_limit(partial(to_table, schema_of(self.columns)))
 
     def table(self) -> "pa.Table":
+        """All the rows, in memory."""
         import pyarrow as pa
 
-        return pa.concat_tables([self.schema().empty_table(), *self.tables()])
+        return pa.concat_tables([schema_of(self.columns).empty_table(), *self.tables()])
 
-    def _converted(self, convert: Callable[[Any], Any]) -> Iterator[Any]:
-        if isinstance(self.blocks, Iterable):
-            blocks: Iterator[Any] = (convert(piece) for block in self.blocks for piece in block.pieces())
-        else:
-            blocks = self.blocks.flatMap(_in_pieces).map(convert).toLocalIterator(prefetchPartitions=True)
+    def _within_limit(self, convert: "Callable[[Block], SliceableT]") -> Iterator[SliceableT]:
+        """The converted blocks, counted in `rows`. No block is asked for once the limit is reached."""
+        blocks = self._converted(convert)
         self.rows = 0
-        while self.rows != self.limit and (block := next(blocks, None)) is not None:
+        while self.limit is None or self.rows < self.limit:
+            block = next(blocks, None)
+            if block is None:
+                return
             if self.limit is not None:
                 block = block[: self.limit - self.rows]
             self.rows += len(block)
             yield block
 
-
-class TableResult(Result):
-    """The rows of an Arrow table. As text, they need a printer."""
-
-    def __init__(self, table: "pa.Table") -> None:
-        super().__init__({field.name: field.type for field in table.schema}, (), rows=len(table))
-        self._table = table
-
-    def tables(self) -> "Iterator[pa.Table]":
-        return (self._table.slice(start, _ROWS_AT_A_TIME) for start in range(0, self.rows, _ROWS_AT_A_TIME))
+    def _converted(self, convert: "Callable[[Block], SliceableT]") -> Iterator[SliceableT]:
+        """Blocks are cut into pieces of a size that is fit to print. Those of an RDD are converted by its tasks."""
+        if isinstance(self.blocks, Iterable):
+            return (convert(piece) for block in self.blocks for piece in block.pieces())
+        return self.blocks.flatMap(methodcaller("pieces")).map(convert).toLocalIterator(prefetchPartitions=True)
 
 
-class StreamedTables(Result):
-    """The rows of Arrow tables that are made while they are read, and so can be read once."""
+def schema_of(columns: ColumnTypes) -> "pa.Schema":
+    import pyarrow as pa
 
-    def __init__(self, columns: dict[str, str], tables: "Iterator[pa.Table]") -> None:
-        super().__init__(columns, ())
-        self._tables = tables
-
-    def tables(self) -> "Iterator[pa.Table]":
-        for table in self._tables:
-            self.rows += len(table)
-            yield table
+    return pa.schema(columns.items())
 
 
 def to_table(schema: "pa.Schema", block: "Block") -> "pa.Table":

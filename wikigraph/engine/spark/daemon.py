@@ -1,6 +1,7 @@
 """PySpark's daemon, which forks a machine's Python workers, with Numba loaded first.
 
-Else each worker imports it anew, and after each task PySpark has the garbage collector look at all its objects.
+Without this, each worker imports Numba anew, and after each task PySpark has the garbage collector look at all
+of Numba's objects.
 """
 
 import gc

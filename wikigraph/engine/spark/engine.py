@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyspark import SparkFiles, StorageLevel
 
@@ -21,25 +21,33 @@ from wikigraph.progress import ProgressCallback
 from wikigraph.write import writers
 from wikigraph.write.result import Form, Result
 
+if TYPE_CHECKING:
+    from wikigraph.write.printers.rows import Printer
+
 
 class SparkEngine(Engine):
-    """It is also a StreamingEngine."""
+    """It is also a StreamingEngine. `cleanup` is closed when the run ends."""
 
     block_bytes = 32 << 20
     split_bytes = 8 * block_bytes  # A task costs Spark a thousand times what it costs minispark.
     partition_bytes = 4 * block_bytes
-    reorder_bytes = math.inf
+    reorder_bytes = math.inf  # Spark's shuffles deliver in any order.
     driver_bytes = 1 << 30
     append_above = staticmethod(streaming.append_above)
 
     def __init__(self, context: Any, cleanup: ExitStack, progress: ProgressCallback | None) -> None:
-        self.context, self.workers, self.progress = context, context.defaultParallelism, progress
-        self.inputs, self.pipes, self._cleanup = {}, {}, cleanup
+        self.context = context
+        self.workers = context.defaultParallelism
+        self.progress = progress
+        self.inputs = {}
+        self.pipes = {}
+        self._cleanup = cleanup
         cleanup.enter_context(explained())
         ship_code(context)
 
     def file_system(self, name: str) -> FileSystem:
-        if name == "-" or (os.path.exists(name) and not os.path.isfile(name) and not os.path.isdir(name)):
+        is_pipe = os.path.exists(name) and not os.path.isfile(name) and not os.path.isdir(name)
+        if name == "-" or is_pipe:
             raise UsageError("Spark's tasks cannot read standard input or a pipe; give a file")
         return HadoopFileSystem() if is_url(name) else LocalFileSystem()
 
@@ -59,8 +67,10 @@ class SparkEngine(Engine):
     def stream_or_cache(self, stream: Callable[[], Iterator[Block]], cache: Callable[[], RDD]) -> RDD:
         return cache()  # The tasks write, so no block passes the driver.
 
-    def write(self, result: Result, path: str, form: Form) -> None:
-        if isinstance(result.blocks, Iterable) or result.printer:
-            writers.write(self.file_system(path), result, path, form)
+    def write(self, result: Result, path: str, form: Form, printer: "Printer | None") -> None:
+        """The tasks write, unless the blocks are on the driver already, or a printer has to see all the rows."""
+        files = self.file_system(path)
+        if isinstance(result.blocks, Iterable) or printer:
+            writers.write(files, result, path, form, printer)
         else:
-            writing.write(result, result.blocks, self.file_system(path), path, form)
+            writing.write(result, result.blocks, files, path, form)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, BinaryIO, cast
 
 from pyspark import SparkContext
+from pyspark.sql import DataFrameReader
 
 from minispark import RDD
 from minispark.fs import FileStatus, FileSystem
@@ -39,11 +40,11 @@ class HadoopFileSystem(FileSystem):
 
     def open(self, path: str) -> BinaryIO:
         files, at = hadoop(path)
-        return cast(BinaryIO, _Reader(files.open(at)))
+        return cast(BinaryIO, _JavaReader(files.open(at)))
 
     def create(self, path: str) -> BinaryIO:
         files, at = hadoop(path)
-        return cast(BinaryIO, _Writer(files.create(at)))
+        return cast(BinaryIO, _JavaWriter(files.create(at)))
 
     def make_directory(self, path: str) -> None:
         files, at = hadoop(path)
@@ -55,7 +56,8 @@ class HadoopFileSystem(FileSystem):
             raise IsADirectoryError(errno.EISDIR, "it is a directory", target)
         self.remove(target)
         files, at = hadoop(source)
-        if not files.rename(at, hadoop(target)[1]):
+        _, new_place = hadoop(target)
+        if not files.rename(at, new_place):
             raise OSError(errno.EIO, f"{source} could not be renamed", target)
 
     def sync(self, path: str) -> None:
@@ -71,19 +73,21 @@ class HadoopFileSystem(FileSystem):
     def parquet_batches(self, path: str, choose: Callable[[list[str]], list[str]]) -> RDD:
         return reading.parquet_batches(self._reader(path), path, choose)
 
-    def _reader(self, path: str) -> Any:
+    def _reader(self, path: str) -> DataFrameReader:
         files, at = hadoop(path)
         return reading.by_blocks(SparkContext._active_spark_context, files.getFileStatus(at).getBlockSize())
 
 
 def hadoop(url: str) -> tuple[Any, Any]:
-    """Hadoop's own FileSystem and Path for a URL."""
+    """Hadoop's own FileSystem and Path for a URL. Both are proxies of Java objects."""
     context = SparkContext._active_spark_context
     path = context._jvm.org.apache.hadoop.fs.Path(f"{url}/")  # Without the slash, a bare host has no path.
     return path.getFileSystem(context._jsc.hadoopConfiguration()), path
 
 
-class _Stream(io.RawIOBase):
+class _JavaStream(io.RawIOBase):
+    """A stream of Hadoop as a Python file. Each call on it goes to the JVM."""
+
     def __init__(self, java_stream: Any) -> None:
         self._stream = java_stream
 
@@ -93,7 +97,7 @@ class _Stream(io.RawIOBase):
         super().close()
 
 
-class _Reader(_Stream):
+class _JavaReader(_JavaStream):
     def readable(self) -> bool:
         return True
 
@@ -107,7 +111,7 @@ class _Reader(_Stream):
         return offset
 
 
-class _Writer(_Stream):
+class _JavaWriter(_JavaStream):
     def writable(self) -> bool:
         return True
 

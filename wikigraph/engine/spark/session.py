@@ -31,12 +31,7 @@ _CONNECT_SECONDS = 10
 @contextmanager
 def spark_context(master: str | None, settings: dict[str, str]) -> Iterator[Any]:
     """A running context. Under spark-submit `master` may be None."""
-    if not find_spec("pyspark"):
-        raise WikigraphError(
-            '`master=` needs Apache Spark. In a clone: uv sync --extra spark, or pip install ".[spark]"'
-        )
-    if not shutil.which("java", path=os.path.join(home, "bin") if (home := os.environ.get("JAVA_HOME")) else None):
-        raise WikigraphError("Apache Spark needs Java 17 or later. Install it, and put it on PATH or set JAVA_HOME.")
+    _check_installed()
     from pyspark import SparkConf, SparkContext
 
     if master:
@@ -48,17 +43,31 @@ def spark_context(master: str | None, settings: dict[str, str]) -> Iterator[Any]
         SparkContext._ensure_initialized(conf=SparkConf(loadDefaults=False).setAll(settings.items()))
         conf = SparkConf().setAll(settings.items())  # Only now can it see what spark-submit was given.
         for key, value in _DEFAULTS.items():
-            if conf.get(key) in (None, "pyspark-shell"):
+            if conf.get(key) in (None, "pyspark-shell"):  # The latter is the name that PySpark gives by default.
                 conf.set(key, value)
         with SparkContext(conf=conf) as context:
             yield context
 
 
+def _check_installed() -> None:
+    if not find_spec("pyspark"):
+        raise WikigraphError(
+            '`master=` needs Apache Spark. In a clone: uv sync --extra spark, or pip install ".[spark]"'
+        )
+    java_home = os.environ.get("JAVA_HOME")
+    search_path = os.path.join(java_home, "bin") if java_home else None
+    if not shutil.which("java", path=search_path):
+        raise WikigraphError("Apache Spark needs Java 17 or later. Install it, and put it on PATH or set JAVA_HOME.")
+
+
 def _local_settings(master: str, given: dict[str, str]) -> dict[str, str]:
-    """What halves the cost of a task, where the workers are sure to be this Python. Windows has neither."""
-    if not re.match(r"local(\[|$)", master) or os.name != "posix":
-        return {}
-    if given.get("spark.pyspark.python", os.environ.get("PYSPARK_PYTHON", sys.executable)) != sys.executable:
+    """Settings that halve the cost of a task: wikigraph's daemon, and Unix sockets.
+
+    They are safe only where the workers are sure to run this Python. Windows has neither daemons nor such sockets.
+    """
+    is_local = re.match(r"local(\[|$)", master)
+    workers_python = given.get("spark.pyspark.python", os.environ.get("PYSPARK_PYTHON", sys.executable))
+    if not is_local or os.name != "posix" or workers_python != sys.executable:
         return {}
     return {
         "spark.python.daemon.module": "wikigraph.engine.spark.daemon",
@@ -79,7 +88,7 @@ def ship_code(context: Any) -> None:
                 archive.write(file, file.relative_to(_ROOT))
     search_path = list(sys.path)
     context.addPyFile(path)
-    sys.path[:] = search_path  # The driver keeps importing from where it has.
+    sys.path[:] = search_path  # The driver keeps importing its own files, not the archive's.
 
 
 @contextmanager
@@ -94,8 +103,10 @@ def explained() -> Iterator[None]:
 
 
 def _cause(text: str) -> WikigraphError:
-    if ours := re.search(r"^wikigraph\.errors\.(\w+): (.*)", text, re.MULTILINE):
-        return getattr(errors, ours[1])(ours[2])
+    """The error behind a traceback. An error in a task reaches the driver only as text, so its words must tell."""
+    if ours := re.search(r"^wikigraph\.errors\.(?P<name>\w+): (?P<message>.*)", text, re.MULTILINE):
+        error_class: type[WikigraphError] = getattr(errors, ours["name"])
+        return error_class(ours["message"])
     advice = "Install wikigraph's dependencies on every worker, and name that Python in PYSPARK_PYTHON."
     if missing := re.search(r"No module named '?([\w.]+)", text):
         return WikigraphError(f"an executor's Python lacks {missing[1]}. {advice}")
@@ -107,8 +118,9 @@ def _cause(text: str) -> WikigraphError:
         return WikigraphError(
             "Spark has no connector for that kind of URL. Add one with the setting spark.jars.packages."
         )
-    causes = re.findall(r"[\w.]+(?:Exception|Error): (.+)", text) or [text.strip().partition("\n")[0]]
-    return SparkError(f"Spark failed: {causes[0][:400]}")
+    named = re.search(r"[\w.]+(?:Exception|Error): (.+)", text)
+    cause = named[1] if named else text.strip().partition("\n")[0]
+    return SparkError(f"Spark failed: {cause[:400]}")
 
 
 def _check_master(master: str) -> None:

@@ -1,6 +1,4 @@
-"""Prints links as GraphML. It holds each distinct title, to declare its node just before its first edge."""
-
-from typing import Any
+"""Prints links as GraphML."""
 
 import numpy as np
 import pyarrow as pa
@@ -9,48 +7,64 @@ import pyarrow.compute as pc
 from wikigraph.columns.arrow import number_array, text_scalar
 from wikigraph.columns.exchange import Dictionary, scatter
 from wikigraph.columns.strings import Strings
+from wikigraph.native.arrays import Flags
 from wikigraph.write.printers.rows import Printer, escaped, joined
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 
 
 class GraphmlPrinter(Printer):
-    """A node's id and its `name` are its title. Columns after the first two are data of the edge."""
+    """A node's id and its `name` are its title. Columns after the first two are data of the edge.
+
+    The printer holds each distinct title, so that it can declare a node just before the node's first edge.
+    """
 
     def __init__(self, names: list[str]) -> None:
         super().__init__(names)
+        self._data_names = names[2:]
         self._seen = Dictionary()
 
     def head(self) -> str:
-        keys = [("name", "node"), *((name, "edge") for name in self.names[2:])]
-        return (
-            '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-            + "".join(f'<key id="{name}" for="{of}" attr.name="{name}" attr.type="string"/>\n' for name, of in keys)
-            + '<graph edgedefault="directed">\n'
-        )
+        lines = [
+            '<?xml version="1.0" encoding="UTF-8"?>',
+            '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
+            _key("name", "node"),
+            *(_key(name, "edge") for name in self._data_names),
+            '<graph edgedefault="directed">',
+        ]
+        return "\n".join(lines) + "\n"
 
     def tail(self) -> str:
         return "</graph>\n</graphml>\n"
 
     def lines(self, columns: list[pa.Array]) -> pa.Array:
-        source, target, *more = (escaped(column.cast(pa.large_string()), _ESCAPES) for column in columns)
-        nodes = (
-            pc.if_else(
-                number_array(is_new),
-                joined('<node id="', end, '"><data key="name">', end, "</data></node>\n"),
-                text_scalar(""),
-            )
-            for end, is_new in zip((source, target), self._are_new(source, target).T, strict=True)
-        )
-        data = (
-            joined(f'<data key="{name}">', each, "</data>") for name, each in zip(self.names[2:], more, strict=True)
-        )
+        source, target, *further = (escaped(column.cast(pa.large_string()), _ESCAPES) for column in columns)
+        source_is_new, target_is_new = self._are_new(source, target)
+        nodes = [_new_nodes(source, source_is_new), _new_nodes(target, target_is_new)]
+        data = [
+            joined(f'<data key="{name}">', values, "</data>")
+            for name, values in zip(self._data_names, further, strict=True)
+        ]
         return joined(*nodes, '<edge source="', source, '" target="', target, '">', *data, "</edge>\n")
 
-    def _are_new(self, source: pa.Array, target: pa.Array) -> Any:
-        """For each row, whether its source and its target come for the first time."""
-        ends = Strings.from_arrow(pa.concat_arrays([source, target])).spans()
-        is_new = np.zeros(len(ends.starts), np.bool_)
-        for request in scatter(ends.select(np.arange(len(is_new)).reshape(2, -1).T.ravel()), (0, 0), 1):
-            is_new[self._seen.add(request)[0]] = True
-        return is_new.reshape(-1, 2)
+    def _are_new(self, source: pa.Array, target: pa.Array) -> tuple[Flags, Flags]:
+        """For each row, whether its source comes for the first time, and whether its target does."""
+        count = len(source)
+        titles = Strings.from_arrow(pa.concat_arrays([source, target])).spans()
+        # The titles are added as they are printed: the first source, the first target, the second source, and so on.
+        printed_order = np.column_stack([np.arange(count), count + np.arange(count)]).ravel()
+        is_new = np.zeros(2 * count, np.bool_)
+        for request in scatter(titles.select(printed_order), (0, 0), 1):
+            first_comers, _ = self._seen.add(request)
+            is_new[first_comers] = True
+        return is_new[0::2], is_new[1::2]
+
+
+def _key(name: str, owner: str) -> str:
+    return f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="string"/>'
+
+
+def _new_nodes(titles: pa.Array, is_new: Flags) -> pa.Array:
+    """A node's line for each title that is new, and an empty string for each other."""
+    nodes = joined('<node id="', titles, '"><data key="name">', titles, "</data></node>\n")
+    return pc.if_else(number_array(is_new), nodes, text_scalar(""))
