@@ -5,6 +5,7 @@ examples:
 """
 
 import argparse
+from collections.abc import Iterable
 
 from jobs.cli import classic, engines
 from jobs.cli.console import Console
@@ -19,7 +20,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     with engines.minispark_context(args) as sc:
-        classic.write(classic.lines(sc, args.files, lambda path: raw_lines(FileSplit(path))).toLocalIterator())
+        lines = classic.lines(sc, args.files, read=_unchanged_lines)
+        classic.write(lines.toLocalIterator())
+
+
+def _unchanged_lines(path: str) -> Iterable[bytes]:
+    return raw_lines(FileSplit(path))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,8 @@ from minispark.fs import codec
 from minispark.mapreduce import MAX_SPLITS, map_reduce
 from wikigraph import InputError, UsageError
 
+_OUTPUT_NAME = re.compile(r"mr(\.rst|-\d+\.itm)")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("task", choices=["counter", "finder"], help="count A to Z, or find the lines with a whole WORD")
@@ -32,17 +34,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    if (args.task == "finder") != bool(args.word) or args.splits > MAX_SPLITS:
+    needs_word = args.task == "finder"
+    if needs_word != bool(args.word) or args.splits > MAX_SPLITS:
         raise UsageError(f"finder needs a WORD, counter takes none, and SPLITS is at most {MAX_SPLITS}")
-    if os.path.dirname(os.path.realpath(args.file)) == os.getcwd() and re.fullmatch(
-        r"mr(\.rst|-\d+\.itm)", os.path.basename(args.file)
-    ):
-        raise UsageError(f"{args.file} is also an output; copy it to another name")
-    os.stat(args.file)
-    if not os.path.isfile(args.file) or codec(os.path.splitext(args.file)[1]) or not classic.is_utf8(args.file):
-        raise InputError(f"{args.file} cannot be cut into lines by bytes. Give a plain file, saved as UTF-8.")
-    functions = (count_letters, add_counts) if args.task == "counter" else (partial(find_word, args.word), iter)
-    result = map_reduce(args.file, args.splits, *functions)
+    _check_input(args.file)
+    if args.task == "counter":
+        result = map_reduce(args.file, args.splits, count_letters, add_counts)
+    else:
+        result = map_reduce(args.file, args.splits, partial(find_word, args.word), iter)  # Its reduce only joins.
     print("***** RESULT *****")
     print(f"Result file: {result.path}")
     print("Map worker pids:", *result.map_pids)
@@ -50,7 +49,18 @@ def run(args: argparse.Namespace, console: Console) -> None:
     print(f"Processing time (us): {result.microseconds}")
 
 
+def _check_input(path: str) -> None:
+    is_in_working_directory = os.path.dirname(os.path.realpath(path)) == os.getcwd()
+    if is_in_working_directory and _OUTPUT_NAME.fullmatch(os.path.basename(path)):
+        raise UsageError(f"{path} is also an output; copy it to another name")
+    os.stat(path)  # A missing file is reported as missing.
+    is_compressed = codec(os.path.splitext(path)[1])
+    if not os.path.isfile(path) or is_compressed or not classic.is_utf8(path):
+        raise InputError(f"{path} cannot be cut into lines by bytes. Give a plain file, saved as UTF-8.")
+
+
 def count_letters(lines: Iterator[bytes]) -> Iterator[bytes]:
+    """The counter's map: a line for each letter, with its count in one split."""
     counts: Counter[str] = Counter()
     while text := b"".join(islice(lines, 1000)).upper():
         counts.update({letter: text.count(ord(letter)) for letter in string.ascii_uppercase})
@@ -58,6 +68,7 @@ def count_letters(lines: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def add_counts(lines: Iterator[bytes]) -> Iterator[bytes]:
+    """The counter's reduce."""
     counts: Counter[str] = Counter()
     for letter, count in map(bytes.split, lines):
         counts[letter.decode()] += int(count)
@@ -65,6 +76,7 @@ def add_counts(lines: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def find_word(word: str, lines: Iterator[bytes]) -> Iterator[bytes]:
+    """The finder's map: the lines of one split that have the word."""
     whole_word = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
     return (line.removesuffix(b"\n") + b"\n" for line in lines if whole_word.search(line.decode("utf-8", "replace")))
 

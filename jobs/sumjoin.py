@@ -11,13 +11,15 @@ import argparse
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 from functools import partial
-from typing import Any
 
 from jobs.cli import arguments, classic, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
 from minispark.fs import find_files
 from wikigraph import InputError, UsageError
+
+# A row's place, which is its file's number and its line's; and the number that the row has in the column to add up.
+Entry = tuple[tuple[int, int], Decimal]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,20 +32,29 @@ def run(args: argparse.Namespace, console: Console) -> None:
     files = list(enumerate(find_files(args.files)))
     if len(files) < 2:
         raise UsageError("a join needs at least two files")
-    half, read = len(files) // 2, partial(_rows, args.key, args.value)
+    half = len(files) // 2
+    read = partial(_keyed_entries, args.key, args.value)
     with engines.minispark_context(args) as sc:
-        joined = sc.readSplits(files[:half], read).join(sc.readSplits(files[half:], read))
-        for key, ((_, left), (_, right)) in joined.sortBy(lambda pair: pair[1]).toLocalIterator():
-            print(f"{key}\t{left + right}")
+        left = sc.readSplits(files[:half], read)
+        right = sc.readSplits(files[half:], read)
+        joined = left.join(right).sortBy(_places)
+        for key, ((_, left_number), (_, right_number)) in joined.toLocalIterator():
+            print(f"{key}\t{left_number + right_number}")
 
 
-def _rows(key: int, value: int, file: tuple[int, str]) -> Iterator[tuple[str, tuple[Any, Decimal]]]:
-    """`(key, (the row's place, its number))` pairs."""
-    order, path = file
+def _places(joined: tuple[str, tuple[Entry, Entry]]) -> tuple[tuple[int, int], tuple[int, int]]:
+    _, ((left_place, _), (right_place, _)) = joined
+    return left_place, right_place
+
+
+def _keyed_entries(key: int, value: int, file: tuple[int, str]) -> Iterator[tuple[str, Entry]]:
+    """The key and the entry of each row of a file. `key` and `value` are the numbers of their columns."""
+    file_number, path = file
     for number, line in enumerate(classic.utf8_lines(path), 1):
         try:
             if columns := line.decode("utf-8-sig").split():
-                yield columns[key], ((order, number), Decimal(columns[value]))
+                place = file_number, number
+                yield columns[key], (place, Decimal(columns[value]))
         except (IndexError, InvalidOperation, UnicodeError) as error:
             problem = f"is not UTF-8 text with a key in column {key} and a number in column {value}"
             raise InputError(f"{path}, line {number}: {line.strip()[:80]!r} {problem}. Mend or remove it.") from error

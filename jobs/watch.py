@@ -10,12 +10,17 @@ examples:
 """
 
 import argparse
+from typing import TYPE_CHECKING
 
 import wikigraph
 from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted, place
 from jobs.cli.list_view import ListView
 from jobs.cli.running import main
+
+if TYPE_CHECKING:
+    from minispark import SparkContext
+    from wikigraph.engine.protocols import StreamingEngine
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,37 +48,43 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
     if args.once and args.until_done:
         raise wikigraph.UsageError("--once does not wait and --until-done does; give one of them")
-    ranks = arguments.build(
-        wikigraph.RankList, args, ranks=args.ranks, text=arguments.build(wikigraph.TextOptions, args)
-    )
+    text = arguments.build(wikigraph.TextOptions, args)
+    ranks = arguments.build(wikigraph.RankList, args, ranks=args.ranks, text=text)
     view = ListView(console, args.threshold)
     with engines.open_engine(args, console) as engine:
         if isinstance(engine, StreamingEngine):
-            if ranks.text != wikigraph.TextOptions() or args.format not in (None, "tsv"):
-                raise wikigraph.UsageError(
-                    "with --master, watch reads and writes only tab-separated UTF-8; leave out the text flags"
-                )
-            for count in engine.append_above(
-                args.ranks, args.output, args.threshold, once=args.once, until_done=args.until_done
-            ):
-                view.show_count(count)
+            _append_on_spark(engine, text, args, view)
             return
-        if args.once:
-            last = ranks.write(args.output, engine.context, format=args.format)
-            if args.output not in ("-", "/dev/stdout"):
-                view.show(last)
-        else:
-            last = ranks.watch(
-                args.output,
-                engine.context,
-                format=args.format,
-                until_done=args.until_done,
-                poll=args.poll,
-                on_change=view.show,
-            )
+        last = _write_list(ranks, engine.context, args, view)
     console.summary(
         f"{last.listed:,} of {counted(last.seen, 'page')} above {args.threshold:g}, listed in {place(args.output)}"
     )
+
+
+def _write_list(
+    ranks: wikigraph.RankList, context: "SparkContext", args: argparse.Namespace, view: ListView
+) -> "wikigraph.ListChange":
+    """Writes the list once, or keeps it written. Returns its last state."""
+    if not args.once:
+        return ranks.watch(
+            args.output, context, format=args.format, until_done=args.until_done, poll=args.poll, on_change=view.show
+        )
+    change = ranks.write(args.output, context, format=args.format)
+    if args.output not in ("-", "/dev/stdout"):  # Else the view would be mixed with the list.
+        view.show(change)
+    return change
+
+
+def _append_on_spark(
+    engine: "StreamingEngine", text: wikigraph.TextOptions, args: argparse.Namespace, view: ListView
+) -> None:
+    if text != wikigraph.TextOptions() or args.format not in (None, "tsv"):
+        raise wikigraph.UsageError(
+            "with --master, watch reads and writes only tab-separated UTF-8; leave out the text flags"
+        )
+    counts = engine.append_above(args.ranks, args.output, args.threshold, once=args.once, until_done=args.until_done)
+    for count in counts:
+        view.show_count(count)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 from jobs.cli import engines
 from minispark import RDD, SparkContext
@@ -19,12 +18,13 @@ def add_files(parser: argparse.ArgumentParser) -> None:
     engines.add_minispark(parser, metrics="metrics.log")
 
 
-def lines(sc: SparkContext, paths: list[str], read: Callable[[str], Iterable[Any]] | None = None) -> RDD:
-    """A partition for each file, holding its lines as bytes with their ends."""
+def lines(sc: SparkContext, paths: list[str], read: Callable[[str], Iterable[bytes]] | None = None) -> RDD:
+    """A partition for each file, holding its lines as bytes with their ends. By default they are in UTF-8."""
     return sc.readSplits(find_files(paths), read or utf8_lines)
 
 
 def utf8_lines(path: str) -> Iterator[bytes]:
+    """The lines of a file. One that starts as UTF-16 is converted."""
     with open_file(path) as file:
         encoding = encoding_of(file.peek(4)[:4])  # type: ignore[attr-defined]
         yield from file if encoding == "utf-8" else io.BufferedReader(AsUtf8(file, encoding))
@@ -39,5 +39,6 @@ def is_utf8(path: str) -> bool:
 
 
 def write(pieces: Iterable[bytes]) -> None:
+    """Writes to standard output, past Python's text layer, which could change the bytes."""
     with open(sys.stdout.fileno(), "wb", closefd=False) as out:
         out.writelines(pieces)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class RankList(ListOptions):
     """The rows `title, rank` whose rank is strictly above a threshold: highest first, then by title.
 
-    Malformed rows are skipped, with a logged warning. `context`, where it is given, is one of minispark.
+    Malformed rows are skipped, with a logged warning. A method's `context`, if given, is one of minispark.
 
     Args:
         ranks: a directory of rank files, or `tcp://HOST:PORT`. Except for `watch`, also one file, or an Arrow
@@ -47,7 +47,10 @@ class RankList(ListOptions):
             return watcher.listing.result().table()
 
     def write(self, output: PathLike, context: Any = None, *, format: str | None = None) -> "ListChange":
-        """Write the list of what is there now to a text file or `-`, in the `format` tsv, csv or jsonl."""
+        """Write the list of what is there now to a text file or `-`, in the `format` tsv, csv or jsonl.
+
+        A name in .csv gets tab-separated rows, as the course asks, unless `format` is "csv".
+        """
         from wikigraph.engine.choice import open_engine
         from wikigraph.live.watching import Watcher
 

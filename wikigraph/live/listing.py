@@ -3,7 +3,6 @@
 import itertools
 import logging
 import sys
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from tempfile import mkdtemp
@@ -11,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minispark import Shelf, Shelved
+from minispark import Shelf
 from wikigraph.columns.ranks import COLUMNS, RankRows
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.live.same_titles import Marked, count_marked, repeated_title, unmark_common_titles
-from wikigraph.live.sorted_keys import KeyRun, SortedKeys
+from wikigraph.live.sorted_keys import KeyRun, OwnedBlock, SortedKeys
 from wikigraph.native.arrays import Floats
 from wikigraph.write.result import Result
 
@@ -27,8 +26,17 @@ _ROWS_NAMED = 200
 
 @dataclass(frozen=True)
 class ListChange:
-    """The list now has `listed` of the `seen` rows. `came` and `went` name at most the 200 highest of the
-    `came_count` titles that entered it and the `went_count` that left, and `top` as many of its first rows."""
+    """The state of the list, and how it differs from the state before. Rows are pairs of a title and a rank.
+
+    Attributes:
+        listed: how many rows are above the threshold.
+        seen: how many rows there are in all.
+        came_count: how many titles entered the list. A title whose rank only changed is not counted.
+        went_count: how many titles left it.
+        came: the highest rows that entered, at most 200.
+        went: the highest rows that left, at most 200.
+        top: the first rows of the list, at most 200.
+    """
 
     listed: int
     seen: int
@@ -40,7 +48,14 @@ class ListChange:
 
 
 class Filtered(NamedTuple):
-    """Of `seen` rows whose ranks sum to `total`, the sort keys of those above the threshold."""
+    """A block of an origin's rows, after the threshold.
+
+    Attributes:
+        keys: the rows above the threshold. A key is a row as one string, whose byte order is the order of the list.
+        seen: how many good rows the block has.
+        total: the sum of their ranks.
+        problems: messages about its bad rows.
+    """
 
     origin: str
     keys: Strings
@@ -52,11 +67,14 @@ class Filtered(NamedTuple):
     def of(threshold: float, origin: str, titles: Spans, ranks: Floats, problems: list[str]) -> "Filtered":
         above = np.flatnonzero(ranks > threshold)  # Never true of NaN.
         keys = RankRows(titles.select(above).packed(), ranks[above]).to_keys("rank")
-        return Filtered(origin, keys, len(ranks), float(ranks.sum(where=np.isfinite(ranks))), problems)
+        total = float(ranks.sum(where=np.isfinite(ranks)))
+        return Filtered(origin, keys, len(ranks), total, problems)
 
 
 @dataclass
 class _Origin:
+    """Its keys are owned by `number`. An origin that is withdrawn and comes again gets a new number."""
+
     number: int
     seen: int = 0
     total: float = 0.0
@@ -65,16 +83,18 @@ class _Origin:
 class Listing:
     """Changes are collected by `withdraw` and `add`, and take effect in `settle`.
 
-    With an `engine`, the rows that its driver may not hold lie in scratch files, and only a few bytes for each do not.
+    With an `engine`, the rows beyond what its driver may hold go to scratch files. Only a few bytes for each such row
+    stay in memory.
     """
 
     def __init__(self, engine: Engine | None = None) -> None:
         self._shelf = Shelf(engine.driver_bytes, engine.scratch_directory) if engine else Shelf(sys.maxsize, mkdtemp)
         self._sorted = SortedKeys(self._shelf)
         self._digest = self._sorted.digest()
-        numbers = itertools.count()
-        self._origins: defaultdict[str, _Origin] = defaultdict(lambda: _Origin(next(numbers)))
-        self._added: list[tuple[int, Shelved[Strings]]] = []
+        self._numbers = itertools.count()
+        self._origins: dict[str, _Origin] = {}
+        self._added: list[OwnedBlock] = []
+        self.change = self.unchanged()
 
     @property
     def seen(self) -> int:
@@ -85,31 +105,36 @@ class Listing:
         return sum(origin.total for origin in self._origins.values())
 
     def seen_in(self, name: str) -> int:
-        return self._origins[name].seen
+        return self._origins[name].seen if name in self._origins else 0
 
     def withdraw(self, name: str) -> None:
+        """Forget all the rows of an origin."""
         self._origins.pop(name, None)
 
     def add(self, filtered: Filtered) -> None:
+        if filtered.origin not in self._origins:
+            self._origins[filtered.origin] = _Origin(next(self._numbers))
         origin = self._origins[filtered.origin]
         origin.seen += filtered.seen
         origin.total += filtered.total
         if len(filtered.keys):
-            self._added.append((origin.number, self._shelf.put(filtered.keys)))
+            self._added.append(OwnedBlock(origin.number, self._shelf.put(filtered.keys)))
 
     def settle(self) -> bool:
-        """Whether the list has changed. `change` then tells how."""
+        """Apply the collected changes, and say whether the list is another for them. `change` then tells how."""
         present = {origin.number for origin in self._origins.values()}
-        self._added = [(number, keys) for number, keys in self._added if number in present]
-        before, gone = self._digest, self._sorted.keep_only(present)
+        self._added = [block for block in self._added if block.owner in present]
+        digest_before = self._digest
+        gone = self._sorted.keep_only(present)
         if gone or self._added:
             self._sorted.add(self._added)
             self._digest = self._sorted.digest()
-        if self._digest == before:
+        if self._digest == digest_before:  # A file may have been replaced by one with the same rows.
             self.change = self.unchanged()
             return False
         runs = self._sorted.runs
-        if (title := repeated_title(runs)) is not None:
+        title = repeated_title(runs)
+        if title is not None:
             log.warning("%r is listed more than once: two files or rows have it", title)
         came = [Marked(run, run.is_new.copy()) for run in runs]
         went = list(_marked_whole(gone))
@@ -118,6 +143,7 @@ class Listing:
         return True
 
     def unchanged(self) -> ListChange:
+        """The state of the list, with nothing that came or went."""
         return self._describe([], [])
 
     def result(self) -> Result:
@@ -150,9 +176,11 @@ def _marked_whole(runs: list[KeyRun]) -> Iterator[Marked]:
 
 
 def _first_rows(marked: Iterable[Marked]) -> list[tuple[str, float]]:
+    """The highest of the marked rows. A run is fetched from the shelf only if it has one of them."""
     rows: list[tuple[str, float]] = []
     for run, marks in marked:
-        if len(chosen := np.flatnonzero(marks)[: _ROWS_NAMED - len(rows)]):
+        chosen = np.flatnonzero(marks)[: _ROWS_NAMED - len(rows)]
+        if len(chosen):
             rows += RankRows.from_keys("rank", run.keys.get().take(chosen)).pairs()
         if len(rows) == _ROWS_NAMED:
             break
