@@ -136,7 +136,7 @@ def escaped(texts: pa.Array, escapes: dict[str, str]) -> pa.Array:
 
 def _end_to_end(texts: pa.Array) -> memoryview:
     data, _ = string_buffers(texts)
-    return memoryview(data)
+    return data.data
 
 
 def _is_text(column: pa.Array) -> bool:
