@@ -25,7 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
     answers.add_output(parser)
     parser.add_argument(
-        "--sort", default="rank", metavar="COLUMN", help="ranks and counts go down, other columns up (default: rank)"
+        "--sort",
+        default="rank",
+        metavar="COLUMN",
+        help="ranks, counts and added numbers go down, others up (default: rank)",
     )
     parser.add_argument("--reverse", action="store_true", help="sort the other way")
     parser.add_argument("--columns", metavar="A,B", help="(default: on a terminal the main and added ones, else all)")

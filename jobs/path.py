@@ -1,6 +1,7 @@
 """Print a shortest chain of links between two pages, a title a line.
 
-On an index, it is the chain whose weakest page ranks highest. The status is 1 if there is none.
+It is the first that --all prints: on an index, the one whose weakest page ranks highest.
+The status is 1 if there is none.
 
 examples:
   wikigraph path index "Apollo 11" Neptune

@@ -55,3 +55,9 @@ def test_a_redirect_is_named_and_a_missing_page_is_refused(job, tmp_path):
         assert "'Luna' is a redirect to 'Moon'" in said
     assert "is a missing page" in job("path", "index", "Moon", missing, status=1).stderr
     assert "is a missing page" in job("explain", "index", missing, status=1).stderr
+
+
+def test_on_a_graph_file_the_one_chain_is_the_first_of_all(job, tmp_path):
+    (tmp_path / "g.tsv").write_text("c\tt\nd\tt\na\td\nz\tc\ns\ta\ns\tz\n")
+    first, _ = job("path", "g.tsv", "s", "t", "--all").stdout.splitlines()
+    assert job("path", "g.tsv", "s", "t").stdout.splitlines() == first.split("\t")

@@ -18,8 +18,11 @@ log = logging.getLogger(__name__)
 
 NO_ROW = -1
 _PAGES_SAMPLED = 1000
-# So many pages of even the smallest wiki may have been renamed.
+# Page ids are trusted unless over this share of the sampled pages has another title, and over this few pages have.
+_MOST_RENAMED = 0.75
 _FEW_RENAMED = 2
+# Up to this many titles are quicker to take one by one than by joining all chunks.
+_FEW_TITLES = 10_000
 
 
 @dataclass(frozen=True)
@@ -32,11 +35,11 @@ class Origin:
     language: str | None = None
 
     def is_same_wiki(self, other: "Origin") -> bool:
-        """Many sites keep the installer's name for their database, so their addresses must agree as well."""
-        pairs = [(self.database, other.database), (self._site(), other._site())]
-        known = [ours == theirs for ours, theirs in pairs if ours and theirs]
-        if known:
-            return all(known)
+        """Databases and addresses must both agree, since many sites keep the installer's name for their database."""
+        marks = [(self.database, other.database), (self._site(), other._site())]
+        agreements = [ours == theirs for ours, theirs in marks if ours and theirs]
+        if agreements:
+            return all(agreements)
         return self.name is not None and self == other
 
     def is_other_language(self, other: "Origin") -> bool:
@@ -92,8 +95,8 @@ def unpaired(old_rows: Ints, old_count: int) -> Ints:
 
 
 def take_titles(titles: pa.ChunkedArray, rows: Ints) -> pa.Array:
-    """Arrow's own `take` first joins all chunks."""
-    if 0 < len(rows) < 10_000:
+    """The same as `titles.take(rows)`, which first joins all chunks into a copy."""
+    if 0 < len(rows) < _FEW_TITLES:
         return pa.concat_arrays([titles.slice(row, 1).combine_chunks() for row in rows.tolist()])
     return titles.take(number_array(rows)).combine_chunks()
 
@@ -107,14 +110,14 @@ def _pair_by_id(old: pa.Table, new: pa.Table) -> Pairing | None:
     sample = shared[:: len(shared) // _PAGES_SAMPLED + 1]
     old_titles = take_titles(old["title"], old_rows[sample])
     renamed = pc.not_equal(old_titles, take_titles(new["title"], sample)).true_count
-    if renamed > max(_FEW_RENAMED, 0.75 * len(sample)):
+    if renamed > max(_FEW_RENAMED, _MOST_RENAMED * len(sample)):
         log.warning("most page ids have another title in each index, so pages are matched by title")
         return None
     return Pairing("page_id", old_rows)
 
 
 def _pair_by_title(old: pa.Table, new: pa.Table) -> Pairing:
-    """Equal titles go first, since a graph may have both `a_b` and `a b`."""
+    """Equal titles are paired before respelled ones, since a graph may have both `a_b` and `a b`."""
     old_rows = _rows_in(old["title"], new["title"])
     old_left = unpaired(old_rows, len(old))
     new_left = np.flatnonzero(old_rows == NO_ROW)
@@ -146,11 +149,13 @@ def _percent_decoded(title: str) -> str:
 def _rows_in(old: pa.ChunkedArray, new: pa.ChunkedArray) -> Ints:
     """Each new row's old row, or NO_ROW. Of two new rows with one key, only the first has one."""
     found = pc.index_in(new, value_set=old.combine_chunks(), skip_nulls=True)
-    found = found.fill_null(number_array(np.array([NO_ROW], np.int32))[0])
+    no_row = number_array(np.array([NO_ROW], np.int32))[0]
+    found = found.fill_null(no_row)
     rows = np.concatenate([np.empty(0, np.int64), *(as_numpy(chunk, np.int32) for chunk in found.chunks)])
-    first = np.full(len(old) + 1, len(rows))
-    np.minimum.at(first, rows, np.arange(len(rows)))
-    return np.where(first[rows] == np.arange(len(rows)), rows, NO_ROW)
+    # For each old row, the first new row that found it. NO_ROW is -1, and so falls on the spare last item.
+    first_finder = np.full(len(old) + 1, len(rows))
+    np.minimum.at(first_finder, rows, np.arange(len(rows)))
+    return np.where(first_finder[rows] == np.arange(len(rows)), rows, NO_ROW)
 
 
 def _has(pages: pa.Table, column: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from starlette.responses import JSONResponse, Response
 
 from wikigraph.errors import UnknownTitleError, UsageError, WikigraphError
-from wikigraph.web.parameters import Asked, Query
+from wikigraph.web.parameters import REPEATABLE, TITLES, Asked, Query
 from wikigraph.web.rendering import address
 
 RETRY_SECONDS = "2"
@@ -87,9 +87,9 @@ def _ways_on(error: WikigraphError, path: str, query: Query) -> list[WayOn]:
 def _mended(asked: Asked, typed: str, title: str) -> Asked:
     """The parameters, with `title` wherever the `typed` text stood for a title."""
     mended = dict(asked)
-    for name, value in asked.items():
-        if name != "match" and isinstance(value, tuple):
-            mended[name] = tuple(title if each == typed else each for each in value)
-        elif value == typed:
+    for name in asked.keys() & {*TITLES, "category"}:
+        if name in REPEATABLE:
+            mended[name] = tuple(title if each == typed else each for each in asked[name])
+        elif asked[name] == typed:
             mended[name] = title
     return mended

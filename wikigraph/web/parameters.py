@@ -22,7 +22,7 @@ _COUNTS = {
 _SWITCHES = "orphans", "dead_ends", "reverse"
 _TRUTHS = {"1": True, "true": True, "on": True, "0": False, "false": False}
 # A title in a graph can end in a space, so these are looked up as they are typed, and only then without it.
-_TITLES = "title", "from", "to", "links_to", "links_from"
+TITLES = "title", "from", "to", "links_to", "links_from"
 # What mail programs and other sites add to a link. Any other unknown name may be a misspelt filter.
 _TRACKING = re.compile(
     r"(utm|mc|mkt|mtm|pk|hsa|gad|vero|oly)_\w+|_\w+|\w*clk?id|[gw]braid|igsh(id)?|srsltid|ref(_src)?|si"
@@ -43,7 +43,7 @@ class Query:
         query = Query()
         for name, text in given:
             try:
-                query._add(name, text, known)
+                query.add(name, text, known)
             except UsageError as error:
                 query.problems.append(str(error))
         return query
@@ -54,7 +54,7 @@ class Query:
             raise UsageError(self.problems[0])
         return self.asked
 
-    def _add(self, name: str, text: str, known: list[str]) -> None:
+    def add(self, name: str, text: str, known: list[str]) -> None:
         if name not in known:
             if _TRACKING.fullmatch(name):
                 return
@@ -65,7 +65,7 @@ class Query:
         if name in self.typed and name not in REPEATABLE:
             raise UsageError(f"{name} is given twice")
         self.typed.setdefault(name, []).append(text)
-        value = _value(name, text if name in _TITLES else text.strip())
+        value = _value(name, text if name in TITLES else text.strip())
         if name in REPEATABLE:
             self.asked[name] = (*self.asked.get(name, ()), value)
         elif value is not False:
