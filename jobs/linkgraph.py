@@ -14,6 +14,7 @@ import wikigraph
 from jobs.cli import arguments, engines
 from jobs.cli.console import Console, counted, place
 from jobs.cli.running import main
+from wikigraph.wiki.drops import Drop
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +44,7 @@ def summarise(summary: "wikigraph.LinkSummary", output: str, console: Console) -
     if summary.ignored:
         ignored += ": " + ", ".join(f"{count:,} {reason}" for reason, count in summary.ignored.items())
     lines = [written, ignored]
-    if "with ':'" in summary.ignored:
+    if Drop.WITH_COLON in summary.ignored:
         lines.append("for categories in other languages, and titles with a colon, use --rules mediawiki")
     console.summary(*lines)
 

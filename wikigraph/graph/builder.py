@@ -61,7 +61,15 @@ def graph_of_edges(
     engine: Engine, partitions: Partitions, titles: RDD, edges: RDD, repeats: RepeatRule = DROP_REPEATS
 ) -> Graph:
     """Passes 3 and 4, which are all that is needed if pages come with ids. The `edges` have been routed."""
-    backlinks = engine.cache(_sort_by_rule(edges, partitions, engine.partition_bytes, repeats))
+    lists = _sort_by_rule(edges, partitions, engine.partition_bytes, repeats)
+    return graph_of_lists(engine, partitions, titles, lists, repeats)
+
+
+def graph_of_lists(
+    engine: Engine, partitions: Partitions, titles: RDD, lists: RDD, repeats: RepeatRule = DROP_REPEATS
+) -> Graph:
+    """Pass 4, which is all that is needed if the links come as `(partition, Backlinks)` pairs."""
+    backlinks = engine.cache(lists)
     if repeats.weighted:
         totals = engine.cache(weights.sum_by_page(backlinks, partitions))
         links = totals.mapValues(attrgetter("links"))

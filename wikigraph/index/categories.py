@@ -23,13 +23,13 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.moving import OwnedItems, lists_by_owner
 from wikigraph.graph.partitions import choose_partition_count
-from wikigraph.index.contents import MEMBER, OWN_PAGE, SUBCATEGORY, Memberships
 from wikigraph.index.page_table import ListEntries
 from wikigraph.index.sorting import folded, in_order, without_folded
 from wikigraph.native.arrays import Bytes, Ids, Int32s, Ints
 from wikigraph.store import layout
 from wikigraph.store.writing import StoreWriter
 from wikigraph.titles.folding import Folding
+from wikigraph.wiki.blocks import MEMBER, OWN_PAGE, SUBCATEGORY, Memberships
 
 # About what a membership takes while its list is sorted.
 _BYTES_A_MEMBERSHIP = 20

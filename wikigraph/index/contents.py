@@ -12,11 +12,11 @@ from wikigraph.columns import keys
 from wikigraph.columns.exchange import Dictionary
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
-from wikigraph.graph.builder import count_by_page
+from wikigraph.graph.builder import count_by_page, graph_of_lists
 from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.moving import place_by_page
 from wikigraph.native.arrays import Ids, Records
-from wikigraph.wiki.blocks import FACTS, MEMBER, OWN_PAGE, SUBCATEGORY, Memberships, PageBlock, RedirectBlock  # noqa: F401
+from wikigraph.wiki.blocks import FACTS, PageBlock, RedirectBlock
 from wikigraph.wiki.resolved import ResolvedWiki
 from wikigraph.wiki.titles import Speller
 
@@ -78,18 +78,6 @@ def contents_of_wiki(engine: Engine, wiki: ResolvedWiki) -> Contents:
         wanted=red_links.map(attrgetter("wanted")),
         memberships=wiki.memberships,
     )
-
-
-def graph_of_lists(engine: Engine, partitions: Any, titles: RDD, lists: RDD) -> Graph:
-    backlinks = engine.cache(lists)
-    sources = backlinks.values().flatMap(Backlinks.pieces).map(attrgetter("sources"))
-    links = engine.cache(count_by_page(sources, partitions))
-    link_count = sum(titles.join(links).values().map(lambda joined: int(joined[1].sum())).collect())
-    if not partitions.pages:
-        import logging
-
-        logging.getLogger(__name__).warning("the graph is empty")
-    return Graph(partitions, titles, links, backlinks, link_count)
 
 
 def _as_rows(pages: PageBlock) -> tuple[Ids, Strings]:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from wikigraph.columns.arrow import string_array, string_buffers, text_scalar
 from wikigraph.columns.formulas import GUARDED
+from wikigraph.titles.capitals import DOTTED_I_LANGUAGES, capital_of
 
 _URL_START = r"^((https?:)?//[^/]+/|([\w.-]+\.\w+)?/(wiki/|(w/)?index\.php))"
 _URL_PARTS = r"^(?:https?:)?(?://)?(?P<host>[^/]*)(?P<path>/[^?#]*)\??(?P<query>[^#]*)"
@@ -23,7 +24,6 @@ _OPTIONAL_IN_HOST = r"^www\.|\bm\.|:\d+$"
 _SPACES = r"[_\s\p{Z}\x{180e}]+"
 _UNTIDY = r"[_\t\n\f\r\x{180e}\x{200e}\x{200f}\x{202a}-\x{202e}]|[^\P{Z} ]|  |^ | $"
 _DIRECTION_MARKS = r"[\x{200e}\x{200f}\x{202a}-\x{202e}]"
-_DOTTED_I_LANGUAGES = "az", "kaa", "tr"
 _NO_DIGIT = 16
 # The value of each byte as a hexadecimal digit.
 _HEX_VALUES = np.full(256, _NO_DIGIT, np.uint8)
@@ -63,7 +63,8 @@ def normalised(keys: pa.Array) -> pa.Array:
 def capitalised(keys: pa.Array, language: str | None) -> pa.Array:
     """With a capital first letter."""
     first_letters = pc.dictionary_encode(pc.utf8_slice_codeunits(keys, 0, 1))
-    capitals = [_capital(letter, language) for letter in first_letters.dictionary.to_pylist()]
+    has_dotted_i = language in DOTTED_I_LANGUAGES
+    capitals = [capital_of(letter, has_dotted_i=has_dotted_i) for letter in first_letters.dictionary.to_pylist()]
     firsts = pa.array(capitals, pa.large_string()).take(first_letters.indices)
     return pc.binary_join_element_wise(firsts, pc.utf8_slice_codeunits(keys, 1), text_scalar(""))
 
@@ -105,12 +106,6 @@ def _with_tidy_spaces(keys: pa.Array) -> pa.Array:
 def _composed(keys: pa.Array) -> pa.Array:
     """Arrow's `utf8_normalize` takes accents apart, but does not compose them."""
     return pa.array([unicodedata.normalize("NFC", key) for key in keys.to_pylist()], pa.large_string())
-
-
-def _capital(letter: str, language: str | None) -> str:
-    if letter == "i" and language in _DOTTED_I_LANGUAGES:
-        return "İ"
-    return letter if letter == "ß" else letter.title()
 
 
 def _percent_decoded(keys: pa.Array) -> pa.Array:

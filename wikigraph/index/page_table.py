@@ -19,11 +19,12 @@ from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.partitions import Partitions
-from wikigraph.index.contents import FACTS, Contents, Titled
+from wikigraph.index.contents import Contents, Titled
 from wikigraph.index.sorting import in_batches_of
 from wikigraph.native.arrays import Array, Floats, Ids, Ints, Records
 from wikigraph.store import layout
 from wikigraph.store.writing import StoreWriter
+from wikigraph.wiki.blocks import FACTS
 from wikigraph.wiki.items import item_names
 
 # What the graph says of a page.

@@ -30,7 +30,7 @@ class _GraphPartition(NamedTuple):
 def graph_of_index(engine: Engine, path: str) -> Graph:
     store = Store(path)
     store.verify()  # This costs little beside ranking the whole index, and no result then rests on an altered byte.
-    link_count = len(store.links_in.items)
+    link_count = store.links_in.total
     count = choose_partition_count([_BYTES_A_LINK * link_count], engine)
     partitions = Partitions.balanced(store.links_in.counts.all(), count)
     read = engine.read(range(count), partial(_read_partition, path, partitions))

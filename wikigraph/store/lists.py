@@ -24,7 +24,7 @@ class Lists:
     """
 
     def __init__(self, items: Ids, starts: Ints, counts: Numbers, limit: int) -> None:
-        self.items = items
+        self._items = items
         self.counts = counts
         self._starts = starts
         self._limit = limit
@@ -34,11 +34,11 @@ class Lists:
     @property
     def total(self) -> int:
         """The number of items in all lists."""
-        return len(self.items)
+        return len(self._items)
 
     def all(self) -> Ids:
         """All lists end to end."""
-        return self._checked(self.items)
+        return self._checked(self._items)
 
     def offsets(self) -> Ints:
         """Where each row's list starts in `all()`, and last where the last one ends."""
@@ -68,12 +68,12 @@ class Lists:
         if not 0 <= total <= self.total:
             raise ValueError("a list has an impossible length")
         if len(rows) == 1:
-            items = self.items[starts[0] : stops[0]]
+            items = self._items[starts[0] : stops[0]]
         elif total > _LONG_LIST * len(rows):
             bounds = zip(starts.tolist(), stops.tolist(), strict=True)
-            items = np.concatenate([self.items[start:stop] for start, stop in bounds])
+            items = np.concatenate([self._items[start:stop] for start, stop in bounds])
         else:
-            items = self.items[np.repeat(stops - ends, counts) + np.arange(total)]
+            items = self._items[np.repeat(stops - ends, counts) + np.arange(total)]
         if len(items) != total:
             raise ValueError("a list lies outside its file")
         return self._checked(items), ends

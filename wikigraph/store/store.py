@@ -197,7 +197,7 @@ class Store:
         return announce(self.resolve_category(typed))
 
     def _without_category_prefix(self, typed: str) -> str:
-        prefix, colon, rest = spellings_of(typed)[-1].partition(":")
+        prefix, colon, rest = spellings_of(typed).bare.partition(":")
         prefixes = "category", loose(self.manifest["category_namespace"] or "")
         return rest.lstrip() if colon and loose(prefix.strip()) in prefixes else typed
 

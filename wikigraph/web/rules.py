@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from minispark.fs import is_part
-from wikigraph.wiki.tally import BROKEN_REDIRECT, RED_LINK
+from wikigraph.wiki.drops import Drop
 
 # What `Index.manifest` gives. The templates know it as `about`.
 About = dict[str, Any]
@@ -54,7 +54,7 @@ class Rules:
         """The count of red links. An index keeps it. The pipeline's graph has only counts of what it left out."""
         if "pages_read" not in self._manifest:
             return int(self._manifest["totals"]["red_links"])
-        return sum(self._manifest["ignored"].get(reason, 0) for reason in (RED_LINK, BROKEN_REDIRECT))
+        return sum(self._manifest["ignored"].get(reason, 0) for reason in (Drop.RED_LINK, Drop.BROKEN_REDIRECT))
 
     @property
     def looks_partial(self) -> bool:

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from wikigraph.errors import UsageError
+from wikigraph.titles.capitals import DOTTED_I_LANGUAGES, capital_of
 from wikigraph.wiki.interwiki import wikimedia_prefixes
 from wikigraph.wiki.languages import PROJECT_NAME, Language, all_redirect_words, english, find_language
-from wikigraph.wiki.projects import DATABASE_ENDINGS, ProjectEdition
+from wikigraph.wiki.projects import DATABASE_ENDINGS, ProjectEdition, edition_of_database
 from wikigraph.wiki.semantic import is_semantic
 from wikigraph.wiki.site import Site
 
@@ -32,7 +33,6 @@ _PROJECTS = "|".join(DATABASE_ENDINGS)
 _ENGLISH_WIKIPEDIA = ProjectEdition("en", "wikipedia")
 _NO_EDITION = ProjectEdition("", "")
 _PROJECTS_WITH_SUBPAGES = ("wikibooks", "wikisource", "wikiversity", "wikivoyage")
-_DOTTED_I_LANGUAGES = ("az", "kaa", "tr")
 # The versions of the export format that have no <redirect> element.
 _VERSIONS_WITHOUT_REDIRECT_FLAGS = ("0.1", "0.2", "0.3")
 # What a user may call the main namespace, which has no name.
@@ -98,7 +98,7 @@ class Conventions:
             link_words=_link_words(site, language),
             main_page=_main_page(site),
             has_article_subpages=edition.project in _PROJECTS_WITH_SUBPAGES,
-            has_dotted_i=language_code in _DOTTED_I_LANGUAGES,
+            has_dotted_i=language_code in DOTTED_I_LANGUAGES,
             is_semantic=not is_wikimedia and is_semantic(site),
             language=edition.language or site.language.lower(),
         )
@@ -122,9 +122,7 @@ class Conventions:
 
     def capital(self, letter: str) -> str:
         """A title's first character as it is written in a `first-letter` namespace."""
-        if letter == "i" and self.has_dotted_i:
-            return "İ"
-        return letter if letter == "ß" else letter.title()
+        return capital_of(letter, has_dotted_i=self.has_dotted_i)
 
     def selection(self, given: int | str | Sequence[int | str] | None) -> frozenset[int] | None:
         """The namespaces that a user has named by number or name, or by default those of articles. None means all."""
@@ -170,17 +168,12 @@ def _edition(site: Site) -> ProjectEdition:
     """
     if site.base:
         match = re.fullmatch(rf"(?P<language>[a-z-]+)\.(?P<project>{_PROJECTS})\.org", urlsplit(site.base).netloc)
-    elif site.database:
-        pattern = rf"(?P<language>[a-z_]{{2,3}}(?:_[a-z_]+)?|simple)(?P<project>wiki|{_PROJECTS})"
-        match = re.fullmatch(pattern, site.database)
-    elif site.language:
+        return ProjectEdition(match["language"], match["project"]) if match else _NO_EDITION
+    if site.database:
+        return edition_of_database(site.database) or _NO_EDITION
+    if site.language:
         return ProjectEdition(site.language, "wikipedia")
-    else:
-        return _NO_EDITION
-    if not match:
-        return _NO_EDITION
-    project = "wikipedia" if match["project"] == "wiki" else match["project"]
-    return ProjectEdition(match["language"].replace("_", "-"), project)
+    return _NO_EDITION
 
 
 def _language(site: Site) -> Language:

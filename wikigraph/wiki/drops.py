@@ -6,7 +6,13 @@ from enum import StrEnum
 class Drop(StrEnum):
     """The value is what a summary prints after a count, as in "12 to a missing page". An index stores it too."""
 
-    # These show in the link itself.
+    # By the simple rules.
+    EMPTY = "empty"
+    WITH_HASH = "with '#'"
+    WITH_LINE_BREAK = "with a tab or line break"
+    WITH_COLON = "with ':'"
+
+    # By MediaWiki's rules, these show in the link itself.
     INVALID_TITLE = "not a valid title"
     OTHER_SITE = "to another site"
     FILE = "showing a file"

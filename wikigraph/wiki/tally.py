@@ -19,8 +19,6 @@ TOTALS = PAGES, LINKS, RED_LINKS, SUPERSEDED, DAMAGED, LATER, HIDDEN_TEXT, HISTO
 
 # The column of links that has their text as written.
 LABEL = "label"
-INVALID_TITLE, OTHER_SITE, TO_ITSELF = Drop.INVALID_TITLE.value, Drop.OTHER_SITE.value, Drop.TO_ITSELF.value
-RED_LINK, BROKEN_REDIRECT = Drop.RED_LINK.value, Drop.BROKEN_REDIRECT.value
 
 
 def dropped_links(tally: Tally) -> dict[str, int]:

@@ -20,7 +20,7 @@ from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
 from wikigraph.graph.titles import find_page
 from wikigraph.index.temporary import unranked
-from wikigraph.query.paths import shortest_chains
+from wikigraph.query.breadth_first import shortest_chains
 from wikigraph.read.graphs import read_graph
 from wikigraph.read.tables.inputs import Table
 from wikigraph.store.store import Store
@@ -56,7 +56,7 @@ def check_against_igraph(igraph, rows, pairs, **options):
         store = Store(unranked(Table.find(engine, table(rows), "graph", TextOptions())))
         for origin, goal in pairs:
             chains = shortest_chains(store.links_out, store.links_in, store.find(origin), store.find(goal))
-            chain = chains and store.pages.titles(next(chains.by_number()))
+            chain = chains and store.pages.titles(next(iter(chains)))
             assert (len(chain) - 1 if chain else np.inf) == theirs.distances(origin, goal)[0][0]
             assert not chain or ((chain[0], chain[-1]) == (origin, goal) and set(pairwise(chain)) <= set(rows))
     teleport_set = sorted({origin for origin, _ in pairs[:2]})

@@ -18,6 +18,7 @@ from wikigraph.read.wikitext.lowercase import case_table
 from wikigraph.read.xml.header import Dump
 from wikigraph.read.xml.page_kernels import MAX_TITLE_BYTES, TEXT, TITLE
 from wikigraph.read.xml.pages import Page, PlainPages
+from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.tally import LABEL, LINKS, PAGES
 
 # `\[\[(?!\[)((?:(?!\[\[|\]\]).)*)\]\]`, written so that it never backtracks.
@@ -33,10 +34,10 @@ _SHORTEST_LINK = len("[[a]]")
 # The key under which links are counted, for each verdict.
 _VERDICTS = {
     fast.KEPT: LINKS,
-    fast.EMPTY: "empty",
-    fast.SECTION: "with '#'",
-    fast.BROKEN_LINE: "with a tab or line break",
-    fast.PREFIXED: "with ':'",
+    fast.EMPTY: Drop.EMPTY,
+    fast.SECTION: Drop.WITH_HASH,
+    fast.BROKEN_LINE: Drop.WITH_LINE_BREAK,
+    fast.PREFIXED: Drop.WITH_COLON,
 }
 
 

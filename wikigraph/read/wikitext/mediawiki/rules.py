@@ -8,13 +8,14 @@ import regex
 
 from wikigraph.read.wikitext.mediawiki.brackets import find_bracketed, link_parameters, scope_ends
 from wikigraph.read.wikitext.mediawiki.markup import TagSyntax, preprocess, without_delete
-from wikigraph.read.wikitext.mediawiki.titles import Dropped, Title, parse_title
+from wikigraph.read.wikitext.mediawiki.titles import Title, parse_title
 from wikigraph.read.xml.pages import Page
 from wikigraph.wiki.conventions import CATEGORY, FILE, MEDIA, SPECIAL, Conventions, folded_word
+from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.semantic import shown_target
 
 # What a pair of double brackets comes to: the title that it links to, or the reason why it gives no row.
-Link = Title | Dropped
+Link = Title | Drop
 
 # A target that starts with one of these is a URL.
 SCHEMES_WITH_SLASHES = (
@@ -57,10 +58,10 @@ def read_redirect(page: Page, wiki: Conventions) -> tuple[Link | None, str]:
     if match and (is_flagged or _is_redirect_word(match["word"], wiki)):
         written, _, _ = match["link"].partition("|")
         target = parse_title(unquote(without_delete(written)), wiki)
-        if target not in (Dropped.INVALID, Dropped.SELF):
+        if target not in (Drop.INVALID_TITLE, Drop.TO_ITSELF):
             return _as_link(target), rest
     if is_flagged:
-        return Dropped.INVALID, page.text
+        return Drop.INVALID_TITLE, page.text
     return None, page.text
 
 
@@ -79,7 +80,7 @@ def text_links(text: str, source: str, wiki: Conventions) -> Iterator[Link]:
         link = _bracketed_link(target, label, source, wiki)
         if not holds_links:
             yield link
-        if link is Dropped.FILE:
+        if link is Drop.FILE:
             if ends is None:
                 ends = scope_ends(text)
             yield from picture_links(text, label_start, label_end, ends, wiki)
@@ -88,23 +89,23 @@ def text_links(text: str, source: str, wiki: Conventions) -> Iterator[Link]:
 def target_link(target: str, source: str, wiki: Conventions) -> Link:
     """What `[[target]]` is on the page `source`."""
     if _HTML_TAG.search(target):
-        return Dropped.INVALID
+        return Drop.INVALID_TITLE
     target = _decoded(target).lstrip(" ")
     if _URL.match(target):
-        return Dropped.OTHER_WIKI
+        return Drop.OTHER_SITE
     if wiki.has_subpages(wiki.namespace_of(source)):
         target = _from_relative(target, source)
     title = parse_title(target, wiki)
-    if isinstance(title, Dropped):
+    if isinstance(title, Drop):
         return title
     # A leading colon asks for an ordinary link to a file or a category.
     has_leading_colon = title.was_prefixed or target.startswith(":")
     if title.namespace == FILE and not has_leading_colon:
-        return Dropped.FILE
+        return Drop.FILE
     if title.namespace == CATEGORY and not has_leading_colon:
         return title._replace(is_membership=True)
     if title.namespace == MEDIA:
-        return Dropped.SPECIAL
+        return Drop.SPECIAL_PAGE
     return _as_link(title)
 
 
@@ -112,7 +113,7 @@ def picture_links(text: str, start: int, end: int, ends: dict[int, int], wiki: C
     """The links that `link=` makes among a picture's parameters, `text[start:end]`. `ends` are its `scope_ends`."""
     for value in link_parameters(text, start, end, ends, wiki.link_words):
         if _URL.match(value):
-            yield Dropped.OTHER_WIKI
+            yield Drop.OTHER_SITE
         else:
             yield _as_link(parse_title(_decoded(value), wiki))
 
@@ -120,12 +121,12 @@ def picture_links(text: str, start: int, end: int, ends: dict[int, int], wiki: C
 def _bracketed_link(target: str | None, label: str, source: str, wiki: Conventions) -> Link:
     """What `[[target|label]]` is on the page `source`. A link without a label gets its target as written."""
     if target is None:
-        return Dropped.INVALID
+        return Drop.INVALID_TITLE
     shown = shown_target(target, label) if wiki.is_semantic else target
     if shown is None:
-        return Dropped.INVALID
+        return Drop.INVALID_TITLE
     link = target_link(shown, source, wiki)
-    return link if isinstance(link, Dropped) else link._replace(label=label or target)
+    return link if isinstance(link, Drop) else link._replace(label=label or target)
 
 
 def _is_redirect_word(word: str, wiki: Conventions) -> bool:
@@ -141,12 +142,12 @@ def _decoded(target: str) -> str:
     return unquote(_SWITCH.sub("", target))
 
 
-def _as_link(title: Title | Dropped) -> Link:
+def _as_link(title: Title | Drop) -> Link:
     """An ordinary link to a title. A special page is no page, and `Media:` stands for the page of the file."""
-    if isinstance(title, Dropped):
+    if isinstance(title, Drop):
         return title
     if title.namespace == SPECIAL:
-        return Dropped.SPECIAL
+        return Drop.SPECIAL_PAGE
     return Title(FILE if title.namespace == MEDIA else title.namespace, title.name)
 
 

@@ -14,30 +14,31 @@ import regex
 from wikigraph.columns.buffer import StringBuffer
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ints, new_bytes
-from wikigraph.options import LinkOptions
 from wikigraph.read.wikitext.mediawiki import rules
 from wikigraph.read.wikitext.mediawiki.block import NO_FACTS, NOWHERE, PageLinks
 from wikigraph.read.wikitext.mediawiki.brackets import HIDDEN, scope_ends
 from wikigraph.read.wikitext.mediawiki.items import PageItems
 from wikigraph.read.wikitext.mediawiki.kernels import LINES, NO_ROOM, UNSURE
 from wikigraph.read.wikitext.mediawiki.kernels import links as fast
+from wikigraph.read.wikitext.mediawiki.kernels import titles as verdicts
 from wikigraph.read.wikitext.mediawiki.kernels.titles import COUNTED_VERDICTS, Workspace
 from wikigraph.read.wikitext.mediawiki.labels import with_labels_apart
 from wikigraph.read.wikitext.mediawiki.tables import kernel_tables
-from wikigraph.read.wikitext.mediawiki.titles import Dropped, Title
+from wikigraph.read.wikitext.mediawiki.titles import Title
 from wikigraph.read.xml.header import Dump
 from wikigraph.read.xml.page_kernels import MAX_TITLE_BYTES, TEXT
 from wikigraph.read.xml.pages import Page, PlainPages
 from wikigraph.wiki.conventions import CATEGORY, Conventions
-from wikigraph.wiki.site import Site
-from wikigraph.wiki.tally import INVALID_TITLE, OTHER_SITE, PAGES, TO_ITSELF
+from wikigraph.wiki.drops import Drop
+from wikigraph.wiki.tally import PAGES
 
-_REASONS = {
-    Dropped.INVALID: INVALID_TITLE,
-    Dropped.OTHER_WIKI: OTHER_SITE,
-    Dropped.FILE: "showing a file",
-    Dropped.SPECIAL: "to a special or media page",
-    Dropped.SELF: TO_ITSELF,
+# Where the kernel's tally counts the links that are dropped for each reason.
+_VERDICT_OF = {
+    Drop.INVALID_TITLE: verdicts.INVALID,
+    Drop.OTHER_SITE: verdicts.OTHER_WIKI,
+    Drop.FILE: verdicts.FILE,
+    Drop.SPECIAL_PAGE: verdicts.SPECIAL,
+    Drop.TO_ITSELF: verdicts.SELF,
 }
 # The kernel hands back a page whose templates and tags nest deeper, or that has more tags with lines.
 _MOST_NESTING = 1024
@@ -72,18 +73,6 @@ class Settings:
         self.reads_labels = reads_labels
         self.tables = kernel_tables(wiki, wanted, reads_categories=reads_categories, reads_labels=reads_labels)
 
-    @staticmethod
-    def of(site: Site, options: LinkOptions) -> "Settings":
-        wiki = Conventions.of(site)
-        needs_ids = options.ids != "title"  # A missing page has no id.
-        return Settings(
-            wiki,
-            wiki.selection(options.namespaces),
-            resolves=options.redirects != "keep",
-            drops_red_links=options.red_links != "keep" or needs_ids,
-            reads_labels=options.labels,
-        )
-
     def wants(self, namespace: int) -> bool:
         return self.wanted is None or namespace in self.wanted
 
@@ -108,7 +97,7 @@ class MediaWikiScanner:
         # These two get an array for each run of pages that is added, with an entry for each page.
         self._item_ends: list[Ints] = []
         self._facts: list[Ints] = []
-        # The number of links for each reason in Dropped, and for the kernel's other verdicts.
+        # The number of links for each of the kernel's verdicts.
         self._tally = np.zeros(COUNTED_VERDICTS, np.int64)
 
     @property
@@ -154,8 +143,8 @@ class MediaWikiScanner:
             block = with_labels_apart(block)
 
         counts = Counter({PAGES: len(facts)})
-        for dropped, reason in _REASONS.items():
-            counts[reason] = int(self._tally[dropped])
+        for reason, verdict in _VERDICT_OF.items():
+            counts[reason] = int(self._tally[verdict])
         self._item_ends = []
         self._facts = []
         self._tally[:] = 0
@@ -214,8 +203,8 @@ class MediaWikiScanner:
         """The items of the links that have a title. The others are counted in the tally."""
         items = []
         for link in links:
-            if isinstance(link, Dropped):
-                self._tally[link] += 1
+            if isinstance(link, Drop):
+                self._tally[_VERDICT_OF[link]] += 1
                 continue
             if self._settings.reads_labels:
                 items.append(bytes([fast.LABEL_ITEM]) + link.label.encode())
@@ -225,7 +214,7 @@ class MediaWikiScanner:
     def _redirect_head(self, redirect: rules.Link | None) -> bytes:
         if redirect is None:
             return b""
-        return NOWHERE if isinstance(redirect, Dropped) else self._marked(redirect)
+        return NOWHERE if isinstance(redirect, Drop) else self._marked(redirect)
 
     def _marked(self, title: Title) -> bytes:
         if title.is_membership and self._settings.reads_categories:
@@ -272,5 +261,5 @@ def _links_in_piece(kind: int, wikitext: str, source: str, wiki: Conventions) ->
         yield from rules.text_links(wikitext, source, wiki)
     else:  # A PICTURE_ITEM, whose target the kernel has dealt with already.
         target, _, _ = wikitext.partition("|")
-        if rules.target_link(target, source, wiki) is Dropped.FILE:
+        if rules.target_link(target, source, wiki) is Drop.FILE:
             yield from rules.picture_links(wikitext, len(target) + 1, len(wikitext), scope_ends(wikitext), wiki)

@@ -1,7 +1,6 @@
 """From a link's target, as written, to the title that it means."""
 
 import unicodedata
-from enum import IntEnum
 from html.entities import html5
 from ipaddress import AddressValueError, IPv6Address
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 import regex
 
 from wikigraph.wiki.conventions import MAIN, TALK, USER, USER_TALK, Conventions
+from wikigraph.wiki.drops import Drop
 
 MAX_NAME_BYTES = 255
 # In a title, each of these counts as a space, and the marks of writing direction are left out.
@@ -30,16 +30,6 @@ _INVALID_NAME = regex.compile(
 _IPV4 = regex.compile(r"(?:(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|0?[0-9]?[0-9])(?:\.(?!\Z)|\Z)){4}")
 
 
-class Dropped(IntEnum):
-    """Why something in double brackets gives no row."""
-
-    INVALID = 0
-    OTHER_WIKI = 1
-    FILE = 2
-    SPECIAL = 3
-    SELF = 4
-
-
 class Title(NamedTuple):
     """The title that a link leads to. Its `name` is what follows the namespace's prefix."""
 
@@ -57,14 +47,14 @@ class Title(NamedTuple):
         return f"{wiki.names[self.namespace]}:{self.name}"
 
 
-def parse_title(target: str, wiki: Conventions) -> Title | Dropped:
+def parse_title(target: str, wiki: Conventions) -> Title | Drop:
     """The title that a target means, or the reason why it means none on this wiki.
 
     A target with one of the wiki's `likely_prefixes` is a title here, since only the whole dump can tell.
     """
     text = _tidied(target)
     if not text or "\ufffd" in text:
-        return Dropped.INVALID
+        return Drop.INVALID_TITLE
 
     start = 0
     prefix, after_prefix = _prefix_at(text, start)
@@ -80,18 +70,18 @@ def parse_title(target: str, wiki: Conventions) -> Title | Dropped:
         namespace = wiki.numbers[prefix]
         start = after_prefix
     elif prefix in wiki.certain_prefixes:
-        return Dropped.OTHER_WIKI
+        return Drop.OTHER_SITE
 
     name, _, _section = text[start:].partition("#")
     name = name.strip(" ")
     if not name:
-        return Dropped.SELF if namespace == MAIN else Dropped.INVALID
+        return Drop.TO_ITSELF if namespace == MAIN else Drop.INVALID_TITLE
     if len(name.encode()) > MAX_NAME_BYTES or _INVALID_NAME.search(name):
         # No page here can have that title, so a likely interwiki prefix is one for certain.
         is_interwiki = prefix in wiki.likely_prefixes and prefix not in wiki.numbers
-        return Dropped.OTHER_WIKI if is_interwiki else Dropped.INVALID
+        return Drop.OTHER_SITE if is_interwiki else Drop.INVALID_TITLE
     if namespace == TALK and _cannot_be_an_article(name, wiki):
-        return Dropped.INVALID
+        return Drop.INVALID_TITLE
     if namespace not in wiki.case_sensitive:
         name = wiki.capital(name[0]) + name[1:]
     if namespace in (USER, USER_TALK):

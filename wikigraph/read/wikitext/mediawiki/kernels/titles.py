@@ -21,7 +21,7 @@ from wikigraph.native.spans import copy_span, find_byte, hash_span, same_span
 from wikigraph.native.utf8 import AMPERSAND, read_char, write_char
 from wikigraph.read.wikitext.lowercase import copy_lowered
 
-# A verdict says what a target comes to. The first five are the reasons to drop it, numbered as in `Dropped`.
+# A verdict says what a target comes to. The first five drop it, and the scanner names the reason for each.
 # TITLE means that it is a title, and HARD that the rules in Python must decide.
 INVALID, OTHER_WIKI, FILE, SPECIAL, SELF, TITLE, HARD = range(7)
 # A tally has a count for each verdict before HARD.
