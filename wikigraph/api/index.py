@@ -149,7 +149,7 @@ class Index:
         The `options` are the flags of `wikigraph attach`, such as `column`, `sum` and `remove`. All changes are made
         or none. Gives `column, type, change, pages`, with a row for each column that was added, replaced or removed.
         """
-        from wikigraph.index.attaching import attach_columns
+        from wikigraph.index.added_columns.attaching import attach_columns
 
         try:
             return attach_columns(self._store, tables, AttachOptions(**options))
@@ -163,7 +163,7 @@ class Index:
         `context` is as for `build`, and the result as for `attach`.
         """
         from wikigraph.engine.choice import open_engine
-        from wikigraph.index.measuring import add_measures, measures_named
+        from wikigraph.index.added_columns.measuring import add_measures, measures_named
 
         measures = measures_named(names)
         try:

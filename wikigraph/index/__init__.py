@@ -1,1 +1,10 @@
-"""Builds an index on the engine: `sources` reads a wiki or a graph into `Contents`, and `build` stores those."""
+"""Builds an index on the engine, and adds columns to one. `store` has the format, and reads it.
+
+Start at `building`, which runs these steps:
+
+    reading         reads a wiki or a plain graph into `contents`
+    storing         writes the ranked pages, file by file: `page_table`, `title_tables`, `categories`
+    added_columns/  carries the attached columns of an earlier index over
+
+`sorting` streams sorted rows from the engine to the files. `temporary` makes an index of a graph and its ranks.
+"""

@@ -23,7 +23,7 @@ from wikigraph.write.output import committing
 from wikigraph.write.result import Form
 
 if TYPE_CHECKING:
-    from wikigraph.index.carrying import CarriedColumns
+    from wikigraph.index.added_columns.carrying import CarriedColumns
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ def _carry_any_columns(destination: Destination, staged: str, manifest: Manifest
     """None if the earlier index has no added columns."""
     if not any(map(is_column_file, destination.files.entries(destination.name))):
         return None
-    from wikigraph.index.carrying import carry_columns  # Arrow's functions take a while to import.
+    from wikigraph.index.added_columns.carrying import carry_columns  # Arrow's functions take a while to import.
 
     return carry_columns(destination.files, destination.name, staged, manifest)
 

@@ -12,8 +12,9 @@ from wikigraph.columns.arrow import as_numpy, number_array, table_of, text_array
 from wikigraph.native.arrays import Array, Flags, Floats, Ints
 from wikigraph.query.correlation import kendalls_tau
 from wikigraph.query.highest import highest
-from wikigraph.query.pairing import NO_ROW, Origin, pair_pages, take_titles, unpaired
+from wikigraph.query.pairing import NO_ROW, pair_pages, take_titles, unpaired
 from wikigraph.store.store import Store
+from wikigraph.wiki.origin import Origin
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ class Ranked:
     def of(store: Store) -> "Ranked":
         pages = store.pages.take(range(len(store.pages)), ["title", "rank", "page_id", "wikidata"])
         about = store.manifest
-        return Ranked(pages, Origin(about["wiki"], about["address"], about["name"], about["language"]))
+        return Ranked(pages, Origin.of(about))
 
     def __len__(self) -> int:
         return len(self.pages)

@@ -1,8 +1,6 @@
 """Which page of one ranking is which page of another."""
 
 import logging
-import re
-from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -13,6 +11,7 @@ import pyarrow.compute as pc
 from wikigraph.columns.arrow import as_numpy, number_array, text_array
 from wikigraph.errors import InputError
 from wikigraph.native.arrays import Ints
+from wikigraph.wiki.origin import Origin
 
 log = logging.getLogger(__name__)
 
@@ -23,42 +22,6 @@ _MOST_RENAMED = 0.75
 _FEW_RENAMED = 2
 # Up to this many titles are quicker to take one by one than by joining all chunks.
 _FEW_TITLES = 10_000
-
-
-@dataclass(frozen=True)
-class Origin:
-    """What an index says of its wiki. A file of ranks says none of this."""
-
-    database: str | None = None
-    address: str | None = None
-    name: str | None = None
-    language: str | None = None
-
-    def is_same_wiki(self, other: "Origin") -> bool:
-        """Databases and addresses must both agree, since many sites keep the installer's name for their database."""
-        marks = [(self.database, other.database), (self._site(), other._site())]
-        agreements = [ours == theirs for ours, theirs in marks if ours and theirs]
-        if agreements:
-            return all(agreements)
-        return self.name is not None and self == other
-
-    def is_other_language(self, other: "Origin") -> bool:
-        if not self.language or not other.language or self.is_same_wiki(other):
-            return False
-        return _main_language(self.language) != _main_language(other.language)
-
-    @property
-    def is_dictionary(self) -> bool:
-        """A Wiktionary's entry has the same title in every language, and no Wikidata item."""
-        return (self.database or "").endswith("wiktionary")
-
-    def _site(self) -> str | None:
-        """The main page's address without what can change while the wiki stays: the scheme, and that page's name."""
-        if not self.address:
-            return None
-        site = re.sub(r"^(\w+:)?//(www\.)?", "", self.address.lower())
-        before_page = r"(?:/w|/wiki)?/index\.php" if "/index.php" in site else r"/wiki/|/[^/]*$"
-        return re.split(before_page, site, maxsplit=1)[0]
 
 
 class Pairing(NamedTuple):
@@ -165,8 +128,3 @@ def _has(pages: pa.Table, column: str) -> bool:
 def _has_distinct_ids(pages: pa.Table) -> bool:
     """Dumps that were made by hand, or joined, can give two pages one id."""
     return _has(pages, "page_id") and pc.count_distinct(pages["page_id"]).as_py() == len(pages)
-
-
-def _main_language(code: str) -> str:
-    """`en` for `en-GB`, and for the Simple English Wikipedia."""
-    return "en" if code == "simple" else code.lower().partition("-")[0]

@@ -133,5 +133,5 @@ def test_a_build_that_fails_keeps_the_columns(build, index):
 
 def test_a_file_system_whose_files_cannot_be_mapped(build):
     with_values(build(PAGES))
-    with patch("wikigraph.index.carrying.LocalFileSystem", type("Other", (), {})):
+    with patch("wikigraph.index.added_columns.carrying.LocalFileSystem", type("Other", (), {})):
         assert values_in(build(REORDERED), "v") == VALUES

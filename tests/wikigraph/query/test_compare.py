@@ -6,7 +6,7 @@ import pytest
 from tests.reference import dump, page
 from wikigraph import Index, InputError
 from wikigraph.query.compare import Ranked, compare
-from wikigraph.query.pairing import Origin
+from wikigraph.wiki.origin import Origin
 
 FRUIT = Origin("my_wiki", "https://example.org/fruit/wiki/Main_Page", "Fruit", "en")
 

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from wikigraph.errors import InputError, UsageError, quoted
-from wikigraph.index.column_changes import ColumnChange, changes_as_table
-from wikigraph.index.column_choice import refuse_unknown_columns
-from wikigraph.index.matched_tables import MatchedTable, match_table
-from wikigraph.index.page_keys import PageFinder
-from wikigraph.index.placing import PlacedValues
+from wikigraph.index.added_columns.column_changes import ColumnChange, changes_as_table
+from wikigraph.index.added_columns.column_choice import refuse_unknown_columns
+from wikigraph.index.added_columns.matched_tables import MatchedTable, match_table
+from wikigraph.index.added_columns.page_keys import PageFinder
+from wikigraph.index.added_columns.placing import PlacedValues
 from wikigraph.options import AttachOptions, each_of
 from wikigraph.read.column_types import converted_column, parsed_column
 from wikigraph.read.keyed_tables import read_keyed_tables

@@ -10,7 +10,7 @@ from wikigraph.columns.arrow import number_array
 from wikigraph.compute.measures import MEASURES, Measure, MeasureSettings
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError, quoted
-from wikigraph.index.column_changes import Change, ColumnChange, changes_as_table
+from wikigraph.index.added_columns.column_changes import Change, ColumnChange, changes_as_table
 from wikigraph.native.arrays import Array
 from wikigraph.read.index_graph import graph_of_index
 from wikigraph.store.column_writing import changing_columns

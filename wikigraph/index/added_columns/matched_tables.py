@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from wikigraph.columns.arrow import number_array
 from wikigraph.errors import InputError, quoted
-from wikigraph.index.column_choice import blank_fields, columns_to_attach, header_of, place_of_key
-from wikigraph.index.page_keys import KIND_NAMES, FoundPages, MatchedBy, PageFinder
+from wikigraph.index.added_columns.column_choice import blank_fields, columns_to_attach, header_of, place_of_key
+from wikigraph.index.added_columns.page_keys import KIND_NAMES, FoundPages, MatchedBy, PageFinder
 from wikigraph.options import AttachOptions
 from wikigraph.read.column_types import TEXT
 from wikigraph.read.keyed_tables import KeyedTable

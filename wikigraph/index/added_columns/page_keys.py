@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 
 from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.errors import UsageError, quoted
-from wikigraph.index import key_spellings
+from wikigraph.index.added_columns import key_spellings
 from wikigraph.native.arrays import Bytes, Flags, Int32s, Ints
 from wikigraph.store.manifest import Manifest, is_of_a_plain_graph
 from wikigraph.store.tables import MappedTable

@@ -15,15 +15,15 @@ import pyarrow.compute as pc
 from minispark.fs import FileSystem, LocalFileSystem
 from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.errors import quoted
-from wikigraph.index.key_spellings import site_of
-from wikigraph.index.page_keys import NO_PAGE, PageFinder, rows_of
-from wikigraph.index.placing import PlacedValues
+from wikigraph.index.added_columns.page_keys import NO_PAGE, PageFinder, rows_of
+from wikigraph.index.added_columns.placing import PlacedValues
 from wikigraph.native.arrays import Int32s
 from wikigraph.store import layout
 from wikigraph.store.column_files import ColumnFile, ColumnFiles, FileRole, damage_notice, is_column_file
 from wikigraph.store.column_writing import ColumnWriter
 from wikigraph.store.manifest import Manifest
 from wikigraph.store.tables import MappedTable, mapped, open_arrow, own_table
+from wikigraph.wiki.origin import Origin
 
 log = logging.getLogger(__name__)
 
@@ -108,7 +108,7 @@ class _NewIndex:
             keys = self.earlier_files.keys_of(file.page_table)
             if keys is None:
                 return "the file with its pages' titles is damaged or missing"
-            if _are_different_wikis(keys.wiki, self.manifest):
+            if Origin.of(keys.wiki).is_other_wiki(Origin.of(self.manifest)):
                 return f"it is for another wiki, {keys.wiki['wiki'] or keys.wiki['address'] or keys.wiki['language']}"
             table = open_arrow(keys.content).read_all()
             self.matched[file.page_table] = _EarlierPages(table["title"], self._same_pages(table))
@@ -169,17 +169,6 @@ def _are_distinct(ids: pa.ChunkedArray) -> bool:
     ascending = as_numpy(ids.combine_chunks(), np.int64)
     ascending.sort()
     return bool((ascending[1:] != ascending[:-1]).all())
-
-
-def _are_different_wikis(earlier: dict[str, str | None], manifest: Manifest) -> bool:
-    """Only what both say can tell them apart. A plain graph says nothing."""
-    pairs = [(earlier["wiki"], manifest["wiki"])]
-    if earlier["address"] and manifest["address"]:
-        pairs.append((site_of(earlier["address"]), site_of(manifest["address"])))
-    known = [old != new for old, new in pairs if old and new]
-    if known:
-        return any(known)
-    return bool(earlier["language"] and manifest["language"] and earlier["language"] != manifest["language"])
 
 
 def _content(files: FileSystem, path: str) -> pa.Buffer:
