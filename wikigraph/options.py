@@ -208,10 +208,10 @@ class WeightOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not all(condition.column and condition.equals for condition in self._conditions()):
+        if not all(condition.column and condition.equals for condition in self.where_conditions()):
             raise UsageError("`where=` takes COLUMN=VALUE, as in 3=link")
 
-    def _conditions(self) -> list[RowCondition]:
+    def where_conditions(self) -> list[RowCondition]:
         return [RowCondition(*each.partition("=")) for each in each_of(self.where)]
 
 
@@ -229,7 +229,7 @@ class GraphText(TextOptions):
 
     def attribute_columns(self) -> list[str]:
         """The columns that `where` tests, and then the column of the weights."""
-        columns = [condition.column.strip() for condition in self.attributes._conditions()]
+        columns = [condition.column.strip() for condition in self.attributes.where_conditions()]
         if self.attributes.weights is not None:
             columns.append(str(self.attributes.weights))
         return columns
@@ -285,9 +285,9 @@ class LinkOptions(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.rules == "simple":
-            self._refuse_those_of_mediawiki()
+            self.refuse_mediawiki_options()
 
-    def _refuse_those_of_mediawiki(self) -> None:
+    def refuse_mediawiki_options(self) -> None:
         """Raise if an option is given that only the MediaWiki rules have."""
         is_any_given = any(value is not None for value in (self.namespaces, self.redirects, self.red_links))
         if is_any_given or self.ids != "title":

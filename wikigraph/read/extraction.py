@@ -146,7 +146,7 @@ def _read_by_simple_rules(
     engine: Engine, files: WikiFiles, options: LinkOptions, arrangement: _Arrangement
 ) -> _LinksRead:
     """No link depends on another page here. So there is no wiki to resolve, and rows can go out as they are found."""
-    options._refuse_those_of_mediawiki()
+    options.refuse_mediawiki_options()
     dumps = [
         open_dump(Source.input_of(engine, part), skip_damaged=options.skip_damaged, as_of=options.as_of)
         for part in files.dumps

@@ -48,7 +48,7 @@ class Destination:
         return cls(name, form or _form_of_name(name, is_directory), files)
 
     def formatted(
-        self, given: str | None, *, course_step: bool = True, of_links: bool = False, has_header: bool = False
+        self, given: str | None, *, course_step: bool, of_links: bool = False, has_header: bool = False
     ) -> "Destination":
         """This destination with the format that is given, or else with the one that its name asks for.
 

@@ -119,7 +119,7 @@ def placed_attributes(places: Sequence[int], options: TextOptions) -> Attributes
     """The attributes, given a place for each of `options.attribute_columns()`."""
     if not isinstance(options, GraphText):
         return Attributes()
-    values = [value for _, _, value in options.attributes._conditions()]
+    values = [value for _, _, value in options.attributes.where_conditions()]
     where = tuple(zip(places[: len(values)], values, strict=True))
     has_weights = len(places) > len(values)
     return Attributes(places[-1] if has_weights else None, where)
