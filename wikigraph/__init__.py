@@ -13,17 +13,17 @@ import importlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wikigraph.api.hits import Hits
-from wikigraph.api.linkgraph import LinkGraph
-from wikigraph.api.pagerank import PageRank
-from wikigraph.api.ranklist import RankList
 from wikigraph.errors import InputError, OutputError, TruncatedInputError, UnknownTitleError, UsageError, WikigraphError
 from wikigraph.options import TextOptions
 from wikigraph.progress import Progress
 
 if TYPE_CHECKING:
+    from wikigraph.api.hits import Hits
     from wikigraph.api.index import Index
+    from wikigraph.api.linkgraph import LinkGraph
+    from wikigraph.api.pagerank import PageRank
     from wikigraph.api.ranking_job import RankSummary
+    from wikigraph.api.ranklist import RankList
     from wikigraph.api.vertex_program import VertexProgram
     from wikigraph.compute.vertex.program import Pages
     from wikigraph.live.listing import ListChange
@@ -53,13 +53,17 @@ __all__ = [
     "sample_dump",
 ]
 
-# These load on first use, since Numba and Arrow take most of a second to import.
+# These load on first use, so that a program waits only for what it uses. Numba and Arrow take most of a second.
 _MODULES = {
     "Explanation": "query.explain",
+    "Hits": "api.hits",
     "Index": "api.index",
+    "LinkGraph": "api.linkgraph",
     "LinkSummary": "read.extraction",
     "ListChange": "live.listing",
+    "PageRank": "api.pagerank",
     "Pages": "compute.vertex.program",
+    "RankList": "api.ranklist",
     "RankSummary": "api.ranking_job",
     "VertexProgram": "api.vertex_program",
 }

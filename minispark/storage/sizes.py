@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import Enum
 from itertools import islice
 from sys import getsizeof
 from typing import Any
@@ -71,7 +72,7 @@ def _sum_of_sizes(values: Iterable[Any], buffers: dict[int, int], depth: int) ->
                 owner = base
             buffers[id(owner)] = owner.nbytes
             size += _ARRAY_BYTES
-        else:
+        elif not isinstance(value, Enum):  # An enum's members exist once, however many records refer to them.
             attributes = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
             attributes += getattr(value, "__dict__", {}).values()
             size += getsizeof(value) + _contents_size(attributes, buffers, depth + 1)

@@ -1,5 +1,6 @@
 import operator
 from collections import Counter
+from http import HTTPStatus
 
 import numpy as np
 import pytest
@@ -114,3 +115,7 @@ def test_a_containers_limits_are_respected(tmp_path, monkeypatch, own, files):
     monkeypatch.setattr(resources, "_CGROUP_ROOT", tmp_path)
     monkeypatch.setattr(resources, "_OWN_CGROUPS", tmp_path / "own")
     assert (resources.usable_cores(), resources.usable_memory()) == (1, 1 << 20)
+
+
+def test_the_members_of_an_enum_are_shared_and_take_no_room():
+    assert footprint([[HTTPStatus.OK]]).total <= footprint([[None]]).total
