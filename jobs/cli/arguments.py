@@ -8,21 +8,22 @@ from typing import Any, TypeVar
 
 from jobs.cli.parser import Setting, YesOrNo
 from minispark.resources import parse_size
-from wikigraph import LinkGraph, PageRank
-from wikigraph.options import FormatOptions, HitsOptions, Option, Options, TextOptions, declared
+from wikigraph.options import FormatOptions, HitsOptions, Option, Options, RankOptions, TextOptions, declared
 
 T = TypeVar("T")
 
 # The library's parameters whose flags have another name.
 _FLAGS = {"from_titles": "from", "context": "master", "write": "once"}
-_CLASSES_WITH_OPTIONS = LinkGraph, PageRank, HitsOptions, *Options.__subclasses__()
+# The parameters that `options.py` does not declare.
+_OTHER_PARAMETERS = "master", "sort", "limit"
+_CLASSES_WITH_OPTIONS = RankOptions, HitsOptions, *Options.__subclasses__()
 # A message names a parameter as `limit=`, `rules="mediawiki"` or `write()`.
 _PARAMETER = re.compile(r"""`(?P<name>[a-z_]+)(?:\(\)|="?(?P<value>[\w.+-]*)"?)`""")
 
 
 def as_flags(message: str) -> str:
     """The library's words, with each parameter that they name as the flag for it."""
-    known = {*_FLAGS, "master"}
+    known = {*_FLAGS, *_OTHER_PARAMETERS}
     for options in _CLASSES_WITH_OPTIONS:
         known.update(declared(options))
 

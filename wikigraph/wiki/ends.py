@@ -55,7 +55,7 @@ class LinkEnds:
     def are_dropped_for(self, reason: Drop) -> Flags:
         return np.equal(self.codes, code_of(reason))
 
-    def pages(self, chosen: Array) -> Ids:
+    def pages(self, chosen: Array | slice) -> Ids:
         """The page of each of the chosen links, which must all reach one."""
         return self.codes[chosen].view(np.uint32)
 

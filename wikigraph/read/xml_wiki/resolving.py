@@ -54,10 +54,13 @@ class ResolvedBlock:
         links = self.links
         number_of_end = np.full(len(links.ends), ABSENT, np.uint32)
         number_of_end[is_chosen_end] = numbers
-        chosen = np.flatnonzero(is_chosen_end.take(links.targets) & links.pages.reach_a_page().take(links.sources))
-        sources = links.pages.pages(links.sources.take(chosen))
-        targets = number_of_end.take(links.targets.take(chosen))
-        return np.column_stack([sources, targets]).ravel()
+        targets = number_of_end.take(links.targets)
+        chosen = np.flatnonzero(targets != ABSENT)
+        sources = links.pages.take(links.sources.take(chosen))
+        pairs = np.column_stack([sources.pages(slice(None)), targets.take(chosen)])
+        # Nearly always, every source is in the graph, and the copy can be spared.
+        has_source = sources.reach_a_page()
+        return pairs.ravel() if has_source.all() else pairs[has_source].ravel()
 
 
 def resolve_block(directory: Directory, keyed: tuple[int, NumberedPages]) -> tuple[int, ResolvedBlock]:

@@ -1,6 +1,7 @@
 """From a link's target, as written, to the title that it means."""
 
 import unicodedata
+from functools import lru_cache
 from html.entities import html5
 from ipaddress import AddressValueError, IPv6Address
 from typing import NamedTuple
@@ -119,7 +120,12 @@ def _decode_entity(match: regex.Match[str]) -> str:
         return html5.get(name, match[0])
     # Nine digits are beyond every code point, and `int` refuses thousands of them.
     digits = (decimal or hexadecimal).lstrip("0")[:9] or "0"
-    code = int(digits, 10 if decimal else 16)
+    return _character(int(digits, 10 if decimal else 16))
+
+
+# Old dumps spell whole titles in numeric entities, and this runs under the GIL.
+@lru_cache(maxsize=1 << 12)
+def _character(code: int) -> str:
     is_allowed = any(low <= code <= high for low, high in _ALLOWED_CODES)
     return chr(code) if is_allowed else "\ufffd"
 
