@@ -27,10 +27,11 @@ if TYPE_CHECKING:
     from wikigraph.api.vertex_program import VertexProgram
     from wikigraph.compute.vertex.program import Pages
     from wikigraph.live.listing import ListChange
-    from wikigraph.query.explain import Explanation
+    from wikigraph.query.explain import Contribution, Explanation
     from wikigraph.read.extraction import LinkSummary
 
 __all__ = [
+    "Contribution",
     "Explanation",
     "Hits",
     "Index",
@@ -55,6 +56,7 @@ __all__ = [
 
 # These load on first use, so that a program waits only for what it uses. Numba and Arrow take most of a second.
 _MODULES = {
+    "Contribution": "query.explain",
     "Explanation": "query.explain",
     "Hits": "api.hits",
     "Index": "api.index",
