@@ -11,7 +11,9 @@ from minispark.storage.scratch import Scratch
 
 class Driver:
     def __init__(self, runtime: Runtime, scratch: Scratch) -> None:
-        self.runtime, self.scratch = runtime, scratch
+        self.runtime = runtime
+        self.scratch = scratch
+        # For each node that is still to be checkpointed, the function that writes the checkpoint.
         self.due_checkpoints: dict[Node, Callable[[], None]] = {}
 
     def run(
@@ -20,14 +22,15 @@ class Driver:
         """All that `f` yields for the given partitions, by default all of them, in order."""
         self._prepare(node)
         chosen = range(len(node.splits)) if partitions is None else partitions
-        return [x for result in self.runtime.run(node, chosen, lambda records: list(f(records))) for x in result]
+        results = self.runtime.run(node, chosen, lambda records: list(f(records)))
+        return [item for result in results for item in result]
 
     def stream(self, node: Node) -> Iterator[Any]:
         self._prepare(node)
         yield from self.runtime.stream(node)
 
     def _prepare(self, last: Node) -> None:
-        """Checkpoints are written oldest first, so that each is computed once."""
+        """Capture a lineage's variables and write its due checkpoints, oldest first so that each is computed once."""
         capture(last)
         if self.due_checkpoints:
             for node in sorted(self.due_checkpoints.keys() & walk(last), key=lambda node: node.id):

@@ -18,19 +18,22 @@ class SparkFiles:
 
 
 def add_file(path: str, *, importable: bool) -> None:
-    os.stat(path := os.path.abspath(path))
+    path = os.path.abspath(path)
+    os.stat(path)  # Raises if the file is missing.
     SparkFiles._paths[os.path.basename(path)] = path
     if importable:
-        adopt(({}, [os.path.dirname(path) if path.endswith(".py") else path]))
+        import_path = os.path.dirname(path) if path.endswith(".py") else path
+        adopt(file_paths={}, import_paths=[import_path])
 
 
 def added() -> tuple[dict[str, str], list[str]]:
-    """What a worker process must `adopt` before it unpickles a task."""
+    """The arguments with which a worker process must call `adopt` before it unpickles a task."""
     return SparkFiles._paths, sys.path
 
 
-def adopt(files: tuple[dict[str, str], list[str]]) -> None:
-    SparkFiles._paths.update(files[0])
-    if new := [path for path in files[1] if path not in sys.path]:
+def adopt(file_paths: dict[str, str], import_paths: list[str]) -> None:
+    """Let this process find files by their names, and import modules from more places."""
+    SparkFiles._paths.update(file_paths)
+    if new := [path for path in import_paths if path not in sys.path]:
         sys.path += new
         invalidate_caches()

@@ -14,14 +14,20 @@ from minispark.metrics import StageMetrics
 from minispark.partitioner import Partitioner
 from minispark.storage.blocks import StoredBlock
 
+# What a streamed job posts about a partition: a block of its records, the error of an attempt that will be repeated,
+# or None at the partition's end.
+StreamedPiece = StoredBlock | BaseException | None
+
 
 @dataclass(eq=False)
 class Job:
     """Computes `sink(records)` for some partitions of `node`, and answers through `mailbox`.
 
-    An ordinary job posts one list of results. A streamed job, one with a `window`, posts
-    `(partition, block)` as records come and `(partition, None)` at each partition's end; it starts no
-    partition at or past `window`, which its reader moves on. Either kind posts the exception if it fails.
+    An ordinary job posts one list of results. A job with a `window` is streamed: it posts a
+    `(partition, StreamedPiece)` pair as each piece comes. It starts only the partitions before number `window`, which
+    its reader moves on. Either kind of job posts the exception if it fails.
+
+    `stages` has each stage under the shuffle that it feeds, and the last stage under None.
     """
 
     node: Node
@@ -36,7 +42,18 @@ class Job:
 
 @dataclass(eq=False)
 class Stage:
-    """Tasks that write the input of `shuffle`, or the job's result where that is None."""
+    """The tasks that write the input of `shuffle`. If `shuffle` is None, they compute the job's result.
+
+    Attributes:
+        pending: the partitions that wait to be started.
+        unfinished: the partitions that are pending, running, or waiting for another task's cached block.
+        succeeded: the partitions whose accumulator updates have been counted.
+        failures: for each partition, the attempts that raised an error.
+        losses: for each partition, the attempts that found an input block lost.
+        reads: the shuffles that this stage reads, and whose output is freed once it has been read.
+        awaited: the stages that must end before this stage can go on.
+        waiters: the stages that wait for this stage.
+    """
 
     job: Job
     shuffle: Node | None
@@ -51,10 +68,13 @@ class Stage:
     created: float = field(default_factory=time.monotonic)
 
     def __post_init__(self) -> None:
-        self.node, self.sink, self.kind = self.job.node, self.job.sink, self.job.node.kind
+        self.node = self.job.node
+        self.kind = self.job.node.kind
+        self.sink = self.job.sink
         if self.shuffle:
             assert self.shuffle.partitioner
-            self.node, self.kind = self.shuffle.parents[0], Kind.PARTITION_BY
+            self.node = self.shuffle.parents[0]
+            self.kind = Kind.PARTITION_BY
             self.sink = partial(_write_shuffle, self.shuffle.partitioner)
         last = self.shuffle or self.node
         self.metrics = StageMetrics(last.id, last.name, writes_shuffle=self.shuffle is not None)
@@ -68,7 +88,9 @@ class Stage:
     def has_ready_task(self) -> bool:
         if self.awaited or not self.pending or self.job.over:
             return False
-        return self.shuffle is not None or self.job.window is None or self.pending[0] < self.job.window
+        if self.shuffle is None and self.job.window is not None:
+            return self.pending[0] < self.job.window
+        return True
 
 
 def _write_shuffle(partitioner: Partitioner, pairs: Iterator[Any]) -> StoredBlock:

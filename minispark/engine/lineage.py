@@ -27,10 +27,12 @@ class Kind(IntEnum):
 class Node:
     """One operation.
 
-    Partition i is `compute(splits[i], *parent_partitions)`. `select(i)` says which partitions of which
-    parents those are; by default, partition i of each. A node without `compute` is a shuffle: its
-    partition i holds the pairs of its one parent that `partitioner` sends to i. If it `keeps_output`, those
-    are stored for as long as the node lives; if not, until they have been read.
+    Partition i is `compute(splits[i], *parent_partitions)`. `select(i)` lists the parent partitions, each as a parent
+    and an index. Without `select`, they are partition i of each parent.
+
+    A node without `compute` is a shuffle: its partition i holds the pairs of its one parent that `partitioner` sends
+    to i. If it `keeps_output`, the pairs are stored for as long as the node lives. If not, they are stored until they
+    have been read.
     """
 
     name: str
@@ -63,7 +65,8 @@ class Node:
 
 def walk(start: Node, descend: Callable[[Node], bool] = lambda _: True) -> Iterator[Node]:
     """`start` and its ancestors, each once, not looking behind the nodes that `descend` rejects."""
-    seen, stack = {start}, [start]
+    seen = {start}
+    stack = [start]
     while stack:
         node = stack.pop()
         yield node
@@ -77,8 +80,10 @@ def describe(last: Node) -> Iterator[str]:
     """The stages behind a node, first to last, and in each its steps."""
     shuffles = sorted((node for node in walk(last) if node.is_shuffle), key=lambda node: node.id)
     numbers = {shuffle: number for number, shuffle in enumerate(shuffles)}
-    for number, end in enumerate([*(shuffle.parents[0] for shuffle in shuffles), last]):
+    stage_ends = [shuffle.parents[0] for shuffle in shuffles] + [last]
+    for number, end in enumerate(stage_ends):
         yield f"Stage {number} ({len(end.splits)} partitions)"
         for node in sorted(walk(end, lambda node: not node.is_shuffle), key=lambda node: node.id):
             source = f" <- shuffle from stage {numbers[node]}" if node.is_shuffle else ""
-            yield f"  RDD[{node.id}] {node.name}{source}" + f" [{node.level}]" * bool(node.level)
+            level = f" [{node.level}]" if node.level else ""
+            yield f"  RDD[{node.id}] {node.name}{source}{level}"

@@ -7,7 +7,6 @@ import threading
 import traceback
 from concurrent.futures import wait
 from dataclasses import replace
-from typing import Any
 
 import cloudpickle
 import loky
@@ -31,14 +30,15 @@ class ProcessExecutor:
 
     def __init__(self, workspace: TaskSpace) -> None:
         self._workspace = replace(workspace, budget=None)
-        self._pool: Any = None
+        self._pool: loky.ProcessPoolExecutor | None = None
 
     def run(self, task: Task) -> Outcome:
         try:
             payload = cloudpickle.dumps((replace(task, deliver=None), self._workspace), protocol=5)
-            # One hash seed for all workers, since keys of some types are placed by `hash`.
-            self._pool = self._pool or loky.ProcessPoolExecutor(1, initializer=_prepare, env={"PYTHONHASHSEED": "0"})
-            future = self._pool.submit(_run, payload, added())
+            if self._pool is None:
+                # All workers get the same hash seed, since keys of some types are placed by `hash`.
+                self._pool = loky.ProcessPoolExecutor(1, initializer=_prepare, env={"PYTHONHASHSEED": "0"})
+            future = self._pool.submit(_run, payload, *added())
             while not wait([future], _CANCEL_CHECK_SECONDS).done:
                 if task.cancelled:
                     self.close()
@@ -66,6 +66,7 @@ class ProcessExecutor:
 
 
 def _prepare() -> None:
+    """Set up a new worker process, so that it ends when the driver does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the driver's to handle.
     driver = psutil.Process(os.getppid())
 
@@ -76,8 +77,9 @@ def _prepare() -> None:
     threading.Thread(target=follow_driver, daemon=True).start()
 
 
-def _run(payload: bytes, files: tuple[dict[str, str], list[str]]) -> bytes:
-    adopt(files)
+def _run(payload: bytes, file_paths: dict[str, str], import_paths: list[str]) -> bytes:
+    """Run a pickled task in the worker process. Return its outcome, its streamed blocks and its traceback, pickled."""
+    adopt(file_paths, import_paths)
     task, workspace = pickle.loads(payload)
     delivered: list[StoredBlock] = []
     task.deliver = delivered.append

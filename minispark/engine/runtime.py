@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, Protocol
 
-from minispark.engine.job import Job
+from minispark.engine.job import Job, StreamedPiece
 from minispark.engine.lineage import Node
 from minispark.engine.scheduler import Scheduler
 from minispark.engine.task import Outcome, RunningTask, Task, TaskSpace, current_task, running_task
@@ -44,6 +44,12 @@ class ThreadExecutor:
 
 
 class Runtime:
+    """Runs jobs for any thread that calls it.
+
+    Only the loop's thread touches the scheduler. Other threads put calls on the queue of events, and the loop makes
+    them one by one. A None on a queue tells the thread that reads it to end.
+    """
+
     def __init__(self, executors: Sequence[Executor], memory: int, max_attempts: int, metrics: Metrics) -> None:
         self.interrupted = False
         self._events: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
@@ -53,9 +59,9 @@ class Runtime:
         self._stop_lock = threading.Lock()
         self._stream_bytes = min(_STREAM_BYTES_PER_WORKER * len(executors), memory // 5)
         # One task waits behind each running one, so that no worker idles while the loop takes its turn.
-        self._scheduler = Scheduler(
-            BlockStore(self._freed_files.put), self._tasks.put, 2 * len(executors), max_attempts, metrics
-        )
+        slots = 2 * len(executors)
+        store = BlockStore(remove=self._freed_files.put)
+        self._scheduler = Scheduler(store, self._tasks.put, slots, max_attempts, metrics)
         self._workers = [
             threading.Thread(target=self._work, args=(i, executor), name=f"minispark-worker-{i}", daemon=True)
             for i, executor in enumerate(executors)
@@ -69,6 +75,7 @@ class Runtime:
             thread.start()
 
     def run(self, node: Node, partitions: Sequence[int], sink: Callable[[Iterator[Any]], Any]) -> list[Any]:
+        """Wait for `sink(records)` of each of the partitions, and for the deletion of the files that were freed."""
         job = Job(node, partitions, sink)
         try:
             self._submit(job)
@@ -85,7 +92,7 @@ class Runtime:
         """
         ahead = 2 * len(self._workers)
         job = Job(node, range(len(node.splits)), _Delivery(Budget(self._stream_bytes)), window=ahead)
-        arrived: defaultdict[int, deque[Any]] = defaultdict(deque)
+        arrived: defaultdict[int, deque[StreamedPiece]] = defaultdict(deque)
         try:
             self._submit(job)
             for index in job.partitions:
@@ -102,18 +109,21 @@ class Runtime:
         self._events.put(partial(self._scheduler.store.drop, dataset))
 
     def stop(self) -> None:
-        """Cancel all jobs and wait for the threads; after Ctrl-C, not for a task that is stuck in a call."""
+        """Cancel all jobs and wait for the threads. After Ctrl-C the wait is short, as a task may be stuck."""
         with self._stop_lock:
             self._stopped = True
             self._events.put(None)
-        if threading.current_thread() in self._threads:  # The garbage collector stops a forgotten context anywhere.
+        # The garbage collector may stop a forgotten context from one of these threads, which cannot wait for itself.
+        if threading.current_thread() in self._threads:
             return
         deadline = time.monotonic() + _GRACE_AFTER_INTERRUPT
         for thread in self._threads:
             thread.join(max(0, deadline - time.monotonic()) if self.interrupted else None)
 
-    def _stream_partition(self, job: Job, index: int, arrived: defaultdict[int, deque[Any]]) -> Iterator[Any]:
-        given = seen = 0
+    def _stream_partition(self, job: Job, index: int, arrived: defaultdict[int, deque[StreamedPiece]]) -> Iterator[Any]:
+        """The records of one partition. Pieces of later partitions that come meanwhile wait in `arrived`."""
+        given = 0  # The number of records that the reader has been given.
+        seen = 0  # The number of records that the current attempt has delivered.
         while True:
             while not arrived[index]:
                 sender, piece = self._receive(job)
@@ -127,7 +137,8 @@ class Runtime:
                 continue
             records = list(read_parts(piece.parts()))
             piece.discard()
-            repeated, seen = max(0, given - seen), seen + len(records)
+            repeated = max(0, given - seen)
+            seen += len(records)
             given = max(given, seen)
             yield from records[repeated:]
 
@@ -153,13 +164,14 @@ class Runtime:
             return message
 
     def _serve(self) -> None:
+        """The loop that owns the scheduler."""
         while event := self._events.get():
             try:
                 event()
                 self._scheduler.dispatch()
             except Exception as error:  # Such as a user's accumulator that raises. Callers must not hang.
                 self._scheduler.fail_all(error)
-            del event
+            del event  # An idle loop must not keep a job or its blocks alive.
         self._scheduler.fail_all(RuntimeError("the SparkContext was stopped while this job ran"))
         self._scheduler.store.clear()
         self._freed_files.put(None)
@@ -167,7 +179,7 @@ class Runtime:
             self._tasks.put(None)
 
     def _delete(self) -> None:
-        """Deleting gigabytes takes seconds, in which the loop would give the workers nothing."""
+        """Delete freed files. That can take seconds, and if the loop did it, the workers would get no tasks."""
         while path := self._freed_files.get():
             remove_file(path)
             self._freed_files.task_done()
@@ -194,7 +206,7 @@ class _Delivery:
     def __call__(self, records: Iterator[Any]) -> None:
         running = current_task()
         assert running.task.deliver
-        writer = BlockWriter(running.workspace.scratch, self._budget, 0)
+        writer = BlockWriter(running.workspace.scratch, self._budget, run_bytes=0)
         for chunk, size in chunks(records):
             running.check_cancelled()
             block = StoredBlock()

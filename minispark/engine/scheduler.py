@@ -14,7 +14,7 @@ from minispark.engine.task import Outcome, Task
 from minispark.errors import BlockLostError, PermanentError
 from minispark.metrics import Metrics, TaskMetrics
 from minispark.storage.scratch import ScratchError
-from minispark.storage.store import BlockStore, DatasetId
+from minispark.storage.store import BlockId, BlockStore, DatasetId
 
 # A task can find many of its inputs lost, one after another; past this many, something keeps deleting them.
 _MAX_LOSSES = 1000
@@ -22,11 +22,15 @@ _MAX_LOSSES = 1000
 
 @dataclass(slots=True)
 class _Launch:
-    """A task that a worker has, the partitions it will cache, and the tasks that wait for those."""
+    """A task that has been handed to the workers.
+
+    `caches` names the blocks that the task will cache. `followers` are the tasks, each given as a stage and a
+    partition, that need one of these blocks and so wait for this task to end.
+    """
 
     task: Task
     stage: Stage
-    caches: list[tuple[DatasetId, int]]
+    caches: list[BlockId]
     scheduled: float
     followers: list[tuple[Stage, int]] = field(default_factory=list)
 
@@ -38,18 +42,25 @@ class Scheduler:
         self, store: BlockStore, launch: Callable[[Task], None], slots: int, max_attempts: int, metrics: Metrics
     ) -> None:
         self.store = store
-        self._launch, self._slots, self._max_attempts, self._metrics = launch, slots, max_attempts, metrics
+        self._launch = launch
+        self._slots = slots
+        self._max_attempts = max_attempts
+        self._metrics = metrics
         self._jobs: set[Job] = set()
+        # The stages that may have a task to start. The dict serves as a queue without repeats.
         self._ready: dict[Stage, None] = {}
-        self._running: dict[int, _Launch] = {}
-        self._being_cached: dict[tuple[DatasetId, int], _Launch] = {}
+        self._running: dict[int, _Launch] = {}  # By task id.
+        self._being_cached: dict[BlockId, _Launch] = {}
+        # For shuffle output that is freed once it has been read: the number of stages that still read it.
         self._readers: Counter[DatasetId] = Counter()
+        # Shuffle output that the last stage of a finished job read. It stays until the next job starts.
         self._idle_shuffles: set[DatasetId] = set()
         self._task_ids = itertools.count()
 
     def submit(self, job: Job) -> None:
         self._jobs.add(job)
-        stage = job.stages[None] = Stage(job, None)
+        stage = Stage(job, shuffle=None)
+        job.stages[None] = stage
         stage.add(job.partitions)
         self._prepare(stage)
         while self._idle_shuffles:
@@ -58,6 +69,7 @@ class Scheduler:
             self._stage_ended(stage)
 
     def move_window(self, job: Job, window: int) -> None:
+        """Let a streamed job start the partitions before number `window`."""
         job.window = window
         if not job.over:
             self._ready[job.stages[None]] = None
@@ -69,7 +81,8 @@ class Scheduler:
         job.over = True
         self._jobs.discard(job)
         for launch in self._running.values():
-            launch.task.cancelled |= launch.stage.job is job
+            if launch.stage.job is job:
+                launch.task.cancelled = True
         for stage in job.stages.values():
             self._release(stage)
             if stage.shuffle and not stage.shuffle.keeps_output:
@@ -88,7 +101,8 @@ class Scheduler:
 
     def task_ended(self, outcome: Outcome) -> None:
         launch = self._running.pop(outcome.task_id)
-        stage, index = launch.stage, launch.task.partition
+        stage = launch.stage
+        index = launch.task.partition
         self._keep_cached(launch, outcome)
         if stage.job.over:
             if stage.shuffle and outcome.error is None:
@@ -105,7 +119,7 @@ class Scheduler:
             stage = next(iter(self._ready))
             del self._ready[stage]
             if stage.has_ready_task:
-                self._ready[stage] = None
+                self._ready[stage] = None  # It goes to the back of the queue.
                 self._start(stage, stage.pending.popleft())
 
     def _prepare(self, first: Stage) -> None:
@@ -119,7 +133,8 @@ class Scheduler:
                     stage.reads.add(shuffle)
                     self._readers[shuffle.shuffle_id] += 1
                 present = self.store.blocks(shuffle.shuffle_id)
-                if missing := [i for i in range(len(shuffle.parents[0].splits)) if i not in present]:
+                map_tasks = range(len(shuffle.parents[0].splits))
+                if missing := [index for index in map_tasks if index not in present]:
                     if shuffle not in stage.job.stages:
                         stage.job.stages[shuffle] = Stage(stage.job, shuffle)
                     parent = stage.job.stages[shuffle]
@@ -131,6 +146,8 @@ class Scheduler:
                     self._ready[parent] = None
 
     def _shuffles_read_by(self, last: Node) -> list[Node]:
+        """The shuffles that feed the stage which ends in `last`. A fully cached node needs no input."""
+
         def is_cached(node: Node) -> bool:
             return bool(node.level) and len(self.store.blocks(node.cache_id)) == len(node.splits)
 
@@ -139,7 +156,7 @@ class Scheduler:
 
     def _start(self, stage: Stage, index: int) -> None:
         steps = plan(stage.node, index, self.store)
-        if steps is None:
+        if steps is None:  # Some shuffle output was lost or freed, and must be computed again first.
             stage.pending.appendleft(index)
             self._prepare(stage)
             return
@@ -151,12 +168,15 @@ class Scheduler:
         task = Task(next(self._task_ids), index, steps, stage.sink)
         if stage.shuffle is None and stage.job.window is not None:
             task.deliver = lambda block: stage.job.mailbox.put((index, block))
-        launch = self._running[task.id] = _Launch(task, stage, caches, time.monotonic())
+        launch = _Launch(task, stage, caches, scheduled=time.monotonic())
+        self._running[task.id] = launch
         self._being_cached.update(dict.fromkeys(caches, launch))
         self._launch(task)
 
     def _keep_cached(self, launch: _Launch, outcome: Outcome) -> None:
-        # What a failed attempt cached is dropped with its accumulator updates, or those would never count.
+        """Store the blocks that a task cached, and queue again the tasks that waited for them."""
+        # A failed attempt's accumulator updates do not count. If its blocks were kept, the next attempt would read
+        # them instead of computing them, and the updates would never be made.
         for dataset, index, block in outcome.cached:
             if outcome.error is None and not launch.stage.job.over:
                 self.store.put(dataset, index, block)
@@ -178,8 +198,8 @@ class Scheduler:
             self.store.drop_file(error.path)
         else:
             stage.failures[index] += 1
-            hopeless = isinstance(error, PermanentError | ScratchError) or not isinstance(error, Exception)
-            if hopeless or stage.failures[index] >= self._max_attempts:
+            is_permanent = isinstance(error, PermanentError | ScratchError) or not isinstance(error, Exception)
+            if is_permanent or stage.failures[index] >= self._max_attempts:
                 where = f"partition {index} of {stage.node.name} (RDD {stage.node.id})"
                 error.add_note(f"Raised in the task for {where}, on attempt {stage.failures[index]}.")
                 self.end(stage.job, error)
@@ -192,16 +212,16 @@ class Scheduler:
         if index not in stage.succeeded:
             stage.succeeded.add(index)
             merge_accumulated(outcome.accumulated)
+        job = stage.job
         if stage.shuffle:
             self.store.put(stage.shuffle.shuffle_id, index, outcome.value)
-        elif stage.job.window is None:
-            stage.job.results[index] = outcome.value
+        elif job.window is None:
+            job.results[index] = outcome.value
         stage.unfinished.discard(index)
-        job = stage.job
         if not stage.unfinished:
             self._stage_ended(stage)
         if stage.shuffle is None and job.window is not None:
-            job.mailbox.put((index, None))
+            job.mailbox.put((index, None))  # Tells the reader that the partition is complete.
 
     def _stage_ended(self, stage: Stage) -> None:
         if stage.shuffle is None:
@@ -232,6 +252,7 @@ class Scheduler:
             self.store.drop(dataset)
 
     def _record(self, launch: _Launch, outcome: Outcome) -> None:
+        """Add a successful task to the metrics."""
         stage = launch.stage
         totals = stage.metrics
         totals.tasks += 1

@@ -23,7 +23,7 @@ class Broadcast(Generic[T]):
     """A read-only value. Threads share the object; a worker process reads it once from a scratch file."""
 
     def __init__(self, value: T, scratch: Scratch | None = None) -> None:
-        self._value = [value]
+        self._value = [value]  # `destroy` empties the list. None could not mark that, as it is a valid value.
         self._scratch = scratch
         self._path: str | None = None
         self._lock = threading.Lock()
@@ -79,7 +79,9 @@ class Accumulator(Generic[T]):
     """A total that tasks add to and the driver reads. Only a task's successful attempt counts."""
 
     def __init__(self, value: T, param: AccumulatorParam[T], number: int | None = None) -> None:
-        self._value, self._param = value, param
+        """A copy in a worker process is given the `number` of the driver's accumulator."""
+        self._value = value
+        self._param = param
         self._number = next(_accumulator_ids) if number is None else number
         if number is None:
             _accumulators[self._number] = self

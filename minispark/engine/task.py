@@ -18,7 +18,7 @@ _running = threading.local()
 
 @dataclass(frozen=True)
 class TaskSpace:
-    """What a worker may use: scratch files, the store's budget, and `allowance` bytes of its own."""
+    """What a task may use: scratch files, the budget for stored blocks, and `allowance` bytes of working memory."""
 
     scratch: Scratch
     budget: Budget | None
@@ -30,7 +30,10 @@ class TaskSpace:
 
 @dataclass(slots=True, eq=False)
 class Task:
-    """`deliver` takes the blocks of a streamed result while the task is still running."""
+    """One attempt at one partition: `sink` gets the records that the last of the `steps` yields.
+
+    `deliver` takes the blocks of a streamed result while the task is still running.
+    """
 
     id: int
     partition: int
@@ -42,6 +45,12 @@ class Task:
 
 @dataclass(slots=True)
 class Outcome:
+    """What a worker reports about a task: the sink's `value`, or an `error`.
+
+    `cached` has the dataset, partition and block of each step that the task cached. `accumulated` has the task's sum
+    for each accumulator, by the accumulator's number. `spilled` counts bytes written to scratch files.
+    """
+
     task_id: int
     value: Any = None
     error: BaseException | None = None
@@ -58,7 +67,8 @@ class RunningTask:
     """The state of one attempt. Operators reach it through `current_task`."""
 
     def __init__(self, task: Task, workspace: TaskSpace) -> None:
-        self.task, self.workspace = task, workspace
+        self.task = task
+        self.workspace = workspace
         self.outcome = Outcome(task.id)
         self._temporary: list[StoredBlock] = []
 
@@ -88,6 +98,7 @@ class RunningTask:
             raise TaskCancelled
 
     def _pipeline(self) -> Iterator[Any]:
+        """Connect the steps, and return the records of the last one."""
         outputs: list[Iterator[Any] | StoredBlock] = []
 
         def opened(position: int) -> Iterator[Any]:
@@ -99,12 +110,16 @@ class RunningTask:
                 records = iter(step.compute(step.split, *map(opened, step.inputs)))
             else:
                 records = self._watched(step.compute, step.split)
-            outputs.append(self._stored(step, records) if step.level or step.held else records)
+            if step.level or step.held:
+                outputs.append(self._stored(step, records))
+            else:
+                outputs.append(records)
         return opened(-1)
 
     def _watched(self, read: Callable[[Any], Iterable[Any]], split: Any) -> Iterator[Any]:
         """Records enter a pipeline here, so this is where they are counted and a cancelled task stops."""
-        task, outcome = self.task, self.outcome
+        task = self.task
+        outcome = self.outcome
         for record in read(split):
             if task.cancelled:
                 raise TaskCancelled
@@ -112,8 +127,11 @@ class RunningTask:
             yield record
 
     def _stored(self, step: Step, records: Iterator[Any]) -> StoredBlock:
-        block = self.workspace.writer(step.level.useMemory or not step.level).write(records)
-        # In a worker process every block is a file, since the driver could not reach its memory.
+        """Run a step to its end, and keep its records: for the cache, or only until the task ends."""
+        in_memory = step.level.useMemory or not step.level
+        block = self.workspace.writer(in_memory).write(records)
+        # A block that did not fit in memory is not cached if its level forbids the disk. A worker process, which has
+        # no budget, is exempt: all its blocks are files, since the driver could not reach its memory.
         evicted = block.spilled and not step.level.useDisk and self.workspace.budget
         if step.key is None or evicted:
             return self.temporary(block)

@@ -32,6 +32,7 @@ class Frame(NamedTuple):
             raise BlockLostError(self.path) from error
 
 
+# Some records of a block: a list in memory, or a frame on disk.
 Part = list[Any] | Frame
 
 
@@ -41,7 +42,11 @@ def read_parts(parts: Iterable[Part]) -> Iterator[Any]:
 
 @dataclass
 class StoredBlock:
-    """Records in numbered buckets, in the order written. All that did not fit in memory is in one file."""
+    """Records in numbered buckets, in the order written. All that did not fit in memory is in one file.
+
+    `size` estimates the bytes that all the records would take in memory, and `spilled` is the length of the file at
+    `path`. `reserved` lists the memory to give back when the block is discarded.
+    """
 
     buckets: dict[int, list[Part]] = field(default_factory=dict)
     records: int = 0
@@ -64,7 +69,10 @@ class StoredBlock:
 
 @dataclass
 class BlockWriter:
-    """Writes blocks in runs of `run_bytes`: by reference while `budget` has room, and else to `scratch`."""
+    """Writes blocks in runs of about `run_bytes` each.
+
+    A run stays in memory, uncopied, if `budget` has room for it. Otherwise it is pickled to a file in `scratch`.
+    """
 
     scratch: Scratch
     budget: Budget | None
@@ -85,7 +93,8 @@ class BlockWriter:
                 size.add(chunk_size)
                 if size.total >= self.run_bytes:
                     self.append(block, run, size)
-                    run, size = defaultdict(list), Footprint()
+                    run = defaultdict(list)
+                    size = Footprint()
             self.append(block, run, size)
         except BaseException:
             block.discard()
@@ -93,6 +102,7 @@ class BlockWriter:
         return block
 
     def append(self, block: StoredBlock, run: dict[int, list[Any]], size: Footprint) -> None:
+        """Add one run, given as the records of each bucket, to a block."""
         count = sum(map(len, run.values()))
         if not count:
             return

@@ -12,12 +12,13 @@ class Budget:
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.used = 0
-        self._holders: Counter[int] = Counter()
+        self._holders: Counter[int] = Counter()  # For each buffer's identity, the reservations that include it.
         self._lock = threading.Lock()
 
     def reserve(self, size: Footprint) -> bool:
+        """Charge for `size` if it fits under the limit, and return whether it did."""
         with self._lock:
-            cost = size.objects + sum(n for key, n in size.buffers.items() if key not in self._holders)
+            cost = size.objects + sum(nbytes for key, nbytes in size.buffers.items() if key not in self._holders)
             if self.used + cost > self.limit:
                 return False
             self.used += cost
@@ -27,8 +28,8 @@ class Budget:
     def release(self, size: Footprint) -> None:
         with self._lock:
             self.used -= size.objects
-            for key, count in size.buffers.items():
+            for key, nbytes in size.buffers.items():
                 self._holders[key] -= 1
                 if not self._holders[key]:
                     del self._holders[key]
-                    self.used -= count
+                    self.used -= nbytes

@@ -32,8 +32,16 @@ class StorageLevel:
         return f"StorageLevel{astuple(self)}"
 
     def __str__(self) -> str:
-        places = "Disk " * self.useDisk + "Memory " * self.useMemory + "OffHeap " * self.useOffHeap
-        return f"{places}{'Deserialized' if self.deserialized else 'Serialized'} {self.replication}x Replicated"
+        words = []
+        if self.useDisk:
+            words.append("Disk")
+        if self.useMemory:
+            words.append("Memory")
+        if self.useOffHeap:
+            words.append("OffHeap")
+        words.append("Deserialized" if self.deserialized else "Serialized")
+        words.append(f"{self.replication}x Replicated")
+        return " ".join(words)
 
 
 StorageLevel.NONE = StorageLevel(useDisk=False, useMemory=False)

@@ -16,9 +16,10 @@ class ScratchError(OSError):
 
 
 class Scratch:
-    """Named at once but made on first use, so a run that fits in memory touches no disk.
+    """A directory that is named at once but made on first use, so a run that fits in memory touches no disk.
 
-    It is hidden, as it may lie among a job's results. Making one removes those that killed processes left beside it.
+    The directory is hidden, as it may lie among a job's results. The constructor removes the scratch directories that
+    killed processes left in `parent`.
     """
 
     def __init__(self, parent: str | os.PathLike[str] | None) -> None:
@@ -31,6 +32,7 @@ class Scratch:
         return str(self.directory / os.urandom(8).hex())
 
     def made(self) -> str:
+        """The directory's path. The directory is made first if it does not exist."""
         if self._removed:
             raise RuntimeError("this SparkContext has been stopped")
         self.directory.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -23,7 +23,10 @@ class Shelved(Generic[T]):
 
 
 class Shelf:
-    """Holds values in memory up to `room` bytes, and the others in files. Only then does it ask for a directory."""
+    """Holds values in memory up to `room` bytes, and the others in files.
+
+    `new_directory` is called once, when the first value does not fit.
+    """
 
     def __init__(self, room: int, new_directory: Callable[[], str]) -> None:
         self._budget = Budget(room)

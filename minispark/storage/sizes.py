@@ -18,7 +18,10 @@ SCALARS = frozenset({str, bytes, int, float, bool, complex, type(None)})
 
 @dataclass(slots=True)
 class Footprint:
-    """`buffers` maps the identity of each array's owner to its size, so that views count once."""
+    """The bytes that some records hold, in Python `objects` and in the `buffers` of arrays.
+
+    `buffers` maps the identity of the array that owns a buffer to its size, so that views of one array count once.
+    """
 
     objects: int = 0
     buffers: dict[int, int] = field(default_factory=dict)
@@ -39,7 +42,8 @@ def footprint(records: Collection[Any]) -> Footprint:
 
 def chunks(records: Iterable[Any]) -> Iterator[tuple[list[Any], Footprint]]:
     """Cut records into lists of about a megabyte: thousands of rows, or one block of arrays."""
-    source, count = iter(records), 1
+    source = iter(records)
+    count = 1  # Chunks start small and grow fourfold at most, since the size of a record is not known beforehand.
     while chunk := list(islice(source, count)):
         size = footprint(chunk)
         fitting = _CHUNK_BYTES * len(chunk) // size.total
@@ -48,16 +52,19 @@ def chunks(records: Iterable[Any]) -> Iterator[tuple[list[Any], Footprint]]:
 
 
 def _contents_size(items: Collection[Any], buffers: dict[int, int], depth: int) -> int:
+    """The bytes of the Python objects in a collection. The buffers of its arrays are added to `buffers` instead."""
     if len(items) < _SAMPLE:
         return _sum_of_sizes(items, buffers, depth)
-    step, known = len(items) // _SAMPLE + 1, len(buffers)
-    size = step * _sum_of_sizes(islice(items, 0, None, step), buffers, depth)
-    # Arrays differ too much in size to be sampled.
-    return _sum_of_sizes(items, buffers, depth) if len(buffers) > known else size
+    step = len(items) // _SAMPLE + 1
+    buffers_before = len(buffers)
+    estimate = step * _sum_of_sizes(islice(items, 0, None, step), buffers, depth)
+    if len(buffers) > buffers_before:  # The sample met arrays, which differ too much in size to be sampled.
+        return _sum_of_sizes(items, buffers, depth)
+    return estimate
 
 
 def _sum_of_sizes(values: Iterable[Any], buffers: dict[int, int], depth: int) -> int:
-    """One loop and few calls, since this holds the GIL for every record that is stored."""
+    """As `_contents_size`, without sampling. It makes few calls, since it holds the GIL for every stored record."""
     size = 0
     for value in values:
         if type(value) in SCALARS or depth == _MAX_DEPTH:
@@ -68,8 +75,10 @@ def _sum_of_sizes(values: Iterable[Any], buffers: dict[int, int], depth: int) ->
             size += getsizeof(value) + _contents_size(value.items(), buffers, depth + 1)
         elif isinstance(getattr(value, "nbytes", None), int):
             owner = value
-            while hasattr(base := getattr(owner, "base", None), "nbytes"):
+            base = getattr(owner, "base", None)
+            while hasattr(base, "nbytes"):  # A view keeps the whole of its base alive.
                 owner = base
+                base = getattr(owner, "base", None)
             buffers[id(owner)] = owner.nbytes
             size += _ARRAY_BYTES
         elif not isinstance(value, Enum):  # An enum's members exist once, however many records refer to them.

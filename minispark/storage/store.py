@@ -13,8 +13,12 @@ class DatasetId(NamedTuple):
     is_shuffle_output: bool
 
 
+# A dataset and the index of one of its partitions.
+BlockId = tuple[DatasetId, int]
+
+
 class BlockStore:
-    """`remove` is given the file of each block of a dataset that is dropped."""
+    """The blocks of each dataset. When a dataset is dropped, `remove` is called with each of its files."""
 
     def __init__(self, remove: Callable[[str], None]) -> None:
         self._remove = remove
@@ -26,7 +30,9 @@ class BlockStore:
 
     def put(self, dataset: DatasetId, index: int, block: StoredBlock) -> None:
         """Keep `block`, unless another job has stored the same one meanwhile."""
-        if self._datasets.setdefault(dataset, {}).setdefault(index, block) is not block:
+        blocks = self._datasets.setdefault(dataset, {})
+        kept = blocks.setdefault(index, block)
+        if kept is not block:
             block.discard()
 
     def drop(self, dataset: DatasetId) -> None:
