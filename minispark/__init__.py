@@ -1,4 +1,16 @@
-"""minispark: PySpark's RDD API on one machine, without a JVM."""
+"""minispark: PySpark's RDD API on one machine, without a JVM.
+
+Start with `context`, which makes RDDs, and `rdd`, which has their methods. They are built on these packages:
+
+- `operators`: the functions that the methods of an RDD run in tasks.
+- `engine`: turns an RDD's lineage into stages and tasks, and runs them.
+- `storage`: keeps cached partitions and shuffle output, in memory or in scratch files.
+- `formats`: cuts files into splits, and reads their records.
+- `fs`: finds input files, and commits outputs.
+
+`streaming` makes RDDs of a growing directory or of a socket. `mapreduce` is a plain MapReduce that needs no context.
+`sql` lets a program get its context from a `SparkSession`, and has no DataFrames.
+"""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -35,8 +47,11 @@ _MODULES = {
     "RDD": "rdd",
     "SparkContext": "context",
     "SparkFiles": "engine.files",
-    **dict.fromkeys(["Accumulator", "AccumulatorParam", "Broadcast"], "engine.shared"),
-    **dict.fromkeys(["Shelf", "Shelved"], "storage.shelf"),
+    "Accumulator": "engine.shared",
+    "AccumulatorParam": "engine.shared",
+    "Broadcast": "engine.shared",
+    "Shelf": "storage.shelf",
+    "Shelved": "storage.shelf",
 }
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Self, TypeVar
 
 from minispark.conf import SparkConf
 from minispark.engine.driver import Driver
@@ -31,14 +31,23 @@ from minispark.storage.scratch import Scratch
 
 T = TypeVar("T")
 
+# The share of the memory that stored blocks may take. The rest is the working memory of tasks.
 _STORE_SHARE = 0.6
 _contexts: "weakref.WeakValueDictionary[int, SparkContext]" = weakref.WeakValueDictionary()
 
 
 class _Checkpoints:
-    """A context shares this with the view that `freeingShuffles` gives."""
+    """Holds the checkpoint directory, so that a context and its `freeingShuffles` view see the same setting."""
 
     directory: str | None = None
+
+
+class _Master(NamedTuple):
+    """What a master such as `local[4,2]` asks for. `attempts` is None if it does not say."""
+
+    new_executor: Callable[[TaskSpace], Executor]
+    workers: int
+    attempts: int | None
 
 
 class SparkContext:
@@ -80,9 +89,8 @@ class SparkContext:
         self.appName = appName or settings.get("spark.app.name")
         memory = settings.get("spark.driver.memory") if memory is None else memory
         new_executor, workers, attempts = _parse_master(self.master)
-        self._conf = (
-            SparkConf().setAll(settings.getAll()).setMaster(self.master).setAppName(self.appName or "minispark")
-        )
+        self._conf = SparkConf().setAll(settings.getAll())
+        self._conf.setMaster(self.master).setAppName(self.appName or "minispark")
         for path in pyFiles or ():
             self.addPyFile(path)
         self.defaultParallelism = workers
@@ -93,10 +101,12 @@ class SparkContext:
         self._keeps_shuffles = True
         self._metrics = Metrics(metrics)
         budget = Budget(int(self.memory * _STORE_SHARE))
-        workspace = TaskSpace(files, budget, (self.memory - budget.limit) // (2 * workers))
+        allowance = (self.memory - budget.limit) // (2 * workers)
+        workspace = TaskSpace(files, budget, allowance)
         executors = [new_executor(workspace) for _ in range(workers)]
-        self._driver = Driver(Runtime(executors, self.memory, attempts or max_attempts, self._metrics), files)
-        self._stop = weakref.finalize(self, _shut_down, self._driver.runtime, files, self._metrics)
+        runtime = Runtime(executors, self.memory, attempts or max_attempts, self._metrics)
+        self._driver = Driver(runtime, files)
+        self._stop = weakref.finalize(self, _shut_down, runtime, files, self._metrics)
         _contexts[id(self)] = self
 
     def stop(self) -> None:
@@ -109,10 +119,11 @@ class SparkContext:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        self._driver.runtime.interrupted |= isinstance(error, KeyboardInterrupt | SystemExit)
+        if isinstance(error, KeyboardInterrupt | SystemExit):
+            self._driver.runtime.interrupted = True
         self.stop()
 
-    def __reduce__(self) -> Any:
+    def __reduce__(self) -> NoReturn:
         raise TypeError("a SparkContext cannot be used inside a task")
 
     def __repr__(self) -> str:
@@ -170,7 +181,10 @@ class SparkContext:
         return self._source("emptyRDD", [], iter, Kind.MAP)
 
     def union(self, rdds: Sequence[RDD]) -> RDD:
-        return RDD(self, dependencies.union(rdds[0]._nodes(rdds[1:]))) if rdds else self.emptyRDD()
+        if not rdds:
+            return self.emptyRDD()
+        first, *others = rdds
+        return RDD(self, dependencies.union(first._nodes(others)))
 
     def textFile(self, name: Paths, minPartitions: int | None = None, use_unicode: bool = True) -> RDD:
         """The lines, without their ends."""
@@ -182,7 +196,12 @@ class SparkContext:
 
     def keyValueTextFile(self, name: Paths, minPartitions: int | None = None, separator: str = "\t") -> RDD:
         """Each line cut at its first separator, as by Hadoop's KeyValueTextInputFormat. Not in PySpark."""
-        return self.textFile(name, minPartitions).map(lambda line: line.partition(separator)[::2])
+
+        def key_and_value(line: str) -> tuple[str, str]:
+            key, _, value = line.partition(separator)
+            return key, value
+
+        return self.textFile(name, minPartitions).map(key_and_value)
 
     def wholeTextFiles(self, path: Paths, minPartitions: int | None = None, use_unicode: bool = True) -> RDD:
         """`(absolute path, content)` pairs."""
@@ -234,7 +253,7 @@ class SparkContext:
         shuffle must give the same records each time. These RDDs cannot be combined with those of the context itself.
         """
         view = object.__new__(type(self))
-        # The context stops once nothing refers to it, so the view must.
+        # The context stops once nothing refers to it, so the view keeps a reference to it in `_original`.
         vars(view).update(vars(self), _keeps_shuffles=False, _original=self)
         return view
 
@@ -268,25 +287,33 @@ class SparkContext:
 
 def _files(paths: Paths) -> list[str]:
     if isinstance(paths, str | os.PathLike):
+        # Commas separate paths, except inside the braces of a glob or in the name of a file that exists.
         paths = [paths] if os.path.exists(paths) else re.split(r",(?![^{]*\})", os.fspath(paths))
     return list(map(os.path.abspath, find_files(map(local_path, paths))))
 
 
 def _slices(items: Sequence[T], count: int) -> list[Sequence[T]]:
-    return [items[a:b] for a, b in pairwise(k * len(items) // max(1, count) for k in range(count + 1))]
+    bounds = [k * len(items) // max(1, count) for k in range(count + 1)]
+    return [items[start:end] for start, end in pairwise(bounds)]
 
 
-def _parse_master(master: str) -> tuple[Callable[[TaskSpace], Executor], int, int]:
-    """The kind of worker, their number, and the attempts at a task if it names them."""
+def _parse_master(master: str) -> _Master:
     match = re.fullmatch(r"(local|processes)(?:\[(\*|[1-9]\d*)(?:, ?([1-9]\d*))?\])?", master)
     if not match:
         raise ValueError(f"minispark runs on one machine: its master is local[N] or processes[N], not {master!r}")
-    workers = 1 if master == "local" else int(match[2]) if match[2] not in ("*", None) else usable_cores()
-    if match[1] == "local":
-        return ThreadExecutor, workers, int(match[3] or 0)
+    kind, worker_count, attempt_count = match.groups()
+    if master == "local":
+        workers = 1
+    elif worker_count in ("*", None):
+        workers = usable_cores()
+    else:
+        workers = int(worker_count)
+    attempts = int(attempt_count) if attempt_count else None
+    if kind == "local":
+        return _Master(ThreadExecutor, workers, attempts)
     from minispark.engine.processes import ProcessExecutor
 
-    return ProcessExecutor, workers, int(match[3] or 0)
+    return _Master(ProcessExecutor, workers, attempts)
 
 
 def _shut_down(runtime: Runtime, scratch: Scratch, metrics: Metrics) -> None:

@@ -26,6 +26,8 @@ MAX_SPLITS = 256
 # A running worker takes three file descriptors, and macOS allows 256.
 _AT_ONCE = 32
 LineFunction = Callable[[Iterator[bytes]], Iterable[bytes]]
+# Each worker process, under the parent's end of the pipe to it. That end has another class on Windows.
+_Workers = dict[Any, multiprocessing.Process]
 
 
 class MapReduceError(PermanentError):
@@ -39,6 +41,14 @@ class MapReduceResult(NamedTuple):
     microseconds: int
 
 
+class _WorkerJob(NamedTuple):
+    """A worker gives the lines of `splits` to `function`, and writes what it yields to `output`."""
+
+    function: LineFunction
+    splits: list[FileSplit]
+    output: Path
+
+
 def map_reduce(
     path: PathLike, splits: int, mapper: LineFunction, reducer: LineFunction, directory: PathLike = "."
 ) -> MapReduceResult:
@@ -49,31 +59,40 @@ def map_reduce(
     """
     if not 1 <= splits <= MAX_SPLITS:
         raise ValueError(f"the number of splits must be from 1 to {MAX_SPLITS}")
-    started, size = time.perf_counter(), os.path.getsize(path)
-    pieces = [FileSplit(os.fspath(path), a, b) for a, b in pairwise(k * size // splits for k in range(splits + 1))]
-    intermediate, result = [Path(directory, f"mr-{k}.itm") for k in range(splits)], Path(directory, "mr.rst")
-    workers: dict[Any, multiprocessing.Process] = {}
+    started = time.perf_counter()
+    size = os.path.getsize(path)
+    bounds = [k * size // splits for k in range(splits + 1)]
+    map_jobs = [
+        _WorkerJob(mapper, [FileSplit(os.fspath(path), start, end)], Path(directory, f"mr-{k}.itm"))
+        for k, (start, end) in enumerate(pairwise(bounds))
+    ]
+    reduce_job = _WorkerJob(reducer, [FileSplit(str(job.output)) for job in map_jobs], Path(directory, "mr.rst"))
+    workers: _Workers = {}
     pids: list[int] = []
     try:
         for start in range(0, splits, _AT_ONCE):
-            wave = {}
-            for piece, output in zip(pieces[start : start + _AT_ONCE], intermediate[start:], strict=False):
-                jobs = [(mapper, [piece], output), (reducer, [FileSplit(str(each)) for each in intermediate], result)]
+            wave: _Workers = {}
+            for map_job in map_jobs[start : start + _AT_ONCE]:
+                is_first = not pids
+                jobs = [map_job, reduce_job] if is_first else [map_job]
                 ours, theirs = multiprocessing.Pipe()
-                worker = multiprocessing.Process(target=_work, args=(theirs, cloudpickle.dumps(jobs[: 1 + (not pids)])))
+                worker = multiprocessing.Process(target=_work, args=(theirs, cloudpickle.dumps(jobs)))
                 worker.start()
                 theirs.close()
-                workers[ours] = wave[ours] = worker
+                workers[ours] = worker
+                wave[ours] = worker
                 pids.append(worker.pid or 0)
             _run_step(wave)
-            _end(workers, keep=1)
+            _end(workers, keep=1)  # The first worker stays, to reduce.
         _run_step(workers)
     finally:
         _end(workers, keep=0)
-    return MapReduceResult(result, pids, pids[0], round((time.perf_counter() - started) * 1e6))
+    microseconds = round((time.perf_counter() - started) * 1e6)
+    return MapReduceResult(reduce_job.output, pids, pids[0], microseconds)
 
 
-def _end(workers: dict[Any, multiprocessing.Process], keep: int) -> None:
+def _end(workers: _Workers, keep: int) -> None:
+    """End all workers but the first `keep`."""
     while len(workers) > keep:
         connection, worker = workers.popitem()
         worker.kill()
@@ -82,7 +101,7 @@ def _end(workers: dict[Any, multiprocessing.Process], keep: int) -> None:
         connection.close()
 
 
-def _run_step(workers: dict[Any, multiprocessing.Process]) -> None:
+def _run_step(workers: _Workers) -> None:
     """Tell each worker to do its next job, and wait until all have."""
     waiting = set(workers)
     connection: Any = None
@@ -109,6 +128,7 @@ def _follow_parent() -> None:
 
 
 def _work(connection: Connection, payload: bytes) -> None:
+    """Do each pickled job when the parent says so. Answer with None, or with the traceback of a failure."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     threading.Thread(target=_follow_parent, daemon=True).start()
     try:

@@ -78,10 +78,10 @@ class Metrics:
             raise OSError(self._error.errno, self._error.strerror, self._path)
 
     def _write(self) -> None:
-        spell = _chrome_trace if self._path.endswith(".json") else _log
+        render = _chrome_trace if self._path.endswith(".json") else _log
         try:
             with self._file as file:
-                for text in spell(iter(self._tasks.get, None)):
+                for text in render(iter(self._tasks.get, None)):
                     file.write(text)
                     if self._tasks.empty():
                         file.flush()

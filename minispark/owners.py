@@ -1,4 +1,4 @@
-"""Temporary directories carry their owner's name, so that a later run can remove those of a process that was killed."""
+"""Temporary directories carry their owner's name, so that a later run can clear up after a killed process."""
 
 import os
 import re
@@ -20,12 +20,18 @@ def is_owned_name(name: str, prefix: str) -> bool:
 
 
 def owner_is_alive(name: str, prefix: str) -> bool | None:
-    """None if that cannot be known, as of a process on another machine, or if `owned_name` did not make the name."""
+    """Whether the process that made a name is still running.
+
+    The answer is None if it cannot be known: the process is on another machine or cannot be inspected, or `owned_name`
+    did not make the name.
+    """
     import psutil  # It takes a tenth of a question's time to import.
 
     match = re.fullmatch(rf"{re.escape(prefix)}-{_host()}-(\d+)-[0-9a-f]{{8}}(\..*)?", name)
+    if not match:
+        return None
     try:
-        return match and psutil.Process(int(match[1])).status() != psutil.STATUS_ZOMBIE
+        return psutil.Process(int(match[1])).status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
     except psutil.Error:
@@ -34,6 +40,9 @@ def owner_is_alive(name: str, prefix: str) -> bool | None:
 
 @cache
 def _host() -> str:
-    """Containers can share a host name and not their process ids. On Linux, a namespace tells them apart."""
+    """A short code for this machine.
+
+    Containers can share a host name and not their process ids, so on Linux the code covers the PID namespace too.
+    """
     namespace = os.readlink(_PID_NAMESPACE) if os.path.islink(_PID_NAMESPACE) else ""
     return f"{zlib.crc32((socket.gethostname() + namespace).encode()):x}"

@@ -11,7 +11,7 @@ def portable_hash(key: Any) -> int:
     """A hash that is the same in every process and run for strings, bytes, numbers, None, classes, and
     tuples and dataclasses of these.
 
-    Other keys use `hash`, on which worker processes agree, as they share a hash seed, unless it uses an address.
+    Other keys use `hash`. Worker processes share a hash seed, so they agree on it unless it depends on an address.
     """
     if isinstance(key, str):
         return zlib.crc32(key.encode("utf-8", "surrogatepass"))
@@ -30,7 +30,7 @@ def portable_hash(key: Any) -> int:
         return portable_hash(key.__name__)
     if is_dataclass(key) and (code := getattr(key.__hash__, "__code__", None)):
         names = [field.name for field in fields(key) if field.compare]
-        if code.co_names == ("hash", *names):  # As generated, and not one of the class's own.
+        if code.co_names == ("hash", *names):  # `dataclass` generated this `__hash__`; the class did not define it.
             return portable_hash(tuple(getattr(key, name) for name in names))
     return 0 if key is None else hash(key)
 

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, count, islice, pairwise, product
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from minispark.engine.capture import capture
 from minispark.engine.driver import Driver
@@ -25,6 +25,7 @@ from minispark.operators.spilling import cogroup, combine, combine_partly, group
 from minispark.operators.statistics import StatCounter, ascending_bounds, count_in_buckets, even_bounds
 from minispark.partitioner import Partitioner, portable_hash
 from minispark.storage.level import StorageLevel
+from minispark.storage.store import DatasetId
 
 IndexedFunction = Callable[[int, Records], Iterable[Any]]
 
@@ -39,6 +40,7 @@ class RDD:
     is_checkpointed = False
 
     def __init__(self, context: Any, node: Node) -> None:
+        # `context` is a SparkContext. Its module imports this one, so the type cannot be named here.
         self.context = self.ctx = context
         self._driver: Driver = context._driver
         self._node = node
@@ -97,7 +99,8 @@ class RDD:
 
     def zipWithIndex(self) -> Self:
         """Pair each record with its place. With several partitions, this runs a job to count them."""
-        starts = [0, *accumulate(self._per_partition(_length) if self.getNumPartitions() > 1 else [])]
+        lengths = self._per_partition(_length) if self.getNumPartitions() > 1 else []
+        starts = [0, *accumulate(lengths)]
         return self._narrow("zipWithIndex", lambda i, records: zip(records, count(starts[i])))
 
     def zipWithUniqueId(self) -> Self:
@@ -118,15 +121,18 @@ class RDD:
         shuffle = dependencies.shuffle(self._node, partitioner)
         if self.context._keeps_shuffles:
             shuffle.keeps_output = True
-            weakref.finalize(shuffle, self._driver.runtime.drop, shuffle.shuffle_id).atexit = False
+            self._drop_with(shuffle, shuffle.shuffle_id)
         return self._derive(shuffle)
 
     def coalesce(self, numPartitions: int, shuffle: bool = False) -> Self:
         """Merge neighbouring partitions; or with `shuffle`, deal the records out evenly."""
         wanted = self._partitioner(numPartitions).numPartitions
         if shuffle:
-            return self._narrow("deal", lambda index, records: enumerate(records, index)).partitionBy(wanted).values()
-        return self if wanted >= self.getNumPartitions() else self._derive(dependencies.coalesce(self._node, wanted))
+            numbered = self._narrow("deal", lambda index, records: enumerate(records, index))
+            return numbered.partitionBy(wanted).values()
+        if wanted >= self.getNumPartitions():
+            return self
+        return self._derive(dependencies.coalesce(self._node, wanted))
 
     def repartition(self, numPartitions: int) -> Self:
         return self.coalesce(numPartitions, shuffle=True)
@@ -233,7 +239,8 @@ class RDD:
 
     def intersection(self, other: Self) -> Self:
         """The records that are in both, each once."""
-        return self._as_keys()._cogroup("intersection", [other._as_keys()], None, lambda a, b: b[: bool(a)]).keys()
+        in_both = self._as_keys()._cogroup("intersection", [other._as_keys()], None, lambda a, b: b[:1] if a else [])
+        return in_both.keys()
 
     # Sorting.
 
@@ -273,7 +280,8 @@ class RDD:
         """RDDs that share the records out between them, in proportion to `weights`."""
         if min(weights) < 0 or not sum(weights):
             raise ValueError("weights must not be negative, nor all zero")
-        drawn, bounds = self._drawn(seed), [0, *accumulate(weights)]
+        drawn = self._drawn(seed)
+        bounds = [0, *accumulate(weights)]
 
         def in_range(low: float, high: float) -> Function:
             return lambda pair: low <= pair[0] * bounds[-1] < high
@@ -286,9 +294,11 @@ class RDD:
             raise ValueError(f"Sample size cannot be greater than {sys.maxsize - 1}, or negative.")
         if not withReplacement:
             return [record for _, record in self._drawn(seed).takeOrdered(num, itemgetter(0))]
-        places = random.Random(seed).choices(range(total), k=num) if (total := self.count()) else []
+        total = self.count()
+        places = random.Random(seed).choices(range(total), k=num) if total else []
         wanted = set(places)
-        found = {place: x for x, place in self.zipWithIndex().filter(lambda pair: pair[1] in wanted).collect()}
+        chosen = self.zipWithIndex().filter(lambda pair: pair[1] in wanted).collect()
+        found = {place: record for record, place in chosen}
         return [found[place] for place in places]
 
     # Actions that bring records to the driver.
@@ -306,7 +316,8 @@ class RDD:
     def take(self, num: int) -> list[Any]:
         """The first `num` records. Computes as few partitions, and as little of each, as it can."""
         taken: list[Any] = []
-        scanned, total = 0, self.getNumPartitions()
+        scanned = 0
+        total = self.getNumPartitions()
         while len(taken) < num and scanned < total:
             batch = range(scanned, min(total, max(1, 4 * scanned)))
             taken += self._run(functools.partial(_head, num - len(taken)), batch)
@@ -336,7 +347,13 @@ class RDD:
     # Actions that reduce.
 
     def reduce(self, f: Merge) -> Any:
-        if reduced := self._run(lambda records: [functools.reduce(f, records, owned(first)) for first in records]):
+        def reduce_partition(records: Records) -> list[Any]:
+            """A list of the partition's one result, or an empty list if the partition is empty."""
+            for first in records:
+                return [functools.reduce(f, records, owned(first))]
+            return []
+
+        if reduced := self._run(reduce_partition):
             return functools.reduce(f, reduced)
         raise ValueError("Can not reduce() empty RDD")
 
@@ -400,7 +417,7 @@ class RDD:
 
     def histogram(self, buckets: int | Sequence[Any]) -> tuple[Sequence[Any], list[int]]:
         """The bounds of some buckets, given or evenly spaced, and the count in each. The last includes its end."""
-        numbers = self.filter(lambda x: x is not None and x == x)
+        numbers = self.filter(lambda x: x is not None and x == x)  # Only NaN differs from itself.
         bounds = even_bounds(numbers.stats(), buckets) if isinstance(buckets, int) else ascending_bounds(buckets)
         counts = sum(numbers._per_partition(lambda records: count_in_buckets(records, bounds)), Counter[int]())
         return bounds, [counts[k] for k in range(len(bounds) - 1)]
@@ -412,7 +429,8 @@ class RDD:
 
     def foreachPartition(self, f: Callable[[Records], Any]) -> None:
         def visit(records: Records) -> None:
-            if isinstance(result := f(records), Iterator):  # A generator does nothing until it is read.
+            result = f(records)
+            if isinstance(result, Iterator):  # A generator does nothing until it is read.
                 deque(result, maxlen=0)
 
         self._per_partition(visit)
@@ -439,7 +457,7 @@ class RDD:
         """Keep each partition once it is computed. What a level without disk cannot hold is recomputed."""
         capture(self._node)
         if not self._node.level:  # Once no RDD leads to the node, nothing can read its partitions.
-            weakref.finalize(self._node, self._driver.runtime.drop, self._node.cache_id).atexit = False
+            self._drop_with(self._node, self._node.cache_id)
         self._node.level = storageLevel
         return self
 
@@ -510,13 +528,18 @@ class RDD:
         def __getattr__(self, name: str) -> Any:
             raise lacking("RDD", name)
 
-    def __reduce__(self) -> Any:
+    def __reduce__(self) -> NoReturn:
         raise TypeError("an RDD cannot be used inside a task: collect or broadcast its records first")
 
     # What the methods above are built from.
 
     def _derive(self, node: Node) -> Self:
         return type(self)(self.context, node)
+
+    def _drop_with(self, node: Node, dataset: DatasetId) -> None:
+        """Have the blocks of `dataset` dropped when `node` is garbage collected."""
+        finalizer = weakref.finalize(node, self._driver.runtime.drop, dataset)
+        finalizer.atexit = False
 
     def _narrow(self, name: str, f: IndexedFunction, kind: Kind = Kind.MAP, *, keeps_keys: bool = False) -> Self:
         return self._derive(dependencies.one_to_one(name, (self._node,), f, kind, keeps_keys=keeps_keys))
@@ -525,6 +548,7 @@ class RDD:
         return self._derive(dependencies.one_to_one(name, self._nodes(others), f, Kind.JOIN, keeps_keys=keeps_keys))
 
     def _cogroup(self, name: str, others: Sequence["RDD"], partitions: int | None, emit: Callable[..., Any]) -> Self:
+        """Group this RDD and `others` by key. `emit` makes the result's values from a key's lists, one per RDD."""
         shared = self.partitioner
         if (
             not shared
@@ -540,9 +564,11 @@ class RDD:
         return self.map(lambda x: (x, None))
 
     def _drawn(self, seed: int | None) -> Self:
+        """Each record as the value of a pair whose key is a random number in [0, 1)."""
         return self._narrow("draw", sampling.drawing(seed))
 
     def _nodes(self, others: Iterable["RDD"]) -> tuple[Node, ...]:
+        """The nodes of this RDD and of `others`, captured and ready to be the parents of a new node."""
         rdds = [self, *others]
         if any(rdd.context is not self.context for rdd in rdds):
             raise ValueError("RDDs of different SparkContexts cannot be combined")

@@ -35,7 +35,10 @@ def usable_memory() -> int:
 
 
 def _cgroup_numbers(controller: str, *names: str) -> list[list[int]]:
-    """The numbers in the named files of each enclosing cgroup that sets a limit. None outside Linux."""
+    """The numbers in the named files of each enclosing cgroup that sets a limit. Outside Linux there are none.
+
+    `controller` names a hierarchy of cgroups version 1, or is empty for version 2.
+    """
     found = []
     for line in _read(_OWN_CGROUPS).splitlines():
         _, controllers, path = line.split(":", 2)

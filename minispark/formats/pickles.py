@@ -29,12 +29,16 @@ def read(path: str) -> Iterator[Any]:
 
 
 class _Unpickler(pickle.Unpickler):
-    """A pickle names a class by the module that defined it then, which a later release may have moved."""
+    """Finds a class that has moved to another module since the pickle was written.
+
+    The class is sought through `_MOVED`, and then among the public names of its top-level package.
+    """
 
     def find_class(self, module: str, name: str) -> Any:
         try:
             return super().find_class(_MOVED.get(module, module), name)
         except (ImportError, AttributeError):
-            if name not in getattr(package := import_module(module.partition(".")[0]), "__all__", ()):
+            package = import_module(module.partition(".")[0])
+            if name not in getattr(package, "__all__", ()):
                 raise
             return getattr(package, name)

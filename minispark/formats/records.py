@@ -1,4 +1,4 @@
-"""Records that are not lines: whole files, those of a fixed size, and those between two tags."""
+"""Records that are not lines: whole files, records of a fixed size, and records between two tags."""
 
 from collections.abc import Iterator
 
@@ -20,9 +20,13 @@ def whole_files(paths: list[str], use_unicode: bool) -> Iterator[tuple[str, str 
 def fixed_size(split: FileSplit, length: int) -> Iterator[bytes]:
     """The split must start at a multiple of `length`."""
     with open_file(split.path) as file:
-        if position := split.start:
+        position = split.start
+        if position:
             file.seek(position)
-        while (split.end is None or position < split.end) and (record := file.read(length)):
+        while split.end is None or position < split.end:
+            record = file.read(length)
+            if not record:
+                return
             if len(record) < length:
                 raise FormatError(f"{split.path} ends with {len(record)} bytes, where a record has {length}")
             position += length
@@ -30,26 +34,36 @@ def fixed_size(split: FileSplit, length: int) -> Iterator[bytes]:
 
 
 def between_tags(split: FileSplit, start_tag: bytes, end_tag: bytes) -> Iterator[str]:
-    """From each start tag in the split to the next end tag, both included, wherever that is. Records do not nest."""
+    """The text from each start tag in the split to the next end tag, both included.
+
+    The end tag may lie past the split's end. Records do not nest.
+    """
     with open_file(split.path) as file:
-        if offset := split.start:
+        held = bytearray()  # The bytes that have been read and not yet used.
+        offset = split.start  # Where in the file `held` starts.
+        if offset:
             file.seek(offset)
-        held = bytearray()
 
         while True:
             while (start := held.find(start_tag)) < 0:
+                # The last few bytes stay, since a tag may begin in them.
                 skipped = max(0, len(held) - len(start_tag) + 1)
                 del held[:skipped]
                 offset += skipped
-                if (split.end is not None and offset >= split.end) or not (more := file.read(_READ_BYTES)):
+                if split.end is not None and offset >= split.end:
+                    return
+                more = file.read(_READ_BYTES)
+                if not more:
                     return
                 held += more
             if split.end is not None and offset + start >= split.end:
                 return
-            searched = body = start + len(start_tag)
+            body = start + len(start_tag)
+            searched = body
             while (end := held.find(end_tag, searched)) < 0:
                 searched = max(body, len(held) - len(end_tag) + 1)
-                if len(held) > MAX_RECORD_BYTES or not (more := file.read(_READ_BYTES)):
+                more = file.read(_READ_BYTES) if len(held) <= MAX_RECORD_BYTES else b""
+                if not more:
                     raise FormatError(f"{split.path}: the record at byte {offset + start:,} has no end tag within 1 GB")
                 held += more
             if (inner := held.find(start_tag, body, end)) >= 0:

@@ -8,15 +8,17 @@ import io
 import mmap
 import os
 from collections.abc import Callable, Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from minispark.errors import FormatError
 from minispark.formats.splits import FileSplit
 
-_SYNC = b"\xff\xff\xff\xff"
+_SYNC = b"\xff\xff\xff\xff"  # The length -1, which announces a marker.
+# Reads a key or a value.
+_Writable = Callable[[BinaryIO], str | int]
 
 
-def records(split: FileSplit) -> Iterator[tuple[Any, Any]]:
+def records(split: FileSplit) -> Iterator[tuple[str | int, str | int]]:
     try:
         with open(split.path, "rb") as file:
             yield from _records(file, split, os.fstat(file.fileno()).st_size)
@@ -24,7 +26,7 @@ def records(split: FileSplit) -> Iterator[tuple[Any, Any]]:
         raise FormatError(f"{split.path} cannot be read as a SequenceFile: {error}") from error
 
 
-def _records(file: BinaryIO, split: FileSplit, size: int) -> Iterator[tuple[Any, Any]]:
+def _records(file: BinaryIO, split: FileSplit, size: int) -> Iterator[tuple[str | int, str | int]]:
     read_key, read_value, marker = _read_header(file)
     end = size if split.end is None else split.end
     if split.start:
@@ -42,27 +44,34 @@ def _records(file: BinaryIO, split: FileSplit, size: int) -> Iterator[tuple[Any,
         key_length = _integer(file, 4)
         if not 0 <= key_length <= length <= size - position:
             raise ValueError(f"its record at byte {position:,} is damaged or cut short")
-        yield read_key(io.BytesIO(_take(file, key_length))), read_value(io.BytesIO(_take(file, length - key_length)))
+        key = read_key(io.BytesIO(_take(file, key_length)))
+        value = read_value(io.BytesIO(_take(file, length - key_length)))
+        yield key, value
 
 
-def _read_header(file: BinaryIO) -> tuple[Callable[[BinaryIO], Any], Callable[[BinaryIO], Any], bytes]:
+def _read_header(file: BinaryIO) -> tuple[_Writable, _Writable, bytes]:
+    """The functions that read the file's keys and its values, and its marker."""
     if file.read(4) != b"SEQ\x06":
         raise ValueError("it does not start as one of version 6")
-    names = _text(file), _text(file)
+    key_class = _text(file)
+    value_class = _text(file)
     if any(_take(file, 2)):
         raise ValueError("it is compressed, and only uncompressed ones are read")
-    for name in names:
+    for name in (key_class, value_class):
         if name not in _WRITABLES:
             raise ValueError(f"it holds {name}, and only Text, IntWritable and LongWritable are read")
     for _ in range(2 * _integer(file, 4)):
         _text(file)  # Metadata.
-    return _WRITABLES[names[0]], _WRITABLES[names[1]], _take(file, 16)
+    marker = _take(file, 16)
+    return _WRITABLES[key_class], _WRITABLES[value_class], marker
 
 
 def _take(file: BinaryIO, count: int) -> bytes:
-    if not 0 <= count < 1 << 31 or len(data := file.read(count)) < count:
-        raise EOFError("it is damaged or cut short")
-    return data
+    if 0 <= count < 1 << 31:
+        data = file.read(count)
+        if len(data) == count:
+            return data
+    raise EOFError("it is damaged or cut short")
 
 
 def _integer(file: BinaryIO, size: int) -> int:
@@ -71,12 +80,12 @@ def _integer(file: BinaryIO, size: int) -> int:
 
 def _text(file: BinaryIO) -> str:
     length = _integer(file, 1)
-    if length < -112:  # A longer length follows, in this many bytes.
+    if length < -112:  # In Hadoop's variable-length integers, -112 - n says that the value follows in n bytes.
         length = int.from_bytes(_take(file, -112 - length), "big")
     return _take(file, length).decode("utf-8", "replace")
 
 
-_WRITABLES: dict[str, Callable[[BinaryIO], Any]] = {
+_WRITABLES: dict[str, _Writable] = {
     "org.apache.hadoop.io.Text": _text,
     "org.apache.hadoop.io.IntWritable": lambda file: _integer(file, 4),
     "org.apache.hadoop.io.LongWritable": lambda file: _integer(file, 8),

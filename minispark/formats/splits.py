@@ -20,12 +20,16 @@ class FileSplit(NamedTuple):
 def split_files(files: list[str], at_least: int, multiple_of: int = 1) -> list[FileSplit]:
     """Byte ranges of equal size, enough of them to make `at_least`. No split spans two files."""
     sizes = [os.path.getsize(file) for file in files]
-    step = min(_MAX_SPLIT_BYTES, -(-sum(sizes) // max(1, at_least)))
-    step = max(1, -(-step // multiple_of)) * multiple_of
+    step = min(_MAX_SPLIT_BYTES, _divide_rounding_up(sum(sizes), max(1, at_least)))
+    step = max(1, _divide_rounding_up(step, multiple_of)) * multiple_of
     splits = []
     for file, size in zip(files, sizes, strict=True):
-        if not size or Path(file).suffix in CODECS:  # Pipes have no size either.
+        if not size or Path(file).suffix in CODECS:  # The size of a pipe is 0 too.
             splits.append(FileSplit(file))
         else:
             splits += [FileSplit(file, start, min(size, start + step)) for start in range(0, size, step)]
     return splits
+
+
+def _divide_rounding_up(dividend: int, divisor: int) -> int:
+    return (dividend + divisor - 1) // divisor

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
 from minispark.formats.splits import FileSplit
 from minispark.fs.codecs import open_file
@@ -12,7 +11,7 @@ _BATCH_BYTES = 1 << 18
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
-def lines(split: FileSplit, use_unicode: bool = True) -> Iterator[Any]:
+def lines(split: FileSplit, use_unicode: bool = True) -> Iterator[str | bytes]:
     """Lines without their ends (LF, CRLF or CR). As in Spark, bytes that are not UTF-8 become U+FFFD."""
     return chain.from_iterable(_split_lines(offset, batch, use_unicode) for offset, batch in _batches(split))
 
@@ -29,9 +28,14 @@ def lines_with_offsets(split: FileSplit) -> Iterator[tuple[int, str]]:
             offset += len(line)
 
 
-def _split_lines(offset: int, batch: bytes, use_unicode: bool) -> list[Any]:
-    found = (batch if offset else batch.removeprefix(_BYTE_ORDER_MARK)).splitlines()
-    return b"\n".join(found).decode("utf-8", "replace").split("\n") if use_unicode and found else found
+def _split_lines(offset: int, batch: bytes, use_unicode: bool) -> list[str] | list[bytes]:
+    if offset == 0:
+        batch = batch.removeprefix(_BYTE_ORDER_MARK)
+    found = batch.splitlines()
+    if not use_unicode or not found:
+        return found
+    # One call decodes all the lines. `str.splitlines` cannot be used, as it also splits at form feeds and the like.
+    return b"\n".join(found).decode("utf-8", "replace").split("\n")
 
 
 def _batches(split: FileSplit) -> Iterator[tuple[int, bytes]]:
@@ -39,6 +43,7 @@ def _batches(split: FileSplit) -> Iterator[tuple[int, bytes]]:
     with open_file(split.path) as file:
         offset = 0
         if split.start:
+            # Skip the rest of the line that holds the byte before the split. The line belongs to an earlier split.
             file.seek(split.start - 1)
             offset = split.start - 1 + len(file.readline())
         while split.end is None or offset < split.end:

@@ -1,4 +1,13 @@
-"""Files on any file system: finding inputs, unpacking them, and committing outputs."""
+"""Files on any file system: finding inputs, unpacking them, and committing outputs.
+
+- `system`: the `FileSystem` protocol, and its implementation for this machine.
+- `finding`: the files that a path, a directory or a glob names.
+- `codecs`: compressed files.
+- `commit`: makes outputs appear whole or not at all.
+- `incoming`: the step of a commit that replaces several files of a directory at once.
+- `places`: chooses where scratch files go.
+- `windows`: what differs on Windows.
+"""
 
 from minispark.fs.codecs import codec
 from minispark.fs.commit import Commit

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 from minispark.fs.finding import REPLACING, SUCCESS, PathLike, is_any_tools_part, is_part, join
 from minispark.fs.incoming import INCOMING, list_replaced, move_up
@@ -17,20 +17,32 @@ from minispark.owners import is_owned_name, owned_name, owner_is_alive
 
 log = logging.getLogger(__name__)
 
-_STAGING, _CLAIM = ".staged", ".claim"
+# A job writes its outputs in a hidden staging directory, whose name starts with this, beside their final places.
+_STAGING = ".staged"
+# A job that has this file in its staging directory is the only one that may write to the directory around it.
+_CLAIM = ".claim"
 # The parts that jobs here write as text. Parts under any other name are another tool's, and are never replaced.
 _OWN_PART = re.compile(r"part-\d{5,}\.(tsv|csv|jsonl)")
 
 
 @dataclass
 class _Output:
-    """One file; or parts, which have a `suffix`; or the files of a directory, which replace those that it `owns`."""
+    """What is written at the path `staged`, and is to appear at `target`. There are three kinds.
+
+    A directory of parts has a `suffix` for them, and gets `_SUCCESS` if it is `finished`. A directory of named files
+    has `owns`, the names of the earlier files to replace. A single file has neither a `suffix` nor `owns`.
+    """
 
     staged: str
     target: str
     suffix: str | None = None
     finished: bool = True
     owns: Collection[str] | None = None
+
+
+class _Rename(NamedTuple):
+    staged: str
+    target: str
 
 
 class Commit:
@@ -47,8 +59,8 @@ class Commit:
 
     def __init__(self, files: FileSystem | None = None) -> None:
         self._files = files or LocalFileSystem()
-        self._staging: dict[str, str] = {}
-        self._created: list[str] = []
+        self._staging: dict[str, str] = {}  # For each output directory, the staging directory in it.
+        self._created: list[str] = []  # The directories that this commit made, and removes again if they stay empty.
         self._claimed: set[str] = set()
         self._outputs: list[_Output] = []
 
@@ -70,23 +82,31 @@ class Commit:
     def file(self, path: PathLike) -> str:
         """Where to write what becomes `path`: a file of that name in a hidden directory."""
         target = self._files.resolve(os.fspath(path))
-        self._outputs.append(_Output(join(self._staging_in(os.path.dirname(target)), os.path.basename(path)), target))
-        return self._outputs[-1].staged
+        staged = join(self._staging_in(os.path.dirname(target)), os.path.basename(path))
+        self._outputs.append(_Output(staged, target))
+        return staged
 
     def parts(self, directory: PathLike, suffix: str = "", *, finished: bool = True) -> str:
-        """A directory to make, and to write parts to. Numbered anew, and with `suffix`, they replace the parts in
-        `directory`, whose other files stay. `_SUCCESS` is absent meanwhile, and comes last if `finished`."""
+        """The path of a directory for the caller to make, and to write parts to.
+
+        The parts are numbered anew, get `suffix`, and replace the parts in `directory`, whose other files stay.
+        `_SUCCESS` is absent meanwhile, and is written last if `finished`.
+        """
         target = self.claim_parts(directory, suffix)
-        self._outputs.append(_Output(join(self._staging_in(target), "parts"), target, suffix, finished))
-        return self._outputs[-1].staged
+        staged = join(self._staging_in(target), "parts")
+        self._outputs.append(_Output(staged, target, suffix, finished))
+        return staged
 
     def directory(self, path: PathLike, owns: Collection[str]) -> str:
-        """A directory to make and fill. Its files then replace, all at once, the files in `path` whose names it
-        `owns`. Any other file there stays, and it is an error if a new file has its name. Read the result with
-        `open_committed`."""
+        """The path of a directory for the caller to make and fill.
+
+        Its files then replace, all at once, the files in `path` whose names are in `owns`. Any other file there stays,
+        and it is an error if a new file has the same name. Read the result with `open_committed`.
+        """
         target = self.claim(path)
-        self._outputs.append(_Output(join(self._staging_in(target), "files"), target, owns=owns))
-        return self._outputs[-1].staged
+        staged = join(self._staging_in(target), "files")
+        self._outputs.append(_Output(staged, target, owns=owns))
+        return staged
 
     def claim(self, directory: PathLike) -> str:
         """Be the one job that writes to a directory, until the block ends; or raise if another on this machine is."""
@@ -112,23 +132,24 @@ class Commit:
         return directory
 
     def publish(self, staged: str | None = None) -> None:
-        """Give its name now to all that has been written so far, or to one `staged` path."""
+        """Move the outputs to their final names before the block ends: all so far, or only the one at `staged`."""
         chosen = [output for output in self._outputs if staged in (None, output.staged)]
         self._outputs = [output for output in self._outputs if output not in chosen]
         for output in chosen:
             if output.owns is not None:
                 self._refuse_to_overwrite(output, output.owns)
                 list_replaced(self._files, output.staged, output.owns)
-        moves = [self._moves(output) for output in chosen]
-        for source, _ in (move for each in moves for move in each):
-            for name in self._files.entries(source) if self._files.is_directory(source) else ():
-                self._files.sync(join(source, name))
-            self._files.sync(source)
-        directories = [output for output in chosen if output.suffix is not None]
-        steps: list[Callable[[], None]] = [partial(self._remove, each.target, SUCCESS) for each in directories]
-        steps += [partial(self._rename, *move) for each in moves for move in each]
-        steps += [partial(self._finish, *pair) for pair in zip(chosen, moves, strict=True)]
-        for output in directories:
+        renames_by_output = [self._renames(output) for output in chosen]
+        all_renames = [rename for renames in renames_by_output for rename in renames]
+        for rename in all_renames:
+            self._sync_with_contents(rename.staged)
+
+        with_parts = [output for output in chosen if output.suffix is not None]
+        steps: list[Callable[[], None]] = [partial(self._remove, output.target, SUCCESS) for output in with_parts]
+        steps += [partial(self._rename, rename.staged, rename.target) for rename in all_renames]
+        for output, renames in zip(chosen, renames_by_output, strict=True):
+            steps.append(partial(self._finish, output, renames))
+        for output in with_parts:
             self._mark(output.target)
         _run_to_the_end(steps)
         for directory in self._created:
@@ -154,42 +175,58 @@ class Commit:
         if taken := sorted(others.intersection(self._files.entries(output.staged))):
             raise OSError(errno.ENOTEMPTY, f"it holds a {taken[0]} that this job did not write", output.target)
 
-    def _moves(self, output: _Output) -> list[tuple[str, str]]:
+    def _renames(self, output: _Output) -> list[_Rename]:
         if output.owns is not None:
-            return [(output.staged, join(output.target, INCOMING))]
+            return [_Rename(output.staged, join(output.target, INCOMING))]
         if output.suffix is None:
-            return [(output.staged, output.target)]
+            return [_Rename(output.staged, output.target)]
+        # Shorter names go first, so that part-100000 follows part-99999.
         written = sorted(filter(is_part, self._files.entries(output.staged)), key=lambda name: (len(name), name))
         return [
-            (join(output.staged, name), join(output.target, f"part-{k:05}{output.suffix}"))
-            for k, name in enumerate(written)
+            _Rename(join(output.staged, name), join(output.target, f"part-{number:05}{output.suffix}"))
+            for number, name in enumerate(written)
         ]
+
+    def _sync_with_contents(self, path: str) -> None:
+        """Sync a file, or a directory and the files in it."""
+        if self._files.is_directory(path):
+            for name in self._files.entries(path):
+                self._files.sync(join(path, name))
+        self._files.sync(path)
 
     def _mark(self, directory: str) -> None:
         """Tell readers, and jobs on other machines, that the parts are being swapped."""
-        self._files.create(join(directory, own := owned_name(REPLACING))).close()
+        own = owned_name(REPLACING)
+        self._files.create(join(directory, own)).close()
         for name in self._files.entries(directory):
             if name.startswith(REPLACING) and name != own and owner_is_alive(name, REPLACING) is not False:
                 self._files.remove(join(directory, own))
                 raise OSError(errno.EBUSY, f"another job is replacing its parts; if none is, remove {name}", directory)
 
-    def _finish(self, output: _Output, moves: list[tuple[str, str]]) -> None:
+    def _finish(self, output: _Output, renames: list[_Rename]) -> None:
+        """Complete an output whose renames are done."""
         if output.owns is not None:
-            self._files.sync(output.target)
-            try:
-                move_up(self._files, output.target)
-            except PermissionError as error:
-                # Windows removes no file that is open. Readers find the new files all the same.
-                log.warning(
-                    "%s is in use, so the new files stay in %s until the next job that writes there",
-                    error.filename,
-                    join(output.target, INCOMING),
-                )
-            return
-        if output.suffix is None:
+            self._finish_directory(output.target)
+        elif output.suffix is not None:
+            self._finish_parts(output, output.suffix, renames)
+        else:
             self._files.sync(os.path.dirname(output.target))
-            return
-        self._remove_parts(output.target, output.suffix, keep={os.path.basename(target) for _, target in moves})
+
+    def _finish_directory(self, directory: str) -> None:
+        self._files.sync(directory)
+        try:
+            move_up(self._files, directory)
+        except PermissionError as error:
+            # Windows removes no file that is open. Readers find the new files all the same.
+            log.warning(
+                "%s is in use, so the new files stay in %s until the next job that writes there",
+                error.filename,
+                join(directory, INCOMING),
+            )
+
+    def _finish_parts(self, output: _Output, suffix: str, renames: list[_Rename]) -> None:
+        new_parts = {os.path.basename(rename.target) for rename in renames}
+        self._remove_parts(output.target, suffix, keep=new_parts)
         self._files.remove(output.staged)
         self._files.sync(output.target)
         if output.finished:
@@ -211,6 +248,7 @@ class Commit:
             self._files.remove(join(directory, f".{name}.crc"))
 
     def _staging_in(self, directory: str) -> str:
+        """This commit's staging directory in `directory`. The first call makes both, and clears up after dead jobs."""
         if directory not in self._staging:
             missing = directory
             while not self._files.status(missing) and missing not in self._created:
@@ -247,7 +285,10 @@ def _left_by_a_job(entries: dict[str, bool], suffix: str) -> set[str]:
 
 
 def _run_to_the_end(steps: list[Callable[[], None]]) -> None:
-    """Ctrl-C or a signal between two renames waits until all are done. Each step may be run twice."""
+    """Run all the steps, and only then raise any Ctrl-C or exit that came meanwhile.
+
+    A step that is interrupted is run again, so each step must be safe to repeat.
+    """
     interruption = None
     steps.reverse()
     while steps:

@@ -15,16 +15,20 @@ Paths = PathLike | Iterable[PathLike]
 Choice = Callable[[str, list[str]], Iterable[str]]
 
 SUCCESS = "_SUCCESS"
-# A file whose name starts so is in a directory for as long as its parts are being swapped.
+# While a directory's parts are being swapped, it holds a file whose name starts with this.
 REPLACING = "_REPLACING"
 _PART = re.compile(r"part-\d{5,}(-[0-9a-f-]{36})?([-.]c\d+)?(\.(tsv|csv|jsonl|txt|snappy|zstd|parquet|gz|bz2|zst|xz))*")
 _ANY_PART = re.compile(r"part[-.]([a-z]-|[0-9a-f-]{36}-)?\d.*(?<!\.bak)(?<!\.orig)(?<!~)")
 
 
 def find_files(paths: Iterable[PathLike], files: FileSystem | None = None, choose: Choice | None = None) -> list[str]:
-    """The files that some files, directories and globs name. By default they are on this machine, and of those in a
-    directory or a glob, names that start with `.` or `_` are left out, as in Hadoop."""
-    files, found = files or LocalFileSystem(), []
+    """The files that some files, directories and globs name. By default they are sought on this machine.
+
+    As in Hadoop, names that start with `.` or `_` are left out of a glob or a directory. If `choose` is given, it
+    picks the files of a directory instead.
+    """
+    files = files or LocalFileSystem()
+    found = []
     for path in paths:
         name = without_file_scheme(path)
         matches = [name] if files.status(name) else sorted(filter(_is_visible, files.glob(name)))
@@ -34,9 +38,8 @@ def find_files(paths: Iterable[PathLike], files: FileSystem | None = None, choos
             if files.is_directory(match):
                 names = sorted(name for name, is_file in files.entries(match).items() if is_file)
                 _refuse_if_half_replaced(match, names)
-                found += [
-                    join(match, name) for name in (choose(match, names) if choose else filter(_is_visible, names))
-                ]
+                chosen = choose(match, names) if choose else filter(_is_visible, names)
+                found += [join(match, name) for name in chosen]
             else:
                 found.append(match)
     return found
@@ -48,11 +51,15 @@ def without_file_scheme(path: PathLike) -> str:
     if not name.startswith("file:/"):
         return name
     name = without_slash_before_drive(re.sub(r"\Afile:(//(localhost(?=/))?)?", "", name))
-    return name if os.path.exists(name) else unquote(name)  # Hadoop takes a % as it stands, and Python escapes by it.
+    # In Hadoop's URIs a % is an ordinary character, and in Python's it starts an escape. Both are accepted.
+    return name if os.path.exists(name) else unquote(name)
 
 
 def join(directory: str, name: str) -> str:
-    return f"{directory}/{name}" if "://" in directory and directory[-1] != "/" else os.path.join(directory, name)
+    """As `os.path.join`, but a URL gets a forward slash on Windows too."""
+    if "://" in directory and not directory.endswith("/"):
+        return f"{directory}/{name}"
+    return os.path.join(directory, name)
 
 
 def is_part(name: str) -> bool:
@@ -81,7 +88,7 @@ def _is_visible(path: str) -> bool:
 
 
 def local_path(path: PathLike) -> str:
-    """For minispark's own methods, which read and write only this machine's files."""
+    """The path on this machine that `path` means. A URL of any other file system raises ValueError."""
     name = without_file_scheme(path)
     if scheme := re.match(r"([a-z][a-z0-9+.-]+):/", name):
         raise ValueError(f"minispark reads and writes only local files, and cannot reach {scheme[1]}: as in {name}")

@@ -46,7 +46,7 @@ def _candidates(output: PathLike | None) -> Iterator[Path]:
         yield place
     import platformdirs
 
-    if (cache := platformdirs.user_cache_path()).is_absolute():  # It is not, for a user who has no home.
+    if (cache := platformdirs.user_cache_path()).is_absolute():  # The path is relative if the user has no home.
         yield cache
 
 
@@ -63,7 +63,10 @@ def _local_file_or_directory(output: PathLike | None) -> Path | None:
 
 
 def _nearest_directory(path: Path) -> Path:
-    return next((each for each in (path, *path.parents) if os.path.isdir(each)), path)
+    for candidate in (path, *path.parents):
+        if os.path.isdir(candidate):
+            return candidate
+    return path
 
 
 def _is_in_memory(directory: Path) -> bool:
@@ -71,4 +74,7 @@ def _is_in_memory(directory: Path) -> bool:
 
     real = directory.resolve()
     kinds = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
-    return next((kinds[each] for each in (real, *real.parents) if each in kinds), None) in _IN_MEMORY
+    for place in (real, *real.parents):
+        if place in kinds:  # The nearest mount point.
+            return kinds[place] in _IN_MEMORY
+    return False

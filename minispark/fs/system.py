@@ -12,8 +12,11 @@ from minispark.fs.windows import replace, sync
 
 
 class FileStatus(NamedTuple):
-    """Two names of one file have the same `identity`. Only a regular file has a `size`, and writing to it
-    changes its `version`."""
+    """What a file system tells about a path.
+
+    Two names of one file have the same `identity`. Only a regular file has a `size`, and writing to it changes its
+    `version`.
+    """
 
     identity: object
     size: int | None
@@ -49,7 +52,8 @@ class FileSystem(Protocol):
         """Remove a file, or a directory with all in it, if it is there."""
 
     def is_directory(self, path: str) -> bool:
-        return bool((status := self.status(path)) and status.is_directory)
+        status = self.status(path)
+        return status is not None and status.is_directory
 
 
 class LocalFileSystem(FileSystem):
@@ -97,7 +101,7 @@ class LocalFileSystem(FileSystem):
 
 
 def _may_be_file(entry: os.DirEntry[str]) -> bool:
-    """A link that leads nowhere counts, so that whoever wants it is told, and does not go without."""
+    """A broken link counts as a file, so that its reader gets an error instead of silently missing some input."""
     return not os.path.isdir(entry.path) if entry.is_symlink() else entry.is_file()
 
 

@@ -7,7 +7,8 @@ import sys
 import time
 
 IS_WINDOWS = sys.platform == "win32"
-_PATIENCE_SECONDS, _PAUSE_SECONDS = 10.0, 0.05
+_PATIENCE_SECONDS = 10.0
+_PAUSE_SECONDS = 0.05
 
 
 def replace(source: str, target: str) -> None:

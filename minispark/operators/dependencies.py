@@ -18,7 +18,8 @@ def one_to_one(
 ) -> Node:
     """Partition i is `compute(i, partition i of each parent)`."""
     first = parents[0]
-    return Node(name, kind, range(len(first.splits)), compute, parents, first.partitioner if keeps_keys else None)
+    partitioner = first.partitioner if keeps_keys else None
+    return Node(name, kind, range(len(first.splits)), compute, parents, partitioner)
 
 
 def shuffle(parent: Node, partitioner: Partitioner) -> Node:
@@ -54,7 +55,8 @@ def cartesian(left: Node, right: Node) -> Node:
     pairs = list(product(range(len(left.splits)), range(len(right.splits))))
 
     def select(index: int) -> list[tuple[Node, int]]:
-        return list(zip((left, right), pairs[index], strict=True))
+        left_index, right_index = pairs[index]
+        return [(left, left_index), (right, right_index)]
 
     return Node("cartesian", Kind.JOIN, range(len(pairs)), _all_pairs, (left, right), select=select)
 
@@ -76,5 +78,6 @@ def _concatenate(_: int, *partitions: Records) -> Records:
 
 def _all_pairs(_: int, left: Records, right: Records) -> Records:
     task = current_task()
+    # The right side is stored, since it is read once for each record on the left.
     parts = task.temporary(task.workspace.writer().write(right)).parts()
     return ((a, b) for a in left for b in read_parts(parts))

@@ -12,7 +12,8 @@ from minispark.storage.blocks import read_parts
 
 
 def piped(records: Records, command: str, env: dict[str, str], *, check: bool) -> Records:
-    # Stored first, so that the pipeline before this runs in the task's own thread.
+    """The lines that `command` prints when it is fed the records, one on a line."""
+    # The records are stored first, so that the steps that make them run in the task's thread and not in the feeder.
     task = current_task()
     parts = task.temporary(task.workspace.writer().write(records)).parts()
     process = subprocess.Popen(

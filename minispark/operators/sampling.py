@@ -21,19 +21,22 @@ def drawing(seed: int | None) -> Callable[[int, Records], Records]:
 
 
 def choosing(fractions: Iterable[float], fraction_of: Function, *, replace: bool) -> Function:
-    """A function that repeats the record of such a pair as often as it is chosen."""
+    """A function that takes a pair from `drawing`, and repeats its record as often as the record is chosen."""
     if any(fraction < 0 for fraction in fractions):
         raise ValueError("a fraction must not be negative")
 
     def copies(pair: tuple[float, Any]) -> Records:
         uniform, record = pair
-        return repeat(record, _poisson(fraction_of(record), uniform) if replace else uniform < fraction_of(record))
+        fraction = fraction_of(record)
+        if replace:
+            return repeat(record, _poisson(fraction, uniform))
+        return repeat(record, 1 if uniform < fraction else 0)
 
     return copies
 
 
 def _poisson(mean: float, uniform: float) -> int:
-    """The quantile of a Poisson distribution."""
+    """The count at quantile `uniform` of the Poisson distribution with this mean."""
     count = 0
     while mean:
         chance = math.exp(count * math.log(mean) - mean - math.lgamma(count + 1))

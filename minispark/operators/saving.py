@@ -25,7 +25,8 @@ def save(driver: Driver, node: Node, path: PathLike, write: Writer, suffix: str 
     if directory.exists():
         raise FileExistsError(errno.EEXIST, "the output directory already exists", str(directory))
     with Commit() as commit:
-        (staged := Path(commit.parts(directory, suffix))).mkdir()
+        staged = Path(commit.parts(directory, suffix))
+        staged.mkdir()
         writing = one_to_one("save", (node,), partial(_write_part, staged, write, suffix), Kind.MAP, keeps_keys=False)
         return [str(directory / name) for name in driver.run(writing, iter)]
 
@@ -34,22 +35,31 @@ def write_checkpoint(driver: Driver, node: Node, parent: str) -> str:
     """Save a node in a new directory, which is returned, and make it read from there."""
     directory = os.path.join(parent, f"rdd-{node.id}-{os.urandom(4).hex()}")
     node.splits = save(driver, node, directory, pickles.write)
-    node.name, node.kind, node.compute, node.parents, node.select = "checkpoint", Kind.READ, pickles.read, (), None
+    node.name = "checkpoint"
+    node.kind = Kind.READ
+    node.compute = pickles.read
+    node.parents = ()
+    node.select = None
     return directory
 
 
 def codec_suffix(hadoop_class: str | None) -> str:
-    suffix = _CODECS.get(hadoop_class.rpartition(".")[2]) if hadoop_class else ""
+    """The file suffix for the name of a Hadoop codec's class, with or without its package."""
+    if not hadoop_class:
+        return ""
+    suffix = _CODECS.get(hadoop_class.split(".")[-1])
     if suffix is None:
         raise ValueError(f"the codecs are {', '.join(_CODECS)}, not {hadoop_class}")
     return suffix
 
 
 def _write_part(directory: Path, write: Writer, suffix: str, index: int, records: Records) -> list[str]:
-    name, module = f"part-{index:05}{suffix}", codec(suffix)
+    name = f"part-{index:05}{suffix}"
+    module = codec(suffix)
+    open_part = module.open if module else open
     # Written under another name, so that an attempt which is cancelled or killed leaves no part.
     unfinished = directory / f".{os.urandom(8).hex()}"
-    with (module.open if module else open)(unfinished, "wb") as file:
+    with open_part(unfinished, "wb") as file:
         write(records, file)
     unfinished.replace(directory / name)
     return [name]

@@ -1,4 +1,9 @@
-"""Grouping and sorting inside a task, on more records than the task's share of memory holds."""
+"""Grouping and sorting inside a task, on more records than the task's share of memory holds.
+
+Values are gathered by key in a table. When a table outgrows the task's allowance, it is spilled: its keys are spread
+by hash over buckets in a scratch file. Each bucket is then combined by itself. A bucket that is still too large is
+spread again with other bits of the hash, and `level` counts how often that has happened.
+"""
 
 import copy
 import heapq
@@ -20,16 +25,24 @@ _MAX_OPEN_RUNS = 64
 
 
 def owned(value: Any) -> Any:
-    """`value`, or a copy if it can be changed: users' merge functions may alter their first argument,
-    and the original can sit in a cache or in shuffle output that is read again."""
+    """`value` itself if it is immutable, and otherwise a copy.
+
+    A user's merge function may alter its first argument, and the original can sit in a cache or in shuffle output
+    that is read again.
+    """
     if type(value) in SCALARS or (type(value) is tuple and SCALARS.issuperset(map(type, value))):
         return value
     return copy.deepcopy(value)
 
 
 def never_borrowing(merge: Merge) -> Merge:
-    """`merge`, but copying a record that it returns as it is, which the next call could change."""
-    return lambda total, record: owned(result) if (result := merge(total, record)) is record else result
+    """Wrap `merge`, so that a record which it returns as the new total is copied. The next call could change it."""
+
+    def merge_without_borrowing(total: Any, record: Any) -> Any:
+        result = merge(total, record)
+        return owned(result) if result is record else result
+
+    return merge_without_borrowing
 
 
 def combine_partly(pairs: Pairs, create: Callable[[Any], Any], merge: Merge) -> Iterator[tuple[Any, Any]]:
@@ -43,17 +56,26 @@ def combine(
 ) -> Iterator[tuple[Any, Any]]:
     """Combine all values of each key."""
     tables = _combined_tables(pairs, create, merge, bounded=level < _MAX_LEVELS)
-    return _merged(tables, lambda spilled: combine(spilled, identity, merge_combined, merge_combined, level + 1), level)
+
+    def combine_bucket(spilled: Pairs) -> Pairs:
+        return combine(spilled, identity, merge_combined, merge_combined, level + 1)
+
+    return _merged(tables, combine_bucket, level)
 
 
 def group(pairs: Pairs) -> Iterator[tuple[Any, list[Any]]]:
     """Each key with the list of its values, in order of arrival. One key's values must fit in memory."""
-    return _merged(_grouped_tables(pairs), lambda spilled: combine(spilled, identity, _extend, _extend, 1), 0)
+
+    def join_lists(spilled: Pairs) -> Pairs:
+        return combine(spilled, identity, _extend, _extend, level=1)
+
+    return _merged(_grouped_tables(pairs), join_lists, level=0)
 
 
 def cogroup(sides: tuple[Pairs, ...], emit: Callable[..., Iterable[Any]]) -> Iterator[tuple[Any, Any]]:
     """`(key, x)` for each x that `emit` makes of a key's lists of values, one list for each side."""
-    for key, values in group((pair[0], (side, pair[1])) for side, pairs in enumerate(sides) for pair in pairs):
+    tagged = ((pair[0], (side, pair[1])) for side, pairs in enumerate(sides) for pair in pairs)
+    for key, values in group(tagged):
         lists: list[list[Any]] = [[] for _ in sides]
         for side, value in values:
             lists[side].append(value)
@@ -78,7 +100,8 @@ def sort(records: Iterable[Any], key: Callable[[Any], Any], *, reverse: bool) ->
         if size > task.workspace.allowance:
             held.sort(key=key, reverse=reverse)
             runs.append(task.temporary(writer.write(held)))
-            held, size = [], 0
+            held = []
+            size = 0
         if len(runs) == _MAX_OPEN_RUNS:
             longer = task.temporary(writer.write(merged()))
             while runs:
@@ -94,7 +117,7 @@ def _combined_tables(
     """Tables that each fit the task's allowance, and whether each is the last."""
     allowance = current_task().workspace.allowance
     table: dict[Any, Any] = {}
-    at_most = 0
+    at_most = 0  # A bound on the table's bytes. Merging may shrink values, so the table is measured before it spills.
     for chunk, size in chunks(pairs):
         for key, value in chunk:
             table[key] = merge(table[key], value) if key in table else create(value)
@@ -103,11 +126,13 @@ def _combined_tables(
             at_most = footprint(table.items()).total
             if at_most > allowance // 2:
                 yield table, False
-                table, at_most = {}, 0
+                table = {}
+                at_most = 0
     yield table, True
 
 
-def _grouped_tables(pairs: Pairs) -> Iterator[tuple[dict[Any, Any], bool]]:
+def _grouped_tables(pairs: Pairs) -> Iterator[tuple[dict[Any, list[Any]], bool]]:
+    """As `_combined_tables`, with the list of each key's values."""
     allowance = current_task().workspace.allowance
     table: defaultdict[Any, list[Any]] = defaultdict(list)
     held = Footprint()
@@ -117,14 +142,18 @@ def _grouped_tables(pairs: Pairs) -> Iterator[tuple[dict[Any, Any], bool]]:
         held.add(size)
         if held.total > allowance and len(table) > 1:
             yield table, False
-            table, held = defaultdict(list), Footprint()
+            table = defaultdict(list)
+            held = Footprint()
     yield table, True
 
 
 def _merged(
     tables: Iterator[tuple[dict[Any, Any], bool]], finish: Callable[[Pairs], Pairs], level: int
 ) -> Iterator[tuple[Any, Any]]:
-    """The only table as it is; or all of them spread over files by key, and each file finished in turn."""
+    """The items of the tables, each key once.
+
+    A single table needs no merging. Several are spilled, and `finish` then merges the pairs of each bucket in turn.
+    """
     task = current_task()
     blocks: list[StoredBlock] = []
     for table, is_last in tables:
@@ -140,6 +169,7 @@ def _merged(
 
 def _spread(key: Any, level: int) -> int:
     """A bucket that is independent of the key's partition and of its buckets on other levels."""
+    # Fibonacci hashing mixes the bits. Each level takes the next 5 of the 64, from the top, for its 32 buckets.
     return (portable_hash(key) * 0x9E3779B97F4A7C15 >> (59 - 5 * level)) % _FAN_OUT
 
 

@@ -14,24 +14,30 @@ class StatCounter:
     """Count, mean, variance and extremes in one pass, by Welford's updates and Chan's merge."""
 
     def __init__(self) -> None:
-        self._count, self._mean, self._squares = 0, 0.0, 0.0
-        self._min, self._max = math.inf, -math.inf
+        self._count = 0
+        self._mean = 0.0
+        self._squares = 0.0  # The sum of the squared distances from the mean.
+        self._min = math.inf
+        self._max = -math.inf
 
     def merge(self, value: float) -> Self:
         delta = value - self._mean
         self._count += 1
         self._mean += delta / self._count
         self._squares += delta * (value - self._mean)
-        self._min, self._max = min(self._min, value), max(self._max, value)
+        self._min = min(self._min, value)
+        self._max = max(self._max, value)
         return self
 
     def mergeStats(self, other: "StatCounter") -> Self:
         if other._count:
-            delta, count = other._mean - self._mean, self._count + other._count
+            delta = other._mean - self._mean
+            count = self._count + other._count
             self._mean += delta * (other._count / count)
             self._squares += other._squares + delta * delta * self._count * other._count / count
             self._count = count
-            self._min, self._max = min(self._min, other._min), max(self._max, other._max)
+            self._min = min(self._min, other._min)
+            self._max = max(self._max, other._max)
         return self
 
     def count(self) -> int:
@@ -63,15 +69,22 @@ class StatCounter:
 
     def asDict(self, sample: bool = False) -> dict[str, float]:
         variance = self.sampleVariance() if sample else self.variance()
-        names = {name: getattr(self, name)() for name in ("count", "mean", "sum", "min", "max")}
-        return names | {"stdev": math.sqrt(variance), "variance": variance}
+        return {
+            "count": self.count(),
+            "mean": self.mean(),
+            "sum": self.sum(),
+            "min": self.min(),
+            "max": self.max(),
+            "stdev": math.sqrt(variance),
+            "variance": variance,
+        }
 
     def __repr__(self) -> str:
         return f"(count: {self._count}, mean: {self._mean}, stdev: {self.stdev()}, max: {self._max}, min: {self._min})"
 
 
 def count_in_buckets(numbers: Records, bounds: Sequence[Any]) -> Counter[int]:
-    """The last bucket includes its end."""
+    """How many numbers fall in each bucket between two bounds, by its index. The last bucket includes its end."""
     return Counter(bisect_right(bounds, x, hi=len(bounds) - 1) - 1 for x in numbers if bounds[0] <= x <= bounds[-1])
 
 
@@ -88,4 +101,7 @@ def even_bounds(stats: StatCounter, count: int) -> Sequence[Any]:
     if low == high:
         return [low, high]
     step = (high - low) / count
-    return ascending_bounds([*(low + k * (int(step) if step.is_integer() else step) for k in range(count)), high])
+    if step.is_integer():
+        step = int(step)  # Then the bounds of integers are integers.
+    starts = [low + k * step for k in range(count)]
+    return ascending_bounds([*starts, high])

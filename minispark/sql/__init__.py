@@ -1,5 +1,10 @@
-"""`SparkSession`, for programs that start with one and then use its RDDs. The rest of SQL says that it is absent."""
+"""`SparkSession`, for programs that start with one and then use its RDDs.
 
+Every other name of Spark SQL, here and in `functions`, `types` and `window`, is a stand-in from `absent`. It can be
+imported, and raises an error when it is called.
+"""
+
+from collections.abc import Mapping
 from typing import Any, Self
 
 from minispark.conf import SparkConf
@@ -15,9 +20,19 @@ class Builder:
         self._conf = SparkConf()
 
     def config(
-        self, key: str | None = None, value: Any = None, conf: SparkConf | None = None, *, map: Any = None
+        self,
+        key: str | None = None,
+        value: object = None,
+        conf: SparkConf | None = None,
+        *,
+        map: Mapping[str, object] | None = None,
     ) -> Self:
-        self._conf.setAll(conf.getAll() if conf else map.items() if map else [(key, value)])  # type: ignore[list-item]
+        if conf:
+            self._conf.setAll(conf.getAll())
+        elif map:
+            self._conf.setAll(map.items())
+        else:
+            self._conf.set(key, value)  # type: ignore[arg-type]
         return self
 
     def master(self, master: str) -> Self:
@@ -31,6 +46,8 @@ class Builder:
 
 
 class _NewBuilder:
+    """Makes `SparkSession.builder` a new builder each time that it is read."""
+
     def __get__(self, *_: object) -> Builder:
         return Builder()
 
@@ -45,7 +62,8 @@ class SparkSession:
     builder = _NewBuilder()
 
     def __init__(self, sparkContext: SparkContext) -> None:
-        self.sparkContext, self.version = sparkContext, sparkContext.version
+        self.sparkContext = sparkContext
+        self.version = sparkContext.version
         self.conf = sparkContext.getConf()
 
     def stop(self) -> None:

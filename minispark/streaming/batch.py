@@ -30,7 +30,7 @@ class Chunk:
 
 @dataclass
 class Batch:
-    """First forget all that came from the `withdrawn` origins, then take the `chunks`.
+    """A change to a stream's lines: all that came from the `withdrawn` origins is dropped, then `chunks` are added.
 
     A batch is `caught_up` if nothing more is known to be waiting, and `finished` if the sender is done too.
     """
@@ -69,4 +69,5 @@ class Stream(ABC):
 
 
 def _lines(chunk: Chunk) -> Iterator[tuple[str, str]]:
-    return ((chunk.origin, line.decode("utf-8", "replace")) for line in (chunk.data or b"").splitlines())
+    data = chunk.data or b""
+    return ((chunk.origin, line.decode("utf-8", "replace")) for line in data.splitlines())

@@ -49,7 +49,10 @@ class DirectoryStream(Stream):
         stop: threading.Event | None = None,
     ) -> None:
         super().__init__(context, stop)
-        self._path, self._once, self._poll, self._is_text = os.fspath(path), once, poll, is_text
+        self._path = os.fspath(path)
+        self._once = once
+        self._poll = poll
+        self._is_text = is_text
         self._files: dict[str, FollowedFile] = {}
         self._unreachable: set[str] = set()
 
@@ -62,13 +65,11 @@ class DirectoryStream(Stream):
             while not self._stop.is_set():
                 had_marker = os.path.exists(os.path.join(self._path, SUCCESS))
                 stamps = self._list()
-                if stamps.keys() != self._files.keys() or any(
-                    self._files[p].needs_reading(s) for p, s in stamps.items()
-                ):
+                if self._has_changes(stamps):
                     was_finished = False
                     yield from self._read_changes(stamps)
                     if had_marker:
-                        continue  # It counts only if a look after it finds nothing new.
+                        continue  # `_SUCCESS` counts only once a look that began after it finds nothing new.
                 else:
                     finished = had_marker and all(file.due is None for file in self._files.values())
                     if finished != was_finished:
@@ -76,7 +77,13 @@ class DirectoryStream(Stream):
                         yield Batch(self.context, caught_up=True, finished=finished)
                 break
 
+    def _has_changes(self, stamps: dict[str, Stamp]) -> bool:
+        if stamps.keys() != self._files.keys():
+            return True
+        return any(self._files[path].needs_reading(stamp) for path, stamp in stamps.items())
+
     def _list(self) -> dict[str, Stamp]:
+        """The stamp of each data file in the directory, by path."""
         stamps = {}
         try:
             for entry in os.scandir(self._path):
@@ -99,11 +106,11 @@ class DirectoryStream(Stream):
         self._files = {path: self._files.get(path) or FollowedFile(path, self._is_text) for path in sorted(stamps)}
         changed = [file for file in self._files.values() if file.needs_reading(stamps[file.path])]
         if changed and not self._once:
-            _outwait_clock_tick(max(max(stamps[file.path][2:]) for file in changed))
+            _outwait_clock_tick(max(stamps[file.path].latest_time for file in changed))
         size = 0
         for file in changed:
             for news in self._read(file, stamps[file.path]):
-                if isinstance(news, str):
+                if isinstance(news, str):  # The path of a file whose earlier lines are withdrawn.
                     batch.chunks = [chunk for chunk in batch.chunks if chunk.origin != news]
                     batch.withdrawn.append(news)
                     continue
@@ -111,11 +118,14 @@ class DirectoryStream(Stream):
                 size += len(news.data or b"")
                 if size >= _BATCH_BYTES_PER_WORKER * self.context.defaultParallelism:
                     yield batch
-                    batch, size = Batch(self.context), 0
-        batch.caught_up, batch.finished = True, self._once
+                    batch = Batch(self.context)
+                    size = 0
+        batch.caught_up = True
+        batch.finished = self._once
         yield batch
 
     def _read(self, file: FollowedFile, stamp: Stamp) -> Iterator[Chunk | str]:
+        """As `FollowedFile.read`, but a file that is gone or cannot be read is withdrawn."""
         try:
             yield from file.read(stamp, self._once)
         except FileNotFoundError:
@@ -154,9 +164,8 @@ class DirectoryStream(Stream):
                     return
                 if events or time.monotonic() >= next_scan:
                     yield
-                    next_scan = min(
-                        [time.monotonic() + _RESCAN_SECONDS, *filter(None, (f.due for f in self._files.values()))]
-                    )
+                    due_times = [file.due for file in self._files.values() if file.due]
+                    next_scan = min([time.monotonic() + _RESCAN_SECONDS, *due_times])
         except FileNotFoundError:
             return
         except (OSError, RuntimeError) as error:
@@ -176,5 +185,6 @@ def _awaited_in_a_thread(items: Iterator[T]) -> Iterator[T]:
 
 def _outwait_clock_tick(stamped_ns: int) -> None:
     """File times move in ticks. Reading only after the tick makes sure that any later write changes the stamp."""
+    # A time in whole seconds suggests a coarse clock, such as FAT's, which ticks every two seconds.
     tick = 0.02 if stamped_ns % 10**9 else 2.0
     time.sleep(min(tick, max(0.0, stamped_ns / 1e9 + tick - time.time())))

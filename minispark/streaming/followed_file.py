@@ -17,7 +17,10 @@ _TAIL_BYTES = 1 << 10
 
 
 class Stamp(NamedTuple):
-    """A program can restore a file's size and date, but not the time of its last change."""
+    """What tells that a file has changed, with times in nanoseconds.
+
+    A program can restore a file's size and its `modified` time, but not `changed`, the time of its inode's last change.
+    """
 
     inode: int
     size: int
@@ -28,16 +31,22 @@ class Stamp(NamedTuple):
     def of(status: os.stat_result) -> "Stamp":
         return Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
+    @property
+    def latest_time(self) -> int:
+        return max(self.modified, self.changed)
+
 
 class FollowedFile:
-    """Knows how much of a file has been handed out, and the checksum of that.
+    """Knows how many bytes of a file have been handed out, and their checksum.
 
-    A large file that grows and still has the same last bytes there is taken to be appended to. Its checksum
-    is compared once it is quiet, so that a rewrite which only looked like an append is put right.
+    A large file is taken to be appended to if it grows and the last bytes handed out are still in place. The checksum
+    is compared once the file is quiet (unchanged for QUIET_SECONDS), so that a rewrite which only looked like an append
+    is put right.
     """
 
     def __init__(self, path: str, is_text: Callable[[bytes], bool]) -> None:
-        self.path, self.stamp = path, Stamp(-1, 0, 0, 0)
+        self.path = path
+        self.stamp = Stamp(inode=-1, size=0, modified=0, changed=0)  # It differs from the stamp of any file.
         self._is_text = is_text
         self._quiet_at = 0.0
         self._reset()
@@ -51,8 +60,12 @@ class FollowedFile:
         return stamp != self.stamp or (self.due is not None and time.monotonic() >= self.due)
 
     def read(self, stamp: Stamp, at_once: bool) -> Iterator[Chunk | str]:
-        """What is new, after the file's path if what came before no longer holds."""
-        before, self.stamp = self.stamp, stamp
+        """Yield the file's new chunks. If the earlier chunks no longer hold, first yield the path, to withdraw them.
+
+        With `at_once`, the file counts as quiet.
+        """
+        before = self.stamp
+        self.stamp = stamp
         if stamp != before:
             self._quiet_at = time.monotonic() + QUIET_SECONDS
         is_quiet = at_once or time.monotonic() >= self._quiet_at
@@ -67,11 +80,17 @@ class FollowedFile:
             yield from self._chunks(file, is_quiet)
 
     def _reset(self) -> None:
-        self._offset = self._lines = self._checksum = 0
+        # These four describe what has been handed out.
+        self._offset = 0
+        self._lines = 0
+        self._checksum = 0
         self._tail = b""
-        self._unverified = self._holds_back = False
+        self._unverified = False  # A change was taken for an append, and the checksum is still to be compared.
+        self._holds_back = False  # A last line without its newline waits for the file to be quiet.
 
     def _still_holds(self, file: BinaryIO, before: Stamp, is_quiet: bool) -> bool:
+        """Whether the file still starts with the bytes that have been handed out, as far as that is checked yet."""
+        must_verify = is_quiet
         if self.stamp != before:
             if self._offset < SMALL_BYTES or not self._tail.endswith(b"\n"):
                 return False
@@ -79,10 +98,12 @@ class FollowedFile:
             if file.read(len(self._tail)) != self._tail:
                 return False
             self._unverified = True
-            is_quiet |= self.stamp.inode != before.inode or self.stamp.size <= before.size
-        if not (self._unverified and is_quiet):
+            if self.stamp.inode != before.inode or self.stamp.size <= before.size:
+                must_verify = True  # The file was replaced or did not grow, so this is no plain append.
+        if not (self._unverified and must_verify):
             return True
-        self._unverified, checksum = False, 0
+        self._unverified = False
+        checksum = 0
         file.seek(0)
         for start in range(0, self._offset, _CHUNK_BYTES):
             checksum = zlib.crc32(file.read(min(_CHUNK_BYTES, self._offset - start)), checksum)
@@ -98,7 +119,8 @@ class FollowedFile:
                     raise StreamError(f"{self.path} has a line of more than {MAX_LINE_BYTES >> 20} MB")
                 data += rest
             if not data.endswith(b"\n") and not is_quiet:
-                data, self._holds_back = data[: data.rfind(b"\n") + 1], True
+                data = data[: data.rfind(b"\n") + 1]
+                self._holds_back = True
             if data:
                 yield Chunk(self.path, data, self._offset, self._lines)
                 self._offset += len(data)

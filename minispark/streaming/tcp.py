@@ -38,7 +38,7 @@ class SocketStream(Stream):
             self._stop.wait(_RETRY_SECONDS)
 
     def _connect(self) -> socket.socket | None:
-        said = False
+        has_logged = False
         while not self._stop.is_set():
             try:
                 connection = socket.create_connection(self._address, _CONNECT_SECONDS)
@@ -50,37 +50,47 @@ class SocketStream(Stream):
             except socket.gaierror as error:
                 raise StreamError(f"{self._origin}: the host's name is unknown ({error.strerror})") from error
             except OSError:
-                if not said:
+                if not has_logged:
                     log.info("waiting for a sender at %s", self._origin)
-                said = True
+                has_logged = True
             self._stop.wait(_RETRY_SECONDS)
         return None
 
     def _receive(self, connection: socket.socket) -> Iterator[Batch]:
-        held = bytearray()
-        offset = lines = 0
+        held = bytearray()  # Received, and not yet handed out.
+        offset = 0
+        lines = 0
         closed = False
         while not closed and not self._stop.is_set():
             deadline = time.monotonic() + _BATCH_SECONDS
             while not closed and len(held) < _BATCH_BYTES:
                 wait = deadline - time.monotonic()
-                if wait <= 0 or not select.select([connection], [], [], wait)[0]:
+                if wait <= 0:
+                    break
+                readable, _, _ = select.select([connection], [], [], wait)
+                if not readable:
                     break
                 closed = not self._receive_into(held, connection)
             end = len(held) if closed else held.rfind(b"\n") + 1
             if end or closed:
-                chunks = [Chunk(self._origin, bytes(held[:end]), offset, lines)] * bool(end)
-                yield Batch(self.context, chunks, [self._origin] * (not offset), len(held) < _BATCH_BYTES, closed)
-                offset, lines = offset + end, lines + held.count(b"\n")
+                chunks = [Chunk(self._origin, bytes(held[:end]), offset, lines)] if end else []
+                # A connection's first batch withdraws what the connection before it sent.
+                withdrawn = [self._origin] if offset == 0 else []
+                yield Batch(self.context, chunks, withdrawn, caught_up=len(held) < _BATCH_BYTES, finished=closed)
+                offset += end
+                lines += held.count(b"\n")
                 del held[:end]
 
     def _receive_into(self, held: bytearray, connection: socket.socket) -> bool:
+        """Add the bytes that have arrived to `held`. Return False if the sender has closed the connection."""
         try:
             data = connection.recv(MAX_LINE_BYTES)
         except OSError as error:
             raise StreamError(f"{self._origin} was cut off: {error.strerror or error}") from error
-        begun = len(held) - held.rfind(b"\n") - 1
-        if begun + len(data.partition(b"\n")[0]) > MAX_LINE_BYTES:
+        # Only the line that began in `held` can be too long, since `data` is no longer than the limit.
+        bytes_in_held = len(held) - held.rfind(b"\n") - 1
+        bytes_in_data = len(data.partition(b"\n")[0])
+        if bytes_in_held + bytes_in_data > MAX_LINE_BYTES:
             raise StreamError(f"{self._origin} sent a line of more than {MAX_LINE_BYTES >> 20} MB")
         held += data
         return bool(data)
