@@ -26,7 +26,7 @@ def report_converged(path, runs=3):
         options = RankOptions(dangling="spread", tolerance=TOLERANCE, normalize=True)
 
         def solve():
-            return np.concatenate(rank_pages(engine, graph, options).ranks().values().collect())
+            return rank_pages(engine, graph, options).as_column()
 
         solve()  # Loads the kernels.
         ours = _timed("wikigraph", solve, runs)

@@ -35,16 +35,13 @@ class Measure:
 
 
 def _cheirank(engine: "Engine", graph: "Graph", settings: MeasureSettings) -> "dict[str, Array]":
-    import numpy as np
-
-    from wikigraph.compute.ranking import converged_ranks, index_rank_options
+    from wikigraph.compute.ranking import index_rank_options, rank_pages
     from wikigraph.graph.turning import turned
 
     reversed_graph = turned(engine, graph)
-    ranks, _ = converged_ranks(engine, reversed_graph, index_rank_options(settings.damping))
-    by_partition = dict(ranks.collect())
+    ranks = rank_pages(engine, reversed_graph, index_rank_options(settings.damping)).as_column()
     reversed_graph.backlinks.unpersist()
-    return {"cheirank": np.concatenate([by_partition[partition] for partition in sorted(by_partition)])}
+    return {"cheirank": ranks}
 
 
 def _hits(engine: "Engine", graph: "Graph", _settings: MeasureSettings) -> "dict[str, Array]":

@@ -51,6 +51,11 @@ class Ranking:
         """A `(partition, Floats)` pair a partition. A page without a rank has NaN."""
         return self.unscaled.mapValues(partial(_scaled, self._divisor, drop_unranked=self.options.unlinked == "drop"))
 
+    def as_column(self) -> Floats:
+        """The ranks of all pages in one array on the driver, in the order of their ids."""
+        by_partition = dict(self.ranks().collect())
+        return np.concatenate([by_partition[partition] for partition in sorted(by_partition)])
+
     @property
     def _divisor(self) -> float:
         return self.total if self.options.normalize and self.total else 1.0
@@ -82,12 +87,6 @@ def rank_pages(
     ranking = _rank_in_rounds(engine, graph, model, options, checkpoint, observer)
     stop.require_convergence(ranking.changes)
     return ranking
-
-
-def converged_ranks(engine: Engine, graph: Graph, options: RankOptions) -> tuple[RDD, list[float]]:
-    """`(partition, Floats)` pairs with each page's rank, and each round's change."""
-    ranking = rank_pages(engine, graph, options)
-    return ranking.ranks(), ranking.changes
 
 
 def index_rank_options(damping: float) -> RankOptions:

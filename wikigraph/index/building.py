@@ -4,7 +4,7 @@ import logging
 from typing import TYPE_CHECKING
 
 from minispark.fs import PathLike
-from wikigraph.compute.ranking import INDEX_TOLERANCE, converged_ranks, index_rank_options
+from wikigraph.compute.ranking import INDEX_TOLERANCE, index_rank_options, rank_pages
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import OutputError, UsageError
 from wikigraph.index.reading import read_contents
@@ -75,10 +75,10 @@ def _read_rank_and_write(
     engine: Engine, sources: TableInput, options: IndexOptions, text: TextOptions, writer: StoreWriter
 ) -> Manifest:
     contents = read_contents(engine, sources, options, text)
-    ranks, changes = converged_ranks(engine, contents.graph, index_rank_options(options.damping))
+    ranking = rank_pages(engine, contents.graph, index_rank_options(options.damping))
     contents.about["rules"] |= {"damping": options.damping, "tolerance": INDEX_TOLERANCE}
-    contents.about |= {"sources": files_read(engine), "changes": changes}
-    return write_index(engine, contents, ranks, writer)
+    contents.about |= {"sources": files_read(engine), "changes": ranking.changes}
+    return write_index(engine, contents, ranking.ranks(), writer)
 
 
 def _carry_any_columns(destination: Destination, staged: str, manifest: Manifest) -> "CarriedColumns | None":

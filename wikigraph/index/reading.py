@@ -28,15 +28,17 @@ def read_contents(engine: Engine, sources: TableInput, options: IndexOptions, te
 
 
 def _read_wiki(engine: Engine, files: WikiFiles, options: IndexOptions) -> Contents:
-    if not files.dumps and (options.skip_damaged or options.as_of):
-        raise UsageError("`skip_damaged=True` and `as_of=` are for the pages of XML dumps, and these are SQL tables")
+    if not files.format.has_text and (options.skip_damaged or options.as_of):
+        raise UsageError(
+            f"`skip_damaged=True` and `as_of=` are for the pages of XML dumps, and these are {files.format.description}"
+        )
     plan = ReadingPlan.for_index(options)
     wiki = read_wiki(engine, files, plan)
     contents = contents_of_wiki(engine, wiki)
 
     tally = wiki.tally.copy()
     move_links(tally, tally[LINKS] - contents.graph.link_count, Drop.REPEATED)
-    rules = "mediawiki" if files.dumps else "sql"
+    rules = files.format.links
     contents.about = describe_wiki(wiki.site, files, plan, tally, gaps=wiki.gaps, day=wiki.date, rules=rules)
     return contents
 

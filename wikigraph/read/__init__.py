@@ -3,8 +3,8 @@
 Any file is opened as a `source`, and `kinds` tells what it is.
 `directories` turns the paths that a user gives into files.
 
-A wiki is read in three steps. `finding` sorts its files. A `plan` says what the job wants. `wikis` then picks a reader,
-which gives a `ResolvedWiki`:
+A wiki is read in three steps. `finding` sorts its files. A `plan` says what the job wants. `wikis` then
+calls the reader of its row in `wiki_formats`, which gives a `ResolvedWiki`:
 
     xml_wiki/   from XML dumps, whose pages `xml/` reads and whose links `wikitext/` finds
     sql_wiki/   from MediaWiki's tables, whose rows `sql/` reads

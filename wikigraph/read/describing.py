@@ -31,7 +31,7 @@ def describe_wiki(
         "language": site.language or conventions.language or None,
         "address": site.base or None,
         "category_namespace": conventions.names[CATEGORY],
-        "date": applied.get("as_of") or date_of(files.dumps or files.tables) or day,
+        "date": applied.get("as_of") or date_of(files.in_format(files.format)) or day,
         "rules": applied,
         "partial": bool(all_gaps),
         "gaps": all_gaps,

@@ -17,6 +17,7 @@ from wikigraph.options import LinkOptions
 from wikigraph.read.finding import WikiFiles
 from wikigraph.read.plan import ReadingPlan
 from wikigraph.read.source import Source
+from wikigraph.read.wiki_formats import XML
 from wikigraph.read.wikibase import check_for_items
 from wikigraph.read.wikitext.simple import LabelScanner, SimpleScanner
 from wikigraph.read.xml.header import open_dump
@@ -113,32 +114,35 @@ def extract_links(
     if options.labels:
         columns[LABEL] = "string"
     arrangement = _Arrangement(engine, len(columns), drops_repeats=options.distinct, sorts=sort, limit=limit)
-    if files.dumps and files.tables and options.ids != "wikidata":
-        log.info("the links are those of the XML; not read: %s", ", ".join(map(os.path.basename, files.tables)))
+    _say_unread(files, options)
 
-    rules = _rules_for(files, options)
-    if rules == "sql":
-        _refuse_options_for_text(options)
-    if rules == "simple":
+    if not files.format.has_text:
+        _refuse_options_for_text(files, options)
+    if _rules_for(files, options) == "simple":
         read = _read_by_simple_rules(engine, files, options, arrangement)
     else:
         read = _read_resolved_wiki(engine, files, options, arrangement)
     return Extraction(Result(columns, read.blocks, limit), engine, files, options, read)
 
 
+def _say_unread(files: WikiFiles, options: LinkOptions) -> None:
+    if files.format is XML and files.tables and options.ids != "wikidata":
+        log.info("the links are those of the XML; not read: %s", ", ".join(map(os.path.basename, files.tables)))
+
+
 def _rules_for(files: WikiFiles, options: LinkOptions) -> str:
-    if not files.dumps:
-        return "sql"
-    if options.rules == "mediawiki" or options.ids != "title":
-        return "mediawiki"
-    return "simple"
+    """XML is read by the simple rules, unless an option asks for those of MediaWiki."""
+    asks_for_mediawiki = options.rules == "mediawiki" or options.ids != "title"
+    if files.format is XML and not asks_for_mediawiki:
+        return "simple"
+    return files.format.links
 
 
-def _refuse_options_for_text(options: LinkOptions) -> None:
+def _refuse_options_for_text(files: WikiFiles, options: LinkOptions) -> None:
     if options.rules == "simple" or options.skip_damaged or options.labels or options.as_of:
         raise UsageError(
             '`rules="simple"`, `labels=True`, `as_of=` and `skip_damaged=True` are for the text of pages, '
-            "and these are SQL tables"
+            f"and these are {files.format.description}"
         )
 
 

@@ -12,7 +12,6 @@ from wikigraph.read.directories import find_inputs
 from wikigraph.read.kinds import (
     COMPANIONS,
     HINT_BYTES,
-    OTHER_DATABASES,
     FileKind,
     finished_of_kind,
     is_dump_name,
@@ -22,41 +21,50 @@ from wikigraph.read.kinds import (
 )
 from wikigraph.read.site_files import site_info_beside, site_info_in_directory
 from wikigraph.read.source import Source
+from wikigraph.read.wiki_formats import SQL, WIKI_FORMATS, XML, WikiFormat, format_of
 from wikigraph.read.xml.parts import check_parts, gaps_between, gaps_by_lists
 from wikigraph.store.layout import is_index, is_local_index
 
 log = logging.getLogger(__name__)
 
-# A reader also gets the kinds that are mistaken for the one it reads, since it has the advice for them.
-_FOR_THE_XML_READER = {FileKind.XML_DUMP, FileKind.HTML, FileKind.ABSTRACTS}
-_FOR_THE_SQL_READER = {FileKind.SQL_DUMP, *OTHER_DATABASES}
-_OF_A_WIKI = {FileKind.SITE_INFO, *_FOR_THE_XML_READER, *_FOR_THE_SQL_READER}
-
 
 @dataclass
 class WikiFiles:
-    """The files of one wiki. If there are XML `dumps`, the links are taken from them and not from the SQL `tables`.
+    """The files of one wiki."""
 
-    `site_info` has the wiki's siteinfo files. Any one of them will do, and the first is best.
-    `gaps` are reasons to think that files are missing.
-    """
-
-    dumps: list[str] = field(default_factory=list)
-    tables: list[str] = field(default_factory=list)
+    # For each kind in WIKI_FORMATS, the files that its reader gets.
+    by_kind: dict[FileKind, list[str]] = field(default_factory=dict)
+    # The wiki's siteinfo files. Any one of them will do, and the first is best.
     site_info: list[str] = field(default_factory=list)
+    # Reasons to think that files are missing.
     gaps: list[str] = field(default_factory=list)
 
     @property
+    def format(self) -> WikiFormat:
+        """The format that the links are taken from. A siteinfo file alone counts as SQL, whose reader asks for more."""
+        return next((each for each in WIKI_FORMATS if self.in_format(each)), SQL)
+
+    def in_format(self, wiki_format: WikiFormat) -> list[str]:
+        return self.by_kind.get(wiki_format.kind, [])
+
+    @property
+    def dumps(self) -> list[str]:
+        return self.in_format(XML)
+
+    @property
+    def tables(self) -> list[str]:
+        return self.in_format(SQL)
+
+    @property
     def names(self) -> list[str]:
-        return self.dumps + self.tables + self.site_info
+        return [name for each in WIKI_FORMATS for name in self.in_format(each)] + self.site_info
 
     def add(self, name: str, kind: FileKind | None) -> None:
         if kind is FileKind.SITE_INFO:
             self.site_info.append(name)
-        elif kind in _FOR_THE_SQL_READER:
-            self.tables.append(name)
         else:
-            self.dumps.append(name)
+            wiki_format = format_of(kind) or XML
+            self.by_kind.setdefault(wiki_format.kind, []).append(name)
 
 
 def find_wiki(engine: Engine, paths: Paths) -> WikiFiles:
@@ -85,7 +93,7 @@ def find_wiki_or_graph(engine: Engine, paths: Paths) -> WikiFiles | None:
     files, graphs = _expand(engine, paths)
     for name in files:
         kind = _kind_of(engine, name)
-        if kind in _OF_A_WIKI:
+        if kind is FileKind.SITE_INFO or format_of(kind):
             found.add(name, kind)
         else:
             graphs.append(name)
@@ -120,12 +128,12 @@ def _wiki_files_in(directory: str, files: list[str]) -> list[str]:
     if is_index(files):
         raise InputError(f"{directory} is an index, and no dump. Give the files that it was built from.")
     _check_unfinished(directory, files)
-    tables = finished_of_kind(FileKind.SQL_DUMP, files)
+    chosen = [name for each in WIKI_FORMATS for name in finished_of_kind(each.kind, files)]
     if parts := finished_of_kind(FileKind.XML_DUMP, files):
         check_parts(directory, parts)
-        return parts + tables + site_info_in_directory(parts[0], files)
-    if tables:
-        return tables + finished_of_kind(FileKind.SITE_INFO, files)
+        return chosen + site_info_in_directory(parts[0], files)
+    if chosen:
+        return chosen + finished_of_kind(FileKind.SITE_INFO, files)
     return []
 
 
@@ -145,7 +153,8 @@ def _check_unfinished(directory: str, files: list[str]) -> None:
 def _kind_of(engine: Engine, name: str) -> FileKind | None:
     """Wikimedia's names are trusted, so that a damaged file gets the message of the reader that it was meant for."""
     named = kind_by_name(os.path.basename(name))
-    if named in (FileKind.XML_DUMP, FileKind.SQL_DUMP) or (named is FileKind.SITE_INFO and not is_unfinished(name)):
+    is_site_info = named is FileKind.SITE_INFO and not is_unfinished(name)
+    if is_site_info or any(named is each.kind for each in WIKI_FORMATS):
         return named
     try:
         return likely_kind(Source.input_of(engine, name).head(HINT_BYTES))

@@ -8,7 +8,7 @@ from wikigraph.options import IndexOptions, LinkOptions
 
 @dataclass(frozen=True, kw_only=True)
 class ReadingPlan:
-    """The first four fields are the options of the same names."""
+    """A reader must honour every field that its format can. The first four are the options of the same names."""
 
     namespaces: int | str | Sequence[int | str] | None
     as_of: str | None
@@ -17,9 +17,11 @@ class ReadingPlan:
 
     follows_redirects: bool = True
     keeps_red_links: bool = True
+    # Whether a link is of use even if its page has no id in the graph, as it is in a row of titles.
+    keeps_pages_without_id: bool = False
     # Whether to read each link's text, and so to keep every occurrence of a link.
     reads_labels: bool = False
-    # Whether to read the pages' lengths, and their categories and Wikidata items where the source has them.
+    # Whether the pages' lengths are needed, and their categories and Wikidata items where the source has them.
     reads_details: bool = False
     # Whether a source without Wikidata items is an error.
     needs_items: bool = False
@@ -34,6 +36,7 @@ class ReadingPlan:
             follows_redirects=options.redirects != "keep",
             # A missing page has no id and no item.
             keeps_red_links=options.red_links == "keep" and options.ids == "title",
+            keeps_pages_without_id=options.ids == "title",
             reads_labels=options.labels,
             needs_items=options.ids == "wikidata",
         )

@@ -1,4 +1,6 @@
-"""From a wiki's files to the resolved wiki. The reader of another kind of source is chosen here."""
+"""From a wiki's files to the resolved wiki."""
+
+from pkgutil import resolve_name
 
 from wikigraph.engine.protocols import Engine
 from wikigraph.read.finding import WikiFiles
@@ -7,11 +9,6 @@ from wikigraph.wiki.resolved import ResolvedWiki
 
 
 def read_wiki(engine: Engine, files: WikiFiles, plan: ReadingPlan) -> ResolvedWiki:
-    # Each reader takes a while to import.
-    if files.dumps:
-        from wikigraph.read.xml_wiki.reading import read_xml_wiki
-
-        return read_xml_wiki(engine, files, plan)
-    from wikigraph.read.sql_wiki.reading import read_sql_wiki
-
-    return read_sql_wiki(engine, files, plan)
+    reader = resolve_name(files.format.reader)
+    wiki: ResolvedWiki = reader(engine, files, plan)
+    return wiki

@@ -1,11 +1,20 @@
 """A wiki apart from its files.
 
-Every kind of source is read into one `resolved.ResolvedWiki`, whose links have been led through their redirects.
-`linkgraph` turns it into `rows`, and an index is built from it.
+Every format of wiki is read into one `resolved.ResolvedWiki`, whose links have been led through their redirects. Start
+there. `linkgraph` turns it into `rows`, and an index is built from it.
 
-- `blocks` has the types of its parts, `titles` its dictionary of titles, and `items` the names of Wikidata's items.
-- `drops` lists the reasons to drop a link, and `tally` names what else is counted.
-- `ends` says where a link ends, `redirects` follows the redirects, and `link_kernels` keep or drop each link.
-- `site` is what a wiki says of itself. Its `conventions` for titles follow from that, from its `languages` and from
-  its `interwiki` prefixes. `origin` tells two wikis apart, and `projects` lists those of Wikimedia.
+    blocks, titles     the types of its parts, and its dictionary of titles
+    drops, tally       the reasons to drop a link, and what else is counted
+    ends               where a link ends
+    redirects          works that out for every title
+    link_kernels       keep or drop each link
+    joining, id_map    do so for links that come as pairs of ids
+    items              the names of Wikidata's items
+
+The rest describes a wiki:
+
+    site, origin       what a wiki says of itself, and whether two are the same
+    conventions        its rules for titles. They follow from its site, its `languages` and its `interwiki` prefixes
+    projects           Wikimedia's projects
+    semantic           the extension Semantic MediaWiki
 """

@@ -27,5 +27,6 @@ class Drop(StrEnum):
     REPEATED = "repeated"
     WITHOUT_A_ROW = "with an id that no row has"
     WITHOUT_ID = "with an end that has no such id"
+    FROM_A_REDIRECT = "from a page with the title of a redirect"
     # The link is on a page that is not in the graph. Nobody asked for that page's links, so no summary counts them.
     FROM_ELSEWHERE = "from a page outside the graph"

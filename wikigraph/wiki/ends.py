@@ -10,6 +10,7 @@ from wikigraph.wiki.tally import Tally
 
 _REASONS = tuple(Drop)
 FIRST_MISSING = -1 - len(_REASONS)
+_WITHOUT_ID = np.iinfo(np.int32).min
 
 
 def code_of(reason: Drop) -> int:
@@ -27,7 +28,10 @@ class LinkEnds:
     | ----------------------------------- | ----------------------------------------------------- |
     | 0 and up                            | reaches the page that has this id in the graph        |
     | from -1 down to `FIRST_MISSING` + 1 | is dropped, for the reason whose `code_of` this is    |
-    | `FIRST_MISSING` - m                 | reaches the missing title m, as `WikiTitles` counts   |
+    | `FIRST_MISSING` - m                 | reaches the missing title m, as `MissingOrder` counts |
+
+    The sources of links have the same codes. A reason then drops all of that page's links, and `leave_without_id` marks
+    a page whose links stay although it is not in the graph.
     """
 
     codes: Int32s
@@ -66,9 +70,8 @@ class LinkEnds:
     def lead_to_pages(self, chosen: Array, pages: Array) -> None:
         self.codes[chosen] = pages
 
-    def lead_out_of_the_graph(self, chosen: Array) -> None:
-        """Let the chosen links reach a missing title that no other link does."""
-        self.codes[chosen] = np.iinfo(np.int32).min
+    def leave_without_id(self, chosen: Array) -> None:
+        self.codes[chosen] = _WITHOUT_ID
 
     def lead_like(self, chosen: Array, others: Array) -> None:
         """Let each of the chosen links end where one of the others does."""

@@ -66,9 +66,9 @@ def keep_links(
             if not stays(source, end, drop_counts):
                 continue
             red += end < 0
-            slot = (end * _ODD & 0xFFFFFFFF) * len(table) >> 32
+            slot = (((end * _ODD) & 0xFFFFFFFF) * len(table)) >> 32
             while table[unsigned(slot)] >= 0 and ends[unsigned(table[unsigned(slot)])] != end:
-                slot = slot + 1 & len(table) - 1
+                slot = (slot + 1) & (len(table) - 1)
             place = signed(table[unsigned(slot)])
             if place < 0:
                 place = table[unsigned(slot)] = distinct
@@ -103,7 +103,7 @@ def join_links(
     Invariant: every row is in exactly one of the three, and an id outside its array has that array's last code.
     """
     links, red_links, drop_counts = out
-    blue, red = filled
+    link_entries, red_entries = filled
     last_source = unsigned(len(source_codes) - 1)
     last_target = unsigned(len(target_codes) - 1)
     for i in range(len(sources)):
@@ -113,11 +113,11 @@ def join_links(
         if not stays(source, end, drop_counts):
             continue
         if end >= 0:
-            links[unsigned(blue)] = source
-            links[unsigned(blue + 1)] = end
-            blue += 2
+            links[unsigned(link_entries)] = source
+            links[unsigned(link_entries + 1)] = end
+            link_entries += 2
         else:
-            red_links[unsigned(red)] = source
-            red_links[unsigned(red + 1)] = FIRST_MISSING - end
-            red += 2
-    return blue, red
+            red_links[unsigned(red_entries)] = source
+            red_links[unsigned(red_entries + 1)] = FIRST_MISSING - end
+            red_entries += 2
+    return link_entries, red_entries

@@ -1,23 +1,56 @@
-"""Follows redirects. The driver does so once for each title, so that a link then needs a single lookup."""
+"""Works out where a link to each title ends. The driver does so once, and a link then needs a single lookup."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from wikigraph.native.arrays import Flags, Ids, Int32s
+from wikigraph.native.arrays import Array, Flags, Ids, Int32s
+from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.ends import LinkEnds
+from wikigraph.wiki.titles import MissingOrder
 
 
-def follow_redirects(ends: LinkEnds, redirects: Ids, targets: Ids) -> None:
-    """Let a link to each of the `redirects` end where its chain of redirects does.
+class Redirects(NamedTuple):
+    """The titles of the redirects that are followed, and the title that each one names."""
 
-    `redirects` and their `targets` are titles' numbers, and `ends` goes by those numbers too. A chain that runs into a
-    loop stops on a redirect. So beforehand, the end of each redirect must be the reason to drop such a link.
+    titles: Ids
+    targets: Ids
+
+
+def resolve_titles(
+    order: MissingOrder,
+    page_titles: Ids,
+    redirects: Redirects,
+    unusable: Iterable[tuple[Array, Drop]],
+    *,
+    keeps_red_links: bool,
+) -> LinkEnds:
+    """The end of a link to each title. Titles are given by their numbers in the dictionary.
+
+    `page_titles` has the title of each page of the graph, by its id. `unusable` has titles at which no link may end,
+    with the reason to drop a link that would; of two reasons, the later counts. Every other title is missing.
     """
-    leads = np.arange(len(ends), dtype=np.int32)
-    leads[redirects] = targets
-    is_redirect = np.zeros(len(ends), np.bool_)
-    is_redirect[redirects] = True
+    ends = order.all_missing()
+    ends.lead_to_pages(page_titles, np.arange(len(page_titles), dtype=np.int32))
+    # Only a chain that runs into a loop stops on a redirect.
+    ends.drop(redirects.titles, Drop.LOOP)
+    for titles, reason in unusable:
+        ends.drop(titles, reason)
+    ends.lead_like(redirects.titles, _last_titles(redirects, len(ends)))
+    if not keeps_red_links:
+        ends.drop(ends.reach_a_missing_title(), Drop.RED_LINK)
+    return ends
+
+
+def _last_titles(redirects: Redirects, title_count: int) -> Int32s:
+    """The title on which the chain of each redirect stops."""
+    leads = np.arange(title_count, dtype=np.int32)
+    leads[redirects.titles] = redirects.targets
+    is_redirect = np.zeros(title_count, np.bool_)
+    is_redirect[redirects.titles] = True
     follow_chains(leads, is_redirect)
-    ends.lead_like(redirects, leads[redirects])
+    return leads[redirects.titles]
 
 
 def follow_chains(leads: Int32s, is_redirect: Flags) -> None:

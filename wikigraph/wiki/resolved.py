@@ -40,6 +40,7 @@ class ResolvedWiki:
     date: str | None
     # Sentences on what the source lacks, such as a file that ends early.
     gaps: list[str]
+    # It has PAGES, LINKS, RED_LINKS, and a count for each reason in Drop.
     # LINKS and RED_LINKS still include repeats, which only the job that reads the links can count.
     tally: Tally
 

@@ -4,13 +4,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikigraph.read.sql_wiki.blocks import IdPairs
-from wikigraph.read.sql_wiki.id_map import IdMap
-from wikigraph.read.sql_wiki.joining import join
 from wikigraph.wiki.drops import Drop
-from wikigraph.wiki.ends import FIRST_MISSING, LinkEnds, code_of, new_drop_counts, tally_of
+from wikigraph.wiki.ends import FIRST_MISSING, code_of, new_drop_counts, tally_of
+from wikigraph.wiki.id_map import IdMap
+from wikigraph.wiki.joining import IdPairs, join
 from wikigraph.wiki.link_kernels import Kept, keep_links
-from wikigraph.wiki.redirects import follow_chains, follow_redirects
+from wikigraph.wiki.redirects import Redirects, follow_chains, resolve_titles
 from wikigraph.wiki.titles import MissingOrder
 
 PAGES = st.integers(0, 5) | st.integers(0, 2**31 - 65)
@@ -85,14 +84,17 @@ def test_chains_end_at_a_title_that_is_no_redirect_or_in_a_loop(redirects):
 
 
 def test_a_link_to_a_redirect_ends_where_its_chain_does():
-    # Title 0 is page 7, and title 1 is missing. 2 -> 3 -> 0, 4 -> 1, and 5 -> 6 -> 6.
-    ends = LinkEnds.all_dropped(7, Drop.LOOP)
-    ends.codes[:2] = 7, FIRST_MISSING - 9
-    follow_redirects(ends, np.array([2, 3, 4, 5, 6], np.uint32), np.array([3, 0, 1, 6, 6], np.uint32))
-    assert ends.pages(ends.reach_a_page()).tolist() == [7, 7, 7]
+    # Title 0 is a page, 1 is missing, and 7 is in another namespace. 2 -> 3 -> 0, 4 -> 1, 5 -> 6 -> 6, and 8 -> 7.
+    redirects = Redirects(np.array([2, 3, 4, 5, 6, 8], np.uint32), np.array([3, 0, 1, 6, 6, 7], np.uint32))
+    wiki = MissingOrder(1, 9), np.array([0], np.uint32), redirects, [(np.array([7]), Drop.OTHER_NAMESPACE)]
+    ends = resolve_titles(*wiki, keeps_red_links=True)
     assert np.flatnonzero(ends.reach_a_page()).tolist() == [0, 2, 3]
-    assert ends.missing_titles(np.array([1, 4])).tolist() == [9, 9]
+    assert ends.pages(ends.reach_a_page()).tolist() == [0, 0, 0]
+    assert ends.missing_titles(np.array([1, 4])).tolist() == [1, 1]
     assert np.flatnonzero(ends.are_dropped_for(Drop.LOOP)).tolist() == [5, 6]
+    assert np.flatnonzero(ends.are_dropped_for(Drop.OTHER_NAMESPACE)).tolist() == [7, 8]
+    without_red = resolve_titles(*wiki, keeps_red_links=False)
+    assert np.flatnonzero(without_red.are_dropped_for(Drop.RED_LINK)).tolist() == [1, 4]
 
 
 def test_missing_titles_are_counted_shard_by_shard():

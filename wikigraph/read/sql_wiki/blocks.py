@@ -17,6 +17,7 @@ from wikigraph.read.sql import tokenizer
 from wikigraph.read.sql.statements import SqlRows
 from wikigraph.wiki.blocks import Role
 from wikigraph.wiki.conventions import CATEGORY, MAIN
+from wikigraph.wiki.joining import IdPairs
 
 
 def are_among(namespaces: Array, few: Iterable[int]) -> Flags:
@@ -71,13 +72,6 @@ class Targets(NamedTuple):
     table: str
     named: Keyed
     unnamed: Ints
-
-
-class IdPairs(NamedTuple):
-    """A block of pagelinks: the id of each link's page, and the id of its target."""
-
-    sources: Ints
-    targets: Ints
 
 
 def keys_of(rows: SqlRows, title_column: str, namespaces: Ints) -> tuple[Spans, Flags]:

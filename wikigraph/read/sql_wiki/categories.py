@@ -14,12 +14,12 @@ from wikigraph.read.sql.statements import SqlRows
 from wikigraph.read.sql.tables import Ending
 from wikigraph.read.sql.tokenizer import NUMBER, TITLE
 from wikigraph.read.sql_wiki.blocks import PageRows, Targets, keys_of, split_keys
-from wikigraph.read.sql_wiki.id_map import IdMap
 from wikigraph.read.sql_wiki.pages import NumberedPageIds
 from wikigraph.read.sql_wiki.table_set import TableSet
 from wikigraph.wiki.blocks import MEMBER, OWN_PAGE, SUBCATEGORY, Memberships, Role
 from wikigraph.wiki.conventions import CATEGORY
 from wikigraph.wiki.drops import Drop
+from wikigraph.wiki.id_map import IdMap
 
 
 class _NamedIds(NamedTuple):

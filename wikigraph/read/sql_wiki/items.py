@@ -18,9 +18,9 @@ from wikigraph.read.plan import ReadingPlan
 from wikigraph.read.sql.statements import SqlRows
 from wikigraph.read.sql.tables import SqlTable, check_endings, find_tables, refuse_two, say_unused
 from wikigraph.read.sql.tokenizer import NUMBER, TEXT
-from wikigraph.read.sql_wiki.id_map import IdMap
 from wikigraph.read.sql_wiki.table_set import wiki_in_name
 from wikigraph.wiki.blocks import PageBlock
+from wikigraph.wiki.id_map import IdMap
 from wikigraph.wiki.resolved import ResolvedWiki
 from wikigraph.wiki.site import Site
 
@@ -82,7 +82,8 @@ def _items_in(blocks: Iterator[SqlRows]) -> Iterator[_Items]:
 def _item_numbers(values: Spans) -> Ints:
     """The number after the Q of each value, or 0 for a value that is no item. All are read at once, digit by digit."""
     data, starts, ends = values
-    is_item = (data[starts] | _LOWER_CASE == ord("q")) & (ends - starts <= 1 + _MOST_DIGITS)
+    starts_with_q = (data[starts] | _LOWER_CASE) == ord("q")
+    is_item = starts_with_q & (ends - starts <= 1 + _MOST_DIGITS)
     numbers = np.zeros(len(starts), np.int64)
     for offset in range(1, 1 + _MOST_DIGITS):
         is_inside = starts + offset < ends

@@ -5,7 +5,6 @@ The title dictionary numbers the titles. The driver does the rest, in arrays tha
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
@@ -18,15 +17,15 @@ from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
 from wikigraph.graph.dictionary import TitleDictionary
-from wikigraph.native.arrays import Array, Ids, Ints
+from wikigraph.native.arrays import Array, Flags, Ids, Ints
 from wikigraph.read.sql_wiki.blocks import PageRows, Selection, Targets, are_among
-from wikigraph.read.sql_wiki.id_map import IdMap, IdRange
 from wikigraph.read.sql_wiki.pages import NumberedPageIds
 from wikigraph.read.sql_wiki.table_set import TableSet
 from wikigraph.wiki.blocks import Role
 from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.ends import LinkEnds, code_of
-from wikigraph.wiki.redirects import follow_redirects
+from wikigraph.wiki.id_map import IdMap, IdRange
+from wikigraph.wiki.redirects import Redirects, resolve_titles
 from wikigraph.wiki.titles import WikiTitles
 
 log = logging.getLogger(__name__)
@@ -58,8 +57,22 @@ class _Answer(NamedTuple):
     titles: Ids
 
 
-@dataclass(frozen=True)
-class RedirectList:
+class _OwnTitles(NamedTuple):
+    """The title of each page of the graph, by its id; and that of each redirect, by its place among the redirects."""
+
+    pages: Ids
+    redirects: Ids
+
+
+class _RedirectRows(NamedTuple):
+    """What the table redirect says of each redirect. Its target is ABSENT unless the dictionary has that title."""
+
+    has_row: Flags
+    names_no_title: Flags
+    targets: Ids
+
+
+class RedirectList(NamedTuple):
     """For each redirect, in the order of the table `page`: the title that it names, and the end of its chain."""
 
     targets: Ids
@@ -77,20 +90,23 @@ def match_titles(
 ) -> Matches:
     """`records` has the PageRows and the Targets. Their titles are added to the dictionary."""
     answers = _number_titles(tables.engine, records, titles.dictionary, pages.selection, pages.namespaces)
-    ends = titles.missing_order.all_missing()
-    redirect_titles = _place_pages(tables, _of_table(answers, "page"), pages, ends)
-    redirect_targets = _place_redirects(tables, _of_table(answers, "redirect"), pages, redirect_titles, ends)
+    own = _titles_of_pages(tables, _of_table(answers, "page"), pages, titles.dictionary.bound)
+    rows = _rows_of_redirects(tables, _of_table(answers, "redirect"), pages)
 
-    has_target = redirect_targets != ABSENT
-    follow_redirects(ends, redirect_titles[has_target], redirect_targets[has_target])
-    if not keeps_red_links:
-        ends.drop(ends.reach_a_missing_title(), Drop.RED_LINK)
+    is_followed = rows.targets != ABSENT
+    redirects = Redirects(own.redirects[is_followed], rows.targets[is_followed])
+    unusable = [
+        (own.redirects[~is_followed], Drop.OTHER_NAMESPACE),
+        (own.redirects[rows.names_no_title], Drop.BROKEN_REDIRECT),
+        (own.redirects[~rows.has_row], Drop.WITHOUT_A_ROW),
+    ]
+    ends = resolve_titles(titles.missing_order, own.pages, redirects, unusable, keeps_red_links=keeps_red_links)
 
     target_ends = _map_targets(answers, ends)
     if "linktarget" in tables.used:
         tables.required("linktarget").refuse_repeats(target_ends.repeats)
     answers.unpersist()
-    return Matches(target_ends, RedirectList(redirect_targets, ends.take(redirect_titles)))
+    return Matches(target_ends, RedirectList(rows.targets, ends.take(own.redirects)))
 
 
 def _number_titles(
@@ -144,57 +160,56 @@ def _of_table(answers: RDD, table: str) -> Iterator[_Answer]:
     return found
 
 
-def _place_pages(tables: TableSet, answers: Iterator[_Answer], pages: NumberedPageIds, ends: LinkEnds) -> Ids:
-    """Lead the title of each page of the graph to that page. Returns the title of each redirect."""
-    redirect_titles = np.empty(pages.redirect_count, np.uint32)
+def _titles_of_pages(
+    tables: TableSet, answers: Iterator[_Answer], pages: NumberedPageIds, title_count: int
+) -> _OwnTitles:
+    own = _OwnTitles(np.empty(pages.partitions.pages, np.uint32), np.empty(pages.redirect_count, np.uint32))
+    is_taken = np.zeros(title_count, np.bool_)
     for rows, titles in answers:
         ids = pages.ids_in_graph(rows.asked)
         is_in_graph = ids.reach_a_page()
-        ends.lead_to_pages(titles[is_in_graph], ids.pages(is_in_graph))
-        redirect_titles[pages.redirect_places.value[rows.asked[~is_in_graph]]] = titles[~is_in_graph]
-    ends.drop(redirect_titles, Drop.WITHOUT_A_ROW)  # That holds until its row in the table redirect is found.
-
-    titles_with_a_page = len(ends) - np.count_nonzero(ends.reach_a_missing_title())
-    if titles_with_a_page < pages.partitions.pages + pages.redirect_count:
+        own.pages[ids.pages(is_in_graph)] = titles[is_in_graph]
+        redirect_places = pages.redirect_places.value[rows.asked[~is_in_graph]]
+        own.redirects[redirect_places] = titles[~is_in_graph]
+        is_taken[titles] = True
+    if np.count_nonzero(is_taken) < len(own.pages) + len(own.redirects):
         raise InputError(f"{tables.required('page').source.name} has two pages with one title. Fetch it again.")
-    return redirect_titles
+    return own
 
 
-def _place_redirects(
-    tables: TableSet, answers: Iterator[_Answer], pages: NumberedPageIds, redirect_titles: Ids, ends: LinkEnds
-) -> Ids:
-    """Give each redirect the reason to drop a link whose chain stops there. Returns each one's target, or ABSENT."""
-    redirect_targets = np.full(pages.redirect_count, ABSENT, np.uint32)
+def _rows_of_redirects(tables: TableSet, answers: Iterator[_Answer], pages: NumberedPageIds) -> _RedirectRows:
+    found = _RedirectRows(
+        has_row=np.zeros(pages.redirect_count, np.bool_),
+        names_no_title=np.zeros(pages.redirect_count, np.bool_),
+        targets=np.full(pages.redirect_count, ABSENT, np.uint32),
+    )
+    place_of = pages.redirect_places.value
     # The ids of the rows whose page is no redirect.
     strays = [_NO_IDS]
     row_count = 0
     for rows, titles in answers:
-        is_found = titles != ABSENT
-        for ids, targets, reason in (
-            (rows.asked[is_found], titles[is_found], Drop.LOOP),
-            (rows.asked[~is_found], None, Drop.OTHER_NAMESPACE),
-            (rows.elsewhere, None, Drop.OTHER_NAMESPACE),
-            (rows.unnamed, None, Drop.BROKEN_REDIRECT),
-        ):
-            places = pages.redirect_places.value[ids]
-            is_redirect = places >= 0
-            ends.drop(redirect_titles[places[is_redirect]], reason)
-            if targets is not None:
-                redirect_targets[places[is_redirect]] = targets[is_redirect]
-            strays.append(ids[~is_redirect])
-            row_count += len(ids)
-    without_a_row = int(np.count_nonzero(ends.take(redirect_titles).are_dropped_for(Drop.WITHOUT_A_ROW)))
-    _check_redirect_rows(tables, row_count, np.concatenate(strays), with_a_row=pages.redirect_count - without_a_row)
-    if without_a_row:
-        log.info("redirects that have no row in the table redirect, and so lead nowhere: %s", f"{without_a_row:,}")
-    return redirect_targets
+        ids = np.concatenate([rows.asked, rows.elsewhere, rows.unnamed])
+        places = place_of[ids]
+        found.has_row[places[places >= 0]] = True
+        strays.append(ids[places < 0])
+        row_count += len(ids)
+
+        asked = place_of[rows.asked]
+        found.targets[asked[asked >= 0]] = titles[asked >= 0]
+        unnamed = place_of[rows.unnamed]
+        found.names_no_title[unnamed[unnamed >= 0]] = True
+    _check_redirect_rows(tables, row_count, np.concatenate(strays), found.has_row)
+    return found
 
 
-def _check_redirect_rows(tables: TableSet, row_count: int, strays: Ints, *, with_a_row: int) -> None:
+def _check_redirect_rows(tables: TableSet, row_count: int, strays: Ints, has_row: Flags) -> None:
+    with_a_row = int(np.count_nonzero(has_row))
     if row_count:
         distinct_ids = with_a_row + len(np.unique(strays))
         tables.required("redirect").refuse_repeats(row_count - distinct_ids)
     tables.note_dangling("redirect", len(strays), row_count)
+    if without_a_row := len(has_row) - with_a_row:
+        log.info("redirects that have no row in the table redirect, and so lead nowhere: %s", f"{without_a_row:,}")
 
 
 def _map_targets(answers: RDD, ends: LinkEnds) -> IdMap:

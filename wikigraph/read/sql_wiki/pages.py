@@ -10,11 +10,11 @@ from minispark import RDD, Broadcast
 from wikigraph.graph.partitions import Partitions
 from wikigraph.native.arrays import Bytes, Ints
 from wikigraph.read.sql_wiki.blocks import PageRows, Selection
-from wikigraph.read.sql_wiki.id_map import IdMap
 from wikigraph.read.sql_wiki.table_set import TableSet
 from wikigraph.wiki.blocks import Role
 from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.ends import LinkEnds, code_of
+from wikigraph.wiki.id_map import IdMap
 from wikigraph.wiki.resolved import number_pages_of_graph, say_other_namespaces
 
 log = logging.getLogger(__name__)

@@ -14,15 +14,16 @@ from wikigraph.read.plan import ReadingPlan
 from wikigraph.read.sql.tables import Ending, SqlTable, say_unused
 from wikigraph.read.sql.tokenizer import NUMBER, TEXT, TITLE
 from wikigraph.read.sql_wiki import blocks
-from wikigraph.read.sql_wiki.blocks import IdPairs, PageRows, Selection
+from wikigraph.read.sql_wiki.blocks import PageRows, Selection
 from wikigraph.read.sql_wiki.categories import check_category_links, read_category_links
 from wikigraph.read.sql_wiki.items import with_items
-from wikigraph.read.sql_wiki.joining import Joiner, join_page_links
+from wikigraph.read.sql_wiki.joining import join_page_links
 from wikigraph.read.sql_wiki.matching import RedirectList, match_titles
 from wikigraph.read.sql_wiki.pages import NumberedPageIds, number_page_ids
 from wikigraph.read.sql_wiki.table_set import TableSet, open_tables
 from wikigraph.wiki.blocks import FACTS, PageBlock, RedirectBlock, Role
 from wikigraph.wiki.conventions import MAIN, Conventions
+from wikigraph.wiki.joining import IdPairs, Joiner
 from wikigraph.wiki.resolved import ResolvedWiki
 from wikigraph.wiki.tally import PAGES, Tally
 from wikigraph.wiki.titles import Speller, WikiTitles
@@ -30,7 +31,7 @@ from wikigraph.wiki.titles import Speller, WikiTitles
 log = logging.getLogger(__name__)
 
 _STEPS = 3
-# A block of joined links has one for so many bytes of the engine's blocks.
+# A block of joined links holds `engine.block_bytes` divided by this many links.
 _BLOCK_BYTES_A_LINK = 64
 
 
@@ -90,7 +91,8 @@ def _resolve(tables: TableSet, selection: Selection, spell: Speller, plan: Readi
         missing_partitions=titles.missing_order.partitions(),
         links_in_a_block=engine.block_bytes // _BLOCK_BYTES_A_LINK,
     )
-    joined = join_page_links(tables, joiner, _of_kind(records, IdPairs) if _names_its_targets(page_links) else None)
+    id_pairs = _of_kind(records, IdPairs) if _names_its_targets(page_links) else None
+    lists, tally = join_page_links(tables, joiner, id_pairs)
     engine.report("reading", _STEPS, _STEPS, "step")
 
     memberships = None
@@ -100,15 +102,15 @@ def _resolve(tables: TableSet, selection: Selection, spell: Speller, plan: Readi
         site=tables.site,
         date=tables.date,
         gaps=tables.gaps,
-        tally=joined.tally + Tally({PAGES: pages.row_count}),
+        tally=tally + Tally({PAGES: pages.row_count}),
         titles=titles,
         partitions=pages.partitions,
         pages=page_rows.map(partial(_pages_of_graph, pages, spell)),
         redirects=page_rows.map(partial(_redirects, pages, engine.context.broadcast(matches.redirects), spell)),
-        links=joined.links,
-        red_links=joined.red_links,
+        links=lists.links,
+        red_links=lists.red_links,
         memberships=memberships,
-        caches=[records, joined.red_links],
+        caches=[records, lists.red_links],
     )
 
 

@@ -11,7 +11,7 @@ from wikigraph.columns.strings import Spans
 from wikigraph.engine.protocols import Engine
 from wikigraph.native.arrays import Bytes, Ids
 from wikigraph.read.wikitext.mediawiki.kernels.links import PAGE_NAMESPACE
-from wikigraph.read.xml_wiki.directory import Directory
+from wikigraph.read.xml_wiki.lookup import TitleLookup
 from wikigraph.read.xml_wiki.numbering import NumberedDump, NumberedPages
 from wikigraph.read.xml_wiki.resolving import page_ids
 from wikigraph.wiki.blocks import MEMBER, OWN_PAGE, SUBCATEGORY, Memberships, Role
@@ -29,9 +29,9 @@ class _Filed(NamedTuple):
     numbers: Ids
 
 
-def read_memberships(engine: Engine, dump: NumberedDump, directory: Directory, namespace_name: str) -> RDD:
+def read_memberships(engine: Engine, dump: NumberedDump, lookup: TitleLookup, namespace_name: str) -> RDD:
     """Cached blocks of Memberships. A category's page is identified by the number of its title."""
-    filed = engine.cache(dump.blocks.map(partial(_file_pages, directory)))
+    filed = engine.cache(dump.blocks.map(partial(_file_pages, lookup)))
     found = dump.dictionary.titles_of(filed.mapValues(attrgetter("categories")), filed, dump.block_count)
     memberships = engine.cache(found.values().map(partial(_with_names, namespace_name)))
     memberships.count()
@@ -39,14 +39,14 @@ def read_memberships(engine: Engine, dump: NumberedDump, directory: Directory, n
     return memberships
 
 
-def _file_pages(directory: Directory, keyed: tuple[int, NumberedPages]) -> tuple[int, _Filed]:
+def _file_pages(lookup: TitleLookup, keyed: tuple[int, NumberedPages]) -> tuple[int, _Filed]:
     number, block = keyed
-    is_category = (block.facts[:, PAGE_NAMESPACE] == CATEGORY) & (directory.roles_in(number) != Role.REDIRECT)
+    is_category = (block.facts[:, PAGE_NAMESPACE] == CATEGORY) & (lookup.roles_in(number) != Role.REDIRECT)
     own_pages = block.titles[is_category]
 
-    categories = directory.respellings.value.applied_to(block.targets[block.memberships])
+    categories = lookup.respellings.value.applied_to(block.targets[block.memberships])
     pages = block.pages_of_memberships()
-    members = page_ids(directory, number, block).take(pages)
+    members = page_ids(lookup, number, block).take(pages)
     is_member = members.reach_a_page()
     is_subcategory = is_category[pages]
     subcategories = block.titles[pages[is_subcategory]]

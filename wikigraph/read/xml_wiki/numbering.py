@@ -1,6 +1,7 @@
 """Reads dumps by the MediaWiki rules, and keeps each link as the number of its target's title.
 
 That happens in *waves*: some splits are scanned, their titles are numbered, and their text is dropped before the next.
+`wikitext.mediawiki.block` explains the *heads* of pages and the *marks* before titles.
 """
 
 from dataclasses import dataclass, replace
@@ -79,7 +80,7 @@ def number_pages(engine: Engine, reading: DumpReading, settings: Settings) -> Nu
     block_count = 0
     newest_time = 0
     # Where the shards lie on disk, each wave rewrites them. So waves grow as they do, which keeps the time linear.
-    for batches, blocks_in_wave in reading.waves(lambda: dictionary.size // 2):
+    for batches, blocks_in_wave in reading.waves(least_bytes=lambda: dictionary.size // 2):
         titles = batches.mapValues(partial(_all_titles, category_mark))
         numbered = dictionary.add(titles, batches.mapValues(_without_targets), blocks_in_wave)
         wave = engine.cache(numbered.map(partial(_with_numbers, block_count)))

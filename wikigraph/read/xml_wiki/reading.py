@@ -18,7 +18,7 @@ from wikigraph.read.wikitext.mediawiki.scanner import MediaWikiScanner, Settings
 from wikigraph.read.xml.header import Dump, open_dump
 from wikigraph.read.xml.reading import DumpReading
 from wikigraph.read.xml_wiki.categories import read_memberships
-from wikigraph.read.xml_wiki.directory import make_directory
+from wikigraph.read.xml_wiki.lookup import make_lookup
 from wikigraph.read.xml_wiki.numbering import number_pages
 from wikigraph.read.xml_wiki.resolving import ResolvedBlock, resolve_block
 from wikigraph.read.xml_wiki.variant_targets import warn_if_not_covered
@@ -39,7 +39,8 @@ def read_xml_wiki(engine: Engine, files: WikiFiles, plan: ReadingPlan) -> Resolv
     ]
     site = site_of_dumps(engine, dumps, files.site_info)
     settings = _settings(site, plan)
-    if not (plan.needs_items or (plan.reads_items and files.tables)):
+    wants_page_props = plan.needs_items or (plan.reads_items and bool(files.tables))
+    if not wants_page_props:
         return _resolve(engine, dumps, site, settings, plan)
 
     from wikigraph.read.sql_wiki.items import page_props_beside, with_items  # SQL takes a while to import.
@@ -68,12 +69,12 @@ def _resolve(engine: Engine, dumps: list[Dump], site: Site, settings: Settings, 
     reading = DumpReading(engine, dumps, partial(MediaWikiScanner, settings), allow_truncated=plan.allow_truncated)
     dump = number_pages(engine, reading, settings)
     titles = WikiTitles(dump.dictionary, spell=Spans.without_first_byte)
-    directory = make_directory(engine, dump, titles, settings)
+    lookup = make_lookup(engine, dump, titles, settings)
 
     memberships = None
     if plan.reads_details:
-        memberships = read_memberships(engine, dump, directory, settings.wiki.names[CATEGORY])
-    keyed = engine.cache(dump.blocks.map(partial(resolve_block, directory), preservesPartitioning=True))
+        memberships = read_memberships(engine, dump, lookup, settings.wiki.names[CATEGORY])
+    keyed = engine.cache(dump.blocks.map(partial(resolve_block, lookup, plan), preservesPartitioning=True))
     blocks = keyed.values()
     tally, link_count = _count(blocks)
     dump.unpersist_blocks()
@@ -86,13 +87,13 @@ def _resolve(engine: Engine, dumps: list[Dump], site: Site, settings: Settings, 
         gaps=reading.gaps(),
         tally=tally + reading.counts,
         titles=titles,
-        partitions=directory.partitions,
+        partitions=lookup.partitions,
         pages=blocks.map(ResolvedBlock.pages),
         redirects=blocks.map(ResolvedBlock.redirects),
-        links=_lists(engine, blocks.map(ResolvedBlock.link_pairs), directory.partitions),
+        links=_lists(engine, blocks.map(ResolvedBlock.link_pairs), lookup.partitions),
         red_links=_lists(engine, blocks.map(ResolvedBlock.red_link_pairs), titles.missing_order.partitions()),
         memberships=memberships,
-        text_order=TextOrder(keyed.mapValues(attrgetter("links")), dump.block_count, link_count, directory.page_titles),
+        text_order=TextOrder(keyed.mapValues(attrgetter("links")), dump.block_count, link_count, lookup.page_titles),
         caches=[keyed],
     )
 

@@ -1,4 +1,4 @@
-"""Looks up a block's pages and links in the directory, which gives that block's share of the resolved wiki."""
+"""Looks up a block's pages and links, which gives that block's share of the resolved wiki."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,9 @@ import numpy as np
 
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.native.arrays import Bytes, Flags, Ids, Ints
+from wikigraph.read.plan import ReadingPlan
 from wikigraph.read.wikitext.mediawiki.kernels.links import PAGE_BYTES, PAGE_ID, PAGE_NAMESPACE
-from wikigraph.read.xml_wiki.directory import Directory
+from wikigraph.read.xml_wiki.lookup import TitleLookup
 from wikigraph.read.xml_wiki.numbering import NumberedPages
 from wikigraph.wiki.blocks import FACTS, PageBlock, RedirectBlock, Role, TextLinks
 from wikigraph.wiki.drops import Drop
@@ -63,21 +64,25 @@ class ResolvedBlock:
         return pairs.ravel() if has_source.all() else pairs[has_source].ravel()
 
 
-def resolve_block(directory: Directory, keyed: tuple[int, NumberedPages]) -> tuple[int, ResolvedBlock]:
+def resolve_block(
+    lookup: TitleLookup, plan: ReadingPlan, keyed: tuple[int, NumberedPages]
+) -> tuple[int, ResolvedBlock]:
     number, block = keyed
-    roles = directory.roles_in(number)
-    links, tally = _choose_links(block, page_ids(directory, number, block), directory.ends.value)
+    roles = lookup.roles_in(number)
     is_redirect = roles == Role.REDIRECT
-    redirect_ends = directory.ends.value.take(block.titles[is_redirect])
+    pages = page_ids(lookup, number, block)
+    if plan.keeps_pages_without_id:
+        pages.leave_without_id(pages.are_dropped_for(Drop.FROM_A_REDIRECT))
+    links, tally = _choose_links(block, pages, lookup.ends.value)
+    redirect_ends = lookup.ends.value.take(block.titles[is_redirect])
     return number, ResolvedBlock(links, tally, roles.copy(), block.facts, block.redirects[is_redirect], redirect_ends)
 
 
-def page_ids(directory: Directory, number: int, block: NumberedPages) -> LinkEnds:
-    """The id of each page in the graph, if it has one. Pages that share a title share an id."""
-    pages = directory.ends.value.take(block.titles)
-    # A page with the title of an earlier redirect has no id. Its links still count, so it passes for a missing page.
-    is_redirect = directory.roles_in(number) == Role.REDIRECT
-    pages.lead_out_of_the_graph(is_redirect)
+def page_ids(lookup: TitleLookup, number: int, block: NumberedPages) -> LinkEnds:
+    """The id of each page in the graph, or the reason why it has none. Pages that share a title share an id."""
+    pages = lookup.ends.value.take(block.titles)
+    # A redirect has no links. But where two dumps are joined, a later page with its title may have some.
+    pages.drop(lookup.roles_in(number) == Role.REDIRECT, Drop.FROM_A_REDIRECT)
     pages.drop(~block.are_wanted(), Drop.FROM_ELSEWHERE)
     return pages
 
@@ -115,6 +120,6 @@ def _choose_links(block: NumberedPages, pages: LinkEnds, ends_of_titles: LinkEnd
 
 def _count_mere_memberships(block: NumberedPages, pages: LinkEnds, ends: LinkEnds) -> int:
     """How many of the links that were dropped for their namespace put a page in a category. Those are not lost."""
-    was_counted = ~pages.take(block.pages_of_memberships()).are_dropped_for(Drop.FROM_ELSEWHERE)
+    was_counted = pages.take(block.pages_of_memberships()).reach_a_page()
     is_dropped = ends.take(block.memberships).are_dropped_for(Drop.OTHER_NAMESPACE)
     return int(np.count_nonzero(was_counted & is_dropped))

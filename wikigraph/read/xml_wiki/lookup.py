@@ -24,7 +24,7 @@ from wikigraph.read.xml_wiki.variant_targets import Respellings, find_respelling
 from wikigraph.wiki.blocks import Role
 from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.ends import LinkEnds
-from wikigraph.wiki.redirects import follow_redirects
+from wikigraph.wiki.redirects import Redirects, resolve_titles
 from wikigraph.wiki.resolved import number_pages_of_graph, say_other_namespaces
 from wikigraph.wiki.titles import WikiTitles
 
@@ -35,7 +35,7 @@ _BYTES_A_LINK = 20
 
 
 @dataclass(frozen=True)
-class Directory:
+class TitleLookup:
     """What a task needs to know of the whole wiki."""
 
     partitions: Partitions
@@ -61,13 +61,13 @@ class _PageList(NamedTuple):
     link_count: int
 
 
-def make_directory(engine: Engine, dump: NumberedDump, titles: WikiTitles, settings: Settings) -> Directory:
+def make_lookup(engine: Engine, dump: NumberedDump, titles: WikiTitles, settings: Settings) -> TitleLookup:
     pages, block_starts = _list_pages(dump)
     exists, is_first = _find_first_pages(pages, dump.dictionary.bound)
     is_followed = is_first & (pages.redirects != ABSENT) & settings.resolves
-    redirects = pages.titles[is_followed]
+    redirect_titles = pages.titles[is_followed]
     is_redirect = np.zeros_like(exists)
-    is_redirect[redirects] = True
+    is_redirect[redirect_titles] = True
 
     roles = np.full(len(pages.titles), Role.OTHER, np.uint8)
     roles[is_first & pages.are_wanted] = Role.IN_GRAPH
@@ -77,19 +77,13 @@ def make_directory(engine: Engine, dump: NumberedDump, titles: WikiTitles, setti
     page_titles = np.empty(partitions.pages, np.uint32)
     page_titles[ids] = pages.titles[roles == Role.IN_GRAPH]
 
-    is_elsewhere = on_other_sites(dump.dictionary, exists, settings)
-    ends = _own_ends(titles, page_titles, is_redirect, is_elsewhere)
-    follow_redirects(ends, redirects, pages.redirects[is_followed])
-    ends.drop(is_elsewhere, Drop.OTHER_SITE)
-    if settings.drops_red_links:
-        is_red = ends.reach_a_missing_title()
-        ends.drop(is_red, Drop.RED_LINK)
-        ends.drop(is_red & is_redirect, Drop.BROKEN_REDIRECT)
+    redirects = Redirects(redirect_titles, pages.redirects[is_followed])
+    ends = _ends_of_titles(titles, page_titles, redirects, exists, settings)
     respellings = find_respellings(engine, dump.dictionary, exists, settings.wiki)
     ends.lead_like(respellings.missing, respellings.existing)
 
     share = engine.context.broadcast
-    return Directory(partitions, share(ends), share(page_titles), share(respellings), share(roles), block_starts)
+    return TitleLookup(partitions, share(ends), share(page_titles), share(respellings), share(roles), block_starts)
 
 
 def _list_pages(dump: NumberedDump) -> tuple[_PageList, Ints]:
@@ -115,16 +109,23 @@ def _find_first_pages(pages: _PageList, title_count: int) -> tuple[Flags, Flags]
     first_places[pages.titles[::-1]] = places[::-1]  # Backwards, since of two assignments the last counts.
     is_first = first_places[pages.titles] == places
     if repeats := len(places) - np.count_nonzero(is_first):
-        log.warning("%s pages have the title of an earlier one, and the links of both count", f"{repeats:,}")
+        counted = "1 page has" if repeats == 1 else f"{repeats:,} pages have"
+        log.warning("%s the title of an earlier one, and the links of both count", counted)
     return first_places >= 0, is_first
 
 
-def _own_ends(titles: WikiTitles, page_titles: Ids, is_redirect: Flags, is_elsewhere: Flags) -> LinkEnds:
-    """For each title, what becomes of a link whose chain of redirects stops there. Later lines override earlier."""
+def _ends_of_titles(
+    titles: WikiTitles, page_titles: Ids, redirects: Redirects, exists: Flags, settings: Settings
+) -> LinkEnds:
     marks = titles.dictionary.first_bytes()
-    ends = titles.missing_order.all_missing()
-    ends.lead_to_pages(page_titles, np.arange(len(page_titles), dtype=np.int32))
-    ends.drop(is_redirect, Drop.LOOP)
-    ends.drop(marks == UNWANTED, Drop.OTHER_NAMESPACE)
-    ends.drop(is_elsewhere | (marks == NOWHERE[0]), Drop.BROKEN_REDIRECT)
+    is_elsewhere = on_other_sites(titles.dictionary, exists, settings)
+    unusable = [(marks == UNWANTED, Drop.OTHER_NAMESPACE), (is_elsewhere | (marks == NOWHERE[0]), Drop.BROKEN_REDIRECT)]
+    keeps_red_links = not settings.drops_red_links
+    ends = resolve_titles(titles.missing_order, page_titles, redirects, unusable, keeps_red_links=keeps_red_links)
+
+    # A redirect to another site is broken, but a link that goes there by itself has a reason of its own.
+    ends.drop(is_elsewhere, Drop.OTHER_SITE)
+    # A redirect to a missing page is broken too.
+    leads_to_no_page = ends.take(redirects.titles).are_dropped_for(Drop.RED_LINK)
+    ends.drop(redirects.titles[leads_to_no_page], Drop.BROKEN_REDIRECT)
     return ends
