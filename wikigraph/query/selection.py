@@ -11,6 +11,7 @@ from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.errors import UsageError, quoted
 from wikigraph.native.arrays import Array, Ints
 from wikigraph.options import PageOptions, each_of
+from wikigraph.store.column_files import name_key
 from wikigraph.store.store import Store
 from wikigraph.titles.encoded import encodings_of
 from wikigraph.titles.spelling import fold_for, is_settled_by_folding, loose
@@ -31,6 +32,9 @@ def column_names(store: Store, given: str | Sequence[str] | None) -> list[str]:
     if given is None:
         return known
     names = [name.strip() for name in (given.split(",") if isinstance(given, str) else given)]
+    # Case does not count in the name of an added column.
+    added = {name_key(column.name): column.name for column in store.added_columns}
+    names = [added.get(name_key(name), name) for name in names]
     for name in names or [""]:
         if name not in known:
             raise UsageError(f"there is no column {quoted(name)}; the page table has {', '.join(known)}")

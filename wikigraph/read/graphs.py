@@ -26,7 +26,7 @@ def load_graph(table: Table, options: WeightOptions, *, keep_repeats: bool = Fal
 def _with_attributes(table: Table, options: WeightOptions) -> Table:
     """The same table, whose reader also takes the columns that `weights` and `where` name."""
     if table.index or table.options.adjacency:
-        raise UsageError("`weights=` and `where=` name columns, and an index or an adjacency list has none")
+        raise UsageError("`weights=` and `where=` name columns of links, and an index or an adjacency list has none")
     text_options = {name: getattr(table.options, name) for name in declared(table.options)}
     return replace(table, options=GraphText(**text_options, attributes=options))
 

@@ -47,16 +47,28 @@ class KeyedTable:
     name: str
     rows: pa.Table
     decimal_mark: str | None = None
+    # Whether it was separated by commas, as the CSV that wikigraph writes is.
+    is_csv: bool = False
 
 
 def read_keyed_tables(given: Any, options: KeyedTableOptions) -> list[KeyedTable]:
     """`given` is an Arrow table or a DataFrame; or paths of files, directories or globs, with - for standard input."""
+    if hasattr(given, "to_frame"):  # A Series of pandas has its keys in its index.
+        given = given.to_frame()
     if hasattr(given, "__arrow_c_stream__"):
         try:
-            return [KeyedTable("the table", pa.table(given))]
+            return [KeyedTable("the table", _with_index_first(pa.table(given)))]
         except (ValueError, pa.ArrowException) as error:
             raise InputError(f"the table cannot be read: {error}") from error
     return [_read_file(name, options) for name in _file_names(as_list(given))]
+
+
+def _with_index_first(table: pa.Table) -> pa.Table:
+    """pandas shows a frame's index before its columns, but stores it after them. Its user means the order shown."""
+    stored_index = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    places = range(table.num_columns)
+    index = [place for place in places if table.column_names[place] in stored_index]
+    return table.select([*index, *(place for place in places if place not in index)])
 
 
 def _file_names(paths: list[str]) -> list[str]:
@@ -80,7 +92,7 @@ def _read_file(path: str, options: KeyedTableOptions) -> KeyedTable:
     source = Source.at(path, LocalFileSystem())
     head = source.head(_HEAD_BYTES)
     if proven_kind(head) is FileKind.PARQUET:
-        return KeyedTable(source.name, _read_parquet(source))
+        return KeyedTable(source.name, _with_index_first(_read_parquet(source)))
     kind = likely_kind(head)
     if kind and (proven_kind(head) or (kind in _MARKUP and not options.header)):
         raise kind.refusal(source.name, "{name} seems to be {kind}, and no CSV, TSV or Parquet file. Save it as one.")
@@ -158,7 +170,8 @@ def _read_text(name: str, text: bytes, options: KeyedTableOptions) -> KeyedTable
             raise _ragged_row_error(name, text, form, ragged[0]) from error
         raise InputError(f"{name} cannot be read as a table: {error}") from error
     names = [column[0].as_py() for column in rows.columns]
-    return KeyedTable(name, rows.slice(1).rename_columns(names), COMMA if form.separator == ";" else POINT)
+    decimal_mark = COMMA if form.separator == ";" else POINT
+    return KeyedTable(name, rows.slice(1).rename_columns(names), decimal_mark, is_csv=form.separator == ",")
 
 
 def _form_of(name: str, text: bytes, options: KeyedTableOptions) -> _TextForm:

@@ -51,7 +51,7 @@ class AddedColumn(NamedTuple):
     def command_for(self, index: str) -> str:
         """The whole command line, as in `wikigraph measure INDEX hits`."""
         job, *arguments = self.command.split()
-        return " ".join(["wikigraph", job, index, *arguments])
+        return " ".join(["wikigraph", job, _as_one_word(index), *arguments])
 
 
 @dataclass(frozen=True)
@@ -145,6 +145,11 @@ class ColumnFiles:
 
 class _NewerFormatError(Exception):
     """A later release wrote the file."""
+
+
+def _as_one_word(path: str) -> str:
+    """Double quotes are the ones that the shells of Windows know too."""
+    return f'"{path}"' if " " in path else path
 
 
 def name_key(name: str) -> str:

@@ -19,6 +19,11 @@ class Origin:
         """From an index's manifest, or from the part of it that an attached column keeps."""
         return Origin(about["wiki"], about["address"], about.get("name"), about["language"])
 
+    @property
+    def identity(self) -> str | None:
+        """What the wiki is best known by. None for a plain graph."""
+        return self.database or self.address or self.language
+
     def is_same_wiki(self, other: "Origin") -> bool:
         """Whether the two are known to be one wiki."""
         if agreements := self._agreements(other):

@@ -276,3 +276,44 @@ def test_an_index_without_pages(tmp_path):
         wiki.attach(pa.table({"k": ["Sun"], "v": [1]}))
     with pytest.raises(InputError, match="has no pages"):
         wiki.measure("hits")
+
+
+def test_row_numbers_without_a_name_are_not_the_keys(attach):
+    assert attach(",article,v\n10,C,1\n11,Sol,2\n") == {"C": 1, "Sun": 2}
+    assert attach(",v\nC,1\n1984,2\n") == {"C": 1, "1984": 2}
+
+
+def test_numbers_beside_the_titles_of_other_pages_are_not_taken_for_ids(attach):
+    top_list = "No.,Article,v\n10,C,1\n11,Sun,2\n"
+    with pytest.raises(UsageError, match=r"'No\.' has numbers, and 'Article' has the titles of other pages"):
+        attach(top_list)
+    assert attach(top_list, column="Article") == {"C": 1, "Sun": 2}
+    assert attach("id,name,v\n10,Sun,1\n15,C,2\n") == {"Sun": 1, "C": 2}
+    assert attach("id,grade,v\n10,C,1\n11,C,2\n") == {"Sun": 1, "Solar wind": 2}
+
+
+def test_the_index_of_a_dataframe_has_the_keys(wiki, package, tmp_path):
+    views = package("pandas").DataFrame({"article": ["Sun", "C", "Sun"], "v": [5, 11, 7]})
+    sums = views.groupby("article").sum()
+    sums.to_parquet(tmp_path / "sums.parquet")
+    for table in (sums, sums["v"], sums.rename_axis(None), tmp_path / "sums.parquet"):
+        wiki.attach(table)
+        assert values_in(wiki, "v") == {"Sun": 12, "C": 11}
+
+
+def test_a_first_line_that_is_a_row(attach, wiki, caplog):
+    for content in ("Vulcan,12\nSun,3\n", "Sun,FA\nC,GA\nÅland,FA\n"):
+        with pytest.raises(InputError, match="seems to have no header"):
+            attach(content)
+    assert attach("Sun,v\nC,3\n") == {"C": 3}
+    assert "taken for the header" not in caplog.text
+    assert attach("Sun,v\nC,GA\n") == {"C": "GA"}
+    assert "the first line is taken for the header, although 'Sun' is a page" in caplog.text
+    assert attach("title,2020\nC,3\n", rename="2020=v") == {"C": 3}
+
+
+def test_our_own_csv_gives_its_text_back(attach, job, tmp_path):
+    texts = {"Sun": "=GA", "C": "'=1", "Åland": "'tis"}
+    assert attach("k\tv\n" + "".join(f"{title}\t{text}\n" for title, text in texts.items())) == texts
+    job("pages", "index", "--columns", "title,V", "--sort", "V", "-o", "out.csv")
+    assert attach((tmp_path / "out.csv").read_bytes()) == texts

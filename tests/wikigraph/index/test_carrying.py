@@ -135,3 +135,12 @@ def test_a_file_system_whose_files_cannot_be_mapped(build):
     with_values(build(PAGES))
     with patch("wikigraph.index.added_columns.carrying.LocalFileSystem", type("Other", (), {})):
         assert values_in(build(REORDERED), "v") == VALUES
+
+
+def test_a_plain_graph_that_shares_a_few_titles_does_not_cost_a_wikis_column(tmp_path, caplog):
+    (tmp_path / "wiki.xml").write_bytes(wiki_of({"Sun": 1, "Moon": 2, "Mars": 3}))
+    values = {"Sun": 1, "Moon": 2, "Mars": 3}
+    Index.build(tmp_path / "wiki.xml", tmp_path / "i").attach(pa.table({"k": list(values), "v": list(values.values())}))
+    assert Index.build(graph_table([("Mars", "Venus")]), tmp_path / "i").added_columns == []
+    assert "most of its pages are not in the new index" in caplog.text
+    assert values_in(Index.build(tmp_path / "wiki.xml", tmp_path / "i"), "v") == values

@@ -3,6 +3,7 @@
     measuring   `measure`: runs a function of `compute.measures`, and stores its columns
     attaching   `attach`: stores the columns of a user's table, by these steps
         column_choice    which column has the keys, and which columns to attach
+        misreadings      refuses a table whose header or keys seem not to be what they are taken for
         matched_tables   the page of each row, found by `page_keys` with the help of `key_spellings`
         placing          each value beside its page
     carrying    moves attached columns to the same pages of a new build

@@ -104,12 +104,14 @@ class _NewIndex:
 
     def take_column(self, file: ColumnFile, result: CarriedColumns) -> str | None:
         """Write the column for the new pages, and note that in `result`. If that cannot be done, returns why."""
+        keys = self.earlier_files.keys_of(file.page_table)
+        if keys is None:
+            return "the file with its pages' titles is damaged or missing"
+        earlier_wiki = Origin.of(keys.wiki)
+        new_wiki = Origin.of(self.manifest)
+        if earlier_wiki.is_other_wiki(new_wiki):
+            return f"it is for another wiki, {earlier_wiki.identity}"
         if file.page_table not in self.matched:
-            keys = self.earlier_files.keys_of(file.page_table)
-            if keys is None:
-                return "the file with its pages' titles is damaged or missing"
-            if Origin.of(keys.wiki).is_other_wiki(Origin.of(self.manifest)):
-                return f"it is for another wiki, {keys.wiki['wiki'] or keys.wiki['address'] or keys.wiki['language']}"
             table = open_arrow(keys.content).read_all()
             self.matched[file.page_table] = _EarlierPages(table["title"], self._same_pages(table))
         titles, new_rows = self.matched[file.page_table]
@@ -119,6 +121,9 @@ class _NewIndex:
         lost = np.flatnonzero(as_numpy(values.is_valid(), np.bool_) & (new_rows == NO_PAGE))
         if count and len(lost) == count:
             return "none of its pages is in the new index"
+        # A plain graph does not say which wiki it is of, and any two wikis share some titles.
+        if bool(earlier_wiki.identity) != bool(new_wiki.identity) and 2 * len(lost) > count:
+            return "most of its pages are not in the new index, which may be of another wiki"
         self.writer.attach(file.name, PlacedValues(new_rows, values).by_page(len(self.pages)))
         carried = f"carried the column {quoted(file.name)} over, with {count - len(lost):,} of its {count:,} values"
         if len(lost):

@@ -45,13 +45,28 @@ def place_of_key(table: KeyedTable, column: str | None) -> int:
     if not header:
         raise InputError(f"{table.name} has no columns.")
     if column is None:
-        return 0
+        return 1 if len(header) > 1 and _starts_with_row_numbers(table) else 0
     if header.count(_tidy_name(column)) != 1:
         raise UsageError(
             f"`column=` must name one column of {table.name}, and {quoted(column)} does not; "
             f"it has {', '.join(map(quoted, header))}"
         )
     return header.index(_tidy_name(column))
+
+
+def _starts_with_row_numbers(table: KeyedTable) -> bool:
+    """pandas and R write the numbers of their rows as a first column without a name."""
+    first = table.rows.column(0)
+    if _has_a_name(header_of(table)[0]):
+        return False
+    if first.type == TEXT:
+        return bool(pc.all(pc.match_substring_regex(first, r"^\s*[0-9]*\s*$")).as_py())
+    return bool(pa.types.is_integer(first.type))
+
+
+def _has_a_name(header: str) -> bool:
+    """pandas makes up these names for its index: when it stores a frame, and when it reads its own CSV again."""
+    return bool(header) and not re.fullmatch(r"__index_level_\d+__|Unnamed: \d+", header)
 
 
 def columns_to_attach(table: KeyedTable, key_place: int, options: AttachOptions) -> dict[str, pa.ChunkedArray]:
@@ -64,8 +79,7 @@ def columns_to_attach(table: KeyedTable, key_place: int, options: AttachOptions)
         name = new_names.get(header, header)
         if not is_wanted:
             continue
-        # pandas writes its row numbers under no name, or under this one.
-        if not name or re.fullmatch(r"__index_level_\d+__", name):
+        if not _has_a_name(name):
             if not blank_fields(values).all():
                 log.warning("%s: column %d has no name, and is left out", table.name, place + 1)
             continue
@@ -79,7 +93,7 @@ def columns_to_attach(table: KeyedTable, key_place: int, options: AttachOptions)
     if not columns:
         raise InputError(
             f"{table.name} has no column to attach beside its key, {quoted(header_of(table)[key_place])}. "
-            "The first line must be the header. If its fields were not told apart, give `sep=`."
+            "Add a column of values. If there is one, and the fields were not told apart, give `sep=`."
         )
     return columns
 
@@ -97,7 +111,8 @@ def _check_name(table: KeyedTable, name: str) -> None:
         return
     raise UsageError(
         f"{table.name} has a column {quoted(name)}, {problem}. "
-        "Give it another name with `rename=`, choose the others with `columns=`, or make it the key with `column=`"
+        "If it has the keys, say so with `column=`. Otherwise give it another name with `rename=`, or leave it out "
+        "with `columns=`"
     )
 
 

@@ -1,7 +1,6 @@
 """Finds the page of each row of a user's table, and tells the user what was found."""
 
 import logging
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +9,8 @@ import pyarrow as pa
 from wikigraph.columns.arrow import number_array
 from wikigraph.errors import InputError, quoted
 from wikigraph.index.added_columns.column_choice import blank_fields, columns_to_attach, header_of, place_of_key
+from wikigraph.index.added_columns.key_spellings import unguarded
+from wikigraph.index.added_columns.misreadings import check_header, refuse_numbers_beside_titles
 from wikigraph.index.added_columns.page_keys import KIND_NAMES, FoundPages, MatchedBy, PageFinder
 from wikigraph.options import AttachOptions
 from wikigraph.read.column_types import TEXT
@@ -18,7 +19,6 @@ from wikigraph.read.keyed_tables import KeyedTable
 log = logging.getLogger(__name__)
 
 _EXAMPLES = 3
-_NUMBER = re.compile(r"[+-]?[\d.,]*\d([eE][+-]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,16 @@ def match_table(finder: PageFinder, table: KeyedTable, options: AttachOptions) -
     if table.decimal_mark:
         table = _without_blank_rows(table)
         if not options.header:
-            _refuse_a_missing_header(finder, table, key_place)
-    columns = columns_to_attach(table, key_place, options)
+            check_header(finder, table, key_place)
     try:
         keys = table.rows.column(key_place).cast(TEXT)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
         raise InputError(f"{table.name}: the column {quoted(key_name)} holds no keys. Give `column=`.") from error
+    if options.column is None and options.key is None:
+        refuse_numbers_beside_titles(finder, table, key_place, keys)
+    columns = columns_to_attach(table, key_place, options)
+    if table.is_csv:
+        columns = {name: pa.chunked_array([unguarded(values.combine_chunks())]) for name, values in columns.items()}
     matched = MatchedTable(table, keys, finder.find(keys, key_name, options.key), columns)
     _report_matches(finder, matched, key_name)
     return matched
@@ -56,20 +60,6 @@ def _without_blank_rows(table: KeyedTable) -> KeyedTable:
         if not is_blank.any():
             return table
     return replace(table, rows=table.rows.filter(number_array(~is_blank)))
-
-
-def _refuse_a_missing_header(finder: PageFinder, table: KeyedTable, key_place: int) -> None:
-    """A header of numbers may be years. But if its key names a page as well, it is more likely a row."""
-    others = header_of(table)
-    key = others.pop(key_place)
-    if not others or not all(map(_NUMBER.fullmatch, others)):
-        return
-    keys = pa.chunked_array([[key]], TEXT)
-    if any(finder.find_as(kind, keys).has_page.any() for kind in KIND_NAMES):
-        raise InputError(
-            f"{table.name} seems to have no header: its first line has the page {quoted(key)} and numbers. "
-            "Put a line above it that names the columns, or give `header=True` if that line does."
-        )
 
 
 def _report_matches(finder: PageFinder, matched: MatchedTable, key_name: str) -> None:

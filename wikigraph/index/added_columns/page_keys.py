@@ -81,12 +81,12 @@ class PageFinder:
         """
         if kind:
             return self.find_as(kind, keys)
-        other = _kind_by_looks(keys)
+        other = kind_by_looks(keys)
         if other == "title":
             return self.find_as("title", keys)
-        for named in ("title", other):
-            if re.sub("[ _-]", "", header.lower()) in _HEADERS[named]:
-                return self.find_as(named, keys)
+        named = kind_by_header(header)
+        if named and named in ("title", other):
+            return self.find_as(named, keys)
         return self._by_the_reading_that_fits(keys, header, other)
 
     def find_as(self, kind: KeyKind, keys: pa.ChunkedArray) -> FoundPages:
@@ -219,7 +219,12 @@ def rows_of(keys: pa.Array, column: pa.ChunkedArray) -> Int32s:
     return rows[as_numpy(encoded.indices, np.int32)]
 
 
-def _kind_by_looks(keys: pa.ChunkedArray) -> KeyKind:
+def kind_by_header(header: str) -> KeyKind | None:
+    word = re.sub("[ _-]", "", header.lower())
+    return next((kind for kind, words in _HEADERS.items() if word in words), None)
+
+
+def kind_by_looks(keys: pa.ChunkedArray) -> KeyKind:
     """`id` or `item` if most keys look like one. Empty keys do not count."""
     sample = pc.utf8_trim_whitespace(keys.take(number_array(np.arange(0, len(keys), len(keys) // 10_000 + 1))))
     filled = sample.filter(pc.not_equal(sample, "")).combine_chunks()
