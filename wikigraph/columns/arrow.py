@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.native.arrays import Array, Bytes, Flags, Ints
 
 if TYPE_CHECKING:
@@ -71,13 +72,6 @@ def string_buffers(array: "pa.Array") -> tuple[Bytes, Ints]:
     _, offset_buffer, data = array.buffers()
     offsets = np.frombuffer(offset_buffer, np.int64, count=len(array) + 1, offset=8 * array.offset)
     return np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
-
-
-def offsets_of(lengths: Sequence[int] | Array) -> Ints:
-    """Where each of some runs starts when they are laid end to end, and where the last ends."""
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(np.asarray(lengths, np.int64), out=offsets[1:])  # A cumsum that casts would hold the GIL.
-    return offsets
 
 
 def _bitmap(is_valid: Flags | None) -> "pa.Buffer | None":

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.blocks import Links
 from wikigraph.columns.exchange_kernels import (
     ABSENT,

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from wikigraph.columns import keys
+from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.blocks import Block, Column
 from wikigraph.columns.sort import smallest
 from wikigraph.columns.strings import Strings
@@ -25,7 +26,7 @@ class RankRows(Block):
 
     @staticmethod
     def concatenate(blocks: Sequence["RankRows"]) -> "RankRows":
-        ranks = np.concatenate([np.empty(0), *(block.ranks for block in blocks)])
+        ranks = concatenated((block.ranks for block in blocks), np.float64)
         return RankRows(Strings.concatenate([block.titles for block in blocks]), ranks)
 
     def __len__(self) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.sort_kernels import FEW, Sorting, leading_keys, locate_in_bounds, sort_ties
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ids, Ints

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wikigraph.columns.arrow import offsets_of, string_array, string_buffers
+from wikigraph.columns.arrays import offsets_of
+from wikigraph.columns.arrow import string_array, string_buffers
 from wikigraph.native import PADDING
 from wikigraph.native.arrays import Array, Bytes, Flags, Ids, Ints, new_bytes, padded
 from wikigraph.native.jit import kernel

@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 
 from minispark import RDD, Broadcast
+from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.blocks import Columns
 from wikigraph.columns.sort import sorted_order
 from wikigraph.columns.strings import Strings
@@ -76,7 +77,7 @@ class _LabelledTitles:
 
     @staticmethod
     def concatenate(pieces: "list[_LabelledTitles]") -> "_LabelledTitles":
-        labels = np.concatenate([np.empty(0, np.uint32), *(piece.labels for piece in pieces)])
+        labels = concatenated((piece.labels for piece in pieces), np.uint32)
         return _LabelledTitles(labels, Strings.concatenate([piece.titles for piece in pieces]))
 
     def smallest_of_each(self) -> "_LabelledTitles":

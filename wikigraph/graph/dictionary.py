@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import concatenated, offsets_of
 from wikigraph.columns.blocks import WEIGHT, Links
 from wikigraph.columns.exchange import Dictionary, Sender
 from wikigraph.columns.sharding import Reply, Sent, Sharding, numbers_from
@@ -374,7 +374,7 @@ def _spell(group: tuple[Iterable[_OpenShards], Iterable[_WantedTitles]]) -> Iter
 def _collect_titles(group: tuple[Iterable[Other], Iterable[_SpelledTitles]]) -> tuple[Other, Spans]:
     (other,), spelled = group
     pieces = list(spelled)
-    slots = np.concatenate([np.empty(0, np.uint32), *(piece.slots for piece in pieces)])
+    slots = concatenated((piece.slots for piece in pieces), np.uint32)
     row_of_slot = np.empty(len(slots), np.int64)
     row_of_slot[slots] = np.arange(len(slots))
     titles = Strings.concatenate([piece.titles for piece in pieces])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minispark import RDD, Broadcast
+from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.builder import count_by_page, sort_into_lists
@@ -41,7 +42,7 @@ def _send_strings(partitions: Partitions, block: tuple[Ids, Strings]) -> Iterato
 
 def _in_order_of_ids(partition: int, received: Iterable[tuple[int, _PageStrings]]) -> Iterator[tuple[int, Strings]]:
     pieces = [piece for _, piece in received]
-    ids = np.concatenate([np.empty(0, np.uint32), *(piece.ids for piece in pieces)])
+    ids = concatenated((piece.ids for piece in pieces), np.uint32)
     yield partition, Strings.concatenate([piece.strings for piece in pieces]).take(np.argsort(ids))
 
 

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import WikigraphError

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of, starts_of_runs
 from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.sorting_kernels import Buckets, compress_edges, compress_keys, count_buckets, fill_buckets
 from wikigraph.native.arrays import Ints, Words
@@ -56,7 +56,7 @@ class _HeldEdges:
 
     def _merge_repeats(self) -> None:
         edges = _take_sorted(self.pieces)
-        is_first = np.append(np.True_, edges[1:] != edges[:-1])
+        is_first = starts_of_runs(edges)
         if not self._keep_repeats:
             edges = edges[is_first]
         elif np.count_nonzero(is_first) * _REPEATS_WORTH_COUNTING <= len(edges):

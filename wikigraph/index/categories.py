@@ -14,7 +14,8 @@ import numpy as np
 import pyarrow as pa
 
 from minispark import RDD, Broadcast
-from wikigraph.columns.arrow import number_array, offsets_of
+from wikigraph.columns.arrays import concatenated, offsets_of
+from wikigraph.columns.arrow import number_array
 from wikigraph.columns.exchange import Dictionary
 from wikigraph.columns.keys import KeyLayout
 from wikigraph.columns.sort import sorted_order
@@ -106,9 +107,8 @@ class Categories:
     def _own_pages(self) -> _CategoriesAndPages:
         """Each category that has a page of its own, in the order of the numbers that identify those pages."""
         found = self.memberships.map(partial(_NumberedMemberships.of_kind, kind=OWN_PAGE)).collect()
-        nothing = np.empty(0, np.uint32)
-        categories = np.concatenate([nothing, *(block.categories for block in found)])
-        pages = np.concatenate([nothing, *(block.pages for block in found)])
+        categories = concatenated((block.categories for block in found), np.uint32)
+        pages = concatenated((block.pages for block in found), np.uint32)
         order = np.argsort(pages)
         return _CategoriesAndPages(categories[order], pages[order])
 

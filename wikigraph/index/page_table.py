@@ -13,7 +13,8 @@ import pyarrow as pa
 
 from minispark import RDD
 from wikigraph.columns import keys
-from wikigraph.columns.arrow import list_array, number_array, offsets_of, string_array
+from wikigraph.columns.arrays import concatenated, offsets_of
+from wikigraph.columns.arrow import list_array, number_array, string_array
 from wikigraph.columns.keys import KeyLayout
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
@@ -47,7 +48,7 @@ class SortedPages:
 
     def in_graph(self) -> Records:
         """IN_GRAPH for each row of the table."""
-        return np.concatenate([np.empty(0, IN_GRAPH), *self.rows.map(_in_graph).collect()])
+        return concatenated(self.rows.map(_in_graph).collect(), IN_GRAPH)
 
     def titles_and_ids(self) -> RDD:
         """Titled blocks, with the pages' ids in the graph."""

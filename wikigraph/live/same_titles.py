@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minispark import Shelf, Shelved
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.exchange import Dictionary, Request, scatter, slots_and_numbers
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import Spans

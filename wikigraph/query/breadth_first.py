@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wikigraph.columns.arrays import starts_of_runs
 from wikigraph.errors import UsageError
 from wikigraph.native.arrays import Bytes, Ids, Ints
-from wikigraph.query.chains import Chains, ChainStep, starts_of_runs
+from wikigraph.query.chains import Chains, ChainStep
 from wikigraph.store.lists import Lists
 
 # Both ends share one byte for each page, which has one of these marks.

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikigraph.native.arrays import Flags, Ids
+from wikigraph.columns.arrays import starts_of_runs
+from wikigraph.native.arrays import Ids
 
 # Many chains pass the same few pages again and again.
 _FORKS_REMEMBERED = 4096
@@ -48,13 +49,6 @@ class Chains:
     def __iter__(self) -> Iterator[list[int]]:
         """Every chain in turn. The first is one whose weakest page ranks highest."""
         return _walk(self.origin, _best_links_first(self.steps))
-
-
-def starts_of_runs(ascending: Ids) -> Flags:
-    """True for each number that differs from the one before it."""
-    is_first = np.ones(len(ascending), np.bool_)
-    np.not_equal(ascending[1:], ascending[:-1], out=is_first[1:])
-    return is_first
 
 
 def _best_links_first(steps: list[ChainStep]) -> list[ChainStep]:

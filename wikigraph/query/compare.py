@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.arrow import as_numpy, number_array, table_of, text_array
 from wikigraph.native.arrays import Array, Flags, Floats, Ints
 from wikigraph.query.correlation import kendalls_tau
@@ -46,7 +47,7 @@ class Ranked:
     @cached_property
     def ranks(self) -> Floats:
         chunks = [as_numpy(chunk, np.float64) for chunk in self.pages["rank"].chunks]
-        return np.concatenate([np.empty(0), *chunks])
+        return concatenated(chunks, np.float64)
 
     @cached_property
     def places(self) -> Ints:

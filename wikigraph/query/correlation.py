@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from wikigraph.columns.arrays import starts_of_runs
 from wikigraph.native.arrays import Ids, Ints
 
 
@@ -23,8 +24,7 @@ def kendalls_tau(x: Ints, y: Ints) -> float:
 
 
 def _tied_pairs(ascending: Ints) -> int:
-    is_edge_of_a_run = np.concatenate([[True], ascending[1:] != ascending[:-1], [True]])
-    run_lengths = np.diff(np.flatnonzero(is_edge_of_a_run))
+    run_lengths = np.diff(np.flatnonzero(starts_of_runs(ascending)), append=len(ascending))
     return int((run_lengths * (run_lengths - 1) // 2).sum())
 
 
@@ -48,6 +48,5 @@ def _inversions(values: Ids) -> int:
 
         values = np.concatenate([values[zeros], values[is_one]])
         group_starts = np.concatenate([zeros_before_group, len(zeros) + ones_before_group])
-        is_distinct = np.append(np.True_, group_starts[1:] != group_starts[:-1])
-        group_starts = group_starts[is_distinct]
+        group_starts = group_starts[starts_of_runs(group_starts)]
     return total

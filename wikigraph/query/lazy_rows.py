@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from wikigraph.columns.arrow import number_array, offsets_of
+from wikigraph.columns.arrays import offsets_of
+from wikigraph.columns.arrow import number_array
 from wikigraph.native.arrays import Ids, Ints
 
 _ROWS_IN_A_PIECE = 4096

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.arrow import as_numpy, number_array, text_array
 from wikigraph.errors import InputError
 from wikigraph.native.arrays import Ints
@@ -114,7 +115,7 @@ def _rows_in(old: pa.ChunkedArray, new: pa.ChunkedArray) -> Ints:
     found = pc.index_in(new, value_set=old.combine_chunks(), skip_nulls=True)
     no_row = number_array(np.array([NO_ROW], np.int32))[0]
     found = found.fill_null(no_row)
-    rows = np.concatenate([np.empty(0, np.int64), *(as_numpy(chunk, np.int32) for chunk in found.chunks)])
+    rows = concatenated((as_numpy(chunk, np.int32) for chunk in found.chunks), np.int64)
     # For each old row, the first new row that found it. NO_ROW is -1, and so falls on the spare last item.
     first_finder = np.full(len(old) + 1, len(rows))
     np.minimum.at(first_finder, rows, np.arange(len(rows)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.native.arrays import Ids, Ints
 from wikigraph.store.layout import STRIDE
 from wikigraph.store.tables import Numbers

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from minispark.fs import FileSystem
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.native.arrays import Array, Ids
 from wikigraph.store import layout, manifest
 from wikigraph.store.tables import schema_of

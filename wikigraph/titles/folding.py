@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.native.arrays import Bytes, Ints
 
 # Letters whose stroke or ligature Unicode does not take apart, and the curly apostrophe.

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.reference import as_list, pieces
 from wikigraph.columns import keys
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.strings import Strings
 from wikigraph.graph.edge_kernels import renumber_links
 from wikigraph.index.sorting import folded, without_folded

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.compute.vertex.program import AllLinks
 from wikigraph.native.arrays import Ids, Ints
 from wikigraph.native.jit import kernel

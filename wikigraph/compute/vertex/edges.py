@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from minispark import RDD
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.compute.vertex.program import AllLinks
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.builder import sort_into_lists

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from minispark import RDD, Broadcast
+from wikigraph.columns.arrays import starts_of_runs
 from wikigraph.compute.vertex.edges import (
     FollowedLinks,
     NeighbourLists,
@@ -156,8 +157,7 @@ def _scatter(program: Program, links: FollowedLinks, given: _ScatterInput) -> _N
 
 def _distinct_neighbours(links: FollowedLinks, _given: None) -> Ids:
     ordered = np.sort(links.neighbours)
-    is_first = np.append(True, ordered[1:] != ordered[:-1])
-    return ordered[is_first]
+    return ordered[starts_of_runs(ordered)]
 
 
 def _combine_runs(program: Program, along_links: Values, starts: Ints) -> Values:

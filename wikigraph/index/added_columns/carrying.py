@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from minispark.fs import FileSystem, LocalFileSystem
+from wikigraph.columns.arrays import starts_of_runs
 from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.errors import quoted
 from wikigraph.index.added_columns.page_keys import NO_PAGE, PageFinder, rows_of
@@ -173,7 +174,7 @@ def _are_distinct(ids: pa.ChunkedArray) -> bool:
         return False
     ascending = as_numpy(ids.combine_chunks(), np.int64)
     ascending.sort()
-    return bool((ascending[1:] != ascending[:-1]).all())
+    return bool(starts_of_runs(ascending).all())
 
 
 def _content(files: FileSystem, path: str) -> pa.Buffer:

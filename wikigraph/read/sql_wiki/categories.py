@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minispark import RDD, Broadcast
+from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.native.arrays import Flags, Ints
 from wikigraph.read.sql.statements import SqlRows
@@ -90,7 +91,7 @@ def read_category_links(tables: TableSet, records: RDD, pages: NumberedPageIds) 
     """Cached blocks of Memberships. `records` has the PageRows, and the Targets of the tables that have been read."""
     engine = tables.engine
     own_pages = engine.cache(records.flatMap(_own_pages))
-    page_ids = np.concatenate([np.empty(0, np.uint32), *own_pages.map(attrgetter("numbers")).collect()])
+    page_ids = concatenated(own_pages.map(attrgetter("numbers")).collect(), np.uint32)
     is_category = engine.context.broadcast(IdMap.from_arrays(page_ids, np.ones_like(page_ids), absent=0))
 
     if "cl_to" in tables.required("categorylinks").columns:
@@ -122,7 +123,7 @@ def _category_targets(tables: TableSet, records: RDD) -> _CategoryTargets:
     else:
         *blocks, ending = tables.read_link_targets(needed_by="categorylinks").flatMap(_categories_or_ending).collect()
         tables.note_endings([ending])
-    ids = np.concatenate([np.empty(0, np.int64), *(block.ids for block in blocks)])
+    ids = concatenated((block.ids for block in blocks), np.int64)
     names = Strings.concatenate([block.names for block in blocks])
     return _CategoryTargets(names, IdMap.from_arrays(ids, np.arange(len(ids)), absent=-1))
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minispark import Broadcast
+from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.strings import Spans
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError
@@ -41,8 +42,8 @@ def with_items(engine: Engine, wiki: ResolvedWiki, page_props: SqlTable, plan: R
     columns = {"pp_page": NUMBER, "pp_propname": TEXT, "pp_value": TEXT}
     *blocks, ending = page_props.read(engine, columns, _items_in).collect()
     gaps = check_endings([ending], allow_truncated=plan.allow_truncated)
-    page_ids = np.concatenate([np.empty(0, np.int64), *(block.page_ids for block in blocks)])
-    numbers = np.concatenate([np.empty(0, np.int32), *(block.numbers for block in blocks)])
+    page_ids = concatenated((block.page_ids for block in blocks), np.int64)
+    numbers = concatenated((block.numbers for block in blocks), np.int32)
     items = IdMap.from_arrays(page_ids, numbers, absent=0)
     page_props.refuse_repeats(items.repeats)
     pages = wiki.pages.map(partial(_add_items, engine.context.broadcast(items)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minispark import RDD, Broadcast
+from wikigraph.columns.arrays import concatenated
 from wikigraph.graph.partitions import Partitions
 from wikigraph.native.arrays import Bytes, Ints
 from wikigraph.read.sql_wiki.blocks import PageRows, Selection
@@ -48,8 +49,8 @@ class _Outline(NamedTuple):
 
 def number_page_ids(tables: TableSet, page_rows: RDD, selection: Selection, partition_count: int) -> NumberedPageIds:
     outlines: list[_Outline] = page_rows.map(_outline).collect()
-    page_ids = np.concatenate([np.empty(0, np.int64), *(block.ids for block in outlines)])
-    roles = np.concatenate([np.empty(0, np.uint8), *(block.roles for block in outlines)])
+    page_ids = concatenated((block.ids for block in outlines), np.int64)
+    roles = concatenated((block.roles for block in outlines), np.uint8)
     invalid = sum(block.invalid_titles for block in outlines)
     if invalid:
         log.warning("%s pages have titles that are empty or not UTF-8, and are left out", f"{invalid:,}")

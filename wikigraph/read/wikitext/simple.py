@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.blocks import Block, Links, PrintedLinks
 from wikigraph.columns.buffer import StringBuffer
 from wikigraph.columns.strings import Strings
@@ -181,7 +182,7 @@ class LabelScanner:
         self._counts.update([_VERDICTS[verdict] for verdict in judged.verdicts])
 
     def take(self) -> tuple[Block, Counter[str]]:
-        page_of_link = np.concatenate([np.empty(0, np.int64), *self._sources])
+        page_of_link = concatenated(self._sources, np.int64)
         sources = self._titles.take().spans().select(page_of_link)
         texts = self._targets_and_labels.take().spans()
         targets = texts.select(slice(0, None, 2))

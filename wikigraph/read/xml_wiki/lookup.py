@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minispark import Broadcast
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.partitions import Partitions, choose_partition_count

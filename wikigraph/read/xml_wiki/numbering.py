@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from minispark import RDD
+from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
@@ -117,7 +118,7 @@ def _all_titles(category_mark: int, batches: list[PageLinks]) -> Strings:
 
 def _memberships(batches: list[PageLinks]) -> Ids:
     marks = [batch.targets.data[batch.targets.offsets[:-1]] for batch in batches]
-    all_marks = np.concatenate([np.empty(0, np.uint8), *marks])
+    all_marks = concatenated(marks, np.uint8)
     return np.flatnonzero(all_marks == MEMBER).astype(np.uint32)
 
 
@@ -127,7 +128,7 @@ def _without_targets(batches: list[PageLinks]) -> NumberedPages:
     return NumberedPages(
         heads=Strings.concatenate([batch.heads for batch in batches]),
         facts=np.concatenate([NO_FACTS, *(batch.facts for batch in batches)]),
-        link_counts=np.concatenate([np.empty(0, np.int64), *(batch.link_counts for batch in batches)]),
+        link_counts=concatenated((batch.link_counts for batch in batches), np.int64),
         memberships=_memberships(batches),
         labels=Strings.concatenate(labels) if labels else None,
         titles=_NO_NUMBERS,

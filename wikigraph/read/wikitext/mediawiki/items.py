@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ints
 from wikigraph.read.wikitext.mediawiki.kernels.links import FIRST_HANDED_BACK

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wikigraph.columns.arrow import offsets_of
+from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.native.arrays import Flags
 from wikigraph.read.wikitext.mediawiki.block import PageLinks
