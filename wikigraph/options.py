@@ -91,9 +91,11 @@ def each_of(texts: Texts) -> list[str]:
     return [texts] if isinstance(texts, str) else list(texts)
 
 
-def _names_in(given: str | Sequence[str | int] | None) -> list[str]:
+def listed_names(given: str | Sequence[str | int] | None) -> list[str]:
     """The names in a list, or in one text that has commas between them."""
-    names = given.split(",") if isinstance(given, str) else given or ()
+    if given is None:
+        return []
+    names = given.split(",") if isinstance(given, str) else given
     return [str(name).strip() for name in names]
 
 
@@ -172,7 +174,7 @@ class TextOptions(Options):
         return []
 
     def chosen_columns(self) -> list[str]:
-        return _names_in(self.columns)
+        return listed_names(self.columns)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -414,7 +416,7 @@ class ColumnOptions(Options):
         self.new_names()
 
     def chosen_columns(self) -> list[str]:
-        return _names_in(self.columns)
+        return listed_names(self.columns)
 
     def new_names(self) -> dict[str, str]:
         """The new name of each column that is renamed, by its old name."""

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -31,7 +30,7 @@ def is_asked_for(args: argparse.Namespace) -> bool:
 
 @contextmanager
 def open_context(args: argparse.Namespace, default_scratch: Path) -> Iterator["pyspark.SparkContext"]:
-    from wikigraph.engine.spark.session import spark_context
+    from wikigraph.engine.spark.session import is_local, spark_context
 
     if args.metrics:
         raise wikigraph.UsageError("--metrics is minispark's; on Spark, use --conf spark.eventLog.enabled=true")
@@ -39,7 +38,7 @@ def open_context(args: argparse.Namespace, default_scratch: Path) -> Iterator["p
     with ExitStack() as cleanup:
         if args.scratch and "://" not in args.scratch:
             settings["spark.local.dir"] = args.scratch
-        elif _is_local(args.master):
+        elif is_local(args.master):
             scratch = Scratch(default_scratch)
             cleanup.callback(scratch.remove)
             if "," not in str(scratch.directory):  # Spark would take it for a list of directories.
@@ -49,14 +48,12 @@ def open_context(args: argparse.Namespace, default_scratch: Path) -> Iterator["p
 
 def _settings_of_flags(args: argparse.Namespace) -> dict[str, str]:
     """What --debug, --memory and --workers mean to Spark."""
+    from wikigraph.engine.spark.session import is_local
+
     settings = {"spark.log.level": "WARN" if args.debug else "OFF"}
     if args.memory:
-        role = "driver" if _is_local(args.master) else "executor"  # In local mode the driver is the executor.
+        role = "driver" if is_local(args.master) else "executor"  # In local mode the driver is the executor.
         settings[f"spark.{role}.memory"] = f"{args.memory >> 20}m"
     if args.workers:
         settings["spark.cores.max"] = str(args.workers)
     return settings
-
-
-def _is_local(master: str | None) -> bool:
-    return re.match(r"local(\[|$)", master or "") is not None

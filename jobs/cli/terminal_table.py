@@ -3,6 +3,7 @@
 import pyarrow as pa
 import wcwidth
 
+from wikigraph.columns.arrow import is_text
 from wikigraph.write.terminal import printable
 
 # A longer cell is not cut, but pushes the rest of its row to the right.
@@ -27,8 +28,7 @@ def _aligned_column(name: str, column: pa.ChunkedArray) -> list[str]:
     if name in _IDS:
         cells = [cell.replace(",", "") for cell in cells]
     width = min(_WIDEST_COLUMN, max(map(wcwidth.width, cells)))
-    is_text = pa.types.is_large_string(column.type) or pa.types.is_string(column.type)
-    justify = wcwidth.ljust if is_text or pa.types.is_large_list(column.type) else wcwidth.rjust
+    justify = wcwidth.ljust if is_text(column.type) or pa.types.is_large_list(column.type) else wcwidth.rjust
     return [justify(cell, width) for cell in cells]
 
 

@@ -74,6 +74,12 @@ def string_buffers(array: "pa.Array") -> tuple[Bytes, Ints]:
     return np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
 
 
+def is_text(kind: "pa.DataType") -> bool:
+    import pyarrow as pa
+
+    return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
+
+
 def _bitmap(is_valid: Flags | None) -> "pa.Buffer | None":
     import pyarrow as pa
 

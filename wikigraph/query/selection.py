@@ -10,7 +10,7 @@ import pyarrow as pa
 from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.errors import UsageError, quoted
 from wikigraph.native.arrays import Array, Ints
-from wikigraph.options import PageOptions, each_of
+from wikigraph.options import PageOptions, each_of, listed_names
 from wikigraph.store.column_files import name_key
 from wikigraph.store.store import Store
 from wikigraph.titles.encoded import encodings_of
@@ -31,10 +31,9 @@ def column_names(store: Store, given: str | Sequence[str] | None) -> list[str]:
     known: list[str] = store.pages.schema.names
     if given is None:
         return known
-    names = [name.strip() for name in (given.split(",") if isinstance(given, str) else given)]
     # Case does not count in the name of an added column.
     added = {name_key(column.name): column.name for column in store.added_columns}
-    names = [added.get(name_key(name), name) for name in names]
+    names = [added.get(name_key(name), name) for name in listed_names(given)]
     for name in names or [""]:
         if name not in known:
             raise UsageError(f"there is no column {quoted(name)}; the page table has {', '.join(known)}")

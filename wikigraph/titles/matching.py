@@ -30,7 +30,8 @@ _MOST_NAMED = 5
 # The address of a page. Without `//`, a host counts only before a path that starts with `/w`, as `/wiki/` does.
 _URL = re.compile(r"\s*(?:(?:https?:)?//[^/]+|[\w.-]+\.\w+(?=/w))(?P<path>/[^?#]*)(?:\?(?P<query>[^#]*))?")
 # What comes before the title in a path: `/wiki/`, `/index.php/`, or a language variant such as `/zh-tw/`.
-_BEFORE_TITLE = re.compile(r"\A.*?/(wiki|index\.php)/|\A/(\w\w-\w+/)?")
+# Arrow reads this pattern too, so it must also be valid in RE2.
+BEFORE_TITLE = r"^.*?/(wiki|index\.php)/|^/(\w\w-\w+/)?"
 
 
 class TypedSpellings(NamedTuple):
@@ -239,7 +240,7 @@ def _bare_title(typed: str) -> str:
     parameters = parse_qs(url["query"] or "")
     if "title" in parameters:
         return parameters["title"][0]
-    return unquote(_BEFORE_TITLE.sub("", url["path"]))
+    return unquote(re.sub(BEFORE_TITLE, "", url["path"]))
 
 
 def _unchanged(title: str) -> str:

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import pyarrow as pa
-
 from wikigraph.api.index import Index
+from wikigraph.columns.arrow import is_text
 
 
 @dataclass(frozen=True)
@@ -56,8 +55,7 @@ def page_columns(wiki: Index) -> list[ShownColumn]:
         columns += _OF_A_WIKI
     for name in wiki.added_columns:
         kind = wiki.schema.field(name).type
-        is_text = pa.types.is_string(kind) or pa.types.is_large_string(kind)
-        columns.append(ShownColumn(name, name, wide=True, is_added=True, is_text=is_text))
+        columns.append(ShownColumn(name, name, wide=True, is_added=True, is_text=is_text(kind)))
     return columns
 
 

@@ -60,14 +60,18 @@ def _check_installed() -> None:
         raise WikigraphError("Apache Spark needs Java 17 or later. Install it, and put it on PATH or set JAVA_HOME.")
 
 
+def is_local(master: str | None) -> bool:
+    """Whether the master asks for Spark's local mode, in which the driver is the only executor."""
+    return re.match(r"local(\[|$)", master or "") is not None
+
+
 def _local_settings(master: str, given: dict[str, str]) -> dict[str, str]:
     """Settings that halve the cost of a task: wikigraph's daemon, and Unix sockets.
 
     They are safe only where the workers are sure to run this Python. Windows has neither daemons nor such sockets.
     """
-    is_local = re.match(r"local(\[|$)", master)
     workers_python = given.get("spark.pyspark.python", os.environ.get("PYSPARK_PYTHON", sys.executable))
-    if not is_local or os.name != "posix" or workers_python != sys.executable:
+    if not is_local(master) or os.name != "posix" or workers_python != sys.executable:
         return {}
     return {
         "spark.python.daemon.module": "wikigraph.engine.spark.daemon",

@@ -13,11 +13,10 @@ import pyarrow.compute as pc
 from wikigraph.columns.arrow import string_array, string_buffers, text_scalar
 from wikigraph.columns.formulas import GUARDED
 from wikigraph.titles.capitals import DOTTED_I_LANGUAGES, capital_of
+from wikigraph.titles.matching import BEFORE_TITLE
 
 _URL_START = r"^((https?:)?//[^/]+/|([\w.-]+\.\w+)?/(wiki/|(w/)?index\.php))"
 _URL_PARTS = r"^(?:https?:)?(?://)?(?P<host>[^/]*)(?P<path>/[^?#]*)\??(?P<query>[^#]*)"
-# In a path, the title follows /wiki/, /index.php/, or a language variant such as /zh-tw/.
-_BEFORE_TITLE = r"^.*?/(wiki|index\.php)/|^/(\w\w-\w+/)?"
 _TITLE_IN_QUERY = r"(?:^|&)title=(?P<title>[^&]*)"
 # What the same site's host may have or lack: www, the m of its mobile version, and a port.
 _OPTIONAL_IN_HOST = r"^www\.|\bm\.|:\d+$"
@@ -35,7 +34,7 @@ def titles_in_urls(keys: pa.Array, address: str | None) -> pa.Array:
 
     def titles_in(urls: pa.Array) -> pa.Array:
         parts = pc.extract_regex(urls, _URL_PARTS)
-        in_path = pc.replace_substring_regex(parts.field("path"), _BEFORE_TITLE, "", max_replacements=1)
+        in_path = pc.replace_substring_regex(parts.field("path"), BEFORE_TITLE, "", max_replacements=1)
         in_query = pc.struct_field(pc.extract_regex(parts.field("query"), _TITLE_IN_QUERY), "title")
         titles = pc.coalesce(pc.replace_substring(in_query, "+", " "), in_path)
         if not address:

@@ -21,6 +21,7 @@ from wikigraph.index.added_columns import key_spellings
 from wikigraph.native.arrays import Bytes, Flags, Int32s, Ints
 from wikigraph.store.manifest import Manifest, is_of_a_plain_graph
 from wikigraph.store.tables import MappedTable
+from wikigraph.wiki.origin import Origin
 
 log = logging.getLogger(__name__)
 
@@ -194,7 +195,7 @@ class PageFinder:
     @cached_property
     def _capitalises_titles(self) -> bool:
         """The manifest does not say so. But a wiki that keeps a title's case has titles that start in lower case."""
-        if not len(self._pages) or (self._manifest["wiki"] or "").endswith("wiktionary"):
+        if not len(self._pages) or Origin.of(self._manifest).is_dictionary:
             return False
         first_letters = pc.unique(pc.utf8_slice_codeunits(self._pages.column(0, "title"), 0, 1))
         return bool(key_spellings.capitalised(first_letters, self._manifest["language"]).equals(first_letters))

@@ -15,6 +15,7 @@ from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.dictionary import MOST_SHARDS, TitleDictionary
+from wikigraph.graph.partitions import power_of_two_from
 from wikigraph.native.arrays import Flags, Ids, Ints
 from wikigraph.read.wikitext.mediawiki.block import NO_FACTS, PageLinks
 from wikigraph.read.wikitext.mediawiki.kernels.links import MEMBER, PAGE_TIME, WANTED
@@ -100,8 +101,7 @@ def _count_shards(engine: Engine, xml_bytes: int | None) -> int:
     for_workers = min(2 * engine.workers, xml_bytes // engine.block_bytes)
     for_memory = xml_bytes // (2 * engine.partition_bytes)
     wanted = max(1, for_workers, for_memory)
-    power_of_two = 1 << (wanted - 1).bit_length()
-    return min(MOST_SHARDS, power_of_two)
+    return min(MOST_SHARDS, power_of_two_from(wanted))
 
 
 def _all_titles(category_mark: int, batches: list[PageLinks]) -> Strings:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikigraph.columns.arrow import string_buffers, text_scalar
+from wikigraph.columns.arrow import is_text, string_buffers, text_scalar
 from wikigraph.columns.formulas import GUARD, NEEDS_GUARD
 
 log = logging.getLogger(__name__)
@@ -75,7 +75,7 @@ class TsvPrinter(Printer):
         if pa.types.is_large_list(column.type):
             column = pc.binary_join(column, text_scalar(LIST_SEPARATOR))
         texts = column.cast(pa.large_string()).fill_null(text_scalar(""))
-        return self.quoted(name, texts) if _is_text(column) else texts
+        return self.quoted(name, texts) if is_text(column.type) else texts
 
 
 class CsvPrinter(TsvPrinter):
@@ -139,10 +139,6 @@ def _end_to_end(texts: pa.Array) -> memoryview:
     return data.data
 
 
-def _is_text(column: pa.Array) -> bool:
-    return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
-
-
 def _json(column: pa.Array) -> pa.Array:
     """Each value as JSON. A null stays null."""
     if pa.types.is_large_list(column.type):
@@ -152,7 +148,7 @@ def _json(column: pa.Array) -> pa.Array:
     text = column.cast(pa.large_string())
     if pa.types.is_floating(column.type):
         return pc.if_else(pc.is_finite(column), text, text_scalar("null"))
-    if _is_text(column):
+    if is_text(column.type):
         return joined('"', escaped(text, _JSON_ESCAPES), '"')
     return text
 
