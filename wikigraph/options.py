@@ -413,7 +413,7 @@ class ColumnOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.new_names()
+        self.new_names()  # This refuses a malformed `rename`.
 
     def chosen_columns(self) -> list[str]:
         return listed_names(self.columns)

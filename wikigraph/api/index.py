@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from wikigraph.query.compare import Ranked
+    from wikigraph.read.tables.inputs import TableInput
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ T = TypeVar("T")
 
 
 def _question(method: "Callable[Concatenate[Index, P], T]") -> "Callable[Concatenate[Index, P], T]":
-    """Marks a method that reads the index's files. If it fails because those are damaged, its error says so."""
+    """Marks a method that reads the index's files. If damage to a file makes it fail, the error says so."""
 
     @wraps(method)
     def asked(index: "Index", /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -75,7 +76,7 @@ class Index:
     @classmethod
     def build(
         cls,
-        sources: Any,
+        sources: "TableInput",
         path: PathLike,
         context: Any = None,
         *,
@@ -143,7 +144,7 @@ class Index:
     # Added columns.
 
     @_question
-    def attach(self, tables: Any = (), **options: Any) -> pa.Table:
+    def attach(self, tables: "TableInput" = (), **options: Any) -> pa.Table:
         """Add the columns of `tables`: paths of CSV, TSV or Parquet files, an Arrow table, or a DataFrame.
 
         The `options` are the flags of `wikigraph attach`, such as `column`, `sum` and `remove`. All changes are made

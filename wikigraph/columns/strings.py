@@ -33,7 +33,7 @@ class Spans(NamedTuple):
 
     @staticmethod
     def concatenate(parts: Sequence["Spans"]) -> "Spans":
-        """Their data is joined as it is, so strings that share bytes still do."""
+        """The parts' data is joined as it is, so strings that share bytes still do."""
         bases = offsets_of([len(part.data) for part in parts])[:-1]
         starts = np.concatenate([part.starts + base for part, base in zip(parts, bases, strict=True)])
         ends = np.concatenate([part.ends + base for part, base in zip(parts, bases, strict=True)])

@@ -35,7 +35,7 @@ Other = TypeVar("Other")
 
 
 class TitleDictionary:
-    """It has `count` shards, a power of two. Each has a partition to itself, unless fewer `partitions` are asked for.
+    """Titles in `count` shards, a power of two. Each shard has its own partition, unless there are fewer `partitions`.
 
     A title's number is `place * count + shard`, so it stays the same while more titles are added. All numbers are
     below `bound`, and the shards take about `size` bytes.

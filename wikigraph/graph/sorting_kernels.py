@@ -10,7 +10,7 @@ _LOW = 0xFFFFFFFF
 
 
 class Buckets(NamedTuple):
-    """They start at `first_page`, and each has as many targets as fit in a key beside a source."""
+    """Runs of targets, from `first_page` on. Each run has as many targets as fit in a key beside a source."""
 
     first_page: int
     source_bits: int

@@ -73,7 +73,7 @@ class Filtered(NamedTuple):
 
 @dataclass
 class _Origin:
-    """Its keys are owned by `number`. An origin that is withdrawn and comes again gets a new number."""
+    """`number` is the owner of the origin's keys. An origin that is withdrawn and comes again gets a new number."""
 
     number: int
     seen: int = 0

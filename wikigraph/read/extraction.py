@@ -56,7 +56,7 @@ class _LinksRead(NamedTuple):
 
 @dataclass(frozen=True)
 class Extraction:
-    """`result` has the rows. Once those have been read, `summary` and `about` tell what became of the links."""
+    """`result` has the rows. Once the rows have been read, `summary` and `about` tell what became of the links."""
 
     result: Result
     _engine: Engine

@@ -163,7 +163,7 @@ class Store:
         return None
 
     def weights(self, name: str) -> Floats | None:
-        """Those beside `links_in` or `links_out`, or the pages' `strengths`; None if links have no weights."""
+        """The weights of `links_in` or `links_out`, or the pages' `strengths`; None if links have no weights."""
         file = self._files.get(f"{name}.float64")
         return None if file is None else np.frombuffer(file, np.float64)
 

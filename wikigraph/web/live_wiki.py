@@ -11,7 +11,7 @@ _NUMBERED_NAMESPACE = re.compile("(?P<number>[1-9][0-9]{0,9}):(?! )")
 
 
 class LiveWiki:
-    """It is false if the index does not know its wiki's address."""
+    """Makes addresses on the wiki. A LiveWiki is false if the index does not know its wiki's address."""
 
     def __init__(self, about: About) -> None:
         found = _BEFORE_THE_TITLE.match(about["address"] or "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -118,20 +118,20 @@ def link_follower(
     return LinkFollower(engine, program, [inward], [outward], len(graph.partitions))
 
 
-class _BlockOutcome(NamedTuple):
+class _BlockOutcome(NamedTuple, Generic[Found]):
     """What a task `found` in one block of lists, by following so many links."""
 
     partition: int
     visits: int
-    found: Any
+    found: Found
 
 
 def _run_task(
-    task: Callable[[FollowedLinks, Given], object],
+    task: Callable[[FollowedLinks, Given], Found],
     shared: Broadcast[tuple[Ints, Given]],
     partition: int,
     blocks: Iterable[NeighbourLists],
-) -> Iterator[_BlockOutcome]:
+) -> Iterator[_BlockOutcome[Found]]:
     pages, given = shared.value
     for lists in blocks:
         links = lists.follow(pages)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class SparkEngine(Engine):
-    """It is also a StreamingEngine. `cleanup` is closed when the run ends."""
+    """The Engine for Apache Spark, which is a StreamingEngine too. `cleanup` is closed when the run ends."""
 
     block_bytes = 32 << 20
     split_bytes = 8 * block_bytes  # A task costs Spark a thousand times what it costs minispark.

@@ -16,7 +16,7 @@ _BYTES_A_CALL = 1 << 20
 
 
 class HadoopFileSystem(FileSystem):
-    """It is also a DistributedFileSystem."""
+    """The FileSystem for URLs, which is a DistributedFileSystem too."""
 
     def status(self, path: str) -> FileStatus | None:
         files, at = hadoop(path)
