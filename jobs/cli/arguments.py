@@ -13,8 +13,8 @@ from wikigraph.options import FormatOptions, HitsOptions, Option, Options, RankO
 T = TypeVar("T")
 
 # The library's parameters whose flags have another name.
-_FLAGS = {"from_titles": "from", "context": "master", "write": "once"}
-# The parameters that `options.py` does not declare.
+_FLAGS = {"from_titles": "from", "in_": "in", "context": "master", "write": "once"}
+# The parameters that `wikigraph.options` does not declare.
 _OTHER_PARAMETERS = "master", "sort", "limit"
 _CLASSES_WITH_OPTIONS = RankOptions, HitsOptions, *Options.__subclasses__()
 # A message names a parameter as `limit=`, `rules="mediawiki"` or `write()`.

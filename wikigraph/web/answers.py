@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 from wikigraph.api.index import Index
 from wikigraph.errors import UsageError
-from wikigraph.options import PageOptions, declared
 from wikigraph.query.lazy_rows import LazyRows
 from wikigraph.web.changes import BackgroundComparison
 from wikigraph.web.downloads import MOST_IN_A_DOWNLOAD, CsvFile
@@ -21,7 +20,7 @@ from wikigraph.web.parameters import Asked, required
 
 Json = dict[str, Any]
 
-FILTERS = list(declared(PageOptions))
+FILTERS = ["match", "category", "depth", "links_to", "links_from", "orphans", "dead_ends"]
 IN_STORED_ORDER = Paging(step=50)
 # Deeper down, rows in another order than that of rank would need a whole sort, and chains a long walk.
 SORTED = Paging(step=50, deepest=100_000, command="wikigraph pages")
