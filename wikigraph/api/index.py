@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from minispark.fs import PathLike, without_file_scheme
 from wikigraph.errors import UsageError
-from wikigraph.options import AttachOptions, IndexOptions, PageOptions, TextOptions
+from wikigraph.options import AttachOptions, IndexOptions, LookupOptions, PageOptions, TextOptions
 from wikigraph.progress import ProgressCallback
 from wikigraph.query import selection
 from wikigraph.query.explain import Explanation, damping_of, explain
@@ -24,9 +24,11 @@ from wikigraph.store import layout
 from wikigraph.store.store import Store
 
 if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
     from scipy.sparse import csr_array
 
     from wikigraph.query.compare import Ranked
+    from wikigraph.query.subgraph import Subgraph
     from wikigraph.read.tables.inputs import TableInput
 
 log = logging.getLogger(__name__)
@@ -130,6 +132,12 @@ class Index:
         """Which wiki, dump and rules the index is of, and its totals."""
         return deepcopy(self._store.manifest)
 
+    def about(self) -> pa.Table:
+        """`fact, value`: what the index is of and what built it, with all that a paper should cite."""
+        from wikigraph.query.about import about
+
+        return about(self._store)
+
     def verify(self) -> None:
         """Raise InputError unless every file has its checksum."""
         self._store.verify()
@@ -144,16 +152,24 @@ class Index:
     # Added columns.
 
     @_question
-    def attach(self, tables: "TableInput" = (), **options: Any) -> pa.Table:
+    def attach(
+        self,
+        tables: "TableInput" = (),
+        *,
+        context: Any = None,
+        progress: ProgressCallback | None = None,
+        **options: Any,
+    ) -> pa.Table:
         """Add the columns of `tables`: paths of CSV, TSV or Parquet files, an Arrow table, or a DataFrame.
 
+        Wikimedia's files of page views give the column `views`. They are read on `context`, which is as for `build`.
         The `options` are the flags of `wikigraph attach`, such as `column`, `sum` and `remove`. All changes are made
         or none. Gives `column, type, change, pages`, with a row for each column that was added, replaced or removed.
         """
         from wikigraph.index.added_columns.attaching import attach_columns
 
         try:
-            return attach_columns(self._store, tables, AttachOptions(**options))
+            return attach_columns(self._store, tables, AttachOptions(**options), context, progress)
         finally:
             self._forget_pages()
 
@@ -286,6 +302,53 @@ class Index:
     def links_to(self, title: str, limit: int | None = None) -> pa.Table:
         """The rows of the pages that link to this page."""
         return self.select(links_to=title, limit=limit)
+
+    # Links among pages.
+
+    def links(self, *, limit: int | None = None, **filters: Any) -> pa.Table:
+        """`source, target`, and `weight` if there is one: the links whose two ends pass the `filters` of `select`."""
+        _check_counts(limit=limit)
+        with self._store.reading():
+            return self.subgraph(**filters).links(limit)
+
+    @_question
+    def subgraph(self, **filters: Any) -> "Subgraph":
+        """The pages that pass the `filters` and the links among them, for when they are too many to copy."""
+        from wikigraph.query.subgraph import Subgraph
+
+        return Subgraph(self._store, selection.filtered(self._store, PageOptions(**filters)))
+
+    # A user's own keys and queries.
+
+    @_question
+    def lookup(self, keys: "TableInput | Sequence[str]", **options: Any) -> pa.Table:
+        """Each row of a table, in order, with `page, matched, rank, place` after its own columns.
+
+        `keys` is the path of a file, an Arrow table, a DataFrame, or a list of keys. The `options` are the flags of
+        `wikigraph lookup`, such as `column`, `columns` and `loose`.
+        """
+        from wikigraph.query.lookup import lookup
+
+        return lookup(self._store, keys, LookupOptions(**options))
+
+    @_question
+    def sql(self, query: str, **options: Any) -> pa.Table:
+        """DuckDB's answer to a query over the tables of `to_duckdb`."""
+        return self.sql_lazily(query, **options).read_all()
+
+    @_question
+    def sql_lazily(self, query: str, **options: Any) -> pa.RecordBatchReader:
+        """The rows of `sql` in batches, for when they are too many to hold."""
+        from wikigraph.query.database import answer
+
+        return answer(self._store, query, **options)
+
+    @_question
+    def to_duckdb(self, **options: Any) -> "DuckDBPyConnection":
+        """A connection with `pages`, `links`, `red_links`, `redirects`, `categories` and `subcategories`."""
+        from wikigraph.query.database import connect
+
+        return connect(self._store, **options)
 
     # Other questions.
 

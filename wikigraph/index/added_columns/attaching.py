@@ -14,6 +14,7 @@ from wikigraph.index.added_columns.matched_tables import MatchedTable, match_tab
 from wikigraph.index.added_columns.page_keys import PageFinder
 from wikigraph.index.added_columns.placing import PlacedValues
 from wikigraph.options import AttachOptions, each_of
+from wikigraph.progress import ProgressCallback
 from wikigraph.read.column_types import converted_column, parsed_column
 from wikigraph.read.keyed_tables import read_keyed_tables
 from wikigraph.store.column_files import name_key
@@ -23,7 +24,9 @@ from wikigraph.store.store import Store
 log = logging.getLogger(__name__)
 
 
-def attach_columns(store: Store, given: Any, options: AttachOptions) -> pa.Table:
+def attach_columns(
+    store: Store, given: Any, options: AttachOptions, context: Any, progress: ProgressCallback | None
+) -> pa.Table:
     """`given` is as for `read_keyed_tables`. Returns a row for each column that was changed."""
     tables = read_keyed_tables(given, options)
     if not tables and not each_of(options.remove):
