@@ -15,7 +15,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.csv
 
-from minispark.fs import LocalFileSystem, find_files
+from minispark.fs import LocalFileSystem, PathLike, find_files
 from wikigraph.errors import InputError, UsageError
 from wikigraph.io.paths import as_list, reading
 from wikigraph.io.text import AsUtf8, encoding_of
@@ -61,6 +61,14 @@ def read_keyed_tables(given: Any, options: KeyedTableOptions) -> list[KeyedTable
         except (ValueError, pa.ArrowException) as error:
             raise InputError(f"the table cannot be read: {error}") from error
     return [_read_file(name, options) for name in _file_names(as_list(given))]
+
+
+def read_lines(path: PathLike) -> tuple[str, list[str]]:
+    """The name of a text file for messages, and its lines."""
+    (name,) = as_list(path)
+    source = Source.at(name, LocalFileSystem())
+    text = _content(source, encoding_of(source.head(_HEAD_BYTES))).removeprefix(codecs.BOM_UTF8)
+    return source.name, text.decode().split("\n")
 
 
 def _with_index_first(table: pa.Table) -> pa.Table:
