@@ -29,6 +29,10 @@ class TruncatedInputError(InputError):
     """An input ends early."""
 
 
+class OldIndexError(InputError):
+    """A question needs a fact that an index of an earlier format did not keep."""
+
+
 class UnknownTitleError(InputError, KeyError):
     """A typed title names no page, or several. `near` has titles that it may mean."""
 
@@ -41,14 +45,24 @@ class UnknownTitleError(InputError, KeyError):
 
 
 class MissingPageError(UnknownTitleError):
-    """A typed title is that of a missing page. `title` is its spelling in the wiki, and `links` pages link to it."""
+    """A typed title is that of a missing page. `title` is its spelling in the wiki, and `links` pages link to it.
+
+    `row` is its row among the index's wanted pages.
+    """
 
     def __init__(
-        self, message: str, typed: str = "", near: list[str] | None = None, title: str = "", links: int = 0
+        self,
+        message: str,
+        typed: str = "",
+        near: list[str] | None = None,
+        title: str = "",
+        links: int = 0,
+        row: int = 0,
     ) -> None:
         super().__init__(message, typed, near)
         self.title = title
         self.links = links
+        self.row = row
 
 
 class DownloadError(WikigraphError):

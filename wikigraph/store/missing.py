@@ -27,11 +27,12 @@ class MissingTitles:
         """The missing titles that are loosely spelled as `text`, the most linked first."""
         search = _Search(text)
         key = loose(text)
+        title = self._table.title
         return [
-            Missing(title, links)
+            Missing(title(row), links, row)
             for links, run in self._runs
-            for title in self._candidates(run, search)
-            if loose(title) == key
+            for row in self._candidates(run, search)
+            if loose(title(row)) == key
         ]
 
     @cached_property
@@ -49,14 +50,14 @@ class MissingTitles:
             first_row += len(counts)
         return runs
 
-    def _candidates(self, run: range, search: "_Search") -> Iterator[str]:
-        """Every title of the run that folds as the text does, and some that are only the start of it."""
+    def _candidates(self, run: range, search: "_Search") -> Iterator[int]:
+        """The rows of the run whose titles fold as the text does, and some whose titles are only the start of it."""
         place = 0
         while place < len(run):
             title = self._table.title(run[place])
             bound = search.next_possible(title)
             if bound is None:
-                yield title
+                yield run[place]
                 place += 1
             else:
                 place = bisect_left(run, bound, place + 1, key=self._table.title)

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from minispark.fs import PathLike, without_file_scheme
-from wikigraph.errors import InputError, MissingPageError, UnknownTitleError, WikigraphError, quoted
+from wikigraph.errors import InputError, MissingPageError, OldIndexError, UnknownTitleError, WikigraphError, quoted
 from wikigraph.native.arrays import Floats, Ints
 from wikigraph.store import layout, manifest
 from wikigraph.store.column_files import AddedColumn, ColumnFile, damage_notice, has_its_checksum
@@ -76,6 +76,19 @@ class Store:
     def is_of_a_plain_graph(self) -> bool:
         return manifest.is_of_a_plain_graph(self.manifest)
 
+    @property
+    def is_of_format_1(self) -> bool:
+        """Such an index lacks who links to a missing page, the targets of redirects, and `disambiguation`."""
+        return bool(self.manifest["format"] == 1)
+
+    def require_format_2(self, what: str) -> None:
+        """Raise OldIndexError if the index is of format 1, and so does not keep `what`."""
+        if self.is_of_format_1:
+            raise OldIndexError(
+                f"the index {self.name} was built by an earlier release, which did not keep {what}. "
+                "Build it again with `wikigraph index`."
+            )
+
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Altered bytes can lead to many errors. After one of those, the checksums tell whether that is its cause."""
@@ -108,6 +121,17 @@ class Store:
     @cached_property
     def links_out(self) -> Lists:
         return self._lists("links_out", self.own_pages, len(self.pages))
+
+    @cached_property
+    def red_links_in(self) -> Lists:
+        """For each row of `wanted`, the pages that link to it."""
+        self.require_format_2("who links to a missing page")
+        raise NotImplementedError
+
+    def redirect_batches(self) -> Iterator[pa.RecordBatch]:
+        """All redirects, as `title`, their own `target`, and the row of the `page` at which they end or else null."""
+        self.require_format_2("the targets of redirects")
+        raise NotImplementedError
 
     @cached_property
     def members(self) -> Lists:
@@ -157,7 +181,7 @@ class Store:
         try:
             self._quick_chooser.choose(typed)
         except MissingPageError as error:
-            return Missing(error.title, error.links)
+            return Missing(error.title, error.links, error.row)
         except UnknownTitleError:
             pass
         return None

@@ -45,10 +45,11 @@ class TypedSpellings(NamedTuple):
 
 
 class Missing(NamedTuple):
-    """A title that no page has, and how many pages link to it."""
+    """A title that no page has, how many pages link to it, and its row in the table of wanted pages."""
 
     title: str
     links: int
+    row: int
 
 
 class Found(NamedTuple):
@@ -170,7 +171,7 @@ class Chooser:
         )
         if titles:
             message += f" Did you mean {_either(titles)}?"
-        return MissingPageError(message, typed, titles, missing.title, missing.links)
+        return MissingPageError(message, typed, titles, missing.title, missing.links, missing.row)
 
 
 def _ambiguous(typed: str, pages: list[Match], missing: list[Missing]) -> UnknownTitleError:

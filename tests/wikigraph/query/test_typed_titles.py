@@ -129,14 +129,16 @@ def test_every_missing_title_is_found(build, tmp_path):
     with patch("wikigraph.store.layout.BATCH_ROWS", 64):
         build(*pages)
     store = Store(tmp_path / "index")
-    assert {title: store.missing(title) for title in titles} == {title: (title, links[title]) for title in titles}
-    assert store.missing("иЙЙ") == ("Ийй", links["Ийй"])
+    in_order = sorted(titles, key=lambda title: (-links[title], title))
+    expected = {title: (title, links[title], row) for row, title in enumerate(in_order)}
+    assert {title: store.missing(title) for title in titles} == expected
+    assert store.missing("иЙЙ") == expected["Ийй"]
     assert [store.missing(text) for text in ("P0", "A", "AAAA", "", "\U0010ffff", "\udcff")] == [None] * 6
 
 
 def test_a_missing_title_far_down_the_list(build, tmp_path):
     build(page("ZEBRA", " ".join(f"[[N{number}]]" for number in range(70_000)) + "[[Zebra]]"))
-    assert Store(tmp_path / "index").missing("zebra") == ("Zebra", 1)
+    assert Store(tmp_path / "index").missing("zebra") == ("Zebra", 1, 70_000)
 
 
 @pytest.mark.parametrize(
