@@ -1,12 +1,14 @@
 """List the pages of an index, highest rank first.
 
 A page must pass all filters, and a filter can be given several times.
+Within a value, A|B means "or". Put quotes around a value that has |, < or >.
 A rank of 40 is 40 times that of the average page.
 
 examples:
   wikigraph pages index
   wikigraph pages index --category Planets --depth 2
-  wikigraph pages index --links-to Sun --links-to Moon
+  wikigraph pages index --links-to 'Sun|Moon' --not-category Planets
+  wikigraph pages index --where 'bytes<2000' --format wikitext
   wikigraph pages index --orphans --sort bytes --columns title,bytes -o orphans.csv
 """
 
@@ -38,13 +40,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> None:
     wiki = wikigraph.Index(args.index)
     filters = {name: getattr(args, name) for name in declared(PageOptions)}
-    columns = args.columns
-    total = None
+    order = {"sort": args.sort, "reverse": args.reverse, "limit": answers.limit_of(args)}
     if answers.is_for_eyes(args):
-        columns = columns or [*_MAIN_COLUMNS, args.sort, *wiki.added_columns]
-        total = wiki.count(**filters)
-    table = wiki.select(columns=columns, sort=args.sort, reverse=args.reverse, limit=answers.limit_of(args), **filters)
-    answers.show(table, args, console, total)
+        columns = args.columns or [*_MAIN_COLUMNS, args.sort, *wiki.added_columns]
+        table, total = wiki.select_and_count(columns=columns, **order, **filters)
+        answers.show(table, args, console, total)
+    else:
+        table = wiki.select(columns=args.columns, **order, **filters)
+        answers.show(table, args, console, inputs=[*args.in_, *args.not_in])
 
 
 if __name__ == "__main__":

@@ -11,14 +11,18 @@ import pyarrow as pa
 
 from minispark.fs import PathLike, without_file_scheme
 from wikigraph.errors import UsageError
-from wikigraph.options import AttachOptions, IndexOptions, LookupOptions, PageOptions, TextOptions
+from wikigraph.options import AttachOptions, CategoryOptions, IndexOptions, LookupOptions, PageOptions, TextOptions
 from wikigraph.progress import ProgressCallback
-from wikigraph.query import selection
+from wikigraph.query import ordering
+from wikigraph.query.categories import category_table, chosen_categories, largest_first
 from wikigraph.query.explain import Explanation, damping_of, explain
+from wikigraph.query.filters.combining import filtered
 from wikigraph.query.lazy_rows import LazyRows
 from wikigraph.query.overview import Overview, overview
+from wikigraph.query.page_columns import column_names
 from wikigraph.query.paths import ShortestPaths, shortest_paths
 from wikigraph.query.related import related
+from wikigraph.query.row_sets import RowNumbers, rows_that_list
 from wikigraph.query.search import SearchResults, search, search_results
 from wikigraph.store import layout
 from wikigraph.store.store import Store
@@ -54,6 +58,11 @@ def _check_counts(**counts: int | None) -> None:
             continue
         if not isinstance(count, int | np.integer) or count < 0:
             raise UsageError(f"`{name}=` must be a whole number from 0, not {count!r}")
+
+
+def _as_paths(indexes: "Index | PathLike | Sequence[Index | PathLike] | None") -> list[PathLike]:
+    several = indexes if isinstance(indexes, list | tuple) else [indexes]
+    return [each.directory if isinstance(each, Index) else each for each in several if each is not None]
 
 
 class Index:
@@ -243,8 +252,8 @@ class Index:
 
     def sorts_upwards(self, column: str) -> bool:
         """Whether a sort by the column starts with its least value, as for titles. Ranks and counts sort downwards."""
-        (name,) = selection.column_names(self._store, [column])
-        return selection.sorts_upwards(self._store, name)
+        (name,) = column_names(self._store, [column])
+        return ordering.sorts_upwards(self._store, name)
 
     @_question
     def page(self, title: str) -> dict[str, Any]:
@@ -266,13 +275,14 @@ class Index:
     ) -> pa.Table:
         """The rows of the page table that pass all `filters`.
 
-        The filters are `match`, `category` with `depth`, `links_to`, `links_from`, `orphans` and `dead_ends`.
+        The filters are the flags of `wikigraph pages`, such as `category`, `not_links_to` and `where`; `--in` is `in_`.
+        A list gives a filter several times. `in_` and `not_in` also take a set of titles, and `missing_in` an Index.
         `sort` names a column, and `sorts_upwards` says which way that goes without `reverse`.
         """
         _check_counts(limit=limit, offset=offset)
-        names = selection.column_names(self._store, columns)
+        names = column_names(self._store, columns)
         stop = None if limit is None else offset + limit
-        rows = self._first_rows(PageOptions(**filters), sort, stop, reverse=reverse)
+        rows = self._first_rows(filters, sort, stop, reverse=reverse)
         return self._store.pages.take(rows[offset:], names)
 
     @_question
@@ -281,19 +291,40 @@ class Index:
     ) -> LazyRows:
         """The rows of `select`, for when they are too many to copy: `pieces()` gives them a few thousand at a time."""
         _check_counts(limit=limit)
-        rows = self._first_rows(PageOptions(**filters), sort, limit, reverse=reverse)
+        rows = self._first_rows(filters, sort, limit, reverse=reverse)
         return LazyRows.of(self.pages, rows)
 
-    def _first_rows(self, filters: PageOptions, sort: str, count: int | None, *, reverse: bool) -> selection.RowNumbers:
+    @_question
+    def select_and_count(
+        self,
+        *,
+        columns: str | Sequence[str] | None = None,
+        sort: str = "rank",
+        reverse: bool = False,
+        limit: int | None = None,
+        **filters: Any,
+    ) -> tuple[pa.Table, int]:
+        """What `select` and `count` give, for the work of one. A file that a filter names is read once."""
+        _check_counts(limit=limit)
+        names = column_names(self._store, columns)
+        passing = self._passing(filters)
+        rows = ordering.ordered(self._store, passing, sort, limit, reverse=reverse)
+        return self._store.pages.take(rows, names), len(passing)
+
+    def _first_rows(self, filters: dict[str, Any], sort: str, count: int | None, *, reverse: bool) -> RowNumbers:
         # The table is stored in the order of rank, so in that order a scan can stop once it has enough rows.
         enough = count if sort == "rank" and not reverse else None
-        passing = selection.filtered(self._store, filters, enough)
-        return selection.ordered(self._store, passing, sort, count, reverse=reverse)
+        return ordering.ordered(self._store, self._passing(filters, enough), sort, count, reverse=reverse)
+
+    def _passing(self, filters: dict[str, Any], enough: int | None = None) -> RowNumbers:
+        if "missing_in" in filters:
+            filters = filters | {"missing_in": _as_paths(filters["missing_in"])}
+        return filtered(self._store, PageOptions(**filters), enough)
 
     @_question
     def count(self, **filters: Any) -> int:
         """How many rows `select` has."""
-        return len(selection.filtered(self._store, PageOptions(**filters)))
+        return len(self._passing(filters))
 
     def links_from(self, title: str, limit: int | None = None) -> pa.Table:
         """The rows of the pages that this page links to."""
@@ -302,6 +333,30 @@ class Index:
     def links_to(self, title: str, limit: int | None = None) -> pa.Table:
         """The rows of the pages that link to this page."""
         return self.select(links_to=title, limit=limit)
+
+    # Categories.
+
+    @_question
+    def categories(self, *, limit: int | None = None, offset: int = 0, **filters: Any) -> pa.Table:
+        """`name, pages, subcategories`: the categories that pass all `filters`, the largest first.
+
+        The filters are `match`, `parent` with `depth`, and `child`, which gives the parents of a category.
+        """
+        _check_counts(limit=limit, offset=offset)
+        rows = largest_first(self._store, chosen_categories(self._store, CategoryOptions(**filters)))
+        return category_table(self._store, rows[offset:][:limit])
+
+    @_question
+    def count_categories(self, **filters: Any) -> int:
+        """How many rows `categories` has."""
+        return len(chosen_categories(self._store, CategoryOptions(**filters)))
+
+    @_question
+    def category(self, name: str) -> dict[str, Any]:
+        """One row of `categories`."""
+        category = self._store.find_category(name)
+        (row,) = category_table(self._store, range(category, category + 1)).to_pylist()
+        return dict(row)
 
     # Links among pages.
 
@@ -316,7 +371,7 @@ class Index:
         """The pages that pass the `filters` and the links among them, for when they are too many to copy."""
         from wikigraph.query.subgraph import Subgraph
 
-        return Subgraph(self._store, selection.filtered(self._store, PageOptions(**filters)))
+        return Subgraph(self._store, self._passing(filters))
 
     # A user's own keys and queries.
 
@@ -358,6 +413,12 @@ class Index:
         _check_counts(limit=limit, offset=offset)
         all_rows = range(len(self._store.wanted))
         return self._store.wanted.take(all_rows[offset:][:limit])
+
+    @_question
+    def red_links(self, title: str) -> pa.Table:
+        """`title, links_in`: the missing pages that this page links to, the most linked first."""
+        page = self._store.find(title)
+        return self._store.wanted.take(rows_that_list(self._store.red_links_in, page))
 
     @_question
     def explain(self, title: str, top: int = 10, *, damping: float | None = None) -> Explanation:

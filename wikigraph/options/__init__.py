@@ -18,7 +18,7 @@ from wikigraph.options.declaring import (
     switch,
 )
 from wikigraph.options.downloading import DownloadOptions
-from wikigraph.options.filters import PageOptions
+from wikigraph.options.filters import CategoryOptions, PageOptions
 from wikigraph.options.formats import FormatOptions
 from wikigraph.options.indexing import IndexOptions
 from wikigraph.options.keyed_tables import KeyedTableOptions, LookupOptions
@@ -39,6 +39,7 @@ from wikigraph.options.text import TextOptions
 
 __all__ = [
     "AttachOptions",
+    "CategoryOptions",
     "ColumnOptions",
     "DirectionOptions",
     "DownloadOptions",

@@ -40,3 +40,18 @@ class PageOptions(Options):
         super().__post_init__()
         if self.depth and not each_of(self.category) and not each_of(self.not_category):
             raise UsageError("`depth=` needs `category=`")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CategoryOptions(Options):
+    """A category must pass every filter. As for pages, `A|B` means "or"."""
+
+    match: Texts = option((), "whose name holds this, in any case and with any accents", list, "TEXT")
+    parent: Texts = option((), "that are subcategories of this one", list, "NAME")
+    depth: int = count(0, "or lie below those, so many further levels down")
+    child: Texts = option((), "that have this one as a subcategory", list, "NAME")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.depth and not each_of(self.parent):
+            raise UsageError("`depth=` needs `parent=`")

@@ -1,6 +1,8 @@
 """The questions that an index answers. Each is a function of an open `Store`, and `Index` has a method that calls it.
 
-    selection    rows of the page table, filtered and sorted; `lazy_rows` hands out many of them in pieces
+    filters/     the rows of the page table that pass some filters; `row_sets` has the steps that all of those share
+    ordering     those rows, sorted and cut; `lazy_rows` hands out many of them in pieces
+    categories   the list of categories, and the pages that one holds
     search       pages by their names, with `title_words` for the words inside a title
     explain      who gives a page its rank
     related      the pages most like one page

@@ -24,7 +24,7 @@ class Names:
 
     def __init__(self, table: MappedTable, fold: Folding, order: Ids | None = None) -> None:
         self._table = table
-        self._fold = fold
+        self.fold = fold
         self._order = order
         # The folded titles of runs of the first rows, as `Folding.all` gives them.
         self._kept_runs: dict[range, tuple[Bytes, Ints, Ints]] = {}
@@ -32,18 +32,18 @@ class Names:
 
     def equal(self, text: str) -> list[int]:
         """The rows whose titles are loosely spelled as `text`."""
-        key = self._fold(text)
+        key = self.fold(text)
         places = takewhile(lambda place: self._key(place) == key, range(self._place(key), len(self._table)))
         return [row for row in map(self._row, places) if loose(self._table.title(row)) == loose(text)]
 
     def starting(self, text: str) -> Ints | Ids:
         """The rows whose folded titles start so. Some may be other words, which `spelling.loose` tells."""
-        key = self._fold(text)
+        key = self.fold(text)
         return self._rows(self._place(key), self._place(key + _LAST_CHARACTER))
 
     def around(self, text: str, count: int) -> Ints | Ids:
         """The rows of so many titles on each side of the place where the text would stand."""
-        place = self._place(self._fold(text))
+        place = self._place(self.fold(text))
         return self._rows(max(0, place - count), min(place + count, len(self._table)))
 
     def containing(self, text: str, rows: int | None = None) -> Iterator[Ints]:
@@ -52,7 +52,7 @@ class Names:
         As with `starting`, some may be other words. A scan of only the first rows keeps their folded titles for
         the next.
         """
-        key = self._fold(text)
+        key = self.fold(text)
         table = self._table
         stop = len(table) if rows is None else min(rows, len(table))
         start = 0
@@ -60,14 +60,14 @@ class Names:
             batch, at = divmod(start, table.batch_rows)
             titles = table.column(batch, "title").slice(at, min(_SCANNED_AT_ONCE, stop - start))
             run = range(start, start + len(titles))
-            folded = self._kept_runs.get(run) or self._fold.all(*string_buffers(titles))
+            folded = self._kept_runs.get(run) or self.fold.all(*string_buffers(titles))
             if rows is not None:
                 self._kept_runs[run] = folded
             yield start + rows_containing(folded, key)
             start = run.stop
 
     def _key(self, place: int) -> str:
-        return self._table.title(self._row(place)).translate(self._fold)
+        return self._table.title(self._row(place)).translate(self.fold)
 
     def _place(self, key: str) -> int:
         return bisect_left(range(len(self._table)), key, key=self._key)

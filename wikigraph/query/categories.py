@@ -1,0 +1,69 @@
+"""Categories: the list of them, and the pages that they hold."""
+
+import numpy as np
+import pyarrow as pa
+
+from wikigraph.native.arrays import Array, Ints
+from wikigraph.options import CategoryOptions, each_of
+from wikigraph.query.alternatives import alternatives_in
+from wikigraph.query.row_sets import RowNumbers, as_array, in_any, in_both, rows_that_list
+from wikigraph.query.title_scan import matching
+from wikigraph.store.store import Store
+
+# The metadata tells a printer of wikitext that `name` is the name of a category.
+SCHEMA = pa.schema(
+    [
+        pa.field("name", pa.large_string(), metadata={"wikigraph": "category"}),
+        pa.field("pages", pa.int32()),
+        pa.field("subcategories", pa.int32()),
+    ]
+)
+
+
+def chosen_categories(store: Store, options: CategoryOptions) -> RowNumbers:
+    """The rows of the categories that pass all the options, ascending."""
+    rows: RowNumbers = range(len(store.categories))
+    for value in each_of(options.parent):
+        children, _ends = store.subcategories.gather(_named(store, value))
+        rows = in_both(rows, _with_subcategories(store, children, options.depth))
+    for value in each_of(options.child):
+        parents = [rows_that_list(store.subcategories, child) for child in _named(store, value).tolist()]
+        rows = in_both(rows, in_any(parents))
+    return matching(store, store.categories, rows, each_of(options.match))
+
+
+def largest_first(store: Store, rows: RowNumbers) -> Array:
+    """The rows by their counts of pages. The table is in the order of the names, and ties keep that order."""
+    rows = as_array(rows)
+    return rows[np.argsort(-store.members.counts[rows], kind="stable")]
+
+
+def category_table(store: Store, rows: RowNumbers) -> pa.Table:
+    table = store.categories.take(rows, ["title", "members", "subcategories"])
+    return pa.Table.from_arrays(table.columns, schema=SCHEMA)
+
+
+def pages_in(store: Store, value: str, depth: int) -> Ints:
+    """The pages in the categories that a filter's value names, or in their subcategories down to so many levels."""
+    members, _ends = store.members.gather(_with_subcategories(store, _named(store, value), depth))
+    is_member = np.zeros(len(store.pages), np.bool_)
+    is_member[members] = True
+    return np.flatnonzero(is_member)
+
+
+def _named(store: Store, value: str) -> Ints:
+    return np.unique([store.find_category(name) for name in alternatives_in(value)])
+
+
+def _with_subcategories(store: Store, categories: Array, depth: int) -> Ints:
+    """Some categories, and those up to `depth` levels below them. Categories can form circles, so each is met once."""
+    is_reached = np.zeros(len(store.categories), np.bool_)
+    level = np.unique(categories)
+    is_reached[level] = True
+    for _ in range(int(depth)):
+        subcategories, _ends = store.subcategories.gather(level)
+        level = np.unique(subcategories[~is_reached[subcategories]])
+        if not len(level):
+            break
+        is_reached[level] = True
+    return np.flatnonzero(is_reached)
