@@ -1,0 +1,63 @@
+"""The tables that a query sees, and how each is read from an index."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from wikigraph.query.database.pairs import PairEnd, PairTable
+from wikigraph.query.database.scans import Scan, SqlTable
+from wikigraph.query.database.titles import TitleColumn
+from wikigraph.store.store import Store
+from wikigraph.store.tables import MappedTable
+
+
+def tables_of(store: Store) -> dict[str, SqlTable]:
+    pages = TitleColumn(store.own_pages)
+    categories = TitleColumn(store.categories)
+    totals = store.manifest["totals"]
+    return {
+        "pages": _PageRows(store.pages),
+        "links": PairTable(
+            PairEnd("source", pages, lambda: store.links_out, store.weights("links_out")),
+            PairEnd("target", pages, lambda: store.links_in, store.weights("links_in")),
+            totals["links"],
+        ),
+        "red_links": PairTable(
+            PairEnd("source", pages),
+            PairEnd("target", TitleColumn(store.wanted), lambda: store.red_links_in),
+            totals["red_links"],
+        ),
+        "redirects": _RedirectRows(store, pages),
+        "categories": PairTable(
+            PairEnd("page", pages), PairEnd("category", categories, lambda: store.members), store.members.total
+        ),
+        "subcategories": PairTable(
+            PairEnd("category", categories),
+            PairEnd("parent", categories, lambda: store.subcategories),
+            store.subcategories.total,
+        ),
+    }
+
+
+class _PageRows(SqlTable):
+    def __init__(self, pages: MappedTable) -> None:
+        self._pages = pages
+        self.schema = pages.schema
+        self.rows = len(pages)
+
+    def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
+        for batch, _first_row in enumerate(range(0, self.rows, self._pages.batch_rows)):
+            yield [self._pages.column(batch, name) for name in scan.columns]
+
+
+class _RedirectRows(SqlTable):
+    schema = pa.schema([(name, pa.large_string()) for name in ("title", "target", "page")])
+
+    def __init__(self, store: Store, pages: TitleColumn) -> None:
+        self._store = store
+        self._pages = pages
+        self.rows = len(store.redirects)
+
+    def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
+        for batch in self._store.redirect_batches():
+            yield [self._pages.take_or_null(batch[name]) if name == "page" else batch[name] for name in scan.columns]
