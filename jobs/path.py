@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 
 import wikigraph
 from jobs.cli import answers, arguments, engines
-from jobs.cli.console import Console, counted, place
+from jobs.cli.console import Console, counted
 from jobs.cli.indexes import open_index
 from jobs.cli.running import main
 from wikigraph.errors import quoted
@@ -97,12 +97,11 @@ def _show(chains: Iterator[list[str]], args: argparse.Namespace, console: Consol
         for chain in chains:
             console.print(separator.join(chain))
         return
-    from wikigraph.write.output import write_tables
+    from wikigraph.write.answers import Answer
+    from wikigraph.write.result import schema_of
 
-    columns = {"chain": "int64", "step": "int64", "title": "large_string"}
-    rows = write_tables(columns, _as_rows(chains), args.output, args.format)
-    if args.output != "-":
-        console.summary(f"wrote {counted(rows, 'row')} to {place(args.output)}")
+    schema = schema_of({"chain": "int64", "step": "int64", "title": "large_string"})
+    answers.write(Answer(schema, _as_rows(chains)), args, console)
 
 
 def _as_rows(chains: Iterator[list[str]]) -> Iterator["pa.Table"]:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from wikigraph.live.listing import ListChange
     from wikigraph.query.explain import Contribution, Explanation
     from wikigraph.read.extraction import LinkSummary
+    from wikigraph.write.answers import write_table
 
 __all__ = [
     "Contribution",
@@ -52,6 +53,7 @@ __all__ = [
     "VertexProgram",
     "WikigraphError",
     "sample_dump",
+    "write_table",
 ]
 
 # These load on first use, so that a program waits only for what it uses. Numba and Arrow take most of a second.
@@ -68,6 +70,7 @@ _MODULES = {
     "RankList": "api.ranklist",
     "RankSummary": "api.ranking_job",
     "VertexProgram": "api.vertex_program",
+    "write_table": "write.answers",
 }
 
 

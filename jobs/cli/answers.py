@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from jobs.cli import arguments
@@ -11,6 +11,8 @@ from jobs.cli.console import Console, counted, place
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from wikigraph.write.answers import Answer
+
 _ROWS_ON_A_TERMINAL = 20
 
 
@@ -18,9 +20,11 @@ def add_index(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("index", metavar="INDEX", help="a directory that `wikigraph index` wrote")
 
 
-def add_output(parser: argparse.ArgumentParser, limit: str | None = "20 on a terminal, otherwise all") -> None:
+def add_output(
+    parser: argparse.ArgumentParser, limit: str | None = "20 on a terminal, otherwise all", *, of_links: bool = False
+) -> None:
     """Adds --output and --format. Unless `limit` is None, it also adds --limit, whose default that text describes."""
-    arguments.add_output(parser, "-")
+    arguments.add_answer_output(parser, of_links=of_links)
     if limit:
         parser.add_argument("--limit", type=arguments.count, metavar="N", help=f"rows to give (default: {limit})")
 
@@ -46,11 +50,42 @@ def show(
     if is_for_eyes(args):
         _show_on_the_terminal(table, console, total)
         return
-    from wikigraph.write.output import write_table
+    from wikigraph.write.answers import Answer
 
-    write_table(table, args.output, args.format, list(inputs))
+    write(Answer.of(table), args, console, inputs)
+
+
+def show_pieces(
+    schema: "pa.Schema",
+    pieces: "Iterable[pa.Table | pa.RecordBatch]",
+    args: argparse.Namespace,
+    console: Console,
+    inputs: Sequence[str] = (),
+) -> None:
+    """As `show`, for an answer that need not fit in memory. It applies --limit, and takes no more pieces than it needs.
+
+    The job must have the flag --limit.
+    """
+    from wikigraph.write.answers import Answer
+
+    answer = Answer(schema, pieces)
+    limit = limit_of(args)
+    if limit is None or not is_for_eyes(args):
+        write(answer.first(limit), args, console, inputs)
+        return
+    table = answer.first(limit + 1).table()  # One more row tells whether the limit left any out.
+    _show_on_the_terminal(table.slice(0, min(limit, len(table))), console, None)
+    if len(table) > limit:
+        console.summary(f"the first {counted(limit, 'row')}; --limit gives more")
+
+
+def write(answer: "Answer", args: argparse.Namespace, console: Console, inputs: Sequence[str] = ()) -> None:
+    """Writes all the rows to --output, in --format."""
+    from wikigraph.write.answers import write_answer
+
+    rows = write_answer(answer, args.output, args.format, inputs=inputs, scratch=getattr(args, "scratch", None))
     if args.output != "-":
-        console.summary(f"wrote {counted(len(table), 'row')} to {place(args.output)}")
+        console.summary(f"wrote {counted(rows, 'row')} to {place(args.output)}")
 
 
 def _show_on_the_terminal(table: "pa.Table", console: Console, total: int | None) -> None:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from jobs.cli.parser import Setting, YesOrNo
 from minispark.resources import parse_size
 from wikigraph.options import FormatOptions, HitsOptions, Option, Options, RankOptions, TextOptions, declared
+from wikigraph.options.formats import AnswerFormatOptions
 
 T = TypeVar("T")
 
@@ -114,15 +115,26 @@ def setting(text: str) -> Setting:
 
 def add_output(parser: argparse.ArgumentParser, default: str, *, of_links: bool = False) -> None:
     endings = ".tsv, .csv, .jsonl, .graphml or .txt" if of_links else ".tsv, .csv, .jsonl or .txt"
+    _add_output_path(parser, default, endings, ".parquet")
+    add_format(parser, of_links=of_links)
+
+
+def add_answer_output(parser: argparse.ArgumentParser, *, of_links: bool = False) -> None:
+    """As `add_output`, with the formats that only a question writes."""
+    endings = ".tsv, .csv, .jsonl, .wiki, .graphml or .txt" if of_links else ".tsv, .csv, .jsonl, .wiki or .txt"
+    _add_output_path(parser, "-", endings, ".xlsx or .parquet")
+    add_format(parser, AnswerFormatOptions, of_links=of_links)
+
+
+def _add_output_path(parser: argparse.ArgumentParser, default: str, text_endings: str, other_endings: str) -> None:
     parser.add_argument(
         "-o",
         "--output",
         default=default,
         metavar="PATH",
-        help=f"a {endings} file (also with .gz, .bz2 or .zst), a .parquet file, a directory of parts, "
+        help=f"a {text_endings} file (also with .gz, .bz2 or .zst), a {other_endings} file, a directory of parts, "
         "or - (default: %(default)s)",
     )
-    add_format(parser, of_links=of_links)
 
 
 def add_ranked_graph(parser: argparse.ArgumentParser) -> None:
@@ -130,9 +142,9 @@ def add_ranked_graph(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ranks", nargs="?", metavar="RANKS", help="what pagerank wrote for it; an index has its own")
 
 
-def add_format(parser: argparse.ArgumentParser, *, of_links: bool = False) -> None:
+def add_format(parser: argparse.ArgumentParser, formats: type = FormatOptions, *, of_links: bool = False) -> None:
     """Only a job that writes links can write GraphML."""
-    option = declared(FormatOptions)["format"]
+    option = declared(formats)["format"]
     if not of_links:
         option = replace(option, choices=tuple(choice for choice in option.choices if choice != "graphml"))
     parser.add_argument_group("output").add_argument("--format", help=option.describe(), **_parsing(option))

@@ -8,9 +8,23 @@ from wikigraph.options.declaring import Options, option
 
 @dataclass(frozen=True, kw_only=True)
 class FormatOptions(Options):
+    """The formats of a job's result."""
+
     format: Literal["tsv", "csv", "jsonl", "graphml"] | None = option(
         None,
         "of text: csv is RFC 4180 with a header, and jsonl has an object a line. "
         "By default tsv, or what the output's name says",
         choices=("tsv", "csv", "jsonl", "graphml"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnswerFormatOptions(Options):
+    """The formats of the answer to a question."""
+
+    format: Literal["tsv", "csv", "jsonl", "wikitext", "xlsx", "graphml"] | None = option(
+        None,
+        "csv is RFC 4180, jsonl has an object a line, wikitext is a table to paste into a wiki, "
+        "and xlsx is a spreadsheet. By default tsv, or what the output's name says",
+        choices=("tsv", "csv", "jsonl", "wikitext", "xlsx", "graphml"),
     )

@@ -12,12 +12,16 @@ from minispark.fs import FileSystem, LocalFileSystem, PathLike, is_part, without
 from wikigraph.errors import OutputError, UsageError
 from wikigraph.io.paths import reading
 from wikigraph.options import FormatOptions
+from wikigraph.options.formats import AnswerFormatOptions
 from wikigraph.write.protocols import ResultWriter
 from wikigraph.write.result import Form
 
 log = logging.getLogger(__name__)
 
-_TEXT_FILE = re.compile(r"\.(tsv|csv|txt|jsonl|graphml)(\.gz|\.bz2|\.zst)?\Z", re.IGNORECASE)
+_TEXT_FILE = re.compile(r"\.(tsv|csv|txt|jsonl|graphml|wiki|wikitext)(\.gz|\.bz2|\.zst)?\Z", re.IGNORECASE)
+_FORMAT_OF_ENDING = {"txt": "tsv", "wiki": "wikitext"}
+_ONLY_FOR_ANSWERS = "wikitext", "xlsx"
+_GRAPHML_ADVICE = "GraphML is one file of links. Write it with linkgraph or links, to a name that ends in .graphml"
 
 
 @dataclass(frozen=True)
@@ -47,38 +51,59 @@ class Destination:
             is_directory = files.is_directory(name)
         return cls(name, form or _form_of_name(name, is_directory), files)
 
-    def formatted(
-        self, given: str | None, *, course_step: bool, of_links: bool = False, has_header: bool = False
-    ) -> "Destination":
-        """This destination with the format that is given, or else with the one that its name asks for.
+    def formatted(self, given: str | None, *, course_step: bool, of_links: bool = False) -> "Destination":
+        """A job's destination with the format that is given, or else with the one that its name asks for.
 
         Args:
             course_step: the job is linkgraph, pagerank or watch. The course's assignment asks these three for
                 tab-separated rows under a name in .csv. For every other job, that name means real CSV.
             of_links: the rows are links, so they can be written as GraphML.
-            has_header: tab-separated rows get a header too, as CSV always does.
         """
         FormatOptions(format=given)  # type: ignore[arg-type]  # Raises if there is no such format.
-        if self.form is Form.PARQUET:
-            if given:
-                raise UsageError(f"`format=` is for text, and {self.name} is Parquet")
-            return self
-        chosen = given or self._format_of_name()
-        if chosen == "graphml" and (not of_links or self.form is Form.PARTS):
-            raise UsageError("GraphML is one file of links. Write it with linkgraph, to a name that ends in .graphml")
+        named = self._format_of_name()
+        if named in _ONLY_FOR_ANSWERS:
+            raise UsageError(
+                f"{self.name} asks for {named}, which only the questions to an index write, such as pages and links. "
+                "End the name in .tsv, .csv, .jsonl or .parquet"
+            )
+        chosen = self._chosen_format(given, of_links=of_links)
         if chosen == "csv" and not given and course_step:
             log.info('%s is tab-separated, as this job always writes it; `format="csv"` gives commas', self.name)
             chosen = "tsv"
-        if chosen == "tsv" and not has_header:
-            return replace(self, format=None)
+        return replace(self, format=None if chosen == "tsv" else chosen)
+
+    def formatted_for_answer(self, given: str | None, *, of_links: bool = False) -> "Destination":
+        """As `formatted`, for the answer to a question. An answer has a header, and two more formats."""
+        AnswerFormatOptions(format=given)  # type: ignore[arg-type]  # Raises if there is no such format.
+        chosen = self._chosen_format(given, of_links=of_links)
+        is_named_xlsx = self._format_of_name() == "xlsx"
+        if is_named_xlsx and chosen != "xlsx":
+            raise UsageError(f'{self.name} asks for a spreadsheet, but `format="{chosen}"` is text. Leave one out')
+        if chosen == "xlsx" and not is_named_xlsx and self.form is not Form.STREAM:
+            raise UsageError(f"a spreadsheet is one file whose name ends in .xlsx, and {self.name} does not")
+        if chosen == "wikitext" and self.form is Form.PARTS:
+            raise UsageError(f"wikitext is one file, and {self.name} asks for a directory. End the name in .wiki")
         return replace(self, format=chosen)
 
+    def _chosen_format(self, given: str | None, *, of_links: bool) -> str | None:
+        """None for Parquet."""
+        if self.form is Form.PARQUET:
+            if given:
+                raise UsageError(f"`format=` is for text, and {self.name} is Parquet")
+            return None
+        chosen = given or self._format_of_name()
+        if chosen == "graphml" and (not of_links or self.form is Form.PARTS):
+            raise UsageError(_GRAPHML_ADVICE)
+        return chosen
+
     def _format_of_name(self) -> str:
+        if self.form is Form.WORKBOOK:
+            return "xlsx"
         match = _TEXT_FILE.search(self.name)
         if self.form is not Form.TEXT or not match:
             return "tsv"
         ending = match[1].lower()
-        return "tsv" if ending == "txt" else ending
+        return _FORMAT_OF_ENDING.get(ending, ending)
 
     @property
     def part_suffix(self) -> str:
@@ -112,9 +137,11 @@ def _form_of_name(name: str, is_directory: bool) -> Form:
         return Form.TEXT
     if name.lower().endswith(".parquet"):
         return Form.PARQUET
+    if name.lower().endswith(".xlsx"):
+        return Form.WORKBOOK
     raise UsageError(
         f"cannot tell what to write to {name}: end it in .tsv, .csv, .jsonl or .txt (and .gz, .bz2 or .zst), "
-        "in .parquet, or in / for a directory of parts"
+        "in .parquet, or in / for a directory of parts. The answer to a question can also be .xlsx or .wiki"
     )
 
 

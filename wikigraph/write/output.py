@@ -1,7 +1,7 @@
 """Puts results at their destinations, whole or not at all.
 
 A file is first *staged*, which is to write it under a hidden name. A `Commit` then gives all its staged files their
-real names. A *result* is what a job computes on an engine. An *answer* is Arrow tables that need no engine.
+real names. A *result* is what a job computes on an engine. `answers` writes Arrow tables, which need no engine.
 """
 
 import errno
@@ -16,15 +16,12 @@ from wikigraph.errors import OutputError, UsageError
 from wikigraph.write import writers
 from wikigraph.write.destination import Destination
 from wikigraph.write.protocols import ResultWriter
-from wikigraph.write.result import ColumnTypes, Form, Result
+from wikigraph.write.result import Form, Result
 from wikigraph.write.terminal import printable
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from wikigraph.write.printers.rows import Printer
 
-_ROWS_AT_A_TIME = 1 << 16
 _ADVICE = {
     errno.ENOSPC: "Make room, or write elsewhere.",
     errno.EFBIG: "Make room, or write elsewhere.",
@@ -62,34 +59,13 @@ def stage(
     printer = _printer(destination.format, list(result.columns)) if destination.format else None
     if destination.form is Form.STREAM:
         path = destination.name
-        _write_stream(writers.printable_rows(result, printer).as_one_file(), destination, commit)
+        write_stream(writers.printable_rows(result, printer).as_one_file(), destination, commit)
     else:
-        path = _staged_path(destination, commit, finished=finished)
+        path = staged_path(destination, commit, finished=finished)
         engine.write(result, path, destination.form, printer)
     if printer:
         printer.finish()
     return path
-
-
-def write_table(table: "pa.Table", path: PathLike, format: str | None, inputs: list[str]) -> None:
-    """Write an answer under a header. It must not replace any of the `inputs`."""
-    columns = {field.name: field.type for field in table.schema}
-    slices = (table.slice(start, _ROWS_AT_A_TIME) for start in range(0, len(table), _ROWS_AT_A_TIME))
-    _write_answer(columns, slices, path, format, inputs)
-
-
-def write_tables(columns: ColumnTypes, tables: "Iterable[pa.Table]", path: PathLike, format: str | None) -> int:
-    """As `write_table`, for an answer that need not fit in memory. Returns the count of its rows."""
-    rows = 0
-
-    def counted() -> "Iterator[pa.Table]":
-        nonlocal rows
-        for table in tables:
-            rows += len(table)
-            yield table
-
-    _write_answer(columns, counted(), path, format, inputs=[])
-    return rows
 
 
 def write_file(content: bytes, path: PathLike, file_system: Callable[[str], FileSystem]) -> None:
@@ -133,32 +109,15 @@ def writing(name: str) -> Iterator[None]:
         raise OutputError(f"cannot write {name}: {reason}. {advice}") from error
 
 
-def _write_answer(
-    columns: ColumnTypes, tables: "Iterable[pa.Table]", path: PathLike, format: str | None, inputs: list[str]
-) -> None:
-    destination = Destination.on(local_files, path).formatted(format, course_step=False, has_header=True)
-    destination.refuse(local_files, [name for name in inputs if "://" not in name])
-    with writing(destination.name), Commit() as commit:
-        if destination.form is Form.PARQUET:
-            writers.write_parquet(destination.files, columns, tables, _staged_path(destination, commit))
-            return
-        assert destination.format  # Text under a header always has one.
-        printer = _printer(destination.format, list(columns))
-        rows = writers.PrintableRows(tables, printer.document)
-        if destination.form is Form.STREAM:
-            _write_stream(rows.as_one_file(), destination, commit)
-        else:
-            writers.write_text(destination.files, rows, _staged_path(destination, commit), destination.form)
-        printer.finish()
-
-
-def _staged_path(destination: Destination, commit: Commit, *, finished: bool = True) -> str:
+def staged_path(destination: Destination, commit: Commit, *, finished: bool = True) -> str:
+    """Where a file or a directory of parts is written until the commit is made."""
     if destination.form is Form.PARTS:
         return commit.parts(destination.name, destination.part_suffix, finished=finished)
     return commit.file(destination.name)
 
 
-def _write_stream(pieces: Iterable[bytes | memoryview], destination: Destination, commit: Commit) -> None:
+def write_stream(pieces: Iterable[bytes | memoryview], destination: Destination, commit: Commit) -> None:
+    """Write to standard output, a device or a pipe. A terminal gets no character that it would obey."""
     with open_file(destination, commit) as file:
         file.writelines(map(_for_terminal, pieces) if file.isatty() else pieces)
 

@@ -35,6 +35,7 @@ class Form(Enum):
     STREAM = auto()  # Standard output, a device or a pipe. It cannot be replaced, only written to.
     TEXT = auto()  # One file of text, which may be compressed.
     PARQUET = auto()  # One Parquet file.
+    WORKBOOK = auto()  # One .xlsx file.
     PARTS = auto()  # A directory of text files named part-00000 and so on, with _SUCCESS.
     DIRECTORY = auto()  # A directory whose files the job names itself, as an index is.
 

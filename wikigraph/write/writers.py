@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, NamedTuple
 
 from minispark.fs import FileSystem, codec
-from wikigraph.write.result import ColumnTypes, Form, Result, SliceableT, schema_of
+from wikigraph.write.result import Form, Result, SliceableT, schema_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -40,7 +40,7 @@ class _BatchPiece(NamedTuple, Generic[SliceableT]):
 def write(files: FileSystem, result: Result, path: str, form: Form, printer: "Printer | None") -> None:
     """Computes a result into a new file or directory."""
     if form is Form.PARQUET:
-        write_parquet(files, result.columns, result.tables(), path)
+        write_parquet(files, schema_of(result.columns), result.tables(), path)
     else:
         write_text(files, printable_rows(result, printer), path, form)
 
@@ -62,11 +62,11 @@ def write_text(files: FileSystem, rows: PrintableRows[SliceableT], path: str, fo
         packed.writelines(rows.as_one_file())
 
 
-def write_parquet(files: FileSystem, columns: ColumnTypes, tables: "Iterable[pa.Table]", path: str) -> None:
+def write_parquet(files: FileSystem, schema: "pa.Schema", tables: "Iterable[pa.Table]", path: str) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    with files.create(path) as file, pq.ParquetWriter(file, schema_of(columns)) as writer:
+    with files.create(path) as file, pq.ParquetWriter(file, schema) as writer:
         for _, pieces in in_batches(tables, ROWS_PER_GROUP):
             writer.write_table(pa.concat_tables(pieces).combine_chunks())
 

@@ -8,7 +8,8 @@ from wikigraph.columns.arrow import number_array, text_scalar
 from wikigraph.columns.exchange import Dictionary, scatter
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Flags
-from wikigraph.write.printers.rows import Printer, escaped, joined
+from wikigraph.write.printers.rows import Printer
+from wikigraph.write.printers.texts import escaped, joined
 
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 

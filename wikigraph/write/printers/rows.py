@@ -1,6 +1,5 @@
 """Prints Arrow tables as TSV under a header, as CSV, and as JSON Lines."""
 
-import json
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -8,16 +7,17 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikigraph.columns.arrow import is_text, string_buffers, text_scalar
+from wikigraph.columns.arrow import text_array, text_scalar
 from wikigraph.columns.formulas import GUARD, NEEDS_GUARD
+from wikigraph.write.column_kinds import distinct_names, is_number
+from wikigraph.write.printers.texts import as_text, count_changed, end_to_end, escaped, joined, json_objects
+from wikigraph.write.terminal import counted
 
 log = logging.getLogger(__name__)
 
-# It stands between the items of a list in one field. No title of a wiki holds it.
-LIST_SEPARATOR = "|"
 # Spreadsheets also split at a semicolon or a tab, and would run what follows it. Many readers drop a leading space.
 _NEEDS_QUOTES = '[,;"\t\r\n]|^ '
-_JSON_ESCAPES = {character: json.dumps(character)[1:-1] for character in ("\\", '"', *map(chr, range(32)))}
+_TSV_ESCAPES = {"\t": r"\t", "\n": r"\n", "\r": r"\r"}
 
 
 class Printer(ABC):
@@ -31,7 +31,7 @@ class Printer(ABC):
         yield self.head().encode()
         for table in tables:
             for batch in table.to_batches():
-                yield _end_to_end(self.lines(batch.columns))
+                yield end_to_end(self.lines(batch.columns))
         yield self.tail().encode()
 
     def head(self) -> str:
@@ -50,35 +50,54 @@ class Printer(ABC):
         """Warns of any values that the format has changed. It is called once, after the last file."""
 
 
-class TsvPrinter(Printer):
-    """Tab-separated rows under a header. A null is an empty field."""
+class DelimitedPrinter(Printer):
+    """A header, and then a line of fields for each row. A null is an empty field."""
 
-    separator = "\t"
-    line_end = "\n"
+    separator: str
+    line_end: str
 
     def head(self) -> str:
-        return self.separator.join(self.names) + self.line_end
+        names = self.protected(text_array(self.names), None)
+        return self.separator.join(names.to_pylist()) + self.line_end
 
     def lines(self, columns: list[pa.Array]) -> pa.Array:
         pieces: list[pa.Array | str] = []
         for name, column in zip(self.names, columns, strict=True):
             if pieces:
                 pieces.append(self.separator)
-            pieces.append(self._fields(name, column))
+            texts = as_text(column).fill_null(text_scalar(""))
+            pieces.append(texts if is_number(column.type) else self.protected(texts, name))
         return joined(*pieces, self.line_end)
 
-    def quoted(self, name: str, texts: pa.Array) -> pa.Array:
-        """A column of text, as the format must write it. TSV has no quoting."""
-        return texts
-
-    def _fields(self, name: str, column: pa.Array) -> pa.Array:
-        if pa.types.is_large_list(column.type):
-            column = pc.binary_join(column, text_scalar(LIST_SEPARATOR))
-        texts = column.cast(pa.large_string()).fill_null(text_scalar(""))
-        return self.quoted(name, texts) if is_text(column.type) else texts
+    @abstractmethod
+    def protected(self, texts: pa.Array, name: str | None) -> pa.Array:
+        """The texts, such that each stays one field. They are of the column `name`, or else of the header."""
 
 
-class CsvPrinter(TsvPrinter):
+class TsvPrinter(DelimitedPrinter):
+    """TSV has no quoting, so a tab or a line break in a text is replaced. No title holds either."""
+
+    separator = "\t"
+    line_end = "\n"
+
+    def __init__(self, names: list[str]) -> None:
+        super().__init__(names)
+        self._changed = 0
+
+    def protected(self, texts: pa.Array, name: str | None) -> pa.Array:
+        on_one_line = escaped(texts, _TSV_ESCAPES)
+        self._changed += count_changed(texts, on_one_line)
+        return on_one_line
+
+    def finish(self) -> None:
+        if self._changed:
+            log.warning(
+                r"in %s, tabs and line breaks were written as \t, \n and \r; the formats csv and jsonl keep them",
+                counted(self._changed, "field"),
+            )
+
+
+class CsvPrinter(DelimitedPrinter):
     """RFC 4180. A text that a spreadsheet would run as a formula gets an apostrophe before it."""
 
     separator = ","
@@ -88,13 +107,18 @@ class CsvPrinter(TsvPrinter):
         super().__init__(names)
         self._formulas = 0
 
-    def quoted(self, name: str, texts: pa.Array) -> pa.Array:
+    def protected(self, texts: pa.Array, name: str | None) -> pa.Array:
         is_formula = pc.match_substring_regex(texts, NEEDS_GUARD)
         if is_formula.true_count:
             self._formulas += is_formula.true_count
             texts = pc.if_else(is_formula, joined(GUARD, texts), texts)
-        # A row that only repeats the header would be taken for one.
-        needs_quotes = pc.or_(pc.match_substring_regex(texts, _NEEDS_QUOTES), pc.equal(texts, text_scalar(name)))
+        needs_quotes = pc.match_substring_regex(texts, _NEEDS_QUOTES)
+        if name is not None:  # A row that only repeats the header would be taken for one.
+            needs_quotes = pc.or_(needs_quotes, pc.equal(texts, text_scalar(name)))
+        if name is not None and len(self.names) == 1:  # Readers skip an empty line.
+            needs_quotes = pc.or_(needs_quotes, pc.equal(texts, text_scalar("")))
+        if not needs_quotes.true_count:
+            return texts
         in_quotes = joined('"', pc.replace_substring(texts, '"', '""'), '"')
         return pc.if_else(needs_quotes, in_quotes, texts)
 
@@ -103,54 +127,18 @@ class CsvPrinter(TsvPrinter):
             log.warning(
                 "a leading ' was put before %s, which a spreadsheet would run as a formula. wikigraph takes it off "
                 "when it reads the file; for other programs, the formats tsv and jsonl keep every title exactly",
-                "1 title" if self._formulas == 1 else f"{self._formulas:,} titles",
+                counted(self._formulas, "title"),
             )
 
 
 class JsonPrinter(Printer):
-    """An object a line. JSON has no NaN and no infinity, so those are null."""
+    """An object a line."""
+
+    def __init__(self, names: list[str]) -> None:
+        super().__init__(distinct_names(names))
 
     def lines(self, columns: list[pa.Array]) -> pa.Array:
-        pieces: list[pa.Array | str] = []
-        for name, column in zip(self.names, columns, strict=True):
-            pieces.append("," if pieces else "{")
-            pieces.append(json.dumps(name) + ":")
-            pieces.append(_json(column).fill_null(text_scalar("null")))
-        return joined(*pieces, "}\n")
-
-
-def joined(*pieces: pa.Array | str) -> pa.Array:
-    """Joins arrays of text row by row. A `str` stands in every row."""
-    arrays = (text_scalar(piece) if isinstance(piece, str) else piece for piece in pieces)
-    return pc.binary_join_element_wise(*arrays, text_scalar(""))
-
-
-def escaped(texts: pa.Array, escapes: dict[str, str]) -> pa.Array:
-    """The texts with each of these characters replaced. Most never occur, and a search for one costs little."""
-    data = bytes(_end_to_end(texts))
-    for character, escape in escapes.items():
-        if character.encode() in data:
-            texts = pc.replace_substring(texts, character, escape)
-    return texts
-
-
-def _end_to_end(texts: pa.Array) -> memoryview:
-    data, _ = string_buffers(texts)
-    return data.data
-
-
-def _json(column: pa.Array) -> pa.Array:
-    """Each value as JSON. A null stays null."""
-    if pa.types.is_large_list(column.type):
-        lists = pa.concat_arrays([column])  # A slice's values are those of its whole array.
-        lists = pa.LargeListArray.from_arrays(lists.offsets, _json(lists.values))
-        return joined("[", pc.binary_join(lists, text_scalar(",")), "]")
-    text = column.cast(pa.large_string())
-    if pa.types.is_floating(column.type):
-        return pc.if_else(pc.is_finite(column), text, text_scalar("null"))
-    if is_text(column.type):
-        return joined('"', escaped(text, _JSON_ESCAPES), '"')
-    return text
+        return joined(json_objects(self.names, columns), "\n")
 
 
 PRINTERS: dict[str, type[Printer]] = {"tsv": TsvPrinter, "csv": CsvPrinter, "jsonl": JsonPrinter}
