@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from minispark import RDD
-from wikigraph.columns.blocks import Block
-from wikigraph.columns.sort import smallest, sort_ranges
 from wikigraph.errors import InputError
 from wikigraph.progress import Progress, ProgressCallback
 from wikigraph.write.protocols import ResultWriter
+
+if TYPE_CHECKING:
+    from wikigraph.columns.blocks import Block
 
 
 def is_url(name: str) -> bool:
@@ -56,7 +57,9 @@ class Engine(ResultWriter, Protocol):
     def in_order(self, rdd: RDD) -> Iterator[Any]:
         """The records of an RDD, each as early as the engine can give it. All of them must fit in memory."""
 
-    def stream_or_cache(self, stream: Callable[[], Iterator[Block]], cache: Callable[[], RDD]) -> Iterator[Block] | RDD:
+    def stream_or_cache(
+        self, stream: "Callable[[], Iterator[Block]]", cache: Callable[[], RDD]
+    ) -> "Iterator[Block] | RDD":
         """The blocks of a scan, for `write`.
 
         An engine whose driver writes calls `stream`. An engine whose tasks write calls `cache`.
@@ -64,6 +67,9 @@ class Engine(ResultWriter, Protocol):
 
     def sort(self, blocks: RDD, limit: int | None = None) -> RDD:
         """An RDD of Strings in order. With a `limit`, only the first so many are sure to be there."""
+        # Questions that read a user's file import this module, and must not load kernels.
+        from wikigraph.columns.sort import smallest, sort_ranges
+
         if limit is not None:
             blocks = blocks.map(partial(smallest, limit))
         return sort_ranges(self.cache(blocks), self.workers, self.block_bytes)
