@@ -1,6 +1,7 @@
 """A wiki that has been read once, and answers every question at once."""
 
 import logging
+import os
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property, wraps
@@ -61,8 +62,10 @@ def _check_counts(**counts: int | None) -> None:
 
 
 def _as_paths(indexes: "Index | PathLike | Sequence[Index | PathLike] | None") -> list[PathLike]:
-    several = indexes if isinstance(indexes, list | tuple) else [indexes]
-    return [each.directory if isinstance(each, Index) else each for each in several if each is not None]
+    if indexes is None:
+        return []
+    several = [indexes] if isinstance(indexes, Index | str | os.PathLike) else indexes
+    return [each.directory if isinstance(each, Index) else each for each in several]
 
 
 class Index:

@@ -19,8 +19,7 @@ PLAIN_LETTERS = {
 _LAST_ASCII = 127
 # A zero byte ends a folded title in a sort key, so no folded title may hold one.
 _FOLDED_ASCII = {code: chr(code).lower() for code in range(_LAST_ASCII + 1)} | {0: "\1", ord("_"): " "}
-# The same as a table for `bytes.translate`, which leaves all other bytes as they are.
-_FOLDED_BYTES = "".join(_FOLDED_ASCII.values()).encode() + bytes(range(_LAST_ASCII + 1, 256))
+_LINE_FEED = ord("\n")
 
 
 class FoldedStrings(NamedTuple):
@@ -77,14 +76,25 @@ class Folding(dict[int, str]):
         starts = offsets[:-1].copy()
         ends = offsets[1:].copy()
         not_ascii = _rows_outside_ascii(data, offsets)
-        whole = data.tobytes()
 
-        lines = _as_lines(whole, starts[not_ascii], ends[not_ascii])
-        folded_lines = self(lines.decode()).encode()
-        line_offsets = len(data) + offsets_of([len(line) + 1 for line in folded_lines.split(b"\n")[:-1]])
-        starts[not_ascii] = line_offsets[:-1]
-        ends[not_ascii] = line_offsets[1:] - 1
-        return FoldedStrings(np.frombuffer(whole.translate(_FOLDED_BYTES) + folded_lines, np.uint8), starts, ends)
+        folded_lines = self._folded_text(_as_lines(data, starts[not_ascii], ends[not_ascii]))
+        line_ends = len(data) + np.flatnonzero(folded_lines == _LINE_FEED)
+        starts[not_ascii] = np.append(len(data), line_ends + 1)[:-1]
+        ends[not_ascii] = line_ends
+        return FoldedStrings(np.concatenate([_folded_in_ascii(data), folded_lines]), starts, ends)
+
+    def _folded_text(self, text: Bytes) -> Bytes:
+        """The same as calling this object on some UTF-8, but Python sees each distinct character only once."""
+        codes = np.frombuffer(text.tobytes().decode().encode("utf-32-le"), "<u4")
+        counts = np.bincount(codes)
+        distinct = np.flatnonzero(counts)
+        # NumPy pads the forms to one width with zero bytes, which no form has itself.
+        forms = np.array([self[code].encode() for code in distinct.tolist()], np.bytes_)
+        form_of_code = np.zeros(len(counts), forms.dtype)
+        form_of_code[distinct] = forms
+        padded = form_of_code.take(codes).view(np.uint8)
+        folded: Bytes = padded[padded != 0]
+        return folded
 
 
 def taken_apart(text: str) -> str:
@@ -127,8 +137,22 @@ def _places_of(key: bytes, data: Bytes) -> Ints:
     return hits
 
 
-def _as_lines(data: bytes, starts: Ints, ends: Ints) -> bytes:
-    return b"".join(data[start:end] + b"\n" for start, end in zip(starts.tolist(), ends.tolist(), strict=True))
+def _folded_in_ascii(data: Bytes) -> Bytes:
+    """Each byte as _FOLDED_ASCII has it, and the others as they are. Arithmetic is quicker than a table."""
+    is_capital = data - np.uint8(ord("A")) < 26
+    folded = data + is_capital * np.uint8(ord("a") - ord("A"))
+    for code in (0, ord("_")):
+        np.putmask(folded, data == code, ord(_FOLDED_ASCII[code]))
+    return folded
+
+
+def _as_lines(data: Bytes, starts: Ints, ends: Ints) -> Bytes:
+    """Some strings end to end, each with a line feed after it."""
+    line_offsets = offsets_of(ends - starts + 1)
+    places = np.repeat(starts - line_offsets[:-1], np.diff(line_offsets)) + np.arange(line_offsets[-1])
+    lines = data.take(places, mode="clip")  # The last line feed's place may lie beyond the data.
+    lines[line_offsets[1:] - 1] = _LINE_FEED
+    return lines
 
 
 def _rows_outside_ascii(data: Bytes, offsets: Ints) -> Ints:

@@ -3,6 +3,7 @@
 import logging
 
 import numpy as np
+import pyarrow as pa
 
 from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.arrow import as_numpy
@@ -38,7 +39,10 @@ def missing_in(store: Store, rows: RowNumbers, path: str) -> Array:
 def _items(store: Store) -> Ids:
     """The number of each page's item, or _NO_ITEM."""
     require_values(store, "wikidata")
-    batches = [comparable("wikidata", batch) for batch in store.pages.whole("wikidata").chunks]
-    return concatenated(
-        (as_numpy(batch, np.int64) * as_numpy(batch.is_valid(), np.bool_) for batch in batches), np.uint32
-    )
+    return concatenated(map(_item_numbers, store.pages.whole("wikidata").chunks), np.uint32)
+
+
+def _item_numbers(items: pa.Array) -> Ids:
+    numbers = as_numpy(comparable("wikidata", items), np.int64).astype(np.uint32)
+    numbers[as_numpy(items.is_null(), np.bool_)] = _NO_ITEM
+    return numbers
