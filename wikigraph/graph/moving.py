@@ -26,9 +26,12 @@ class _PageStrings(NamedTuple):
 
 
 def place_by_page(blocks: RDD, partitions: Partitions) -> RDD:
-    """From `(ids, Strings)` blocks that have each page once, a `(partition, Strings)` pair in each partition."""
+    """From `(ids, Strings)` blocks that have no page twice, a `(partition, Strings)` pair in each partition.
+
+    A page that no block has gets an empty string.
+    """
     received = blocks.flatMap(partial(_send_strings, partitions)).partitionBy(len(partitions))
-    return received.mapPartitionsWithIndex(_in_order_of_ids, preservesPartitioning=True)
+    return received.mapPartitionsWithIndex(partial(_in_order_of_ids, partitions), preservesPartitioning=True)
 
 
 def _send_strings(partitions: Partitions, block: tuple[Ids, Strings]) -> Iterator[tuple[int, _PageStrings]]:
@@ -40,10 +43,15 @@ def _send_strings(partitions: Partitions, block: tuple[Ids, Strings]) -> Iterato
     return ((partition, _PageStrings(ids[run], strings[run])) for partition, run in runs)
 
 
-def _in_order_of_ids(partition: int, received: Iterable[tuple[int, _PageStrings]]) -> Iterator[tuple[int, Strings]]:
+def _in_order_of_ids(
+    partitions: Partitions, partition: int, received: Iterable[tuple[int, _PageStrings]]
+) -> Iterator[tuple[int, Strings]]:
     pieces = [piece for _, piece in received]
     ids = concatenated((piece.ids for piece in pieces), np.uint32)
-    yield partition, Strings.concatenate([piece.strings for piece in pieces]).take(np.argsort(ids))
+    strings = Strings.concatenate([*(piece.strings for piece in pieces), Strings.of([b""])])
+    string_of_page = np.full(partitions.pages_in(partition), len(ids))  # The empty string is the last.
+    string_of_page[ids - partitions.span(partition).start] = np.arange(len(ids))
+    yield partition, strings.take(string_of_page)
 
 
 class OwnedItems(NamedTuple):

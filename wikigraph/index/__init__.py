@@ -3,7 +3,7 @@
 Start at `building`, which runs these steps:
 
     reading         reads a wiki or a plain graph into `contents`
-    storing         writes the ranked pages, file by file: `page_table`, `title_tables`, `categories`
+    storing         writes the ranked pages, file by file: `page_table`, `title_tables`, `categories`, `wanted`
     added_columns/  carries the attached columns of an earlier index over
 
 `sorting` streams sorted rows from the engine to the files. `temporary` makes an index of a graph and its ranks.

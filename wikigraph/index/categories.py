@@ -25,7 +25,7 @@ from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.moving import OwnedItems, lists_by_owner
 from wikigraph.graph.partitions import choose_partition_count
 from wikigraph.index.page_table import ListEntries
-from wikigraph.index.sorting import folded, in_order, without_folded
+from wikigraph.index.sorting import folded, in_order, split_at_zero
 from wikigraph.native.arrays import Bytes, Ids, Int32s, Ints
 from wikigraph.store import layout
 from wikigraph.store.writing import StoreWriter
@@ -149,7 +149,8 @@ def _number_in_folded_order(engine: Engine, memberships: RDD, fold: Folding) -> 
     """Names are added in the order of the table of categories, so a name's number is its row."""
     names = Dictionary()
     for sorted_keys in in_order(engine, memberships, partial(_name_keys, fold)):
-        names.numbers_of(without_folded(sorted_keys.spans()))
+        _folded_names, true_names = split_at_zero(sorted_keys.spans())
+        names.numbers_of(true_names)
     return names
 
 

@@ -28,6 +28,28 @@ class Titled(NamedTuple):
     numbers: Ids
 
 
+class WorkingRedirects(NamedTuple):
+    """Redirects that lead to pages, each with the title that it names and the id of the page at its chain's end."""
+
+    titles: Strings
+    targets: Strings
+    pages: Ids
+
+
+class BrokenRedirects(NamedTuple):
+    """Redirects that lead to no page of the graph. A target is empty if the source does not tell it."""
+
+    titles: Strings
+    targets: Strings
+
+
+class WantedPages(NamedTuple):
+    """Missing titles, each with the pages that link to it. No list is empty."""
+
+    titles: Strings
+    links: Backlinks
+
+
 @dataclass
 class Contents:
     """A plain graph has only itself, and what the manifest says `about` it. A wiki has the rest too."""
@@ -36,12 +58,15 @@ class Contents:
     about: dict[str, Any] = field(default_factory=dict)
     # A `(partition, array of FACTS)` pair for each of the graph's partitions.
     facts: RDD | None = None
-    # Titled blocks of redirects, with the ids of their pages.
+    # Blocks of WorkingRedirects, and of BrokenRedirects.
     redirects: RDD | None = None
-    # Titled blocks of missing pages, with the counts of the pages that link to them.
+    broken_redirects: RDD | None = None
+    # Blocks of WantedPages.
     wanted: RDD | None = None
     # Blocks of Memberships.
     memberships: RDD | None = None
+    # Whether the facts tell which pages are disambiguation pages.
+    knows_disambiguation: bool = False
 
 
 class _Placed(NamedTuple):
@@ -51,11 +76,9 @@ class _Placed(NamedTuple):
     facts: Records
 
 
-class _RedLinks(NamedTuple):
-    """Missing titles with their counts of links, and the source of each of those links."""
-
-    wanted: Titled
-    sources: Ids
+class _SplitRedirects(NamedTuple):
+    working: WorkingRedirects
+    broken: BrokenRedirects
 
 
 def contents_of_wiki(engine: Engine, wiki: ResolvedWiki) -> Contents:
@@ -65,18 +88,20 @@ def contents_of_wiki(engine: Engine, wiki: ResolvedWiki) -> Contents:
     graph = graph_of_lists(engine, wiki.partitions, placed.mapValues(attrgetter("titles")), wiki.links)
 
     with_titles = wiki.red_links.join(wiki.titles.dictionary.shards).values()
-    red_links = engine.cache(with_titles.map(partial(_count_red_links, wiki.titles.spell)))
-    redirects = engine.cache(wiki.redirects.map(_working_redirects))
-    red_links.union(redirects).count()  # They must be computed before what they come from is released.
+    wanted = engine.cache(with_titles.map(partial(_wanted_pages, wiki.titles.spell)))
+    redirects = engine.cache(wiki.redirects.map(_split_redirects))
+    wanted.union(redirects).count()  # They must be computed before what they come from is released.
     wiki.release()
 
-    red_link_counts = count_by_page(red_links.map(attrgetter("sources")), wiki.partitions)
+    red_link_counts = count_by_page(wanted.map(attrgetter("links.sources")), wiki.partitions)
     return Contents(
         graph,
         facts=placed.join(red_link_counts).mapValues(_facts_with_red_links),
-        redirects=redirects,
-        wanted=red_links.map(attrgetter("wanted")),
+        redirects=redirects.map(attrgetter("working")),
+        broken_redirects=redirects.map(attrgetter("broken")),
+        wanted=wanted,
         memberships=wiki.memberships,
+        knows_disambiguation=bool(wiki.disambiguation_by),
     )
 
 
@@ -90,17 +115,21 @@ def _split_rows(rows: Strings) -> _Placed:
     return _Placed(titles.packed(), facts)
 
 
-def _count_red_links(spell: Speller, joined: tuple[Backlinks, Dictionary]) -> _RedLinks:
+def _wanted_pages(spell: Speller, joined: tuple[Backlinks, Dictionary]) -> WantedPages:
     lists, shard = joined
-    counts = np.diff(lists.offsets).astype(np.uint32)
-    linked = np.flatnonzero(counts)
+    linked = np.flatnonzero(np.diff(lists.offsets))
     titles = spell(shard.spans().select(linked))
-    return _RedLinks(Titled(titles.packed(), counts[linked]), lists.sources)
+    offsets = np.append(lists.offsets[linked], len(lists.sources))
+    return WantedPages(titles.packed(), Backlinks(offsets, lists.sources))
 
 
-def _working_redirects(redirects: RedirectBlock) -> Titled:
-    works = redirects.ends.reach_a_page()
-    return Titled(redirects.titles.select(works).packed(), redirects.ends.pages(works))
+def _split_redirects(redirects: RedirectBlock) -> _SplitRedirects:
+    titles, targets, ends = redirects
+    works = ends.reach_a_page()
+    return _SplitRedirects(
+        WorkingRedirects(titles.select(works).packed(), targets.select(works).packed(), ends.pages(works)),
+        BrokenRedirects(titles.select(~works).packed(), targets.select(~works).packed()),
+    )
 
 
 def _facts_with_red_links(joined: tuple[_Placed, Ids]) -> Records:

@@ -45,6 +45,7 @@ class SortedPages:
 
     rows: RDD
     key: KeyLayout
+    knows_disambiguation: bool
 
     def in_graph(self) -> Records:
         """IN_GRAPH for each row of the table."""
@@ -83,7 +84,7 @@ def sort_pages(engine: Engine, contents: Contents, ranks: RDD) -> SortedPages:
         pages = pages.join(contents.facts).mapValues(_with_facts)
         key = _WIKI_KEY
     rows = engine.sort(pages.flatMap(partial(_keys, key, graph.partitions)))
-    return SortedPages(engine.cache(rows), key)
+    return SortedPages(engine.cache(rows), key, contents.knows_disambiguation)
 
 
 def _without_facts(joined: tuple[tuple[Strings, Floats], tuple[Backlinks, Ids]]) -> _UnsortedPages:
@@ -126,10 +127,13 @@ def write_page_table(
     writer: StoreWriter, pages: SortedPages, redirects: Iterator[ListEntries], categories: Iterator[ListEntries]
 ) -> dict[str, int]:
     """The entries of the two columns of lists come in the order of the rows. Returns some totals for the manifest."""
-    maker = _BatchMaker(pages.key, _ListColumn.started(redirects), _ListColumn.started(categories))
+    maker = _BatchMaker(pages, _ListColumn.started(redirects), _ListColumn.started(categories))
     batches = in_batches_of(pages.rows.toLocalIterator(prefetchPartitions=True), writer.batch_rows)
     writer.table(layout.PAGES, map(maker.columns, batches))
-    return {"ranked_pages": maker.ranked_pages, "red_links": maker.red_links}
+    totals = {"ranked_pages": maker.ranked_pages, "red_links": maker.red_links}
+    if pages.knows_disambiguation:
+        totals["disambiguation_pages"] = maker.disambiguation_pages
+    return totals
 
 
 @dataclass
@@ -167,7 +171,7 @@ class _ListColumn:
 class _BatchMaker:
     """Makes the columns of one batch after another, and keeps what a batch needs to know of the earlier ones."""
 
-    key: KeyLayout
+    pages: SortedPages
     redirects: _ListColumn
     categories: _ListColumn
     rows_done: int = 0
@@ -175,16 +179,18 @@ class _BatchMaker:
     last_place: int = 0
     ranked_pages: int = 0
     red_links: int = 0
+    disambiguation_pages: int = 0
 
     def columns(self, rows: Strings) -> list[pa.Array]:
         start = self.rows_done
         stop = start + len(rows)
-        lead, titles, riders = self.key.unpack(rows)
+        lead, titles, riders = self.pages.key.unpack(rows)
         ranks = keys.from_descending(lead)
         is_ranked = ~np.isnan(ranks)
         places = self._places(ranks)
-        is_wiki = self.key == _WIKI_KEY
+        is_wiki = self.pages.key == _WIKI_KEY
         has_facts = np.full(len(rows), is_wiki)
+        has_disambiguation = np.full(len(rows), self.pages.knows_disambiguation)
         facts = riders["facts"] if is_wiki else np.zeros(len(rows), FACTS)
 
         self.rows_done = stop
@@ -192,6 +198,7 @@ class _BatchMaker:
         self.last_place = places[-1]
         self.ranked_pages += int(is_ranked.sum())
         self.red_links += int(facts["red_links"].sum())
+        self.disambiguation_pages += int(facts["disambiguation"].sum())
         columns = {
             "title": titles.packed().to_arrow(),
             "page_id": number_array(facts["page_id"], has_facts & (facts["page_id"] >= 0)),
@@ -205,6 +212,7 @@ class _BatchMaker:
             "redirects": self.redirects.of_rows(start, stop),
             "categories": self.categories.of_rows(start, stop),
             "wikidata": _item_column(facts["wikidata"]),
+            "disambiguation": number_array(facts["disambiguation"], has_disambiguation),
         }
         return [columns[name] for name in layout.COLUMNS[layout.PAGES]]
 

@@ -40,6 +40,8 @@ def _read_wiki(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
     move_links(tally, tally[LINKS] - contents.graph.link_count, Drop.REPEATED)
     rules = files.format.links
     contents.about = describe_wiki(wiki.site, files, plan, tally, gaps=wiki.gaps, day=wiki.date, rules=rules)
+    if wiki.disambiguation_by:
+        contents.about["disambiguation_by"] = list(wiki.disambiguation_by)
     return contents
 
 

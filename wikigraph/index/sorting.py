@@ -39,11 +39,11 @@ def folded(fold: Folding, titles: Strings) -> Spans:
     return Spans(padded(data), starts, ends)
 
 
-def without_folded(keys: Spans) -> Spans:
-    """Each key starts with a folded title and a zero. Gives what follows them."""
+def split_at_zero(keys: Spans) -> tuple[Spans, Spans]:
+    """Each key starts with a title and a zero, which no title holds. Gives the titles, and what follows the zeros."""
     zeros = np.empty(len(keys.starts), np.int64)
     find_zeros(keys.data, keys.starts, keys.ends, zeros)
-    return Spans(keys.data, zeros + 1, keys.ends)
+    return Spans(keys.data, keys.starts, zeros), Spans(keys.data, zeros + 1, keys.ends)
 
 
 @kernel

@@ -20,7 +20,8 @@ from wikigraph.graph.partitions import Partitions
 from wikigraph.index.categories import Categories, number_categories, write_no_categories
 from wikigraph.index.contents import Contents
 from wikigraph.index.page_table import SortedPages, sort_pages, write_page_table
-from wikigraph.index.title_tables import redirects_by_page, write_redirects, write_title_order, write_wanted
+from wikigraph.index.title_tables import redirects_by_page, write_broken_redirects, write_redirects, write_title_order
+from wikigraph.index.wanted import write_wanted
 from wikigraph.native.arrays import Ids, Int32s, Ints
 from wikigraph.store import layout
 from wikigraph.store.manifest import Manifest
@@ -66,8 +67,9 @@ def write_index(engine: Engine, contents: Contents, ranks: RDD, writer: StoreWri
     categories = _write_categories(engine, writer, contents.memberships, page_rows, fold)
     report(4)
     write_redirects(engine, writer, contents.redirects, page_rows, fold)
+    write_broken_redirects(engine, writer, contents.broken_redirects)
     report(5)
-    write_wanted(engine, writer, contents.wanted)
+    write_wanted(engine, writer, contents.wanted, page_rows)
     report(6)
     redirects_of_pages = redirects_by_page(engine, contents.redirects, page_rows)
     categories_of_pages = categories.of_pages() if categories else iter(())

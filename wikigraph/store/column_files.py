@@ -204,7 +204,9 @@ def _described(file_name: str, content: pa.Buffer) -> ColumnFile:
     )
     if not file.name or not file.page_table:
         raise ValueError("the file has no name or no page table")
-    is_a_column = len(schema) == 1 and schema.types[0] in TYPE_NAMES and file.name not in layout.COLUMNS[layout.PAGES]
+    # Beside an index of format 1, a column may have a name that later page tables have too.
+    is_name_free = file.name not in layout.FORMAT_1_COLUMNS[layout.PAGES]
+    is_a_column = len(schema) == 1 and schema.types[0] in TYPE_NAMES and is_name_free
     if file.role is not FileRole.KEYS and not is_a_column:
         raise ValueError("the file has no column that can be added")
     return file

@@ -47,7 +47,8 @@ def _files_of_index(files: FileSystem, directory: str) -> set[str]:
         listed = usual.intersection(json.loads(text)["files"])
     except (ValueError, KeyError, TypeError):
         return usual
-    return {layout.MANIFEST, *layout.DATA_FILES, *listed}
+    of_every_format = set(layout.DATA_FILES).difference(layout.NEW_IN_FORMAT_2)
+    return {layout.MANIFEST, *of_every_format, *listed}
 
 
 def _is_an_indexs_manifest(text: bytes) -> bool:

@@ -19,6 +19,7 @@ from wikigraph.store.lists import Lists
 from wikigraph.store.missing import MissingTitles
 from wikigraph.store.names import Names
 from wikigraph.store.opening import open_column_files, open_index
+from wikigraph.store.redirects import redirect_batches
 from wikigraph.store.tables import MappedTable, own_table
 from wikigraph.titles.folding import Folding
 from wikigraph.titles.matching import Chooser, Found, Match, Missing, announce, most_alike, note_on, spellings_of
@@ -35,6 +36,7 @@ class Store:
     """Maps all files at once, so it goes on working if the index is replaced. Threads may share it.
 
     `pages` is the page table with the added columns after its own, and `own_pages` is the same without them.
+    `redirects` has only the redirects that lead to a page.
     """
 
     def __init__(self, path: PathLike) -> None:
@@ -42,6 +44,7 @@ class Store:
         opened = open_index(self.name)
         self.manifest = opened.manifest
         self._files = opened.files
+        self._tables: dict[str, MappedTable] = {}
         self.wanted = self._table(layout.WANTED)
         self.redirects = self._table(layout.REDIRECTS)
         self.categories = self._table(layout.CATEGORIES)
@@ -116,30 +119,30 @@ class Store:
 
     @cached_property
     def links_in(self) -> Lists:
-        return self._lists("links_in", self.own_pages, len(self.pages))
+        return self._lists("links_in", len(self.pages))
 
     @cached_property
     def links_out(self) -> Lists:
-        return self._lists("links_out", self.own_pages, len(self.pages))
+        return self._lists("links_out", len(self.pages))
 
     @cached_property
     def red_links_in(self) -> Lists:
         """For each row of `wanted`, the pages that link to it."""
         self.require_format_2("who links to a missing page")
-        raise NotImplementedError
+        return self._lists("red_links_in", len(self.pages))
 
     def redirect_batches(self) -> Iterator[pa.RecordBatch]:
         """All redirects, as `title`, their own `target`, and the row of the `page` at which they end or else null."""
         self.require_format_2("the targets of redirects")
-        raise NotImplementedError
+        return redirect_batches(self.redirects, self._table(layout.BROKEN_REDIRECTS), len(self.pages))
 
     @cached_property
     def members(self) -> Lists:
-        return self._lists("members", self.categories, len(self.pages))
+        return self._lists("members", len(self.pages))
 
     @cached_property
     def subcategories(self) -> Lists:
-        return self._lists("subcategories", self.categories, len(self.categories))
+        return self._lists("subcategories", len(self.categories))
 
     @cached_property
     def _folding(self) -> Folding:
@@ -265,12 +268,15 @@ class Store:
         return most_alike(text, titles, self._folding)
 
     def _table(self, name: str) -> MappedTable:
-        return own_table(name, self._files[name], self.manifest)
+        if name not in self._tables:
+            self._tables[name] = own_table(name, self._files[name], self.manifest)
+        return self._tables[name]
 
-    def _lists(self, name: str, table: MappedTable, limit: int) -> Lists:
+    def _lists(self, name: str, limit: int) -> Lists:
+        table, column = layout.LISTS[name]
         items = np.frombuffer(self._files[f"{name}.uint32"], np.uint32)
         starts = np.frombuffer(self._files[f"{name}.int64"], np.int64)
-        return Lists(items, starts, table.numbers(name), limit)
+        return Lists(items, starts, self._table(table).numbers(column), limit)
 
     def _shown_column_files(self) -> list[ColumnFile]:
         return [file for file in self.column_files.current() if file.fits(self.manifest)]

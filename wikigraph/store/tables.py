@@ -29,10 +29,10 @@ def open_arrow(file: pa.Buffer) -> "pa.ipc.RecordBatchFileReader":
     return pa.ipc.open_file(file, options=pa.ipc.IpcReadOptions(use_threads=False))
 
 
-def schema_of(file: str) -> pa.Schema:
+def schema_of(file: str, index_format: int = layout.FORMAT) -> pa.Schema:
     """The schema of one of the index's own tables."""
     fields = []
-    for name, kind in layout.COLUMNS[file].items():
+    for name, kind in layout.COLUMNS_BY_FORMAT[index_format][file].items():
         fields.append((name, pa.large_list(pa.large_string()) if kind == layout.TEXTS else kind))
     return pa.schema(fields)
 
@@ -204,4 +204,5 @@ class MappedTable:
 
 def own_table(name: str, file: pa.Buffer, manifest: dict[str, Any]) -> MappedTable:
     """One of the tables that every index has, such as `layout.PAGES`."""
-    return MappedTable(name, file, schema_of(name), manifest["rows"][name], manifest["batch_rows"])
+    schema = schema_of(name, manifest["format"])
+    return MappedTable(name, file, schema, manifest["rows"][name], manifest["batch_rows"])

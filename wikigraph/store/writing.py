@@ -3,8 +3,9 @@
 import hashlib
 import io
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -12,7 +13,7 @@ import pyarrow as pa
 
 from minispark.fs import FileSystem
 from wikigraph.columns.arrays import offsets_of
-from wikigraph.native.arrays import Array, Ids
+from wikigraph.native.arrays import Array, Ids, Ints
 from wikigraph.store import layout, manifest
 from wikigraph.store.tables import schema_of
 from wikigraph.titles.folding import Folding
@@ -55,6 +56,14 @@ class StoreWriter:
         """Write the items of one of `layout.LISTS`."""
         self.numbers(f"{name}.uint32", pieces)
 
+    @contextmanager
+    def growing_lists(self, name: str) -> Iterator["GrowingLists"]:
+        """Write both files of one of `layout.LISTS`, for lists that come while their table is being written."""
+        with self._create(f"{name}.uint32") as file:
+            lists = GrowingLists(file)
+            yield lists
+        self.numbers(f"{name}.int64", lists.starts)
+
     def starts(self, name: str, counts: Array | list[int]) -> None:
         """Write where the lists start, given the length of each."""
         self.numbers(f"{name}.int64", [offsets_of(counts)[: -1 : layout.STRIDE]])
@@ -79,6 +88,24 @@ class StoreWriter:
     def _create(self, name: str) -> "_ChecksummedFile":
         self._written[name] = _ChecksummedFile(self._files.create(f"{self._directory}/{name}"))
         return self._written[name]
+
+
+class GrowingLists:
+    """Writes lists to their file as they come. `starts` has where that of every STRIDE-th row starts, in pieces."""
+
+    def __init__(self, file: "_ChecksummedFile") -> None:
+        self.starts: list[Ints] = []
+        self._file = file
+        self._rows = 0
+        self._items = 0
+
+    def extend(self, items: Ids, counts: Array) -> None:
+        """Add the lists of the next rows. They lie end to end in `items`, and `counts` has the length of each."""
+        rows_to_next_stride = -self._rows % layout.STRIDE
+        self.starts.append(self._items + offsets_of(counts)[rows_to_next_stride : -1 : layout.STRIDE])
+        self._file.write(items.data)
+        self._rows += len(counts)
+        self._items += len(items)
 
 
 class _ChecksummedFile(io.RawIOBase):

@@ -12,8 +12,17 @@ from wikigraph.native.arrays import Bytes, Ids, Records
 from wikigraph.wiki.ends import LinkEnds
 
 # What a wiki says of a page. `page_id` is MediaWiki's own, or -1. `wikidata` is the number after the Q, or 0.
-# `red_links` is 0 until an index counts them.
-FACTS = np.dtype([("page_id", "i8"), ("namespace", "i4"), ("bytes", "u4"), ("wikidata", "u4"), ("red_links", "i4")])
+# `red_links` is 0 until an index counts them. `disambiguation` is false if the source does not tell.
+FACTS = np.dtype(
+    [
+        ("page_id", "i8"),
+        ("namespace", "i4"),
+        ("bytes", "u4"),
+        ("wikidata", "u4"),
+        ("red_links", "i4"),
+        ("disambiguation", "?"),
+    ]
+)
 
 # The kinds of membership: a category has a page of its own; has a member; or has a category's page as a member.
 OWN_PAGE, MEMBER, SUBCATEGORY = range(3)
@@ -40,12 +49,12 @@ class PageBlock(NamedTuple):
 class RedirectBlock(NamedTuple):
     """Some redirects, broken ones too.
 
-    `targets` has the dictionary's number of the title that each one names, or ABSENT if the dictionary lacks it.
+    `targets` has the title that each one names, which may be on another site. It is empty if the source does not tell.
     `ends` has where its whole chain ends.
     """
 
     titles: Spans
-    targets: Ids
+    targets: Spans
     ends: LinkEnds
 
 

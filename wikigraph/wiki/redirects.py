@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.native.arrays import Array, Flags, Ids, Int32s
 from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.ends import LinkEnds
@@ -41,6 +42,27 @@ def resolve_titles(
     if not keeps_red_links:
         ends.drop(ends.reach_a_missing_title(), Drop.RED_LINK)
     return ends
+
+
+def concern_the_graph(redirects: Redirects, are_wanted: Flags, ends: LinkEnds) -> Flags:
+    """Whether each redirect is in a namespace that is wanted, reaches a page, or is a step in the chain of such a one.
+
+    The others, such as those between talk pages, would only pass for broken. A target may be ABSENT here.
+    `ends` is what `resolve_titles` gives.
+    """
+    concerns = are_wanted | ends.take(redirects.titles).reach_a_page()
+    others = np.flatnonzero(~concerns)
+    # For the title of each redirect that has not been met in a chain, its place among the redirects. Else -1.
+    unmet = np.full(len(ends), -1, np.int32)
+    unmet[redirects.titles[others]] = others
+    targets = redirects.targets[concerns]
+    while len(targets):
+        places = unmet[targets[targets != ABSENT]]
+        met = np.unique(places[places >= 0])
+        concerns[met] = True
+        unmet[redirects.titles[met]] = -1
+        targets = redirects.targets[met]
+    return concerns
 
 
 def _last_titles(redirects: Redirects, title_count: int) -> Int32s:

@@ -49,7 +49,7 @@ class ResolvedWiki:
     partitions: Partitions
     # PageBlocks.
     pages: RDD
-    # RedirectBlocks.
+    # RedirectBlocks, of the redirects that `redirects.concern_the_graph`.
     redirects: RDD
     # `(partition, Backlinks)` pairs: the distinct pages that link to each page.
     links: RDD
@@ -58,6 +58,8 @@ class ResolvedWiki:
     # Memberships, if they were asked for and the source has any.
     memberships: RDD | None = None
     text_order: TextOrder | None = None
+    # What has told the disambiguation pages: the table page_props, or the titles of templates. Empty if nothing has.
+    disambiguation_by: tuple[str, ...] = ()
 
     # What the RDDs above are computed from.
     caches: list[RDD]

@@ -9,7 +9,7 @@ from wikigraph.columns import keys
 from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.strings import Strings
 from wikigraph.graph.edge_kernels import renumber_links
-from wikigraph.index.sorting import folded, without_folded
+from wikigraph.index.sorting import folded, split_at_zero
 from wikigraph.titles.folding import Folding, rows_containing
 
 TEXTS = st.lists(pieces(b"a", b"\0", b"b" * 40, most=3), max_size=12)
@@ -26,7 +26,8 @@ def test_runs(texts, cut):
 @given(TEXTS)
 def test_what_follows_the_first_zero(texts):
     strings = Strings.of(text + b"\0z" for text in texts)
-    assert as_list(without_folded(strings.spans()).packed()) == [(text + b"\0z").split(b"\0", 1)[1] for text in texts]
+    before, after = (as_list(part.packed()) for part in split_at_zero(strings.spans()))
+    assert list(map(list, zip(before, after, strict=True))) == [(text + b"\0z").split(b"\0", 1) for text in texts]
 
 
 @given(TEXTS)

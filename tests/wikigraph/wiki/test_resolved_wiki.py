@@ -63,9 +63,9 @@ def test_each_format_gives_the_same_wiki(tmp_path, write):
         links = [pair for n, lists in wiki.links.collect() for pair in pairs_in(lists, wiki.partitions.span(n).start)]
         red_links = [(s, shards[n][place]) for n, lists in wiki.red_links.collect() for s, place in pairs_in(lists, 0)]
         redirects = {
-            title: (shards[target % len(shards)][target // len(shards)], pages.get(end))
+            title: (target, pages.get(end))
             for block in wiki.redirects.collect()
-            for title, target, end in zip(texts(block.titles), block.targets, block.ends.codes, strict=True)
+            for title, target, end in zip(texts(block.titles), texts(block.targets), block.ends.codes, strict=True)
         }
     assert sorted((pages[source], pages[target]) for source, target in links) == [("A", "B"), ("B", "A")]
     assert sorted((pages[s], title) for s, title in red_links) == [("A", "Gone"), ("B", "Gone"), ("B", "Lost")]

@@ -20,7 +20,7 @@ from wikigraph.index.added_columns.page_keys import NO_PAGE, PageFinder, rows_of
 from wikigraph.index.added_columns.placing import PlacedValues
 from wikigraph.native.arrays import Int32s
 from wikigraph.store import layout
-from wikigraph.store.column_files import ColumnFile, ColumnFiles, FileRole, damage_notice, is_column_file
+from wikigraph.store.column_files import ColumnFile, ColumnFiles, FileRole, damage_notice, is_column_file, name_key
 from wikigraph.store.column_writing import ColumnWriter
 from wikigraph.store.manifest import Manifest
 from wikigraph.store.tables import MappedTable, mapped, open_arrow, own_table
@@ -125,7 +125,12 @@ class _NewIndex:
         # A plain graph does not say which wiki it is of, and any two wikis share some titles.
         if bool(earlier_wiki.identity) != bool(new_wiki.identity) and 2 * len(lost) > count:
             return "most of its pages are not in the new index, which may be of another wiki"
-        self.writer.attach(file.name, PlacedValues(new_rows, values).by_page(len(self.pages)))
+        name = self._free_name(file.name)
+        self.writer.attach(name, PlacedValues(new_rows, values).by_page(len(self.pages)))
+        if name != file.name:
+            result.warnings.append(
+                f"the column {quoted(file.name)} is now named {quoted(name)}, as the index has its own of that name"
+            )
         carried = f"carried the column {quoted(file.name)} over, with {count - len(lost):,} of its {count:,} values"
         if len(lost):
             examples = ", ".join(quoted(titles[int(row)].as_py()) for row in lost[:_EXAMPLES])
@@ -133,6 +138,15 @@ class _NewIndex:
         else:
             result.notices.append(carried)
         return None
+
+    def _free_name(self, name: str) -> str:
+        """The name for a column in the new index. An index of an earlier format had fewer columns of its own."""
+        if name_key(name) not in self.pages.schema.names:
+            return name
+        candidate = f"{name}_attached"
+        while self.earlier_files.find(candidate):
+            candidate += "_"
+        return candidate
 
     def _same_pages(self, earlier: pa.Table) -> Int32s:
         """The new row of each earlier page. No two get the same."""

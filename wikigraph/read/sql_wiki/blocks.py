@@ -16,7 +16,7 @@ from wikigraph.native.arrays import Array, Bytes, Flags, Ids, Int32s, Ints
 from wikigraph.read.sql import tokenizer
 from wikigraph.read.sql.statements import SqlRows
 from wikigraph.wiki.blocks import Role
-from wikigraph.wiki.conventions import CATEGORY, MAIN
+from wikigraph.wiki.conventions import CATEGORY, MAIN, MEDIA, SPECIAL
 from wikigraph.wiki.joining import IdPairs
 
 
@@ -72,17 +72,25 @@ class Targets(NamedTuple):
     table: str
     named: Keyed
     unnamed: Ints
+    # The unnamed rows of redirect that lead to another site or a special page, with those targets as keys.
+    outside: Keyed | None = None
 
 
 def keys_of(rows: SqlRows, title_column: str, namespaces: Ints) -> tuple[Spans, Flags]:
     """Each row's key, and whether a page could have it."""
-    data, starts, ends = rows.text(title_column)
-    is_title = np.empty(len(rows), np.bool_)
-    tokenizer.mark_titles(data, starts, ends, is_title)
+    titles = rows.text(title_column)
+    is_title = _are_titles(titles)
+    data, starts, ends = titles
     # The tokenizer leaves a gap before each title, so that a key needs no copy.
     tokenizer.prefix_namespaces(data, starts, namespaces)
     is_namespace = (namespaces >= 0) & (namespaces < 1 << 31)
     return Spans(data, starts - tokenizer.GAP, ends), is_title & is_namespace
+
+
+def _are_titles(texts: Spans) -> Flags:
+    is_title = np.empty(len(texts.starts), np.bool_)
+    tokenizer.mark_titles(*texts, is_title)
+    return is_title
 
 
 def split_keys(whole_keys: Spans) -> tuple[Int32s, Spans]:
@@ -151,7 +159,26 @@ def redirect_targets(blocks: Iterator[SqlRows]) -> Iterator[Targets]:
         target_keys, is_named = keys_of(rows, "rd_title", rows["rd_namespace"])
         if "rd_interwiki" in rows.lines:
             is_named &= rows.text("rd_interwiki").equal_to(b"")
-        yield _targets("redirect", rows["rd_from"], target_keys, is_named)
+        targets = _targets("redirect", rows["rd_from"], target_keys, is_named)
+        yield targets._replace(outside=_outside_targets(rows, np.flatnonzero(~is_named)))
+
+
+def _outside_targets(rows: SqlRows, unnamed: Ints) -> Keyed:
+    """Those of the unnamed rows of redirect whose targets can be shown. A site's prefix counts as part of the title."""
+    names = rows.text("rd_title").select(unnamed)
+    namespaces = rows["rd_namespace"][unnamed]
+    is_shown = are_among(namespaces, [MEDIA, SPECIAL])
+    if "rd_interwiki" in rows.lines:
+        sites = rows.text("rd_interwiki").select(unnamed)
+        has_site = sites.ends > sites.starts
+        colons = keys.as_spans(np.full(len(unnamed), ord(":"), np.uint8))
+        colons_after_sites = colons._replace(ends=colons.starts + has_site)
+        names = keys.joined(sites, colons_after_sites, names).spans()
+        namespaces[has_site] = MAIN
+        is_shown |= has_site
+    is_shown &= _are_titles(names)
+    target_keys = keys.joined(namespaces[is_shown].astype("<i4"), names.select(is_shown))
+    return Keyed(target_keys, rows["rd_from"][unnamed[is_shown]])
 
 
 def titled_links(blocks: Iterator[SqlRows]) -> Iterator[Targets | IdPairs]:

@@ -25,7 +25,7 @@ from wikigraph.wiki.blocks import Role
 from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.ends import LinkEnds, code_of
 from wikigraph.wiki.id_map import IdMap, IdRange
-from wikigraph.wiki.redirects import Redirects, resolve_titles
+from wikigraph.wiki.redirects import Redirects, concern_the_graph, resolve_titles
 from wikigraph.wiki.titles import WikiTitles
 
 log = logging.getLogger(__name__)
@@ -73,9 +73,9 @@ class _RedirectRows(NamedTuple):
 
 
 class RedirectList(NamedTuple):
-    """For each redirect, in the order of the table `page`: the title that it names, and the end of its chain."""
+    """For each redirect, in the order of the table `page`: whether it concerns the graph, and where it ends."""
 
-    targets: Ids
+    are_kept: Flags
     ends: LinkEnds
 
 
@@ -106,7 +106,8 @@ def match_titles(
     if "linktarget" in tables.used:
         tables.required("linktarget").refuse_repeats(target_ends.repeats)
     answers.unpersist()
-    return Matches(target_ends, RedirectList(rows.targets, ends.take(own.redirects)))
+    are_kept = concern_the_graph(Redirects(own.redirects, rows.targets), pages.wanted_redirects.value, ends)
+    return Matches(target_ends, RedirectList(are_kept, ends.take(own.redirects)))
 
 
 def _number_titles(

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from minispark import RDD, Broadcast
 from wikigraph.columns.arrays import concatenated
 from wikigraph.graph.partitions import Partitions
-from wikigraph.native.arrays import Bytes, Ints
+from wikigraph.native.arrays import Bytes, Flags, Ints
 from wikigraph.read.sql_wiki.blocks import PageRows, Selection
 from wikigraph.read.sql_wiki.table_set import TableSet
 from wikigraph.wiki.blocks import Role
@@ -28,6 +29,8 @@ class NumberedPageIds:
     namespaces: list[int]
     row_count: int
     redirect_count: int
+    # For each redirect, whether its own namespace is wanted.
+    wanted_redirects: Broadcast[Flags]
     partitions: Partitions
     # From a page id to the page's id in the graph, or to the code of the reason to drop its links.
     graph_ids: Broadcast[IdMap]
@@ -44,11 +47,12 @@ class _Outline(NamedTuple):
     ids: Ints
     roles: Bytes
     namespaces: list[int]
+    wanted_redirects: Flags
     invalid_titles: int
 
 
 def number_page_ids(tables: TableSet, page_rows: RDD, selection: Selection, partition_count: int) -> NumberedPageIds:
-    outlines: list[_Outline] = page_rows.map(_outline).collect()
+    outlines: list[_Outline] = page_rows.map(partial(_outline, selection)).collect()
     page_ids = concatenated((block.ids for block in outlines), np.int64)
     roles = concatenated((block.roles for block in outlines), np.uint8)
     invalid = sum(block.invalid_titles for block in outlines)
@@ -64,17 +68,21 @@ def number_page_ids(tables: TableSet, page_rows: RDD, selection: Selection, part
 
     redirects = page_ids[roles == Role.REDIRECT]
     redirect_places = IdMap.from_arrays(redirects, np.arange(len(redirects), dtype=np.int32), absent=-1)
+    wanted_redirects = concatenated((block.wanted_redirects for block in outlines), np.bool_)
     return NumberedPageIds(
         selection=selection,
         namespaces=sorted({number for block in outlines for number in block.namespaces}),
         row_count=len(roles),
         redirect_count=len(redirects),
+        wanted_redirects=tables.engine.context.broadcast(wanted_redirects),
         partitions=partitions,
         graph_ids=tables.engine.context.broadcast(graph_ids),
         redirect_places=tables.engine.context.broadcast(redirect_places),
     )
 
 
-def _outline(block: PageRows) -> _Outline:
-    namespaces = np.unique(block.kept.namespaces()[block.kept_roles != Role.OTHER])
-    return _Outline(block.ids, block.roles, namespaces.tolist(), block.invalid_titles)
+def _outline(selection: Selection, block: PageRows) -> _Outline:
+    namespaces = block.kept.namespaces()
+    distinct = np.unique(namespaces[block.kept_roles != Role.OTHER])
+    wanted_redirects = selection.wants(namespaces[block.kept_roles == Role.REDIRECT])
+    return _Outline(block.ids, block.roles, distinct.tolist(), wanted_redirects, block.invalid_titles)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from minispark import RDD, Broadcast
+from minispark import RDD
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.dictionary import TitleDictionary
 from wikigraph.graph.partitions import choose_partition_count
@@ -16,12 +16,13 @@ from wikigraph.read.sql.tokenizer import NUMBER, TEXT, TITLE
 from wikigraph.read.sql_wiki import blocks
 from wikigraph.read.sql_wiki.blocks import PageRows, Selection
 from wikigraph.read.sql_wiki.categories import check_category_links, read_category_links
-from wikigraph.read.sql_wiki.items import with_items
 from wikigraph.read.sql_wiki.joining import join_page_links
-from wikigraph.read.sql_wiki.matching import RedirectList, match_titles
+from wikigraph.read.sql_wiki.matching import match_titles
+from wikigraph.read.sql_wiki.page_props import with_page_props
 from wikigraph.read.sql_wiki.pages import NumberedPageIds, number_page_ids
+from wikigraph.read.sql_wiki.redirects import redirect_blocks
 from wikigraph.read.sql_wiki.table_set import TableSet, open_tables
-from wikigraph.wiki.blocks import FACTS, PageBlock, RedirectBlock, Role
+from wikigraph.wiki.blocks import FACTS, PageBlock, Role
 from wikigraph.wiki.conventions import MAIN, Conventions
 from wikigraph.wiki.joining import IdPairs, Joiner
 from wikigraph.wiki.resolved import ResolvedWiki
@@ -48,7 +49,7 @@ def read_sql_wiki(engine: Engine, files: WikiFiles, plan: ReadingPlan) -> Resolv
     wiki = _resolve(tables, selection, partial(blocks.full_titles, conventions.names), plan)
     if plan.reads_items and "page_props" in tables.tables:
         tables.used.add("page_props")
-        wiki = with_items(engine, wiki, tables.required("page_props"), plan)
+        wiki = with_page_props(engine, wiki, tables.required("page_props"), plan)
     say_unused(tables.tables, tables.used)
     return wiki
 
@@ -106,7 +107,7 @@ def _resolve(tables: TableSet, selection: Selection, spell: Speller, plan: Readi
         titles=titles,
         partitions=pages.partitions,
         pages=page_rows.map(partial(_pages_of_graph, pages, spell)),
-        redirects=page_rows.map(partial(_redirects, pages, engine.context.broadcast(matches.redirects), spell)),
+        redirects=redirect_blocks(records, pages, engine.context.broadcast(matches.redirects), spell),
         links=lists.links,
         red_links=lists.red_links,
         memberships=memberships,
@@ -168,12 +169,3 @@ def _pages_of_graph(pages: NumberedPageIds, spell: Speller, rows: PageRows) -> P
     facts["bytes"] = rows.kept_sizes[is_in_graph]
     ids = pages.ids_in_graph(rows.kept.ids).pages(is_in_graph)
     return PageBlock(ids, spell(chosen.keys.spans()), facts)
-
-
-def _redirects(
-    pages: NumberedPageIds, redirects: Broadcast[RedirectList], spell: Speller, rows: PageRows
-) -> RedirectBlock:
-    is_redirect = rows.kept_roles == Role.REDIRECT
-    places = pages.redirect_places.value[rows.kept.ids[is_redirect]].astype(np.int64)
-    titles = spell(rows.kept.keys.spans().select(is_redirect))
-    return RedirectBlock(titles, redirects.value.targets[places], redirects.value.ends.take(places))

@@ -24,7 +24,7 @@ from wikigraph.read.xml_wiki.variant_targets import Respellings, find_respelling
 from wikigraph.wiki.blocks import Role
 from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.ends import LinkEnds
-from wikigraph.wiki.redirects import Redirects, resolve_titles
+from wikigraph.wiki.redirects import Redirects, concern_the_graph, resolve_titles
 from wikigraph.wiki.resolved import number_pages_of_graph, say_other_namespaces
 from wikigraph.wiki.titles import WikiTitles
 
@@ -44,12 +44,20 @@ class TitleLookup:
     # By a page's id in the graph: its title's number.
     page_titles: Broadcast[Ids]
     respellings: Broadcast[Respellings]
-    # The Role of each page of the dumps in turn, and the count of pages before each block.
+    # For each page of the dumps in turn: its Role, and whether it is a redirect that concerns the graph.
     roles: Broadcast[Bytes]
+    kept_redirects: Broadcast[Flags]
+    # The count of pages before each block.
     block_starts: Ints
 
     def roles_in(self, block: int) -> Bytes:
-        return self.roles.value[self.block_starts[block] : self.block_starts[block + 1]]
+        return self.roles.value[self._pages_of(block)]
+
+    def kept_redirects_in(self, block: int) -> Flags:
+        return self.kept_redirects.value[self._pages_of(block)]
+
+    def _pages_of(self, block: int) -> slice:
+        return slice(self.block_starts[block], self.block_starts[block + 1])
 
 
 class _PageList(NamedTuple):
@@ -81,9 +89,19 @@ def make_lookup(engine: Engine, dump: NumberedDump, titles: WikiTitles, settings
     ends = _ends_of_titles(titles, page_titles, redirects, exists, settings)
     respellings = find_respellings(engine, dump.dictionary, exists, settings.wiki)
     ends.lead_like(respellings.missing, respellings.existing)
+    kept_redirects = np.zeros_like(is_followed)
+    kept_redirects[is_followed] = concern_the_graph(redirects, pages.are_wanted[is_followed], ends)
 
     share = engine.context.broadcast
-    return TitleLookup(partitions, share(ends), share(page_titles), share(respellings), share(roles), block_starts)
+    return TitleLookup(
+        partitions=partitions,
+        ends=share(ends),
+        page_titles=share(page_titles),
+        respellings=share(respellings),
+        roles=share(roles),
+        kept_redirects=share(kept_redirects),
+        block_starts=block_starts,
+    )
 
 
 def _list_pages(dump: NumberedDump) -> tuple[_PageList, Ints]:

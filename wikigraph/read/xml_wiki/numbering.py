@@ -49,6 +49,10 @@ class NumberedPages:
         """The pages' titles as text, without their marks."""
         return self.heads.spans().select(_TITLES).without_first_byte()
 
+    def redirect_names(self, chosen: Flags) -> Spans:
+        """The targets of the chosen pages, which must all be redirects, as text without their marks."""
+        return self.heads.spans().select(_REDIRECT_TARGETS).select(chosen).without_first_byte()
+
     def are_wanted(self) -> Flags:
         """Whether each page has a title, in a namespace that was asked for."""
         marked = self.heads.spans().select(_TITLES)

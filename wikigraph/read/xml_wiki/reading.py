@@ -43,11 +43,11 @@ def read_xml_wiki(engine: Engine, files: WikiFiles, plan: ReadingPlan) -> Resolv
     if not wants_page_props:
         return _resolve(engine, dumps, site, settings, plan)
 
-    from wikigraph.read.sql_wiki.items import page_props_beside, with_items  # SQL takes a while to import.
+    from wikigraph.read.sql_wiki.page_props import page_props_beside, with_page_props  # SQL takes a while to import.
 
     page_props = page_props_beside(engine, files, site, plan)  # First, as a wrong file should not cost the long work.
     wiki = _resolve(engine, dumps, site, settings, plan)
-    return with_items(engine, wiki, page_props, plan) if page_props else wiki
+    return with_page_props(engine, wiki, page_props, plan) if page_props else wiki
 
 
 def _settings(site: Site, plan: ReadingPlan) -> Settings:
@@ -89,7 +89,7 @@ def _resolve(engine: Engine, dumps: list[Dump], site: Site, settings: Settings, 
         titles=titles,
         partitions=lookup.partitions,
         pages=blocks.map(ResolvedBlock.pages),
-        redirects=blocks.map(ResolvedBlock.redirects),
+        redirects=blocks.map(attrgetter("redirects")),
         links=_lists(engine, blocks.map(ResolvedBlock.link_pairs), lookup.partitions),
         red_links=_lists(engine, blocks.map(ResolvedBlock.red_link_pairs), titles.missing_order.partitions()),
         memberships=memberships,

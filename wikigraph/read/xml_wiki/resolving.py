@@ -24,9 +24,7 @@ class ResolvedBlock:
     # For each page: its Role, and its row of the scanner's facts.
     roles: Bytes
     facts: Ints
-    # For each page with the role REDIRECT: the title that it names, and the end of its chain.
-    redirect_targets: Ids
-    redirect_ends: LinkEnds
+    redirects: RedirectBlock
 
     def pages(self) -> PageBlock:
         chosen = np.flatnonzero(self.roles == Role.IN_GRAPH)
@@ -35,10 +33,6 @@ class ResolvedBlock:
         facts["namespace"] = self.facts[chosen, PAGE_NAMESPACE]
         facts["bytes"] = self.facts[chosen, PAGE_BYTES]
         return PageBlock(self.links.pages.pages(chosen), self.links.titles.select(chosen), facts)
-
-    def redirects(self) -> RedirectBlock:
-        titles = self.links.titles.select(self.roles == Role.REDIRECT)
-        return RedirectBlock(titles, self.redirect_targets, self.redirect_ends)
 
     def link_pairs(self) -> Ids:
         """A source's id, its target's id, the next source's id, and so on."""
@@ -68,14 +62,17 @@ def resolve_block(
     lookup: TitleLookup, plan: ReadingPlan, keyed: tuple[int, NumberedPages]
 ) -> tuple[int, ResolvedBlock]:
     number, block = keyed
-    roles = lookup.roles_in(number)
-    is_redirect = roles == Role.REDIRECT
     pages = page_ids(lookup, number, block)
     if plan.keeps_pages_without_id:
         pages.leave_without_id(pages.are_dropped_for(Drop.FROM_A_REDIRECT))
     links, tally = _choose_links(block, pages, lookup.ends.value)
-    redirect_ends = lookup.ends.value.take(block.titles[is_redirect])
-    return number, ResolvedBlock(links, tally, roles.copy(), block.facts, block.redirects[is_redirect], redirect_ends)
+    redirects = _redirects(block, lookup.kept_redirects_in(number), lookup.ends.value)
+    return number, ResolvedBlock(links, tally, lookup.roles_in(number).copy(), block.facts, redirects)
+
+
+def _redirects(block: NumberedPages, chosen: Flags, ends_of_titles: LinkEnds) -> RedirectBlock:
+    ends = ends_of_titles.take(block.titles[chosen])
+    return RedirectBlock(block.names().select(chosen), block.redirect_names(chosen), ends)
 
 
 def page_ids(lookup: TitleLookup, number: int, block: NumberedPages) -> LinkEnds:

@@ -8,7 +8,7 @@ from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ints
 from wikigraph.read.wikitext.mediawiki.kernels.links import FACTS
 
-# Stands in place of a redirect's target, where that is no page of this wiki.
+# The mark of a redirect's target that can be no page of this wiki. The target follows as written, if it is known.
 NOWHERE = b"!"
 NO_FACTS = np.empty((0, len(FACTS)), np.int64)
 

@@ -8,7 +8,7 @@ import regex
 
 from wikigraph.read.wikitext.mediawiki.brackets import find_bracketed, link_parameters, scope_ends
 from wikigraph.read.wikitext.mediawiki.markup import TagSyntax, preprocess, without_delete
-from wikigraph.read.wikitext.mediawiki.titles import Title, parse_title
+from wikigraph.read.wikitext.mediawiki.titles import Title, parse_title, tidied
 from wikigraph.read.xml.pages import Page
 from wikigraph.wiki.conventions import CATEGORY, FILE, MEDIA, SPECIAL, Conventions, folded_word
 from wikigraph.wiki.drops import Drop
@@ -63,6 +63,15 @@ def read_redirect(page: Page, wiki: Conventions) -> tuple[Link | None, str]:
     if is_flagged:
         return Drop.INVALID_TITLE, page.text
     return None, page.text
+
+
+def written_redirect_target(page: Page) -> str:
+    """The text of a redirect's target without its section, also if it is no title here. Empty if the page has none."""
+    written = page.redirect
+    if not written and (match := _REDIRECT.match(page.text)):
+        written, _, _ = match["link"].partition("|")
+    target, _, _section = tidied(written or "").partition("#")
+    return " ".join(target.split())
 
 
 def has_links(page: Page) -> bool:

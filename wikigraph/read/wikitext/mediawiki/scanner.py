@@ -119,7 +119,7 @@ class MediaWikiScanner:
     def add_parsed(self, page: Page) -> None:
         title, namespace = _title_and_namespace(page, self._wiki)
         redirect, text = rules.read_redirect(page, self._wiki)
-        self._heads.extend([self._settings.marked(namespace, title), self._redirect_head(redirect)])
+        self._heads.extend([self._settings.marked(namespace, title), self._redirect_head(page, redirect)])
 
         is_read = self._settings.reads_text_in(namespace)
         is_resolved_redirect = redirect is not None and self._settings.resolves
@@ -211,10 +211,12 @@ class MediaWikiScanner:
             items.append(self._marked(link))
         return items
 
-    def _redirect_head(self, redirect: rules.Link | None) -> bytes:
+    def _redirect_head(self, page: Page, redirect: rules.Link | None) -> bytes:
         if redirect is None:
             return b""
-        return NOWHERE if isinstance(redirect, Drop) else self._marked(redirect)
+        if isinstance(redirect, Drop):
+            return NOWHERE + rules.written_redirect_target(page).encode()
+        return self._marked(redirect)
 
     def _marked(self, title: Title) -> bytes:
         if title.is_membership and self._settings.reads_categories:

@@ -53,7 +53,7 @@ def parse_title(target: str, wiki: Conventions) -> Title | Drop:
 
     A target with one of the wiki's `likely_prefixes` is a title here, since only the whole dump can tell.
     """
-    text = _tidied(target)
+    text = tidied(target)
     if not text or "\ufffd" in text:
         return Drop.INVALID_TITLE
 
@@ -90,7 +90,7 @@ def parse_title(target: str, wiki: Conventions) -> Title | Drop:
     return Title(namespace, name, was_prefixed)
 
 
-def _tidied(target: str) -> str:
+def tidied(target: str) -> str:
     """With entities decoded and single spaces, and without direction marks or a leading colon."""
     text = _ENTITY.sub(_decode_entity, target)
     if text != target:

@@ -1,4 +1,4 @@
-"""Each page's Wikidata item, from `page_props`. That table may also lie beside XML dumps."""
+"""What `page_props` says of pages: their Wikidata items, and which are disambiguation pages. It may lie beside XML."""
 
 import logging
 from collections.abc import Iterator
@@ -32,22 +32,29 @@ _MOST_DIGITS = 10
 _LOWER_CASE = 0x20
 
 
-class _Items(NamedTuple):
+class _Properties(NamedTuple):
+    """Of some rows: the page ids that have items, the numbers of those, and the page ids of disambiguation pages."""
+
     page_ids: Ints
     numbers: Int32s
+    disambiguation_ids: Ints
 
 
-def with_items(engine: Engine, wiki: ResolvedWiki, page_props: SqlTable, plan: ReadingPlan) -> ResolvedWiki:
-    """The wiki with each page's item among its facts."""
+def with_page_props(engine: Engine, wiki: ResolvedWiki, page_props: SqlTable, plan: ReadingPlan) -> ResolvedWiki:
+    """The wiki with each page's item, and whether it is a disambiguation page, among its facts."""
     columns = {"pp_page": NUMBER, "pp_propname": TEXT, "pp_value": TEXT}
-    *blocks, ending = page_props.read(engine, columns, _items_in).collect()
+    *blocks, ending = page_props.read(engine, columns, _properties_in).collect()
     gaps = check_endings([ending], allow_truncated=plan.allow_truncated)
     page_ids = concatenated((block.page_ids for block in blocks), np.int64)
     numbers = concatenated((block.numbers for block in blocks), np.int32)
     items = IdMap.from_arrays(page_ids, numbers, absent=0)
     page_props.refuse_repeats(items.repeats)
-    pages = wiki.pages.map(partial(_add_items, engine.context.broadcast(items)))
-    return replace(wiki, pages=pages, gaps=wiki.gaps + gaps)
+    disambiguation_ids = concatenated((block.disambiguation_ids for block in blocks), np.int64)
+
+    share = engine.context.broadcast
+    pages = wiki.pages.map(partial(_add_properties, share(items), share(disambiguation_ids)))
+    disambiguation_by = "page_props", *wiki.disambiguation_by
+    return replace(wiki, pages=pages, gaps=wiki.gaps + gaps, disambiguation_by=disambiguation_by)
 
 
 def page_props_beside(engine: Engine, files: WikiFiles, site: Site, plan: ReadingPlan) -> SqlTable | None:
@@ -66,18 +73,23 @@ def page_props_beside(engine: Engine, files: WikiFiles, site: Site, plan: Readin
     return table
 
 
-def _add_items(items: Broadcast[IdMap], pages: PageBlock) -> PageBlock:
+def _add_properties(items: Broadcast[IdMap], disambiguation_ids: Broadcast[Ints], pages: PageBlock) -> PageBlock:
     facts = pages.facts.copy()
     facts["wikidata"] = items.value[facts["page_id"]]
+    facts["disambiguation"] |= np.isin(facts["page_id"], disambiguation_ids.value)
     return pages._replace(facts=facts)
 
 
-def _items_in(blocks: Iterator[SqlRows]) -> Iterator[_Items]:
+def _properties_in(blocks: Iterator[SqlRows]) -> Iterator[_Properties]:
     for rows in blocks:
-        chosen = np.flatnonzero(rows.text("pp_propname").equal_to(b"wikibase_item"))
+        page_ids = rows["pp_page"]
+        names = rows.text("pp_propname")
+        chosen = np.flatnonzero(names.equal_to(b"wikibase_item"))
         numbers = _item_numbers(rows.text("pp_value").select(chosen))
         is_item = (numbers > 0) & (numbers < 1 << 31)
-        yield _Items(rows["pp_page"][chosen[is_item]], numbers[is_item].astype(np.int32))
+        # The extension Disambiguator marks a page by the row alone, whose value is empty.
+        disambiguation_ids = page_ids[names.equal_to(b"disambiguation")]
+        yield _Properties(page_ids[chosen[is_item]], numbers[is_item].astype(np.int32), disambiguation_ids)
 
 
 def _item_numbers(values: Spans) -> Ints:
