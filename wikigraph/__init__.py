@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from wikigraph.compute.vertex.program import Pages
     from wikigraph.live.listing import ListChange
     from wikigraph.query.explain import Contribution, Explanation
+    from wikigraph.query.subgraph import Subgraph
     from wikigraph.read.extraction import LinkSummary
     from wikigraph.write.answers import write_table
 
@@ -46,6 +47,7 @@ __all__ = [
     "Progress",
     "RankList",
     "RankSummary",
+    "Subgraph",
     "TextOptions",
     "TruncatedInputError",
     "UnknownTitleError",
@@ -69,6 +71,7 @@ _MODULES = {
     "Pages": "compute.vertex.program",
     "RankList": "api.ranklist",
     "RankSummary": "api.ranking_job",
+    "Subgraph": "query.subgraph",
     "VertexProgram": "api.vertex_program",
     "write_table": "write.answers",
 }

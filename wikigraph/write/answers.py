@@ -77,27 +77,36 @@ def write_table(table: pa.Table | pa.RecordBatchReader, path: PathLike, *, forma
 
 
 def write_answer(
-    answer: Answer, path: PathLike, format: str | None, *, inputs: Sequence[str] = (), scratch: PathLike | None = None
+    answer: Answer,
+    path: PathLike,
+    format: str | None,
+    *,
+    inputs: Sequence[str] = (),
+    scratch: PathLike | None = None,
+    pages: Answer | None = None,
 ) -> int:
     """Write the rows under a header, and return their count. They must not replace any of the `inputs`.
 
-    A workbook's scratch files go inside `scratch`, by default beside the output.
+    A workbook's scratch files go inside `scratch`, by default beside the output. Rows that are links come with the
+    `pages` that they are among, and can then be written as GraphML.
     """
     if not answer.schema.names:
         raise UsageError("there are no columns to write")
-    destination = Destination.on(local_files, path).formatted_for_answer(format)
+    destination = Destination.on(local_files, path).formatted_for_answer(format, of_links=pages is not None)
     destination.refuse(local_files, [name for name in inputs if "://" not in name])
     with writing(destination.name), Commit() as commit:
         if destination.form is Form.PARQUET:
             _write_parquet(answer, destination, commit)
         elif destination.format == "xlsx":
             _write_workbook(answer, destination, commit, scratch or scratch_place(destination.name))
+        elif destination.format == "graphml" and pages is not None:
+            _write_graphml(pages, answer, destination, commit)
         else:
-            _write_text(answer, destination, commit)
+            _write_rows(answer, destination, commit)
     return answer.rows
 
 
-def write_text(rows: writers.PrintableRows[pa.Table], destination: Destination, commit: Commit) -> None:
+def _write_text(rows: writers.PrintableRows[pa.Table], destination: Destination, commit: Commit) -> None:
     """Write to a stream, or stage a file or a directory of parts."""
     if destination.form is Form.STREAM:
         write_stream(rows.as_one_file(), destination, commit)
@@ -105,12 +114,20 @@ def write_text(rows: writers.PrintableRows[pa.Table], destination: Destination, 
         writers.write_text(destination.files, rows, staged_path(destination, commit), destination.form)
 
 
-def _write_text(answer: Answer, destination: Destination, commit: Commit) -> None:
+def _write_rows(answer: Answer, destination: Destination, commit: Commit) -> None:
     from wikigraph.write.documents import printer_for  # Arrow's functions take a while to import.
 
     assert destination.format  # Text under a header always has one.
     printer = printer_for(destination.format, answer.schema)
-    write_text(writers.PrintableRows(answer.tables(), printer.document), destination, commit)
+    _write_text(writers.PrintableRows(answer.tables(), printer.document), destination, commit)
+    printer.finish()
+
+
+def _write_graphml(pages: Answer, links: Answer, destination: Destination, commit: Commit) -> None:
+    from wikigraph.write.printers.subgraph import SubgraphPrinter
+
+    printer = SubgraphPrinter(pages.schema, pages.tables(), has_weights="weight" in links.schema.names)
+    _write_text(writers.PrintableRows(links.tables(), printer.document), destination, commit)
     printer.finish()
 
 

@@ -5,7 +5,8 @@ from collections.abc import Generator, Iterable
 import pyarrow as pa
 
 from minispark.fs import PathLike
-from wikigraph.write.printers.rows import PRINTERS, Printer
+from wikigraph.write.column_kinds import Holds, what_it_holds
+from wikigraph.write.printers.rows import PRINTERS, CsvPrinter, Printer
 from wikigraph.write.printers.wikitext import WikitextPrinter
 
 
@@ -28,4 +29,8 @@ def document(
 
 
 def printer_for(format: str, schema: pa.Schema) -> Printer:
-    return WikitextPrinter(schema) if format == "wikitext" else PRINTERS[format](schema.names)
+    if format == "wikitext":
+        return WikitextPrinter(schema)
+    if format == "csv":
+        return CsvPrinter(schema.names, [field.name for field in schema if what_it_holds(field) is Holds.TEXT])
+    return PRINTERS[format](schema.names)

@@ -151,7 +151,7 @@ class _Sheet:
         elif isinstance(value, bool):
             self._sheet.write_boolean(self._last_row, column, value)
         elif _fits_a_cell(value):
-            number_format = self._whole_format if isinstance(value, int) else None
+            number_format = self._whole_format if not isinstance(value, float) and value == int(value) else None
             self._sheet.write_number(self._last_row, column, float(value), number_format)
         else:
             self._numbers_as_text += 1

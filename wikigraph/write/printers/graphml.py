@@ -1,4 +1,4 @@
-"""Prints links as GraphML."""
+"""Prints links as GraphML, where no list of their pages is at hand."""
 
 import numpy as np
 import pyarrow as pa
@@ -8,10 +8,9 @@ from wikigraph.columns.arrow import number_array, text_scalar
 from wikigraph.columns.exchange import Dictionary, scatter
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Flags
+from wikigraph.write.printers.graphml_markup import ESCAPES, GRAPH_START, HEAD, TAIL, key
 from wikigraph.write.printers.rows import Printer
 from wikigraph.write.printers.texts import escaped, joined
-
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 
 
 class GraphmlPrinter(Printer):
@@ -26,20 +25,15 @@ class GraphmlPrinter(Printer):
         self._seen = Dictionary()
 
     def head(self) -> str:
-        lines = [
-            '<?xml version="1.0" encoding="UTF-8"?>',
-            '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
-            _key("name", "node"),
-            *(_key(name, "edge") for name in self._data_names),
-            '<graph edgedefault="directed">',
-        ]
-        return "\n".join(lines) + "\n"
+        node_key = key("name", "node", "name", "string")
+        edge_keys = (key(name, "edge", name, "string") for name in self._data_names)
+        return HEAD + node_key + "".join(edge_keys) + GRAPH_START
 
     def tail(self) -> str:
-        return "</graph>\n</graphml>\n"
+        return TAIL
 
     def lines(self, columns: list[pa.Array]) -> pa.Array:
-        source, target, *further = (escaped(column.cast(pa.large_string()), _ESCAPES) for column in columns)
+        source, target, *further = (escaped(column.cast(pa.large_string()), ESCAPES) for column in columns)
         source_is_new, target_is_new = self._are_new(source, target)
         nodes = [_new_nodes(source, source_is_new), _new_nodes(target, target_is_new)]
         data = [
@@ -59,10 +53,6 @@ class GraphmlPrinter(Printer):
             first_comers, _ = self._seen.add(request)
             is_new[first_comers] = True
         return is_new[0::2], is_new[1::2]
-
-
-def _key(name: str, owner: str) -> str:
-    return f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="string"/>'
 
 
 def _new_nodes(titles: pa.Array, is_new: Flags) -> pa.Array:

@@ -2,7 +2,7 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 # Spreadsheets also split at a semicolon or a tab, and would run what follows it. Many readers drop a leading space.
 _NEEDS_QUOTES = '[,;"\t\r\n]|^ '
+_SIGNED_NUMBER = "^[+-][.,]?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?$"
 _TSV_ESCAPES = {"\t": r"\t", "\n": r"\n", "\r": r"\r"}
 
 
@@ -98,17 +99,23 @@ class TsvPrinter(DelimitedPrinter):
 
 
 class CsvPrinter(DelimitedPrinter):
-    """RFC 4180. A text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    """RFC 4180. A text that a spreadsheet would run as a formula gets an apostrophe before it.
+
+    In the columns `without_titles`, a text such as -5 is taken to be a number, and stays as it is.
+    """
 
     separator = ","
     line_end = "\r\n"
 
-    def __init__(self, names: list[str]) -> None:
+    def __init__(self, names: list[str], without_titles: Collection[str] = ()) -> None:
         super().__init__(names)
+        self._without_titles = without_titles
         self._formulas = 0
 
     def protected(self, texts: pa.Array, name: str | None) -> pa.Array:
         is_formula = pc.match_substring_regex(texts, NEEDS_GUARD)
+        if is_formula.true_count and name in self._without_titles:
+            is_formula = pc.and_not(is_formula, pc.match_substring_regex(texts, _SIGNED_NUMBER))
         if is_formula.true_count:
             self._formulas += is_formula.true_count
             texts = pc.if_else(is_formula, joined(GUARD, texts), texts)

@@ -36,6 +36,8 @@ def as_text(column: pa.Array) -> pa.Array:
 
 def as_json(column: pa.Array) -> pa.Array:
     """Each value as JSON. A null stays null. JSON has no NaN and no infinity, so those become null."""
+    if isinstance(column.type, pa.JsonType):  # In JSON, a line break can only stand between values.
+        return escaped(as_text(column), {"\n": " ", "\r": " "})
     column = decoded(column)
     kind = column.type
     if pa.types.is_map(kind):

@@ -1,0 +1,44 @@
+"""List the links whose two ends pass all filters, as `source, target`, and `weight` if the index has weights.
+
+The filters are those of `pages`. The links of the highest pages come first.
+GraphML, for Gephi and the like, also has every page that passes, with its columns.
+
+examples:
+  wikigraph links index -o links.parquet
+  wikigraph links index --category Planets --depth 2 -o planets.graphml
+  wikigraph links index --where 'place<=1000' -o top.csv
+"""
+
+import argparse
+
+import wikigraph
+from jobs.cli import answers, arguments
+from jobs.cli.console import Console, counted, place
+from jobs.cli.running import main
+from wikigraph.options import PageOptions, declared
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    answers.add_index(parser)
+    answers.add_output(parser, of_links=True)
+    arguments.add_options(parser, PageOptions, "only the links among the pages")
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    filters = {name: getattr(args, name) for name in declared(PageOptions)}
+    subgraph = wikigraph.Index(args.index).subgraph(**filters)
+    if answers.is_for_eyes(args):
+        answers.show(subgraph.links(answers.limit_of(args)), args, console, total=subgraph.count_links())
+        return
+    console.writing_to(args.output)
+    links = subgraph.write(
+        args.output, format=args.format, limit=args.limit, inputs=[*args.in_, *args.not_in], progress=console.progress
+    )
+    if args.output != "-":
+        console.summary(
+            f"wrote {counted(links, 'link')} among {counted(len(subgraph), 'page')} to {place(args.output)}"
+        )
+
+
+if __name__ == "__main__":
+    main()
