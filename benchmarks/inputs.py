@@ -14,6 +14,7 @@ import pyarrow as pa
 import wikigraph
 from benchmarks.graphs import GeneratedGraph, make_titles, write_rows
 from benchmarks.skewed import FiledWiki
+from benchmarks.wikis import GeneratedWiki
 
 ENGLISH, MODERN = "enwiki-2006-100mb.xml.bz2", "enwiki-2022-truncated.xml.bz2"
 GREEK, JAPANESE = "elwiki-2023-truncated.xml.xz", "jawiki-2022-truncated.xml.bz2"
@@ -26,6 +27,7 @@ GRAPHS = {
     "400m.tsv": (19_400_000, 47_000_000),
     "710m.tsv": (7_000_000, 7_000_000, 4.02, 3),
 }
+WIKI_PAGES = {"en": 9_000_000, "de": 3_000_000}
 
 
 def _page(title, text):
@@ -69,6 +71,10 @@ class Inputs:
             "10gb-links.tsv": partial(self._repeat_links, "100mb-links.tsv", 100),
             **{name: partial(self._write_graph, name) for name in GRAPHS},
             "93m-index": lambda path: wikigraph.Index.build(self["93m.tsv"], path),
+            "9m-pages": lambda path: self.wiki("en").write(path),
+            "3m-pages": lambda path: self.wiki("de").write(path),
+            "9m-pages-index": lambda path: wikigraph.Index.build(self["9m-pages"], path),
+            "3m-pages-index": lambda path: wikigraph.Index.build(self["3m-pages"], path),
             "sql": partial(self._sql_tables, 1 / 32),
             "sql-10": partial(self._sql_tables, 10 / 32),
             "9m-weighted.tsv": partial(self._with_weights, "9m.tsv"),
@@ -100,6 +106,9 @@ class Inputs:
 
     def graph(self, name):
         return GeneratedGraph(self._words(), *GRAPHS[name])
+
+    def wiki(self, language):
+        return GeneratedWiki(self._words(), language, WIKI_PAGES[language])
 
     def _text(self, name):
         if name.endswith(".7z"):

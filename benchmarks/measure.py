@@ -66,6 +66,7 @@ class Run(NamedTuple):
     cpu_seconds: float
     peak_bytes: float
     scratch_bytes: int
+    unmapped_bytes: int = 0
 
 
 def run_case(case, directory, runs, warm_up):
@@ -92,14 +93,18 @@ def run_case(case, directory, runs, warm_up):
 
 
 def print_table(results):
-    print("| Program | Runs | Seconds | Range | Ratio | CPU, s | Peak MB | Scratch MB |\n" + "| --- " * 8 + "|")
+    print(
+        "| Program | Runs | Seconds | Range | Ratio | CPU, s | Peak MB | Unmapped MB | Scratch MB |\n"
+        + "| --- " * 9
+        + "|"
+    )
     ours = median(run.seconds for run in next(iter(results.values())))
     for name, runs in results.items():
         times, middle = [run.seconds for run in runs], Run(*map(median, zip(*runs, strict=True)))
         print(
             f"| {name} | {len(runs)} | {middle.seconds:.2f} | {min(times):.2f}-{max(times):.2f} "
             f"| {middle.seconds / ours:.2f} | {middle.cpu_seconds:.1f} | {middle.peak_bytes / 1e6:.0f} "
-            f"| {middle.scratch_bytes / 1e6:.0f} |",
+            f"| {middle.unmapped_bytes / 1e6:.0f} | {middle.scratch_bytes / 1e6:.0f} |",
             flush=True,
         )
 
@@ -132,23 +137,32 @@ def _run(contender, directory):
     if launcher.returncode:
         sys.exit(f"{contender.name} failed:\n{outputs[1][-3000:]}")
     seconds, cpu, peak = map(float, outputs[0].split())
-    return Run(seconds, max(cpu, sum(sampled.cpu.values())), max(peak, sampled.peak_bytes), sampled.scratch_bytes)
+    cpu = max(cpu, sum(sampled.cpu.values()))
+    return Run(seconds, cpu, max(peak, sampled.peak_bytes), sampled.scratch_bytes, sampled.unmapped_bytes)
 
 
 @dataclass
 class _Samples:
-    """What the launcher cannot see: scratch files, processes taken together, and a JVM that nobody waits for."""
+    """What the launcher cannot see: scratch files, processes taken together, and a JVM that nobody waits for.
+
+    `unmapped_bytes` is the peak without the pages of mapped files, which only Linux tells apart.
+    """
 
     launcher: psutil.Process
     directory: Path
     cpu: dict = field(default_factory=dict)
     peak_bytes: int = 0
+    unmapped_bytes: int = 0
     scratch_bytes: int = 0
 
     def take(self):
         with suppress(psutil.NoSuchProcess):
             processes = self.launcher.children(recursive=True)
-            self.peak_bytes = max(self.peak_bytes, sum(process.memory_info().rss for process in processes))
+            memory = [process.memory_info() for process in processes]
+            resident = sum(each.rss for each in memory)
+            mapped = sum(getattr(each, "shared", 0) for each in memory)
+            self.peak_bytes = max(self.peak_bytes, resident)
+            self.unmapped_bytes = max(self.unmapped_bytes, resident - mapped)
             self.cpu |= {process.pid: sum(process.cpu_times()[:2]) for process in processes}
         # Our jobs' scratch files lie beside their output, or in it. Other programs' lie in the temporary directory.
         ours = [*self.directory.glob(".minispark-*"), *self.directory.glob("out*/.minispark-*")]

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 from minispark.conf import SparkConf
 from minispark.errors import PermanentError
 from minispark.storage.level import StorageLevel
-from minispark.storage.scratch import ScratchError
+from minispark.storage.scratch import Scratch, ScratchError
 
 if TYPE_CHECKING:
     from minispark.context import SparkContext
@@ -33,6 +33,7 @@ __all__ = [
     "AccumulatorParam",
     "Broadcast",
     "PermanentError",
+    "Scratch",
     "ScratchError",
     "Shelf",
     "Shelved",

@@ -19,9 +19,10 @@ from wikigraph.options.declaring import (
 )
 from wikigraph.options.downloading import DownloadOptions
 from wikigraph.options.filters import CategoryOptions, PageOptions
-from wikigraph.options.formats import FormatOptions
+from wikigraph.options.formats import AnswerFormatOptions, FormatOptions
 from wikigraph.options.indexing import IndexOptions
 from wikigraph.options.keyed_tables import KeyedTableOptions, LookupOptions
+from wikigraph.options.querying import QueryOptions
 from wikigraph.options.recipe import (
     DirectionOptions,
     GraphText,
@@ -38,6 +39,7 @@ from wikigraph.options.recipe import (
 from wikigraph.options.text import TextOptions
 
 __all__ = [
+    "AnswerFormatOptions",
     "AttachOptions",
     "CategoryOptions",
     "ColumnOptions",
@@ -55,6 +57,7 @@ __all__ = [
     "Options",
     "PageOptions",
     "PublishOptions",
+    "QueryOptions",
     "RankOptions",
     "ReplayOptions",
     "RowCondition",

@@ -14,8 +14,8 @@ import wcwidth
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from minispark import Scratch
 from minispark.fs import PathLike
-from minispark.storage.scratch import Scratch
 from wikigraph.errors import OutputError
 from wikigraph.write.column_kinds import is_number
 from wikigraph.write.printers.texts import as_text, decoded
