@@ -93,11 +93,8 @@ def run_case(case, directory, runs, warm_up):
 
 
 def print_table(results):
-    print(
-        "| Program | Runs | Seconds | Range | Ratio | CPU, s | Peak MB | Unmapped MB | Scratch MB |\n"
-        + "| --- " * 9
-        + "|"
-    )
+    print("| Program | Runs | Seconds | Range | Ratio | CPU, s | Peak MB | Unmapped MB | Scratch MB |")
+    print("| --- " * 9 + "|")
     ours = median(run.seconds for run in next(iter(results.values())))
     for name, runs in results.items():
         times, middle = [run.seconds for run in runs], Run(*map(median, zip(*runs, strict=True)))

@@ -8,7 +8,7 @@ from jobs.cli.running import main as run_job
 
 GROUPS = {
     "building": ["download", "index", "attach", "measure"],
-    "asking": ["explore", "pages", "categories", "wanted", "sql", "explain", "path", "related", "compare", "report"],
+    "asking": ["explore", "pages", "categories", "links", "wanted", "sql", "explain", "path", "related", "compare", "report"],
     "the course's recipe": ["pipeline", "linkgraph", "pagerank", "watch", "emit"],
     "the classic jobs": [
         "hits",
