@@ -30,8 +30,8 @@ _MARKUP_IN_TEXT = (
     r"[<>\[\]{}|]",
     r"&(?=#?\w+;)",  # A character reference.
     r"(?<=~)~",  # A signature.
-    r"(?<=[A-Za-z]):(?=\S)",  # A bare URL, or an address such as mailto:x.
-    r"(?:(?<=ISBN)|(?<=RFC)|(?<=PMID))\s",  # A magic link.
+    r"(?<=[A-Za-z]):(?! .)",  # A bare URL, or an address such as mailto:x.
+    r"(?:I(?=SBN\s)|R(?=FC\s)|P(?=MID\s))",  # A magic link.
     r"\A | \Z",  # A space that the cell would lose.
     r"[\x00-\x09\x0b-\x1f\x7f]",
 )
@@ -39,14 +39,19 @@ _IN_A_LINK = re.compile("|".join(_MARKUP_IN_A_LINK))
 _IN_TEXT = re.compile("|".join(_MARKUP_IN_TEXT))
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
+# The prefixes that every wiki knows.
+_NAMESPACE = (
+    r"[\s_]*(?i:special|talk|(?:user|project|file|image|mediawiki|template|help|category)(?:[ _]talk)?)[\s_]*:[\s_]*"
+)
 # What MediaWiki refuses in a title, or would read as another title. A plain graph can have any of it.
 _NOT_A_TITLE = re.compile(
-    r"[#<>\[\]{}|\x00-\x1f\x7f\ufffd]"
+    r"[#<>\[\]{}|\x00-\x1f\x7f\ufffd\u200e\u200f\u202a-\u202e]"
     r"|%[0-9A-Fa-f]{2}|&[A-Za-z0-9\x80-\U0010ffff]+;|~~~"
-    r"|(?:\A|/)\.\.?(?:/|\Z)"  # A relative path.
-    r"|\A[\s_\u200e\u200f\u202a-\u202e]*(?::|\Z)"  # Nothing, or a colon first.
-    r"|\A(?i:media|special|talk|(?:user|project|file|image|mediawiki|template|help|category)(?:[ _]talk)?)"
-    r"[ _]*:[ _]*(?::|\Z)"  # A namespace alone.
+    r"|(?:\A[\s_]*|:[\s_]*|/)\.\.?(?:/|[\s_]*\Z)"  # A relative path.
+    r"|\A[\s_]*(?::|\Z)"  # Nothing, or a colon first.
+    r"|\A[\s_]*(?i:media)[\s_]*:"  # A file's content, which is no page.
+    rf"|\A{_NAMESPACE}(?::|\Z)"  # A namespace alone.
+    rf"|\A(?i:talk):{_NAMESPACE}"  # Talk:File:X, whose name would be File talk:X.
 )
 
 
@@ -116,7 +121,7 @@ def _page_link(title: str) -> str:
     if not _is_title(title):
         return _text(title)
     # Without a colon first, a link could show a file, add a category or a language, or lead to a subpage.
-    colon = ":" if ":" in title or title.lstrip(" _").startswith("/") else ""
+    colon = ":" if ":" in title or title.startswith(("/", " ", "_")) else ""
     return f"[[{colon}{_IN_A_LINK.sub(_reference, title)}]]"
 
 
