@@ -9,6 +9,7 @@ the index, but may have red links. From XML, links that templates make are not s
 examples:
   wikigraph index
   wikigraph index simplewiki-20261201-pages-articles.xml.bz2 -o simple
+  wikigraph index dump.xml.bz2 --disambiguation Disambig
   wikigraph index graph.tsv
   wikigraph index --verify index
 """
@@ -87,6 +88,11 @@ def _summary(manifest: dict[str, Any], output: str, time: str) -> list[str]:
             f"{counted(totals['redirects'], 'redirect')}, {totals['categories']:,} categories, "
             f"{counted(totals['red_links'], 'red link')} to {counted(totals['wanted'], 'missing page')}"
         )
+    if totals["broken_redirects"]:
+        lines.append(f"{counted(totals['broken_redirects'], 'broken redirect')} (to no page of the index)")
+    if "disambiguation_pages" in totals:
+        marks = " or ".join(manifest["disambiguation_by"])
+        lines.append(f"{counted(totals['disambiguation_pages'], 'disambiguation page')}, by {marks}")
     lines += _orphans_and_dead_ends(manifest)
     if ignored:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in ignored.most_common())

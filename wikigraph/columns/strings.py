@@ -5,6 +5,7 @@ The bytes are *padded*: they are followed by spare bytes, so that kernels can lo
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -133,6 +134,10 @@ class Strings:
 
     def text(self, index: int) -> str:
         return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+
+    def texts(self) -> list[str]:
+        data = self.joined()
+        return [str(data[start:end], "utf-8") for start, end in pairwise(self.offsets.tolist())]
 
     def spans(self) -> Spans:
         return Spans(self.data, self.offsets[:-1], self.offsets[1:])

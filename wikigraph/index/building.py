@@ -1,6 +1,7 @@
 """Builds an index: reads the sources, ranks the pages, writes the files, and commits them."""
 
 import logging
+from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from minispark.fs import PathLike
@@ -11,7 +12,7 @@ from wikigraph.index.reading import read_contents
 from wikigraph.index.storing import write_index
 from wikigraph.io.paths import as_list
 from wikigraph.options import IndexOptions, TextOptions
-from wikigraph.read.describing import files_read
+from wikigraph.read.describing import files_read_with_sums
 from wikigraph.read.tables.inputs import TableInput, is_table
 from wikigraph.store import layout
 from wikigraph.store.column_files import is_column_file
@@ -77,7 +78,11 @@ def _read_rank_and_write(
     contents = read_contents(engine, sources, options, text)
     ranking = rank_pages(engine, contents.graph, index_rank_options(options.damping))
     contents.about["rules"] |= {"damping": options.damping, "tolerance": INDEX_TOLERANCE}
-    contents.about |= {"sources": files_read(engine), "changes": ranking.changes}
+    contents.about |= {
+        "version": version("wikigraph"),
+        "sources": files_read_with_sums(engine),
+        "changes": ranking.changes,
+    }
     return write_index(engine, contents, ranking.ranks(), writer)
 
 

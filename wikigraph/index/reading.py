@@ -50,6 +50,8 @@ def _read_graph(engine: Engine, sources: TableInput, options: IndexOptions, text
         raise UsageError(
             "`namespaces=`, `as_of=`, `allow_truncated=True` and the like are for dumps, and this is a graph"
         )
+    if options.disambiguation:
+        raise UsageError("`disambiguation=` names a template of a wiki's dump, and this is a graph")
     table = Table.find(engine, sources, "graph", text)
     if table.index:
         log.warning("an index is read as a plain graph, without its ids, redirects or categories. Its dump has those")

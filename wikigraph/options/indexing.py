@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wikigraph.errors import UsageError
-from wikigraph.options.declaring import like
+from wikigraph.options.declaring import Texts, like, option
 from wikigraph.options.recipe import LinkOptions, RankOptions, WeightOptions
 
 
@@ -16,6 +16,13 @@ class IndexOptions(WeightOptions):
     skip_damaged: bool = like(LinkOptions, "skip_damaged")
     as_of: str | None = like(LinkOptions, "as_of")
     damping: float = like(RankOptions, "damping")
+    disambiguation: Texts = option(
+        (),
+        "mark the pages that use this template, or a redirect to it, as disambiguation pages; can be repeated. "
+        "The table page_props marks them without this",
+        list,
+        "TEMPLATE",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

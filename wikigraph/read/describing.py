@@ -7,6 +7,7 @@ from typing import Any
 from wikigraph.engine.protocols import Engine
 from wikigraph.read.finding import WikiFiles
 from wikigraph.read.plan import ReadingPlan
+from wikigraph.read.published_sums import published_sums
 from wikigraph.read.xml.parts import date_of, gaps_between
 from wikigraph.wiki.conventions import CATEGORY, Conventions
 from wikigraph.wiki.site import Site
@@ -52,3 +53,13 @@ def _rules_applied(conventions: Conventions, plan: ReadingPlan, rules: str) -> A
 def files_read(engine: Engine) -> list[About]:
     """The inputs are named without their directories, so that the same files give the same bytes anywhere."""
     return [{"name": os.path.basename(name), "bytes": status.size} for name, status in engine.inputs.items()]
+
+
+def files_read_with_sums(engine: Engine) -> list[About]:
+    """As `files_read`, where a file may also have the `published` checksum that a list beside it gives."""
+    sums = published_sums(engine)
+    files = files_read(engine)
+    for path, file in zip(engine.inputs, files, strict=True):
+        if path in sums:
+            file["published"] = {"algorithm": sums[path].algorithm, "checksum": sums[path].checksum}
+    return files

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wikigraph.options import IndexOptions, LinkOptions
+from wikigraph.options.declaring import each_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +26,8 @@ class ReadingPlan:
     reads_details: bool = False
     # Whether a source without Wikidata items is an error.
     needs_items: bool = False
+    # The templates whose users are disambiguation pages, as the user has typed them.
+    disambiguation: Sequence[str] = ()
 
     @staticmethod
     def for_rows(options: LinkOptions) -> "ReadingPlan":
@@ -49,6 +52,7 @@ class ReadingPlan:
             allow_truncated=options.allow_truncated,
             skip_damaged=options.skip_damaged,
             reads_details=True,
+            disambiguation=each_of(options.disambiguation),
         )
 
     @property

@@ -18,7 +18,7 @@ from wikigraph.wiki.projects import DATABASE_ENDINGS, ProjectEdition, edition_of
 from wikigraph.wiki.semantic import is_semantic
 from wikigraph.wiki.site import Site
 
-MEDIA, SPECIAL, MAIN, TALK, USER, USER_TALK, PROJECT, FILE, CATEGORY = -2, -1, 0, 1, 2, 3, 4, 6, 14
+MEDIA, SPECIAL, MAIN, TALK, USER, USER_TALK, PROJECT, FILE, TEMPLATE, CATEGORY = -2, -1, 0, 1, 2, 3, 4, 6, 10, 14
 
 # The English names of MediaWiki's own namespaces, which hold on every wiki.
 _CANONICAL = {

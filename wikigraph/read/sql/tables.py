@@ -31,6 +31,7 @@ KNOWN = {
     "linktarget": "lt_id",
     "categorylinks": "cl_from",
     "page_props": "pp_page",
+    "templatelinks": "tl_from",
 }
 _MOST_NAMES_SHOWN = 5
 # One run's tables are dumped within a day or two, and runs are more than a week apart.

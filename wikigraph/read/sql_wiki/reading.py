@@ -22,11 +22,14 @@ from wikigraph.read.sql_wiki.page_props import with_page_props
 from wikigraph.read.sql_wiki.pages import NumberedPageIds, number_page_ids
 from wikigraph.read.sql_wiki.redirects import redirect_blocks
 from wikigraph.read.sql_wiki.table_set import TableSet, open_tables
+from wikigraph.read.sql_wiki.templates import check_template_links, find_template_users
+from wikigraph.read.wikitext.mediawiki.templates import typed_template
 from wikigraph.wiki.blocks import FACTS, PageBlock, Role
-from wikigraph.wiki.conventions import MAIN, Conventions
+from wikigraph.wiki.conventions import MAIN, TEMPLATE, Conventions
 from wikigraph.wiki.joining import IdPairs, Joiner
 from wikigraph.wiki.resolved import ResolvedWiki
 from wikigraph.wiki.tally import PAGES, Tally
+from wikigraph.wiki.templates import with_disambiguation_pages
 from wikigraph.wiki.titles import Speller, WikiTitles
 
 log = logging.getLogger(__name__)
@@ -46,7 +49,7 @@ def read_sql_wiki(engine: Engine, files: WikiFiles, plan: ReadingPlan) -> Resolv
         )
     _check_tables(tables, plan)
 
-    wiki = _resolve(tables, selection, partial(blocks.full_titles, conventions.names), plan)
+    wiki = _resolve(tables, selection, conventions, plan)
     if plan.reads_items and "page_props" in tables.tables:
         tables.used.add("page_props")
         wiki = with_page_props(engine, wiki, tables.required("page_props"), plan)
@@ -61,6 +64,8 @@ def _check_tables(tables: TableSet, plan: ReadingPlan) -> None:
     if plan.reads_details:
         check_category_links(tables)
         tables.required("page").require("page_len")
+    if plan.disambiguation:
+        check_template_links(tables)
     links = tables.required("pagelinks")
     links.require("pl_from", "pl_namespace" if _names_its_targets(links) else "pl_target_id")
 
@@ -70,8 +75,10 @@ def _names_its_targets(page_links: SqlTable) -> bool:
     return "pl_title" in page_links.columns
 
 
-def _resolve(tables: TableSet, selection: Selection, spell: Speller, plan: ReadingPlan) -> ResolvedWiki:
+def _resolve(tables: TableSet, selection: Selection, conventions: Conventions, plan: ReadingPlan) -> ResolvedWiki:
     engine = tables.engine
+    templates = [typed_template(typed, conventions) for typed in plan.disambiguation]
+    spell = partial(blocks.full_titles, conventions.names)
     page_links = tables.required("pagelinks")
     partition_count = choose_partition_count([_bytes_of_links(page_links)], engine)
 
@@ -99,7 +106,7 @@ def _resolve(tables: TableSet, selection: Selection, spell: Speller, plan: Readi
     memberships = None
     if plan.reads_details and "categorylinks" in tables.tables:
         memberships = read_category_links(tables, records, pages)
-    return ResolvedWiki(
+    wiki = ResolvedWiki(
         site=tables.site,
         date=tables.date,
         gaps=tables.gaps,
@@ -113,6 +120,10 @@ def _resolve(tables: TableSet, selection: Selection, spell: Speller, plan: Readi
         memberships=memberships,
         caches=[records, lists.red_links],
     )
+    if not templates:
+        return wiki
+    sought, users = find_template_users(tables, records, pages, templates, f"{conventions.names[TEMPLATE]}:")
+    return with_disambiguation_pages(engine, wiki, sought, users)
 
 
 def _bytes_of_links(page_links: SqlTable) -> int | None:

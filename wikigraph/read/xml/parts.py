@@ -11,11 +11,11 @@ from wikigraph.io.compression import PACKED_SUFFIX
 from wikigraph.io.paths import beside
 from wikigraph.read.download_list import LIST_NAME, DownloadList
 from wikigraph.read.kinds import FileKind, finished_of_kind
+from wikigraph.read.published_sums import MOST_SUMS_BYTES
 from wikigraph.read.run_names import dated_name, run_named
 from wikigraph.read.source import Source
 from wikigraph.read.xml.ranges import Part, absent_from, part_named
 
-_MOST_SUMS_BYTES = 1 << 22
 _MOST_NAMES_SHOWN = 3
 _DAY = re.compile(r"(20\d\d)([01]\d)([0-3]\d)")
 # A part's number and pages, as in pages-articles1.xml-p1p9; and an export's pages or revisions, as in -p1p9.xml.
@@ -81,7 +81,7 @@ def _listed_in(source: Source) -> list[str]:
     if os.path.basename(source.name) == LIST_NAME:
         return [each.name for each in DownloadList.read(source).files]
     # Each line of a list of sums ends in a file's name.
-    lines = source.head(_MOST_SUMS_BYTES).decode("latin-1")
+    lines = source.head(MOST_SUMS_BYTES).decode("latin-1")
     return re.findall(r"[^\s*/]+(?=\r?$)", lines, re.MULTILINE)
 
 

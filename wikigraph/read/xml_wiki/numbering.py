@@ -17,7 +17,7 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.graph.dictionary import MOST_SHARDS, TitleDictionary
 from wikigraph.graph.partitions import power_of_two_from
 from wikigraph.native.arrays import Flags, Ids, Ints
-from wikigraph.read.wikitext.mediawiki.block import NO_FACTS, PageLinks
+from wikigraph.read.wikitext.mediawiki.block import NO_FACTS, PageLinks, TemplateUses
 from wikigraph.read.wikitext.mediawiki.kernels.links import MEMBER, PAGE_TIME, WANTED
 from wikigraph.read.wikitext.mediawiki.scanner import Settings
 from wikigraph.read.xml.reading import DumpReading
@@ -39,6 +39,8 @@ class NumberedPages:
     # The places, among all links, of those that put their page in a category.
     memberships: Ids
     labels: Strings | None
+    # Those of each batch of pages in turn, if templates are read.
+    templates: list[TemplateUses]
     # For each page: the number of its title, and that of its redirect's target or else ABSENT.
     titles: Ids
     redirects: Ids
@@ -135,6 +137,7 @@ def _without_targets(batches: list[PageLinks]) -> NumberedPages:
         link_counts=concatenated((batch.link_counts for batch in batches), np.int64),
         memberships=_memberships(batches),
         labels=Strings.concatenate(labels) if labels else None,
+        templates=[batch.templates for batch in batches if batch.templates is not None],
         titles=_NO_NUMBERS,
         redirects=_NO_NUMBERS,
         targets=_NO_NUMBERS,

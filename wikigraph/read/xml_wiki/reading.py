@@ -15,18 +15,21 @@ from wikigraph.read.siteinfo import site_of_dumps
 from wikigraph.read.source import Source
 from wikigraph.read.wikibase import check_for_items
 from wikigraph.read.wikitext.mediawiki.scanner import MediaWikiScanner, Settings
+from wikigraph.read.wikitext.mediawiki.templates import typed_template
 from wikigraph.read.xml.header import Dump, open_dump
 from wikigraph.read.xml.reading import DumpReading
 from wikigraph.read.xml_wiki.categories import read_memberships
 from wikigraph.read.xml_wiki.lookup import make_lookup
 from wikigraph.read.xml_wiki.numbering import number_pages
 from wikigraph.read.xml_wiki.resolving import ResolvedBlock, resolve_block
+from wikigraph.read.xml_wiki.templates import find_template_users
 from wikigraph.read.xml_wiki.variant_targets import warn_if_not_covered
 from wikigraph.wiki.conventions import CATEGORY, Conventions
 from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.resolved import ResolvedWiki, TextOrder
 from wikigraph.wiki.site import Site
 from wikigraph.wiki.tally import LINKS, Tally
+from wikigraph.wiki.templates import with_disambiguation_pages
 from wikigraph.wiki.titles import WikiTitles
 
 log = logging.getLogger(__name__)
@@ -62,10 +65,12 @@ def _settings(site: Site, plan: ReadingPlan) -> Settings:
         drops_red_links=not plan.keeps_red_links,
         reads_categories=plan.reads_details,
         reads_labels=plan.reads_labels,
+        reads_templates=bool(plan.disambiguation),
     )
 
 
 def _resolve(engine: Engine, dumps: list[Dump], site: Site, settings: Settings, plan: ReadingPlan) -> ResolvedWiki:
+    templates = [typed_template(typed, settings.wiki) for typed in plan.disambiguation]
     reading = DumpReading(engine, dumps, partial(MediaWikiScanner, settings), allow_truncated=plan.allow_truncated)
     dump = number_pages(engine, reading, settings)
     titles = WikiTitles(dump.dictionary, spell=Spans.without_first_byte)
@@ -77,11 +82,10 @@ def _resolve(engine: Engine, dumps: list[Dump], site: Site, settings: Settings, 
     keyed = engine.cache(dump.blocks.map(partial(resolve_block, lookup, plan), preservesPartitioning=True))
     blocks = keyed.values()
     tally, link_count = _count(blocks)
-    dump.unpersist_blocks()
     if not plan.keeps_red_links:
         _warn_if_partial(tally)
 
-    return ResolvedWiki(
+    wiki = ResolvedWiki(
         site=site,
         date=dump.last_edit,
         gaps=reading.gaps(),
@@ -96,6 +100,11 @@ def _resolve(engine: Engine, dumps: list[Dump], site: Site, settings: Settings, 
         text_order=TextOrder(keyed.mapValues(attrgetter("links")), dump.block_count, link_count, lookup.page_titles),
         caches=[keyed],
     )
+    if templates:
+        sought, users = find_template_users(dump, lookup, templates, settings.wiki)
+        wiki = with_disambiguation_pages(engine, wiki, sought, users)
+    dump.unpersist_blocks()
+    return wiki
 
 
 def _count(blocks: RDD) -> tuple[Tally, int]:

@@ -7,6 +7,8 @@ The rules are stated in Python. Start at `rules.text_links`, which applies the s
 3. `rules` decides what kind of link a target makes. It also tells whether a page is a redirect.
 4. `titles` turns a target into the title that it means.
 
+`templates` states which templates a page uses.
+
 The other modules apply those rules fast:
 
 - `scanner` is the way in. It runs the kernels, and applies the rules in Python to whatever they hand back.

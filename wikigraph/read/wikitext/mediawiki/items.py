@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wikigraph.columns.arrays import offsets_of
+from wikigraph.columns.exchange import Dictionary
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ints
-from wikigraph.read.wikitext.mediawiki.kernels.links import FIRST_HANDED_BACK
+from wikigraph.read.wikitext.mediawiki.block import TemplateUses
+from wikigraph.read.wikitext.mediawiki.kernels.links import FIRST_HANDED_BACK, TEMPLATE_ITEM
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,16 @@ class PageItems:
 
     def pages_of(self, places: Ints) -> Ints:
         return np.searchsorted(self.bounds, places, "right") - 1
+
+    def with_templates_apart(self) -> tuple["PageItems", TemplateUses]:
+        """The items that are no templates, and the templates."""
+        items = self.strings.spans()
+        is_template = items.first_bytes() == TEMPLATE_ITEM
+        template_bounds = offsets_of(is_template)[self.bounds]
+        names = Dictionary()
+        places = names.numbers_of(items.select(is_template).without_first_byte())
+        others = PageItems(self.strings.take(~is_template), self.bounds - template_bounds)
+        return others, TemplateUses(names.strings(), places, np.diff(template_bounds))
 
     def replaced(self, places: Ints, replacements: list[list[bytes]]) -> "PageItems":
         """With any number of new items in place of each item at `places`, which are in order."""

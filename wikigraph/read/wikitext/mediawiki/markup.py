@@ -39,11 +39,15 @@ _SHAPE = regex.compile(
 
 
 class TagSyntax(NamedTuple):
-    """What differs from wiki to wiki at this step. A wiki `has_queries` if it runs Semantic MediaWiki."""
+    """What differs from wiki to wiki at this step. A wiki `has_queries` if it runs Semantic MediaWiki.
+
+    `after_open` is the character after the OPEN of a template. One other than a space tells it from other scopes.
+    """
 
     is_file_name: Callable[[str], bool]
     link_words: frozenset[str]
     has_queries: bool
+    after_open: str = " "
 
 
 def preprocess(text: str, syntax: TagSyntax) -> str:
@@ -148,7 +152,7 @@ def _mark_templates(text: str, syntax: TagSyntax) -> str:
         if syntax.has_queries and QUERY.match(text, start):
             edits[start] = end, HIDDEN
         else:
-            edits[start] = start + len("{{"), f"{OPEN} "
+            edits[start] = start + len("{{"), OPEN + syntax.after_open
             edits[end - len("}}")] = end, f" {CLOSE}"
     pieces = []
     at = 0

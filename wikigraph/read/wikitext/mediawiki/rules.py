@@ -81,8 +81,7 @@ def has_links(page: Page) -> bool:
 
 def text_links(text: str, source: str, wiki: Conventions) -> Iterator[Link]:
     """Each link in the wikitext of the page `source`, repeats included."""
-    syntax = TagSyntax(partial(_is_file_name, wiki), wiki.link_words, has_queries=wiki.is_semantic)
-    text = preprocess(text, syntax)
+    text = preprocess(text, tag_syntax(wiki))
     ends = None  # The ends of the scopes are found when the first picture needs them.
     for target, label_start, label_end, holds_links in find_bracketed(text):
         label = text[label_start:label_end]
@@ -93,6 +92,10 @@ def text_links(text: str, source: str, wiki: Conventions) -> Iterator[Link]:
             if ends is None:
                 ends = scope_ends(text)
             yield from picture_links(text, label_start, label_end, ends, wiki)
+
+
+def tag_syntax(wiki: Conventions) -> TagSyntax:
+    return TagSyntax(partial(_is_file_name, wiki), wiki.link_words, has_queries=wiki.is_semantic)
 
 
 def target_link(target: str, source: str, wiki: Conventions) -> Link:

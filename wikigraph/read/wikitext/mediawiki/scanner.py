@@ -24,6 +24,7 @@ from wikigraph.read.wikitext.mediawiki.kernels import titles as verdicts
 from wikigraph.read.wikitext.mediawiki.kernels.titles import COUNTED_VERDICTS, Workspace
 from wikigraph.read.wikitext.mediawiki.labels import with_labels_apart
 from wikigraph.read.wikitext.mediawiki.tables import kernel_tables
+from wikigraph.read.wikitext.mediawiki.templates import names_used
 from wikigraph.read.wikitext.mediawiki.titles import Title
 from wikigraph.read.xml.header import Dump
 from wikigraph.read.xml.page_kernels import MAX_TITLE_BYTES, TEXT
@@ -53,6 +54,7 @@ class Settings:
     If the run `resolves` redirects, a link to a redirect leads on to its target, and a redirect's text is not read.
     If it `reads_categories`, a link that puts its page in a category gets the mark MEMBER, and the pages of categories
     are read even if they are not wanted. If it `reads_labels`, each link comes with its label.
+    If it `reads_templates`, each page comes with the names of its templates.
     """
 
     def __init__(
@@ -64,6 +66,7 @@ class Settings:
         drops_red_links: bool,
         reads_categories: bool = False,
         reads_labels: bool = False,
+        reads_templates: bool = False,
     ) -> None:
         self.wiki = wiki
         self.wanted = wanted
@@ -71,7 +74,10 @@ class Settings:
         self.drops_red_links = drops_red_links
         self.reads_categories = reads_categories
         self.reads_labels = reads_labels
-        self.tables = kernel_tables(wiki, wanted, reads_categories=reads_categories, reads_labels=reads_labels)
+        self.reads_templates = reads_templates
+        self.tables = kernel_tables(
+            wiki, wanted, reads_categories=reads_categories, reads_labels=reads_labels, reads_templates=reads_templates
+        )
 
     def wants(self, namespace: int) -> bool:
         return self.wanted is None or namespace in self.wanted
@@ -128,6 +134,7 @@ class MediaWikiScanner:
             if redirect is not None:
                 links.append(redirect)
             if rules.has_links(page):
+                self._items.extend(self._template_items(text))
                 links.extend(rules.text_links(text, title, self._wiki))
         self._items.extend(self._items_of(links))
         self._item_ends.append(np.array([self._items.count]))
@@ -138,7 +145,10 @@ class MediaWikiScanner:
         facts = np.concatenate([NO_FACTS, *self._facts])
         item_bounds = np.concatenate([np.zeros(1, np.int64), *self._item_ends])
         items = self._read_handed_back(PageItems(self._items.take(), item_bounds), heads)
-        block = PageLinks(heads, facts, items.counts(), items.strings)
+        templates = None
+        if self._settings.reads_templates:
+            items, templates = items.with_templates_apart()
+        block = PageLinks(heads, facts, items.counts(), items.strings, templates=templates)
         if self._settings.reads_labels:
             block = with_labels_apart(block)
 
@@ -197,7 +207,14 @@ class MediaWikiScanner:
                 return [bytes([fast.LABEL_ITEM])]  # An empty label keeps the next title from taking that one.
             _label, title = found
             return [title]
+        if kind == fast.LINES_ITEM:
+            return found + self._template_items(wikitext)
         return found
+
+    def _template_items(self, wikitext: str) -> list[bytes]:
+        if not self._settings.reads_templates:
+            return []
+        return [bytes([fast.TEMPLATE_ITEM]) + name.encode() for name in names_used(wikitext, self._wiki)]
 
     def _items_of(self, links: Iterable[rules.Link]) -> list[bytes]:
         """The items of the links that have a title. The others are counted in the tally."""

@@ -31,7 +31,12 @@ _NEEDS_PYTHON = 1
 
 
 def kernel_tables(
-    wiki: Conventions, wanted: frozenset[int] | None, *, reads_categories: bool, reads_labels: bool
+    wiki: Conventions,
+    wanted: frozenset[int] | None,
+    *,
+    reads_categories: bool,
+    reads_labels: bool,
+    reads_templates: bool,
 ) -> fast.Tables:
     # Row 0 of the prefixes is for the main namespace, and so for all targets without a known prefix.
     prefix_verdicts = _prefix_verdicts(wiki)
@@ -66,6 +71,7 @@ def kernel_tables(
         wanted=np.array(sorted(wanted or ()), np.int64),
         reads_categories=reads_categories,
         reads_labels=reads_labels,
+        reads_templates=reads_templates,
         is_semantic=wiki.is_semantic,
     )
 

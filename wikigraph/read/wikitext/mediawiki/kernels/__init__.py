@@ -13,5 +13,7 @@ lines, a picture's parameters, or a whole page.
 # The marks of preprocessed text. The first three are those of the rules in Python. LINES holds the place of a tag with
 # lines, such as an image map, that is handed back.
 OPEN, CLOSE, HIDDEN, LINES = 1, 2, 3, 4
+# While templates are read, this stands in place of the space after a template's OPEN, as in the rules in Python.
+NAME_FOLLOWS = 5
 # A helper returns these in place of an index or a count: Python must read this page, or the output has no more room.
 UNSURE, NO_ROOM = -1, -2

@@ -13,6 +13,7 @@ of an item says what the rest of it is:
     + or -   WANTED, UNWANTED   the title that a link leads to
     *        MEMBER             the title of a category that the link puts the page in
     )        LABEL_ITEM         the label of the link whose item comes next, if labels are read
+    #        TEMPLATE_ITEM      the name of a template that the page uses, as written, if templates are read
     T        TARGET_ITEM        a link's target as written, which has a rule of its own
     L        LINES_ITEM         a whole tag with lines, such as an image map
     P        PICTURE_ITEM       `target|parameters` of what may be a picture with `link=`
@@ -43,7 +44,7 @@ from wikigraph.native.simd import (
 )
 from wikigraph.native.spans import NEWLINE, copy_span, find_byte, same_span, trimmed
 from wikigraph.native.utf8 import AMPERSAND
-from wikigraph.read.wikitext.mediawiki.kernels import CLOSE, LINES, NO_ROOM, OPEN, UNSURE
+from wikigraph.read.wikitext.mediawiki.kernels import CLOSE, LINES, NAME_FOLLOWS, NO_ROOM, OPEN, UNSURE
 from wikigraph.read.wikitext.mediawiki.kernels.markup import mark_templates, strip, unescape
 from wikigraph.read.wikitext.mediawiki.kernels.pictures import find_link_parameter, may_have_link_parameter
 from wikigraph.read.wikitext.mediawiki.kernels.titles import (
@@ -76,6 +77,7 @@ from wikigraph.read.xml.pages import PlainPages
 
 WANTED, UNWANTED, MEMBER = map(ord, "+-*")
 LABEL_ITEM = ord(")")
+TEMPLATE_ITEM = ord("#")
 TARGET_ITEM, LINES_ITEM, PICTURE_ITEM = map(ord, "TLP")
 # The items that are handed back start with a letter, and all others with a lower byte.
 FIRST_HANDED_BACK = ord("A")
@@ -87,7 +89,7 @@ PAGE_ID, PAGE_NAMESPACE, PAGE_BYTES, PAGE_TIME = FACTS = range(4)
 _MAX_PICTURE_BYTES = 1 << 13
 _CATEGORY = 14
 _ITEM_ROOM = 2 * MAX_TITLE_BYTES + PADDING
-_PIPE, _COLON, _BRACKET = map(ord, "|:]")
+_PIPE, _COLON, _BRACKET, _SPACE = map(ord, "|:] ")
 _REDIRECT_WORD, _LOWER_CASE = int.from_bytes(b"redirect", "little"), 0x2020202020202020
 
 
@@ -209,6 +211,24 @@ def _find_links(work: Workspace, size: int, tables: Tables, found: ScanOutput, c
                         value = find_link_parameter(text, end, at, tables) if verdict == FILE else (UNSURE, 0)
                         count = _add_picture((text, start, at), value, tables, scratch, found, count)
                 inner, outer, taken = 0, outer if inner else 0, at + 2
+    return count
+
+
+@helper
+def _find_templates(text: Bytes, size: int, items: Buffer, count: int) -> int:
+    """Append the name after each NAME_FOLLOWS, which becomes a space. Returns the new number of items, or NO_ROOM.
+
+    This follows `templates.names_used`. Every such mark has a CLOSE after it, which ends the search for a name's end.
+    """
+    at = find_byte(text, 0, size, NAME_FOLLOWS)
+    while at < size and count >= 0:
+        text[at] = _SPACE
+        end = at + 1
+        while not is_any(text[end], "|\x01\x02\x03\x04"):
+            end += 1
+        if is_any(text[end], "|\x02"):
+            count = _add_item(TEMPLATE_ITEM, (text, at + 1, end), items, count)
+        at = find_byte(text, end, size, NAME_FOLLOWS)
     return count
 
 
@@ -373,8 +393,10 @@ def read_pages(
             size = strip(work, body, size, tables)
             if size < 0 or (tables.is_semantic and _may_be_semantic(text, size)):
                 return done, count, UNSURE
-            if not mark_templates(text, size, stack):
+            if not mark_templates(text, size, stack, NAME_FOLLOWS if tables.reads_templates else _SPACE):
                 return done, count, UNSURE
+            if tables.reads_templates:
+                new_count = _find_templates(text, size, found.items, new_count)
             new_count = _find_links(work, size, tables, found, new_count)
         if new_count < 0:
             return done, count, new_count

@@ -155,10 +155,10 @@ def strip(work: Workspace, at: int, end: int, tables: Tables) -> int:
 
 
 @helper
-def mark_templates(text: Bytes, size: int, stack: Ints) -> bool:
+def mark_templates(text: Bytes, size: int, stack: Ints, after_open: int) -> bool:
     """Make a scope of each pair of double braces, in place. False if they nest deeper than `stack`.
 
-    Brackets matter only inside braces, so most are never looked at.
+    The byte `after_open` replaces the second brace. Brackets matter only inside braces, so most are never looked at.
     """
     depth = taken = braces = 0
     for base in range(0, size, WIDTH):
@@ -189,5 +189,5 @@ def mark_templates(text: Bytes, size: int, stack: Ints) -> bool:
                 depth -= 1
                 if kind == _BRACES:
                     start, braces = stack[depth, 1], braces - 1
-                    text[start], text[start + 1], text[at], text[at + 1] = OPEN, _SPACE, _SPACE, CLOSE
+                    text[start], text[start + 1], text[at], text[at + 1] = OPEN, after_open, _SPACE, CLOSE
     return True

@@ -69,6 +69,7 @@ class Tables(NamedTuple):
     wanted: Ints
     reads_categories: bool
     reads_labels: bool
+    reads_templates: bool
     is_semantic: bool
 
 
