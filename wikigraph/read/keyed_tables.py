@@ -15,8 +15,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.csv
 
-from minispark.fs import LocalFileSystem, PathLike, find_files
+from minispark.fs import LocalFileSystem, find_files
 from wikigraph.errors import InputError, UsageError
+from wikigraph.io.compression import PACKED_SUFFIX
 from wikigraph.io.paths import as_list, reading
 from wikigraph.io.text import AsUtf8, encoding_of
 from wikigraph.options import KeyedTableOptions
@@ -35,6 +36,8 @@ _BLOCK_BYTES = 16 << 20
 _TOP_LINE = re.compile(rb"(?:[ \t,;]*|(?P<comment># [^\n]*)|sep=(?P<separator>.)[ \t,;]*)\n")
 # Mere hints of these kinds are enough for a refusal, since hardly any header starts as they do.
 _MARKUP = FileKind.XML_DUMP, FileKind.HTML, FileKind.JSON
+# These start like JSON, but are wikitext, or a title such as [REC].
+_NOT_JSON = re.compile(r"\s*(\[\[[^\[{\"]|\{[{|]|\[[^\W\d])")
 _QUOTED_FIELD = rb'"(?:[^"]++|"")*+"'
 # A field that shows a TSV file to be quoted: it has quotes around it, and a doubled quote in it.
 _QUOTED_IN_TSV = re.compile(rb'(?m)(?:^|\t)"[^"\t\n]*+(?:""[^"\t\n]*+)++"(?:\t|$)')
@@ -51,6 +54,22 @@ class KeyedTable:
     is_csv: bool = False
 
 
+@dataclass(frozen=True)
+class TextFile:
+    """A file's `text` is in UTF-8, with LF for every line end. `name` is for messages."""
+
+    name: str
+    text: bytes
+
+    def is_named(self, *suffixes: str) -> bool:
+        """Whether its name ends in one of these, such as `csv`, before any suffix of a compression."""
+        return bool(re.search(rf"(?i)\.({'|'.join(suffixes)}){PACKED_SUFFIX}?$", self.name))
+
+
+class EncodingError(InputError):
+    """A file is not text in the encoding that it is read in."""
+
+
 def read_keyed_tables(given: Any, options: KeyedTableOptions) -> list[KeyedTable]:
     """`given` is an Arrow table or a DataFrame; or paths of files, directories or globs, with - for standard input."""
     if hasattr(given, "to_frame"):  # A Series of pandas has its keys in its index.
@@ -60,15 +79,8 @@ def read_keyed_tables(given: Any, options: KeyedTableOptions) -> list[KeyedTable
             return [KeyedTable("the table", _with_index_first(pa.table(given)))]
         except (ValueError, pa.ArrowException) as error:
             raise InputError(f"the table cannot be read: {error}") from error
-    return [_read_file(name, options) for name in _file_names(as_list(given))]
-
-
-def read_lines(path: PathLike) -> tuple[str, list[str]]:
-    """The name of a text file for messages, and its lines."""
-    (name,) = as_list(path)
-    source = Source.at(name, LocalFileSystem())
-    text = _content(source, encoding_of(source.head(_HEAD_BYTES))).removeprefix(codecs.BOM_UTF8)
-    return source.name, text.decode().split("\n")
+    files = (load_file(name, options) for name in file_names(as_list(given)))
+    return [table_in(file, options) if isinstance(file, TextFile) else file for file in files]
 
 
 def _with_index_first(table: pa.Table) -> pa.Table:
@@ -79,7 +91,8 @@ def _with_index_first(table: pa.Table) -> pa.Table:
     return table.select([*index, *(place for place in places if place not in index)])
 
 
-def _file_names(paths: list[str]) -> list[str]:
+def file_names(paths: list[str]) -> list[str]:
+    """The files that some paths, directories and globs stand for."""
     names: list[str] = []
     for path in paths:
         with reading(path):
@@ -96,16 +109,21 @@ def _file_names(paths: list[str]) -> list[str]:
     return names
 
 
-def _read_file(path: str, options: KeyedTableOptions) -> KeyedTable:
+def load_file(path: str, options: KeyedTableOptions) -> KeyedTable | TextFile:
+    """The table in a Parquet file, or the text of any other."""
     source = Source.at(path, LocalFileSystem())
     head = source.head(_HEAD_BYTES)
     if proven_kind(head) is FileKind.PARQUET:
         return KeyedTable(source.name, _with_index_first(_read_parquet(source)))
     kind = likely_kind(head)
-    if kind and (proven_kind(head) or (kind in _MARKUP and not options.header)):
+    encoding = options.encoding or encoding_of(head)
+    is_markup = kind in _MARKUP and not _NOT_JSON.match(head.decode(encoding, "ignore").removeprefix("\ufeff"))
+    if kind and (proven_kind(head) or (is_markup and not options.header)):
         raise kind.refusal(source.name, "{name} seems to be {kind}, and no CSV, TSV or Parquet file. Save it as one.")
-    text = _content(source, options.encoding or encoding_of(head)).removeprefix(codecs.BOM_UTF8)
-    return _read_text(source.name, text, options)
+    text = _content(source, encoding).removeprefix(codecs.BOM_UTF8)
+    if b"\0" in text[:_HEAD_BYTES]:
+        raise EncodingError(f"{source.name} has zero bytes, and so is not text in {encoding}. Save it as UTF-8 text.")
+    return TextFile(source.name, text)
 
 
 def _content(source: Source, encoding: str | None) -> bytes:
@@ -119,7 +137,7 @@ def _content(source: Source, encoding: str | None) -> bytes:
         except EOFError as error:
             raise InputError(f"{source.name} is cut short, or is not in the `encoding=` that it is read in.") from error
         except UnicodeError as error:
-            raise InputError(
+            raise EncodingError(
                 f"{source.name} is not text in {encoding}. Give its `encoding=`, such as cp1252, or save it as UTF-8."
             ) from error
     return gathered.getvalue()
@@ -144,9 +162,22 @@ class _TextForm:
     is_quoted: bool
 
 
-def _read_text(name: str, text: bytes, options: KeyedTableOptions) -> KeyedTable:
-    if not text.endswith(b"\n"):
-        text += b"\n"  # Arrow finds no header in a single line that does not end.
+def first_row_of(file: TextFile) -> list[str]:
+    """The fields of the line that would be the header, cut at every usual separator. Empty if there is no such line."""
+    start = 0
+    while line := _TOP_LINE.match(file.text, start):
+        start = line.end()
+    first_line, _, _ = file.text[start : start + _HEAD_BYTES].decode("utf-8", "ignore").partition("\n")
+    if re.fullmatch(_QUOTED_FIELD, first_line.strip().encode()):
+        return [first_line.strip()[1:-1]]
+    return [field.strip(' "') for field in re.split(f"[{_SEPARATORS}]", first_line)] if first_line else []
+
+
+def table_in(file: TextFile, options: KeyedTableOptions) -> KeyedTable:
+    """The rows of CSV or TSV, under their header."""
+    name = file.name
+    # Arrow finds no header in a single line that does not end.
+    text = file.text if file.text.endswith(b"\n") else file.text + b"\n"
     form = _form_of(name, text, options)
     if form.is_quoted:
         _check_quotes(name, text, form)

@@ -9,16 +9,16 @@ import pyarrow as pa
 from wikigraph.columns.arrow import number_array
 from wikigraph.errors import InputError, quoted
 from wikigraph.index.added_columns.column_choice import blank_fields, columns_to_attach, header_of, place_of_key
+from wikigraph.index.added_columns.found_pages import KIND_NAMES, FoundPages, MatchedBy
 from wikigraph.index.added_columns.key_spellings import unguarded
 from wikigraph.index.added_columns.misreadings import check_header, refuse_numbers_beside_titles
-from wikigraph.index.added_columns.page_keys import KIND_NAMES, FoundPages, MatchedBy, PageFinder
-from wikigraph.options import AttachOptions
+from wikigraph.index.added_columns.page_keys import PageFinder
+from wikigraph.index.added_columns.unmatched_keys import advice_on_no_match, causes_of_loss, examples_of
+from wikigraph.options import AttachOptions, KeyedTableOptions
 from wikigraph.read.column_types import TEXT
 from wikigraph.read.keyed_tables import KeyedTable
 
 log = logging.getLogger(__name__)
-
-_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -36,20 +36,27 @@ def match_table(finder: PageFinder, table: KeyedTable, options: AttachOptions) -
     key_name = header_of(table)[key_place]
     if table.decimal_mark:
         table = _without_blank_rows(table)
-        if not options.header:
-            check_header(finder, table, key_place)
-    try:
-        keys = table.rows.column(key_place).cast(TEXT)
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
-        raise InputError(f"{table.name}: the column {quoted(key_name)} holds no keys. Give `column=`.") from error
-    if options.column is None and options.key is None:
-        refuse_numbers_beside_titles(finder, table, key_place, keys)
+    keys = keys_in(finder, table, key_place, options)
     columns = columns_to_attach(table, key_place, options)
     if table.is_csv:
         columns = {name: pa.chunked_array([unguarded(values.combine_chunks())]) for name, values in columns.items()}
     matched = MatchedTable(table, keys, finder.find(keys, key_name, options.key), columns)
     _report_matches(finder, matched, key_name)
     return matched
+
+
+def keys_in(finder: PageFinder, table: KeyedTable, key_place: int, options: KeyedTableOptions) -> pa.ChunkedArray:
+    """The column at `key_place` as text. Raises if the table seems to have been misread."""
+    if table.decimal_mark and not options.header:
+        check_header(finder, table, key_place)
+    try:
+        keys = table.rows.column(key_place).cast(TEXT)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
+        key_name = header_of(table)[key_place]
+        raise InputError(f"{table.name}: the column {quoted(key_name)} holds no keys. Give `column=`.") from error
+    if options.column is None and options.key is None:
+        refuse_numbers_beside_titles(finder, table, key_place, keys)
+    return keys
 
 
 def _without_blank_rows(table: KeyedTable) -> KeyedTable:
@@ -67,7 +74,7 @@ def _report_matches(finder: PageFinder, matched: MatchedTable, key_name: str) ->
     rows = len(found.pages)
     kind = KIND_NAMES[found.kind]
     lost = np.flatnonzero(~found.has_page)
-    examples = ", ".join(quoted(matched.keys[int(row)].as_py() or "") for row in lost[:_EXAMPLES])
+    examples = examples_of(matched.keys, lost)
     if lost.size == rows:
         raise _no_match_error(finder, matched, key_name, examples)
     redirected = int((found.matched_by == MatchedBy.REDIRECT).sum())
@@ -76,20 +83,15 @@ def _report_matches(finder: PageFinder, matched: MatchedTable, key_name: str) ->
     log.info("%s: %s rows found a page by the %s in %s%s", name, found_rows, kind, quoted(key_name), by_redirect)
     if lost.size:
         log.warning("%s: rows that name no page, and are left out: %s, such as %s", name, f"{lost.size:,}", examples)
+        for cause in causes_of_loss(finder, matched.keys, lost):
+            log.warning("%s: %s", name, cause)
 
 
 def _no_match_error(finder: PageFinder, matched: MatchedTable, key_name: str, examples: str) -> InputError:
     name, kind = matched.table.name, matched.found.kind
     if not len(matched.keys):
         return InputError(f"{name} has no rows.")
-    if finder.has_keys(kind):
-        advice = "Give the column of keys with `column=`, and what they are with `key=`."
-    elif kind == "title":
-        advice = "The index has no pages."
-    elif kind == "item":
-        advice = "The index has no items: build it again with the wiki's page_props.sql.gz among its sources."
-    else:
-        advice = "The index has no page ids."
+    advice = advice_on_no_match(finder, matched.keys, kind)
     return InputError(
         f"no row of {name} names a page by the {KIND_NAMES[kind]} in {quoted(key_name)}, such as {examples}. {advice}"
     )

@@ -6,9 +6,11 @@ import re
 import numpy as np
 import pyarrow as pa
 
+from wikigraph.columns.arrow import text_array
 from wikigraph.errors import InputError, UsageError, quoted
 from wikigraph.index.added_columns.column_choice import header_of
-from wikigraph.index.added_columns.page_keys import KIND_NAMES, PageFinder, kind_by_header, kind_by_looks
+from wikigraph.index.added_columns.found_pages import KeyKind
+from wikigraph.index.added_columns.page_keys import PageFinder, kind_by_header, kind_by_looks
 from wikigraph.read.column_types import TEXT
 from wikigraph.read.keyed_tables import KeyedTable
 
@@ -20,11 +22,17 @@ _NUMBER = re.compile(r"[+-]?[\d.,]*\d([eE][+-]?\d+)?")
 _USUAL_HEADERS = "", "page", "name", "key", "id", "url", "link", "node", "label"
 
 
+def is_usual_header(field: str) -> bool:
+    """Whether it is one of the words that stand above keys, such as `title` or `URLs`."""
+    words = field.lower(), re.sub("(?<=.)s$", "", field.lower())
+    return any(word in _USUAL_HEADERS or kind_by_header(word) for word in words)
+
+
 def check_header(finder: PageFinder, table: KeyedTable, key_place: int) -> None:
     """Refuse a text file whose first line looks like one of its rows, and warn of one whose first line may be."""
     header = header_of(table)
     key = header[key_place]
-    if len(header) == 1 or key.lower() in _USUAL_HEADERS or kind_by_header(key):
+    if len(header) == 1 or is_usual_header(key):
         return
     others = [place for place in range(len(header)) if place != key_place]
     first_rows = table.rows.slice(0, _SAMPLED_ROWS)
@@ -34,7 +42,7 @@ def check_header(finder: PageFinder, table: KeyedTable, key_place: int) -> None:
         raise _no_header_error(table, f"{quoted(key)} and numbers")
     if any(_is_a_word_above_numbers(header[place], fields_below[place]) for place in others):
         return
-    if not _names_a_page(finder, key):
+    if not names_a_page(finder, key):
         return
     for place in others:
         if header[place] and header[place] in fields_below[place]:
@@ -47,9 +55,10 @@ def _is_a_word_above_numbers(name: str, fields: list[str]) -> bool:
     return bool(name and filled) and not _NUMBER.fullmatch(name) and all(map(_NUMBER.fullmatch, filled))
 
 
-def _names_a_page(finder: PageFinder, key: str) -> bool:
-    keys = pa.chunked_array([[key]], TEXT)
-    return any(finder.find_as(kind, keys).has_page.any() for kind in KIND_NAMES)
+def names_a_page(finder: PageFinder, key: str) -> bool:
+    keys = pa.chunked_array([text_array([key])])
+    kinds: set[KeyKind] = {"title", kind_by_looks(keys)}
+    return any(finder.find_as(kind, keys).has_page.any() for kind in kinds)
 
 
 def _no_header_error(table: KeyedTable, content: str) -> InputError:
