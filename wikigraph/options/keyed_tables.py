@@ -38,3 +38,9 @@ class LookupOptions(KeyedTableOptions):
         None, "the page table's columns to put after `page` and `matched`; by default rank,place", metavar="A,B"
     )
     loose: bool = switch("forgive case and accents in a title that names no page as it is")
+    lines: bool = switch("the file has a key a line and no header, as one named .txt is taken to have")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.lines and (self.header or self.column is not None or self.sep):
+            raise UsageError("`lines=True` is for a file without columns, so not with `header=`, `column=` or `sep=`")

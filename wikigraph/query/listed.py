@@ -2,39 +2,151 @@
 
 import logging
 from collections.abc import Set
+from os import PathLike
 
 import numpy as np
 import pyarrow as pa
 
 from wikigraph.columns.arrow import text_array
 from wikigraph.errors import InputError, UsageError, quoted
-from wikigraph.index.added_columns.page_keys import PageFinder
+from wikigraph.index.added_columns.column_choice import header_of
+from wikigraph.index.added_columns.found_pages import KIND_NAMES
+from wikigraph.index.added_columns.key_spellings import fitting
+from wikigraph.index.added_columns.misreadings import is_usual_header
+from wikigraph.index.added_columns.page_keys import PageFinder, kind_by_header, kind_by_looks, without_nulls
+from wikigraph.index.added_columns.unmatched_keys import causes_of_loss, examples_of
+from wikigraph.io.paths import as_list
 from wikigraph.native.arrays import Ints
+from wikigraph.options import KeyedTableOptions
 from wikigraph.options.filters import Listing
-from wikigraph.read.keyed_tables import read_lines
+from wikigraph.read import key_lists
+from wikigraph.read.column_types import TEXT
+from wikigraph.read.keyed_tables import (
+    EncodingError,
+    KeyedTable,
+    TextFile,
+    file_names,
+    first_row_of,
+    load_file,
+    table_in,
+)
 from wikigraph.store.store import Store
 
 log = logging.getLogger(__name__)
 
-_EXAMPLES = 3
+_ONE_COLUMN = "Give a file with a title a line, or name the column of titles `title` in a header."
 
 
 def listed_pages(store: Store, listing: Listing) -> Ints:
-    """The ascending, distinct rows of the pages that a file or a set of titles names."""
-    if isinstance(listing, Set):
-        if not all(isinstance(title, str) for title in listing):
-            raise UsageError("a set of titles must hold only strings")
-        name, titles = "the set", sorted(listing)
-    else:
-        name, lines = read_lines(listing)
-        titles = lines[1:] if lines[:1] == ["title"] else lines
-    titles = [title for title in titles if title.strip()]
-    finder = PageFinder(store.manifest, store.own_pages, store.redirects)
-    found = finder.find_as("title", pa.chunked_array([text_array(titles)]))
-    lost = np.flatnonzero(~found.has_page)
+    """The ascending, distinct rows of the pages that a file or a set of titles names.
+
+    Titles that name no page are counted in a warning. A file that has titles and names no page is an error.
+    """
+    name = "the set of titles" if isinstance(listing, Set) else _name_of(listing)
+    titles = _titles_in_set(listing) if isinstance(listing, Set) else _titles_in_files(listing)
+    is_filled = fitting(without_nulls(titles), r"[^\s\p{Z}]")
+    if not is_filled.any():
+        log.warning("%s is empty, and so lists no page", name)
+        return np.empty(0, np.int64)
+
+    finder = PageFinder.of(store)
+    found = finder.find_as("title", titles)
+    lost = np.flatnonzero(is_filled & ~found.has_page)
     if lost.size:
-        examples = ", ".join(quoted(titles[row]) for row in lost[:_EXAMPLES])
-        if lost.size == len(titles) and not isinstance(listing, Set):
-            raise InputError(f"no line of {name} names a page, such as {examples}. It must have a title a line.")
-        log.warning("%s: titles that name no page: %s, such as %s", name, f"{lost.size:,}", examples)
-    return np.unique(found.pages[found.has_page]).astype(np.int64)
+        if not found.has_page.any() and not isinstance(listing, Set):
+            raise _no_page_error(finder, name, titles, lost)
+        counts = f"{lost.size:,} of {is_filled.sum():,}"
+        log.warning("%s: titles that name no page: %s, such as %s", name, counts, examples_of(titles, lost))
+        for cause in causes_of_loss(finder, titles, lost):
+            log.warning("%s: %s", name, cause)
+    is_listed = np.zeros(len(store.pages), np.bool_)
+    is_listed[found.pages[found.has_page]] = True
+    return np.flatnonzero(is_listed)
+
+
+def _name_of(path: str | PathLike[str]) -> str:
+    (name,) = as_list(path)
+    return "standard input" if name == "-" else name
+
+
+def _titles_in_set(titles: Set[str]) -> pa.ChunkedArray:
+    for title in titles:
+        if not isinstance(title, str):
+            raise UsageError(f"a title is a string, which {title!r} is not")
+    return pa.chunked_array([key_lists.key_array(sorted(titles))])
+
+
+def _titles_in_files(path: str | PathLike[str]) -> pa.ChunkedArray:
+    """A directory of parts, which `pages` can write, is one list."""
+    return pa.chunked_array([_titles_in_file(name) for name in file_names(as_list(path))])
+
+
+def _titles_in_file(path: str) -> pa.Array:
+    try:
+        file = load_file(path, KeyedTableOptions())
+    except EncodingError as error:  # Its advice is a flag that the filters do not have.
+        raise InputError(f"{_name_of(path)} is not text in UTF-8 or UTF-16. Save it as UTF-8 text.") from error
+    if isinstance(file, KeyedTable):
+        return _titles_in_table(file)
+    first_row = first_row_of(file)
+    if len(first_row) > 1 and _is_header_of_titles(file, first_row):
+        return _titles_in_table(table_in(file, KeyedTableOptions()))
+    if key_lists.is_wikitext(file):
+        return text_array(key_lists.titles_in_wikitext(file))
+    return text_array(_titles_in_lines(file))
+
+
+def _is_header_of_titles(file: TextFile, fields: list[str]) -> bool:
+    """In a plain list, the first line may be a title with a comma, such as "Page, Arizona"."""
+    place = _place_of_titles(fields)
+    if place is None:
+        return False
+    return (
+        file.is_named("csv", "tsv")
+        or b"\t" in file.text
+        or not file.text.lstrip().startswith(f"{fields[0]}, ".encode())
+    )
+
+
+def _place_of_titles(header: list[str]) -> int | None:
+    """Where the titles are in a table that `pages`, `lookup` or the like wrote."""
+    titles = [place for place, name in enumerate(header) if kind_by_header(name) == "title"]
+    pages = [place for place, name in enumerate(header) if name.lower() == "page"]
+    return next(iter(titles + pages), None)
+
+
+def _titles_in_table(table: KeyedTable) -> pa.Array:
+    header = header_of(table)
+    place = 0 if len(header) == 1 else _place_of_titles(header)
+    if place is None:
+        raise InputError(f"{table.name} has the columns {', '.join(map(quoted, header))}. {_ONE_COLUMN}")
+    if len(header) > 1:
+        log.info("%s: the titles are taken from the column %s", table.name, quoted(header[place]))
+    try:
+        return without_nulls(table.rows.column(place).cast(TEXT))
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
+        raise InputError(f"{table.name}: the column {quoted(header[place])} holds no titles.") from error
+
+
+def _titles_in_lines(file: TextFile) -> list[str]:
+    lines = key_lists.lines_of(file)
+    if key_lists.has_columns(lines):
+        raise InputError(f"{file.name} has several columns, with tabs between them. {_ONE_COLUMN}")
+    first = lines[0].strip() if lines else ""
+    # `pages --columns title` writes a header in any file. In a plain list, Title with a capital is a page.
+    if first in ("title", "page_title") or (first and file.is_named("csv", "tsv") and is_usual_header(first)):
+        log.info("%s: the first line, %s, is taken for a header", file.name, quoted(first))
+        lines = lines[1:]
+    return list(map(key_lists.without_bullet, lines))
+
+
+def _no_page_error(finder: PageFinder, name: str, titles: pa.ChunkedArray, lost: Ints) -> InputError:
+    kind = kind_by_looks(titles)
+    if kind != "title":
+        cause = f"They look like {KIND_NAMES[kind]}, and a list has titles. `wikigraph lookup` finds those."
+    elif len(lost) > 1 and fitting(without_nulls(titles), "[,;|]")[lost].all():
+        cause = f"It seems to have several columns. {_ONE_COLUMN}"
+    else:
+        causes = [f"It has {cause}." for cause in causes_of_loss(finder, titles, lost)]
+        cause = " ".join(causes) or "It must have a title of this wiki a line, with its own capitals and accents."
+    return InputError(f"no line of {name} names a page, such as {examples_of(titles, lost)}. {cause}")
