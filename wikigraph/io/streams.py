@@ -1,5 +1,6 @@
 """What the classes that read streams of bytes have in common."""
 
+import io
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 if TYPE_CHECKING:
@@ -22,3 +23,21 @@ def read_up_to(file: ByteSource, size: int) -> bytes:
         pieces.append(piece)
         size -= len(piece)
     return b"".join(pieces)
+
+
+class LimitedReader(io.RawIOBase):
+    """The next `size` bytes of a file."""
+
+    def __init__(self, file: ByteSource, size: int) -> None:
+        self._file = file
+        self._left = size
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: WritableBuffer) -> int:
+        view = memoryview(buffer)
+        piece = self._file.read(min(len(view), self._left)) or b""
+        view[: len(piece)] = piece
+        self._left -= len(piece)
+        return len(piece)

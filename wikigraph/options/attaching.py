@@ -16,6 +16,9 @@ class ColumnOptions(Options):
     rename: Texts | Mapping[str, str] = option((), "attach a column under another name", list, "OLD=NEW")
     sum: bool = switch("add up the rows of a page that has several, such as those of its redirects")
     remove: Texts = option((), "take this added column off", list, "NAME")
+    project: str | None = option(
+        None, "whose rows to take from page views, such as en.wikipedia; by default the index's wiki", metavar="WIKI"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

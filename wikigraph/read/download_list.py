@@ -11,6 +11,8 @@ from wikigraph.errors import InputError
 from wikigraph.read.source import Source
 
 LIST_NAME = ".wikigraph-download.json"
+# Page views have a list of their own, so that they can share a directory with a dump.
+VIEWS_LIST_NAME = ".wikigraph-download-views.json"
 _FORMAT = 1
 _MOST_BYTES = 1 << 24
 _PLAIN_NAME = re.compile(r"\w+-[0-9][\w.-]{0,150}[a-z0-9]", re.ASCII)

@@ -6,6 +6,9 @@
         misreadings      refuses a table whose header or keys seem not to be what they are taken for
         matched_tables   the page of each row, found by `page_keys` with the help of `key_spellings`
         placing          each value beside its page
+                or the page views, by these
+        viewed_pages     the page of each row, found by `title_slot_kernels`
+        view_sums        the sum for each page, and what to say of the rows
     carrying    moves attached columns to the same pages of a new build
 
 `column_changes` is what `attach` and `measure` give back.

@@ -1,4 +1,4 @@
-"""Adds the columns of a user's tables to an index, and takes added columns off."""
+"""Adds the columns of a user's tables or the page views to an index, and takes added columns off."""
 
 import logging
 from collections import Counter
@@ -7,16 +7,19 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from wikigraph.columns.arrow import number_array, table_of, text_array
 from wikigraph.errors import InputError, UsageError, quoted
-from wikigraph.index.added_columns.column_changes import ColumnChange, changes_as_table
-from wikigraph.index.added_columns.column_choice import refuse_unknown_columns
+from wikigraph.index.added_columns.column_changes import Change, ColumnChange, changes_as_table
+from wikigraph.index.added_columns.column_choice import columns_to_attach, refuse_unknown_columns
 from wikigraph.index.added_columns.matched_tables import MatchedTable, match_table
 from wikigraph.index.added_columns.page_keys import PageFinder
 from wikigraph.index.added_columns.placing import PlacedValues
-from wikigraph.options import AttachOptions, each_of
+from wikigraph.io.paths import as_list
+from wikigraph.options import AttachOptions, KeyedTableOptions, declared, each_of
 from wikigraph.progress import ProgressCallback
 from wikigraph.read.column_types import converted_column, parsed_column
-from wikigraph.read.keyed_tables import read_keyed_tables
+from wikigraph.read.keyed_tables import KeyedTable, read_keyed_tables
+from wikigraph.read.page_views.files import find_view_files
 from wikigraph.store.column_files import name_key
 from wikigraph.store.column_writing import ColumnWriter, changing_columns
 from wikigraph.store.store import Store
@@ -27,8 +30,20 @@ log = logging.getLogger(__name__)
 def attach_columns(
     store: Store, given: Any, options: AttachOptions, context: Any, progress: ProgressCallback | None
 ) -> pa.Table:
-    """`given` is as for `read_keyed_tables`. Returns a row for each column that was changed."""
-    tables = read_keyed_tables(given, options)
+    """`given` is as for `read_keyed_tables`, or names files of page views, which are read on the `context`.
+
+    Returns a row for each column that was changed.
+    """
+    if _is_paths(given):
+        given = as_list(given)
+        if files := find_view_files(given, pipes_have_views=options.project is not None):
+            return changes_as_table(_attach_views(store, files, options, context, progress))
+    if options.project is not None:
+        raise UsageError("`project=` is for Wikimedia's files of page views, and none is given")
+    return changes_as_table(_attach_tables(store, read_keyed_tables(given, options), options))
+
+
+def _attach_tables(store: Store, tables: list[KeyedTable], options: AttachOptions) -> list[ColumnChange]:
     if not tables and not each_of(options.remove):
         raise UsageError("give a table to attach, or a column to take off with `remove=`")
     with changing_columns(store) as writer:
@@ -38,7 +53,53 @@ def attach_columns(
         matched = [match_table(finder, table, options) for table in tables]
         gone = {name_key(change.column) for change in removed}
         attached = [_attach(store, writer, name, matched, options, gone) for name in _names_in(matched)]
-    return changes_as_table(removed + attached)
+    return removed + attached
+
+
+def _attach_views(
+    store: Store, files: list[str], options: AttachOptions, context: Any, progress: ProgressCallback | None
+) -> list[ColumnChange]:
+    from wikigraph.engine.choice import open_engine  # A table needs no kernels, and they are slow to import.
+    from wikigraph.index.added_columns.view_sums import project_of, sum_views
+
+    name = _name_of_views(options)
+    project = project_of(store, options.project)
+    with changing_columns(store) as writer:
+        removed = [_remove(store, writer, each) for each in dict.fromkeys(each_of(options.remove))]
+        change = _change_by_attaching(store, name, {name_key(each.column) for each in removed})
+        with open_engine(context, progress, store.name) as engine:
+            views = number_array(sum_views(engine, store, files, project))
+        writer.attach(name, views)
+    return [*removed, ColumnChange(name, views.type, change, len(views))]
+
+
+def _is_paths(given: Any) -> bool:
+    """Whether it is neither a table in memory nor a Series of pandas."""
+    return not hasattr(given, "__arrow_c_stream__") and not hasattr(given, "to_frame")
+
+
+def _name_of_views(options: AttachOptions) -> str:
+    """Page views make a table of titles and `views`, so they take the options that choose and name a column."""
+    for name, declaration in declared(KeyedTableOptions).items():
+        if getattr(options, name) != declaration.default:
+            raise UsageError(f"`{name}=` says how to read a table, and page views have a form of their own")
+    table = KeyedTable("the page views", table_of(title=text_array([]), views=text_array([])))
+    refuse_unknown_columns([table], options)
+    if "title" in [*options.chosen_columns(), *options.new_names()]:
+        raise UsageError("page views give only the column 'views'")
+    (name,) = columns_to_attach(table, 0, options)
+    return name
+
+
+def _change_by_attaching(store: Store, name: str, removed: set[str]) -> Change:
+    """Raises if the name is that of a computed column."""
+    earlier = None if name_key(name) in removed else store.column_files.find(name)
+    if earlier and not earlier.column.is_attached:
+        raise UsageError(
+            f"the index has a column {quoted(earlier.name)}, which `{earlier.command}` computed. "
+            "Give yours another name with `rename=`, or take that one off with `remove=`"
+        )
+    return "replaced" if earlier else "added"
 
 
 def _remove(store: Store, writer: ColumnWriter, name: str) -> ColumnChange:
@@ -59,12 +120,7 @@ def _attach(
     removed: set[str],
 ) -> ColumnChange:
     """Write one column, from all the tables that have it."""
-    earlier = None if name_key(name) in removed else store.column_files.find(name)
-    if earlier and not earlier.column.is_attached:
-        raise UsageError(
-            f"the index has a column {quoted(earlier.name)}, which `{earlier.command}` computed. "
-            "Give yours another name with `rename=`, or take that one off with `remove=`"
-        )
+    change = _change_by_attaching(store, name, removed)
     having = [each for each in matched if name in each.columns]
     rows = PlacedValues(np.concatenate([each.found.pages for each in having]), _values_of(name, having))
     if (page := rows.first_repeated_page()) is not None:
@@ -80,7 +136,7 @@ def _attach(
     if values.null_count == len(values):
         log.warning("the column %s has no value for any page", quoted(name))
     writer.attach(name, values)
-    return ColumnChange(name, values.type, "replaced" if earlier else "added", len(values) - values.null_count)
+    return ColumnChange(name, values.type, change, len(values) - values.null_count)
 
 
 def _names_in(matched: list[MatchedTable]) -> list[str]:

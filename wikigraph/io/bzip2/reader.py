@@ -91,16 +91,25 @@ class Bzip2Reader(io.RawIOBase):
     The blocks that start before `end_bit` belong to the range. Once they are all decoded, `owned` is their
     total size and `blocks` is complete. With `exact`, a block must start at `start_bit`. Raises EOFError if
     the file ends early. The streams' checksums are checked only if the range is the whole file.
+    Unless it `reads_on`, the bytes end with the range's last block.
     """
 
     def __init__(
-        self, name: str, file: BinaryIO, start_bit: int = 0, end_bit: int | None = None, exact: bool = False
+        self,
+        name: str,
+        file: BinaryIO,
+        start_bit: int = 0,
+        end_bit: int | None = None,
+        exact: bool = False,
+        *,
+        reads_on: bool = True,
     ) -> None:
         self.blocks = BlockRange()
         self.owned: int | None = None
         self._name = name
         self._file = file
         self._end_bit = end_bit
+        self._reads_on = reads_on
         self._input = _PackedWindow(file, start_bit // 8)
         self._decoder = BlockDecoder()
         self._bit = start_bit
@@ -148,7 +157,7 @@ class Bzip2Reader(io.RawIOBase):
             if bit is None or (self._end_bit is not None and bit >= self._end_bit):
                 self.owned = self._decoded
                 self.blocks.next_bit = bit
-        if bit is None:
+        if bit is None or (self.owned is not None and not self._reads_on):
             return _NOTHING
         end, block = self._decode(bit)
         if end == RANDOMISED:

@@ -1,0 +1,151 @@
+"""Finds the pages that the titles in rows of page views name.
+
+There can be ten times as many such titles as pages. So, unlike `page_keys`, this hashes the index's titles once, where
+they lie, and looks each block of rows up as it comes.
+"""
+
+import os
+import re
+from collections.abc import Callable
+from functools import cached_property
+from urllib.parse import unquote_to_bytes
+
+import numpy as np
+import pyarrow.compute as pc
+
+from wikigraph.columns.arrow import as_numpy, string_buffers
+from wikigraph.columns.exchange import Dictionary
+from wikigraph.columns.exchange_kernels import ABSENT
+from wikigraph.columns.strings import Spans, Strings
+from wikigraph.engine.protocols import Engine
+from wikigraph.index.added_columns.key_spellings import normalised
+from wikigraph.index.added_columns.title_slot_kernels import NO_ROW, MappedTitles, TitleSlots, add_titles, find_titles
+from wikigraph.native import PADDING
+from wikigraph.native.arrays import Flags, Ids, Int32s
+from wikigraph.store.store import Store
+from wikigraph.store.tables import MappedTable
+
+_SLOTS_PER_TITLE = 1.5
+
+
+class HashedTitles:
+    """Finds the rows of a table by their exact titles. It takes six bytes for each row."""
+
+    def __init__(self, engine: Engine, table: MappedTable) -> None:
+        self._count = len(table)
+        if not self._count:
+            return
+        self._titles = _mapped_titles(table)
+        slots = _empty_slots(engine, int(_SLOTS_PER_TITLE * self._count) + 1)
+        self._table = TitleSlots(slots, row_bits=self._count.bit_length())
+        for first_row in range(0, self._count, table.batch_rows):
+            hashes = np.empty(min(table.batch_rows, self._count - first_row), np.uint32)
+            add_titles(self._titles, first_row, hashes, self._table)
+
+    def rows_of(self, titles: Spans) -> Int32s:
+        """The row of each title, or NO_ROW."""
+        rows = np.full(len(titles.starts), NO_ROW, np.int32)
+        if self._count:
+            find_titles(self._titles, self._table, titles, titles.hashes(), rows)
+        return rows
+
+
+def _mapped_titles(table: MappedTable) -> MappedTitles:
+    """Arrow has validated the offsets, so a kernel can trust them. The file's footer pads its last text."""
+    batches = [batch.buffers() for batch in table.whole("title").chunks]
+    _, file, _ = batches[0]
+    while file.parent is not None:
+        file = file.parent
+    offsets_at = np.array([offsets.address - file.address for _, offsets, _ in batches], np.int64)
+    text_at = np.array([text.address - file.address for _, _, text in batches], np.int64)
+    for at, (_, _, text) in zip(text_at, batches, strict=True):
+        if not 0 <= at <= file.size - text.size - PADDING:
+            raise ValueError("a batch of titles lies outside its file")
+    return MappedTitles(np.frombuffer(file, np.uint8), offsets_at, text_at, table.batch_rows)
+
+
+def _empty_slots(engine: Engine, count: int) -> Ids:
+    """In memory if there is room, and else in a scratch file."""
+    if count * np.uint32().itemsize <= engine.driver_bytes:
+        return np.zeros(count, np.uint32)
+    return np.asarray(np.memmap(os.path.join(engine.scratch_directory(), "slots"), np.uint32, "w+", shape=count))
+
+
+class ViewedPages:
+    """A title names the page or the redirect that has exactly that title. Case counts, in the first letter too."""
+
+    def __init__(self, engine: Engine, store: Store) -> None:
+        self._store = store
+        self._pages = HashedTitles(engine, store.own_pages)
+        self._redirects = HashedTitles(engine, store.redirects)
+
+    def find(self, titles: Strings) -> tuple[Int32s, Flags]:
+        """The row of each title's page, or NO_ROW; and whether a redirect led there.
+
+        A title may truly have quotes around it, or `%25` in it. So it is respelled only if it names nothing as it is.
+        """
+        pages, is_redirect = self._find_exactly(titles.spans())
+        may_be_respelled = (titles.spans().first_bytes() == ord('"')) | _holding(titles, b"%")
+        respellings: list[Callable[[bytes], bytes]] = [_unquoted, _decoded]
+        for respell in respellings:
+            left = np.flatnonzero(may_be_respelled & (pages == NO_ROW))
+            if len(left):
+                respelled = Strings.of(respell(bytes(titles[n : n + 1].joined())) for n in left)
+                pages[left], is_redirect[left] = self._find_exactly(respelled.spans())
+        return pages, is_redirect
+
+    def _find_exactly(self, titles: Spans) -> tuple[Int32s, Flags]:
+        pages = self._pages.rows_of(titles)
+        is_redirect = np.zeros(len(pages), np.bool_)
+        left = np.flatnonzero(pages == NO_ROW)
+        if self._store.is_of_a_plain_graph:
+            pages[left] = self._find_encoded(titles.select(left))
+        else:
+            redirects = self._redirects.rows_of(titles.select(left))
+            is_redirect[left] = redirects != NO_ROW
+            pages[is_redirect] = self._store.redirects.numbers("page")[redirects[redirects != NO_ROW]]
+        return pages, is_redirect
+
+    def _find_encoded(self, titles: Spans) -> Int32s:
+        dictionary, page_of_number = self._encoded_titles
+        pages = np.full(len(titles.starts), NO_ROW, np.int32)
+        if dictionary.size:
+            numbers = dictionary.numbers_of(titles, add=False)
+            pages[numbers != ABSENT] = page_of_number[numbers[numbers != ABSENT]]
+        return pages
+
+    @cached_property
+    def _encoded_titles(self) -> tuple[Dictionary, Int32s]:
+        """A plain graph's titles that have underscores or percent codes, decoded; and the highest page of each."""
+        dictionary = Dictionary()
+        pages = [np.empty(0, np.int32)]
+        table = self._store.own_pages
+        for number, batch in enumerate(table.whole("title").chunks):
+            text, _ = string_buffers(batch)
+            if not (text == ord("_")).any() and not (text == ord("%")).any():
+                continue
+            known = dictionary.size
+            is_encoded = pc.match_substring_regex(batch, "[_%]")
+            numbers = dictionary.numbers_of(Strings.from_arrow(normalised(batch.filter(is_encoded))).spans())
+            distinct, firsts = np.unique(numbers, return_index=True)
+            rows = number * table.batch_rows + np.flatnonzero(as_numpy(is_encoded, np.bool_))
+            pages.append(rows[firsts[distinct >= known]].astype(np.int32))
+        return dictionary, np.concatenate(pages)
+
+
+def _holding(titles: Strings, character: bytes) -> Flags:
+    places = np.flatnonzero(titles.data[: titles.size] == ord(character))
+    holds = np.zeros(len(titles), np.bool_)
+    holds[np.searchsorted(titles.offsets, places, "right") - 1] = True
+    return holds
+
+
+def _unquoted(title: bytes) -> bytes:
+    """Inside the quotes of Spark's CSV, a quotation mark or a backslash has a backslash before it."""
+    if len(title) < 2 or not (title.startswith(b'"') and title.endswith(b'"')):
+        return title
+    return re.sub(rb'\\([\\"])', rb"\1", title[1:-1])
+
+
+def _decoded(title: bytes) -> bytes:
+    return unquote_to_bytes(_unquoted(title)).replace(b"_", b" ")
