@@ -8,7 +8,21 @@ from jobs.cli.running import main as run_job
 
 GROUPS = {
     "building": ["download", "index", "attach", "measure"],
-    "asking": ["explore", "pages", "categories", "links", "wanted", "sql", "explain", "path", "related", "compare", "report"],
+    "asking": [
+        "explore",
+        "pages",
+        "categories",
+        "links",
+        "wanted",
+        "lookup",
+        "sql",
+        "explain",
+        "path",
+        "related",
+        "compare",
+        "report",
+        "about",
+    ],
     "the course's recipe": ["pipeline", "linkgraph", "pagerank", "watch", "emit"],
     "the classic jobs": [
         "hits",

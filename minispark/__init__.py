@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from minispark.conf import SparkConf
 from minispark.errors import PermanentError
+from minispark.resources import parse_size, usable_cores
 from minispark.storage.level import StorageLevel
 from minispark.storage.scratch import Scratch, ScratchError
 
@@ -41,6 +42,8 @@ __all__ = [
     "SparkContext",
     "SparkFiles",
     "StorageLevel",
+    "parse_size",
+    "usable_cores",
 ]
 
 # These load on first use, so that a program that wants only `minispark.fs` does not wait for the engine.

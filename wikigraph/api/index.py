@@ -101,7 +101,8 @@ class Index:
         """Read dumps, or any graph that `PageRank` takes; write their index to `path`, whole or not at all; open it.
 
         `context` is as for `LinkGraph`. The `options` are `namespaces`, `allow_truncated`, `skip_damaged` and
-        `as_of`, as there; and `damping`, `weights` and `where`, as for `PageRank`.
+        `as_of`, as there; and `damping`, `weights` and `where`, as for `PageRank`. `disambiguation` names the
+        templates that mark disambiguation pages.
         """
         from wikigraph.engine.choice import open_engine
         from wikigraph.index.building import build_index

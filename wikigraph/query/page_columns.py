@@ -37,7 +37,9 @@ def column_names(store: Store, given: str | Sequence[str] | None) -> list[str]:
     names = [by_key.get(name_key(name), name) for name in listed_names(given)]
     for name in names or [""]:
         if name not in known:
-            raise UsageError(f"there is no column {quoted(name)}; the page table has {', '.join(known)}{_way(name)}")
+            raise UsageError(
+                f"there is no column {quoted(name)}; the page table has {', '.join(known)}{way_to_get(name)}"
+            )
     return list(dict.fromkeys(names))
 
 
@@ -47,10 +49,11 @@ def require_values(store: Store, column: str) -> None:
     batches = range(-(-len(pages) // pages.batch_rows))
     cells = (pages.column(batch, column) for batch in batches)
     if len(pages) and all(each.null_count == len(each) for each in cells):
-        raise UsageError(f"no page of {store.name} has a value in the column {quoted(column)}{_way(column)}")
+        raise UsageError(f"no page of {store.name} has a value in the column {quoted(column)}{way_to_get(column)}")
 
 
-def _way(column: str) -> str:
+def way_to_get(column: str) -> str:
+    """A sentence to end a message with, on how to get the column. It is empty if no way is known."""
     return f". {_WAYS_TO_GET[column]}" if column in _WAYS_TO_GET else ""
 
 

@@ -1,6 +1,5 @@
 """Sets of a table's rows, as ascending numbers: how they are combined, and how a column's values are tested."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from minispark import usable_cores
 from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.arrow import number_array
 from wikigraph.native.arrays import Array, Flags, Ints
@@ -81,7 +81,7 @@ def passing(table: MappedTable, column: str, rows: RowNumbers, test: ValueTest, 
 
     found: list[Array] = []
     count = 0
-    threads = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+    threads = ThreadPoolExecutor(min(_MOST_THREADS, usable_cores()))
     try:
         for passed in threads.map(passing_in, _runs_of(table, rows)):
             found.append(passed)
