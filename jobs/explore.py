@@ -1,4 +1,4 @@
-"""Explore an index in a browser: search, pages, paths and lists.
+"""Explore an index in a browser: search, pages, categories, paths and lists.
 
 It prints its address, and serves until Ctrl-C. It changes nothing, and fetches nothing from elsewhere.
 
@@ -6,6 +6,7 @@ examples:
   wikigraph explore
   wikigraph explore index
   wikigraph explore index --against last-year --port 8000 --no-browser
+  wikigraph explore finnish --missing-in veps
 """
 
 import argparse
@@ -30,6 +31,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("index", nargs="?", metavar="INDEX", help="what `wikigraph index` wrote (default: the sample)")
     parser.add_argument("--against", metavar="OLD_INDEX", help="also show who rose and fell since this one")
     parser.add_argument(
+        "--missing-in",
+        action="append",
+        default=[],
+        metavar="OTHER_INDEX",
+        help="offer a filter for the pages that this other wiki lacks. It can be given several times",
+    )
+    parser.add_argument(
         "--port", type=arguments.count, metavar="N", help="0 takes any (default: 8765, or any if that is taken)"
     )
     parser.add_argument(
@@ -41,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> None:
     import webbrowser
 
+    from wikigraph.web.notes import is_for_the_terminal
     from wikigraph.web.server import serve
 
     if (args.port or 0) > 65535 or not args.host:
@@ -55,10 +64,12 @@ def run(args: argparse.Namespace, console: Console) -> None:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     old = None if args.against is None else wikigraph.Index(args.against)
+    others = [wikigraph.Index(path) for path in args.missing_in]
+    console.addFilter(is_for_the_terminal)
     with _open_index(args.index, console) as wiki:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         sys.set_int_max_str_digits(0)  # A count of chains can have any number of digits.
-        serve(wiki, old, args.host, args.port, announce)
+        serve(wiki, old, others, args.host, args.port, announce)
 
 
 @contextmanager

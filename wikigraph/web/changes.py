@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import pyarrow as pa
 
 from wikigraph.api.index import Index
-from wikigraph.web.downloads import MOST_IN_A_DOWNLOAD
 from wikigraph.web.errors import NotYet
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ class BackgroundComparison:
         self.old = old
         self._new = new
         self._outcome: Future[Compared] = Future()
-        self.table_to_download = cache(self._table_to_download)  # Downloads of one kind share a table.
+        self.first_changes = cache(self._first_changes)  # Downloads of one kind share a table.
 
     def start(self) -> None:
         threading.Thread(target=self._compare, daemon=True).start()
@@ -48,8 +47,8 @@ class BackgroundComparison:
             raise error.with_traceback(None)  # Else it would keep the frames of every request that met it.
         return self._outcome.result()
 
-    def _table_to_download(self, only: str | None) -> pa.Table:
-        return self.result().comparison.table(MOST_IN_A_DOWNLOAD, only)
+    def _first_changes(self, limit: int, only: str | None) -> pa.Table:
+        return self.result().comparison.table(limit, only, old_titles=True)
 
     def _compare(self) -> None:
         try:

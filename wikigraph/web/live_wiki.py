@@ -18,6 +18,7 @@ class LiveWiki:
         self.host = found["host"] if found else ""
         self._prefix = found.group() if found else ""
         self._kind_of_links = about["rules"].get("links")
+        self._category_prefix = about.get("category_namespace") or "Category"
         self._namespaces = about["rules"].get("namespaces", [0])
 
     def __bool__(self) -> bool:
@@ -30,6 +31,10 @@ class LiveWiki:
         if self._kind_of_links == "simple":  # These rules lose the case of titles, which the wiki's search forgives.
             return self.search(title)
         return self._prefix + quote(title.replace(" ", "_"), safe=":/(),'")
+
+    def category(self, name: str) -> str:
+        """The address of the category's page, or an empty text if that is not known."""
+        return self.page(f"{self._category_prefix}:{name}")
 
     def search(self, text: str) -> str:
         """The address of the wiki's own search for the text."""

@@ -3,26 +3,31 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from wikigraph.errors import UsageError, quoted
+from wikigraph.web.filter_kinds import KIND_OF, parameters_holding
 
 # A parameter's name, and its text, number or truth; for one of the REPEATABLE, a tuple of texts.
 Asked = dict[str, Any]
 
 MOST_ROWS = 1000
-REPEATABLE = "match", "category", "links_to", "links_from"
+REPEATABLE = *KIND_OF, "columns", "parent", "child"
+_MOST_PARAMETERS = 200
 _LONGEST_TEXT = 1000
+# A pasted list is a part of the address, and so of every link that sorts the rows or leads to others.
+LONGEST_LIST = 50_000
+_LISTS = *parameters_holding("list"), "columns"
 _COUNTS = {
     "limit": range(MOST_ROWS + 1),
     "offset": range((1 << 31) + 1),
     "depth": range(1001),
     "page": range(1, 1 << 31),
 }
-_SWITCHES = "orphans", "dead_ends", "reverse"
+_SWITCHES = "orphans", "dead_ends", "reverse", "old_titles"
 _TRUTHS = {"1": True, "true": True, "on": True, "0": False, "false": False}
 # A title in a graph can end in a space, so these are looked up as they are typed, and only then without it.
-TITLES = "title", "from", "to", "links_to", "links_from"
+TITLES = "title", "from", "to", *parameters_holding("title")
 # What mail programs and other sites add to a link. Any other unknown name may be a misspelt filter.
 _TRACKING = re.compile(
     r"(utm|mc|mkt|mtm|pk|hsa|gad|vero|oly)_\w+|_\w+|\w*clk?id|[gw]braid|igsh(id)?|srsltid|ref(_src)?|si"
@@ -30,18 +35,30 @@ _TRACKING = re.compile(
 )
 
 
+class Parameter(NamedTuple):
+    name: str
+    text: str
+
+
 @dataclass
 class Query:
-    """`asked` has the parameters that are set and valid. `typed` has all texts as they came, to fill a form again."""
+    """`asked` has the parameters that are set and valid. The other two serve to fill a form again.
 
+    `typed` has each parameter's texts as they came, and `given` has all in their order, even the empty ones.
+    """
+
+    given: list[Parameter] = field(default_factory=list)
     asked: Asked = field(default_factory=dict)
     typed: dict[str, list[str]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
 
     @staticmethod
     def of(given: Iterable[tuple[str, str]], known: list[str]) -> "Query":
-        query = Query()
-        for name, text in given:
+        query = Query([Parameter(name, text) for name, text in given])
+        if len(query.given) > _MOST_PARAMETERS:
+            query.problems.append(f"an address can have at most {_MOST_PARAMETERS} parameters")
+            del query.given[_MOST_PARAMETERS:]
+        for name, text in query.given:
             try:
                 query.add(name, text, known)
             except UsageError as error:
@@ -78,6 +95,13 @@ def required(asked: Asked, name: str) -> str:
     return str(asked[name])
 
 
+def only_one(asked: Asked, name: str) -> str:
+    """The value of a parameter that may be repeated elsewhere, but not here."""
+    if len(asked[name]) > 1:
+        raise UsageError(f"{name} is given twice")
+    return str(asked[name][0])
+
+
 def _value(name: str, text: str) -> str | int | bool:
     if name in _COUNTS:
         allowed = _COUNTS[name]
@@ -88,6 +112,12 @@ def _value(name: str, text: str) -> str | int | bool:
         if text.lower() not in _TRUTHS:
             raise UsageError(f"{name} must be 1 or 0")
         return _TRUTHS[text.lower()]
-    if len(text) > _LONGEST_TEXT:
+    if name in _LISTS:
+        if len(text) > LONGEST_LIST:
+            raise UsageError(
+                f"a list can have at most {LONGEST_LIST:,} characters here, and this one has {len(text):,}. "
+                "The command `wikigraph pages --in FILE` takes a list of any length."
+            )
+    elif len(text) > _LONGEST_TEXT:
         raise UsageError(f"{name} can have at most {_LONGEST_TEXT:,} characters")
     return text

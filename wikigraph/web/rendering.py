@@ -9,9 +9,10 @@ from urllib.parse import urlencode
 import jinja2
 
 from wikigraph.web import charts
+from wikigraph.web.filter_kinds import literal
 from wikigraph.web.live_wiki import LiveWiki
 from wikigraph.web.rules import About, Rules
-from wikigraph.web.table_columns import ShownColumn, added_value, left_out_on_a_phone
+from wikigraph.web.table_columns import ShownColumn, added_value, left_out_on_a_phone, plain_value
 
 _ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
@@ -67,7 +68,14 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters |= {"number": number, "counted": counted, "ordinal": ordinal, "added_value": added_value}
+    environment.filters |= {
+        "number": number,
+        "counted": counted,
+        "ordinal": ordinal,
+        "added_value": added_value,
+        "plain_value": plain_value,
+        "literal": literal,
+    }
     environment.globals |= {
         "address": address,
         "layout": charts,

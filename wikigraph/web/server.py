@@ -6,7 +6,7 @@ import os
 import re
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -36,12 +36,24 @@ _HEADERS = {
     "cache-control": "no-cache",
 }
 _HOST_HEADER = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::[0-9]{1,5})?")
+# A pasted list is a part of the address. Chromium sends no address of more than 2 MB.
+_LONGEST_REQUEST = (2 << 20) + (64 << 10)
 # A search that finds nothing tries every kind of match, and so prepares them all.
 _IN_NO_TITLE = "\U0010fffd"
 
 
-def serve(wiki: Index, old: Index | None, host: str, port: int | None, on_ready: Callable[[str, bool], None]) -> None:
-    """Serves until it is interrupted. `on_ready` gets the URL, and whether other machines can reach it."""
+def serve(
+    wiki: Index,
+    old: Index | None,
+    others: Sequence[Index],
+    host: str,
+    port: int | None,
+    on_ready: Callable[[str, bool], None],
+) -> None:
+    """Serves until it is interrupted. `on_ready` gets the URL, and whether other machines can reach it.
+
+    `old` is the index to show the changes since, and `others` are those that the filter `missing_in` may name.
+    """
     with _listen(host, port) as listener:
         bound_host, bound_port = listener.getsockname()[:2]
         without_zone = bound_host.partition("%")[0]
@@ -52,7 +64,7 @@ def serve(wiki: Index, old: Index | None, host: str, port: int | None, on_ready:
         if old is not None:
             comparison = BackgroundComparison(old, wiki)
             comparison.start()
-        answers = Answers(wiki, comparison)
+        answers = Answers(wiki, comparison, others)
         views = Views(answers)
         stalled = StalledReaders()
         app = _Guard(application(answers, views, stalled), host, is_public=is_public)
@@ -70,6 +82,7 @@ def _load_config(app: ASGIApp, stalled: StalledReaders) -> uvicorn.Config:
         log_level="error",
         lifespan="off",
         ws="none",
+        h11_max_incomplete_event_size=_LONGEST_REQUEST,
         proxy_headers=False,
         server_header=False,
         timeout_graceful_shutdown=1,

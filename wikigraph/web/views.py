@@ -3,18 +3,29 @@
 from functools import cached_property
 from typing import Any
 
-from wikigraph.web import pictures
+from wikigraph.errors import OldIndexError, UnknownTitleError
+from wikigraph.query.filters.conditions import conditions_in
+from wikigraph.web import filter_form, pictures
 from wikigraph.web.answers import CHAINS, CHANGES, IN_STORED_ORDER, Answers, Json, paging_of_pages
+from wikigraph.web.category_search import best_categories
+from wikigraph.web.command_lines import command_line
+from wikigraph.web.exports import most_chains_in_a_file
+from wikigraph.web.filter_kinds import KINDS, literal, parameters_holding
 from wikigraph.web.front_page import FrontPage, front_page
+from wikigraph.web.notes import collected_notes, note
+from wikigraph.web.page_filters import FILTERS
 from wikigraph.web.paging import Pager, Paging
-from wikigraph.web.parameters import Asked
-from wikigraph.web.table_columns import SortOrder, page_columns
+from wikigraph.web.parameters import LONGEST_LIST, Asked, Parameter, only_one, required
+from wikigraph.web.table_columns import PageColumns, SortOrder
 
 TemplateValues = dict[str, Any]
 
 _TOP_PAGES = 30
 _AVERAGE_RANK = 1.0
 _MOST_FOUND = 50
+_MOST_CATEGORIES_FOUND = 8
+# A category's view names so many of its parents, and of its subcategories.
+_RELATIVES_SHOWN = 40
 # A page's view has this many rows in each table, and this many pages on each side of its picture.
 _ROWS_SHOWN = 10
 _NEIGHBOURS_DRAWN = 8
@@ -26,7 +37,7 @@ class Views:
     def __init__(self, answers: Answers) -> None:
         self._answers = answers
         self._wiki = answers.wiki
-        self._columns = page_columns(answers.wiki)
+        self.columns = PageColumns(answers.wiki)
 
     @cached_property
     def _front_page(self) -> FrontPage:
@@ -39,31 +50,39 @@ class Views:
         if "q" not in asked:
             return {}
         found = self._wiki.search_results(asked["q"], _MOST_FOUND)
-        if len(found.rows):
-            return {"found": found, "has_more": found.has_more}
-        title, note = self._wiki.resolve(asked["q"])  # If this finds no page either, its error has near matches.
-        found = self._wiki.search_results(title, 1)
-        return {"found": found, "has_more": False, "notes": [note] if note else []}
+        categories = best_categories(self._wiki, asked["q"], _MOST_CATEGORIES_FOUND)
+        values = {"found": found, "has_more": found.has_more, "categories": categories, "is_a_search": True}
+        if len(found.rows) or found.missing:
+            return values
+        try:
+            title, how_it_was_found = self._wiki.resolve(asked["q"])
+        except UnknownTitleError:  # The error has near matches, which are worth showing if nothing else was found.
+            if categories.total:
+                return values
+            raise
+        note(how_it_was_found)
+        return values | {"found": self._wiki.search_results(title, 1), "is_a_search": False}
 
     def page(self, asked: Asked) -> TemplateValues:
-        page, notes = self._answers.page(asked)
+        page = self._answers.page(asked)
         title = page["title"]
-        links_in = self._highest(links_to=title)
-        links_out = self._highest(links_from=title)
+        as_filter = literal(title)
+        links_in = self._highest(links_to=as_filter)
+        links_out = self._highest(links_from=as_filter)
         neighbourhood = pictures.neighbourhood(
             title,
             sources=_titles(links_in[:_NEIGHBOURS_DRAWN]),
             targets=_titles(links_out[:_NEIGHBOURS_DRAWN]),
-            linked_both_ways=_titles(self._highest(links_to=title, links_from=title)),
+            linked_both_ways=_titles(self._highest(links_to=as_filter, links_from=as_filter)),
         )
         return {
             "page": page,
-            "notes": notes,
-            "added_columns": [column for column in self._columns if column.is_added],
+            "added_columns": self.columns.added,
             "why": self._wiki.explain(title, _ROWS_SHOWN),
             "related": self._wiki.related(title, _ROWS_SHOWN).to_pylist(),
             "links_in": links_in,
             "links_out": links_out,
+            "red_links": self._red_links(page),
             "around": neighbourhood,
         }
 
@@ -72,33 +91,99 @@ class Views:
             return {"example": self._example_path()}
         if "from" not in asked or "to" not in asked:
             return {}
-        found, notes = self._answers.paths(asked)
-        picture = pictures.chains_by_step(found["rows"])
-        return {"found": found, "notes": notes, "picture": picture, "pager": _pager(CHAINS, asked, found)}
-
-    def pages(self, asked: Asked) -> TemplateValues:
-        filters, notes = self._answers.resolve_filters(asked)
-        names = [column.name for column in self._columns]
-        found = self._answers.pages(asked | filters | {"columns": names}).body
+        found = self._answers.paths(asked)
         return {
             "found": found,
-            "notes": notes,
-            "filters": filters,
-            "columns": self._columns,
-            "sorting": self._sort_order(asked),
-            "pager": _pager(paging_of_pages(asked), asked, found),
+            "picture": pictures.chains_by_step(found["rows"]),
+            "pager": _pager(CHAINS, asked, found),
+            "most_chains": most_chains_in_a_file(found["links"] or 0),
         }
 
+    def pages(self, asked: Asked) -> TemplateValues:
+        return {"names": self._answers.filters.true_names(asked)} | self._list_of_pages(asked)
+
+    def categories(self, asked: Asked) -> TemplateValues:
+        found = self._answers.categories(asked)
+        return {
+            "found": found,
+            "pager": _pager(IN_STORED_ORDER, asked, found),
+            "command": command_line("categories", self._wiki.directory, self._answers.category_filters(asked)),
+        }
+
+    def category(self, asked: Asked) -> TemplateValues:
+        typed = required(asked, "name")
+        name = self._answers.filters.category_name(typed)
+        as_filter = (literal(name),)
+        return {
+            "category": self._wiki.category(typed),
+            "parents": self._answers.categories({"child": as_filter, "limit": _RELATIVES_SHOWN}),
+            "subcategories": self._answers.categories({"parent": as_filter, "limit": _RELATIVES_SHOWN}),
+        } | self._list_of_pages(asked | {"category": as_filter})
+
+    def missing(self, asked: Asked) -> TemplateValues:
+        missing = self._answers.missing(asked)
+        try:
+            # The whole view says that the page is missing, so the library's note on that would be one too many.
+            with collected_notes():
+                return {"missing": missing} | self._list_of_pages(asked | {"links_to": (literal(missing["title"]),)})
+        except OldIndexError:
+            return {"missing": missing}
+
     def wanted(self, asked: Asked) -> TemplateValues:
-        found = self._answers.wanted(asked).body
-        return {"found": found, "pager": _pager(IN_STORED_ORDER, asked, found)}
+        found = self._answers.wanted(asked)
+        source = self._wiki.title(only_one(asked, "links_from")) if "links_from" in asked else None
+        return {"found": found, "source": source, "pager": _pager(IN_STORED_ORDER, asked, found)}
 
     def changes(self, asked: Asked) -> TemplateValues:
-        found = self._answers.changes(asked).body
+        found = self._answers.changes(asked)
         manifests = self._answers.required_comparison().old.manifest, self._answers.manifest
         are_named = all(about["wiki"] or about["address"] for about in manifests)  # A graph does not name its wiki.
         is_other_wiki = are_named and not found["is_one_wiki"]
         return {"found": found, "other_wiki": is_other_wiki, "pager": _pager(CHANGES, asked, found)}
+
+    def form_of_filters(self, given: list[Parameter]) -> TemplateValues:
+        """The values for the form on the list of pages, which is shown even if that list cannot be."""
+        has_categories = bool(self._answers.manifest["totals"]["categories"])
+        other_wikis = list(self._answers.filters.other_wikis)
+        lacks = {"category": not has_categories, "missing_in": not other_wikis}
+        return {
+            "fields": filter_form.fields_of(given, has_categories=has_categories),
+            "kinds": [kind for kind in KINDS if not lacks.get(kind.parameter)],
+            "other_wikis": other_wikis,
+            "operators": filter_form.OPERATORS,
+            "form_path": filter_form.FORM_PATH,
+            "longest_list": LONGEST_LIST,
+        }
+
+    def _list_of_pages(self, asked: Asked) -> TemplateValues:
+        """The values for the macro `page_list`. `choice` has the parameters that give the same rows at /pages."""
+        sorting = self._sort_order(asked)
+        columns = self.columns.shown(asked.get("columns", ()), also=[sorting.column, *self._tested_columns(asked)])
+        names = ",".join(column.name for column in columns)
+        found = self._answers.pages(asked | {"columns": (names,)})
+        layout = {name: asked[name] for name in ("sort", "reverse") if name in asked} | {"columns": names}
+        return {
+            "found": found,
+            "columns": columns,
+            "sorting": sorting,
+            "pager": _pager(paging_of_pages(asked), asked, found),
+            "choice": {name: asked[name] for name in FILTERS if name in asked} | layout,
+            "command": command_line("pages", self._wiki.directory, self._answers.filters.for_index(asked) | layout),
+        }
+
+    def _tested_columns(self, asked: Asked) -> list[str]:
+        values = [value for name in parameters_holding("condition") for value in asked.get(name, ())]
+        tested = [condition.column for value in values for condition in conditions_in(value)]
+        return self.columns.names_in(tested) if tested else []
+
+    def _red_links(self, page: Json) -> Json | None:
+        """The first of the missing pages that a page links to; None if the index did not keep them."""
+        if not page["red_links"]:
+            return {"total": 0, "rows": []}
+        try:
+            return self._answers.wanted({"links_from": (page["title"],), "limit": _ROWS_SHOWN})
+        except OldIndexError:
+            return None
 
     def _highest(self, **filters: Any) -> list[Json]:
         rows: list[Json] = self._wiki.select(columns="title,rank", limit=_ROWS_SHOWN, **filters).to_pylist()
@@ -109,7 +194,7 @@ class Views:
         return {"from": top[0], "to": top[-1]} if len(top) > 1 else None
 
     def _sort_order(self, asked: Asked) -> SortOrder:
-        column = asked.get("sort", "rank")
+        (column, *_) = self.columns.names_in([asked.get("sort", "rank")])
         ascends = self._wiki.sorts_upwards(column)
         if "reverse" in asked:
             ascends = not ascends

@@ -20,6 +20,10 @@ class Workers:
         """If the caller is cancelled while the work is in the queue, the work is never done."""
         return await asyncio.wrap_future(self._pool.submit(work))
 
+    def start(self, work: Callable[[], None]) -> None:
+        """Has the work done even if the caller is cancelled, and does not wait for it."""
+        self._pool.submit(work)
+
 
 class WhileConnected:
     """Cancels a request's handling as soon as its client has gone. No handler here reads a request's body."""

@@ -23,6 +23,10 @@ SCREENS = [
     "/pages?orphans=1",
     "/wanted",
     "/changes",
+    "/categories",
+    "/category?name=Planets",
+    "/pages?not_category=Planets&where=bytes<900&in=Sun%0AMoon",
+    "/search?q=planet",
 ]
 
 
@@ -83,7 +87,7 @@ def test_the_api_and_downloads_say_so_too(small):
 
 
 def test_a_missing_page_is_taken_for_no_other(visit, small):
-    for path in ("/page?title=Isis", "/path?from=Start&to=Isis", "/pages?links_to=Isis", "/api/related?title=Isis"):
+    for path in ("/page?title=Isis", "/path?from=Start&to=Isis", "/pages?links_from=Isis", "/api/related?title=Isis"):
         response = get(small, path)
         assert (response.status, "is a missing page" in response.text) == (404, True)
     tab = visit(small, "/search?q=Isis")
