@@ -1,26 +1,86 @@
 """Answer a query in DuckDB's SQL over the tables of an index.
 
+  pages(title, rank, ...)           the page table, with its added columns
+  links(source, target)             with weight, if the links have one
+  red_links(source, target)         the links to missing pages
+  redirects(title, target, page)    page is where a redirect ends, or null
+  categories(page, category)
+  subcategories(category, parent)
+
+A title is compared exactly, as in 'Solar System'. A query may also read
+your own files, as in: from 'list.csv'.
+
 examples:
+  wikigraph sql index "describe pages"
   wikigraph sql index "select title, bytes from pages where bytes < 2000 order by rank desc"
+  wikigraph sql index - -o answer.xlsx < query.sql
+  wikigraph sql en --with de=de "select title from pages anti join de.pages using (wikidata)"
 """
 
 import argparse
+import os
+import re
+import sys
 
 import wikigraph
-from jobs.cli import answers
+from jobs.cli import answers, arguments
 from jobs.cli.console import Console
 from jobs.cli.running import main
+from minispark.fs import scratch_place
+from wikigraph.io.text import encoding_of
+from wikigraph.options import QueryOptions, declared
+
+_QUOTED = re.compile(r"""(?=['"]([^'"\0]+)['"])""")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
-    parser.add_argument("query", metavar="QUERY", help="the query")
+    parser.add_argument("query", metavar="QUERY", help="one or more statements, or - to read them from standard input")
     answers.add_output(parser)
+    others = declared(QueryOptions)["with_"]
+    parser.add_argument(
+        "--with",
+        dest="others",
+        type=arguments.setting,
+        action="append",
+        default=[],
+        metavar=others.metavar,
+        help=others.help,
+    )
+    arguments.add_options(parser, QueryOptions, "engine", "memory", "workers", "scratch")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    table = wikigraph.Index(args.index).sql(args.query)
-    answers.show(table[: answers.limit_of(args)], args, console, len(table))
+    wiki = wikigraph.Index(args.index)
+    query = _query_of(args)
+    others = dict(args.others)
+    if len(others) < len(args.others):
+        raise wikigraph.UsageError("--with gives one name to two indexes")
+    limit = answers.limit_of(args)
+    rows = wiki.sql_lazily(
+        query,
+        limit=None if limit is None else limit + 1,  # One more row tells whether the limit left any out.
+        as_text=not args.output.lower().endswith(".parquet"),
+        with_=others,
+        memory=args.memory,
+        workers=args.workers,
+        scratch=args.scratch or scratch_place(args.output),
+    )
+    files_read = [text for text in _QUOTED.findall(query) if os.path.isfile(text)]
+    with rows:
+        answers.show_pieces(rows.schema, rows, args, console, files_read)
+
+
+def _query_of(args: argparse.Namespace) -> str:
+    if args.query != "-":
+        if os.path.isfile(args.query):
+            raise wikigraph.UsageError(f"{args.query} is a file. To run the query in it, write: - < {args.query}")
+        return str(args.query)
+    saved = sys.stdin.buffer.read()
+    try:
+        return saved.decode(encoding_of(saved)).replace("\r\n", "\n")
+    except UnicodeError as error:
+        raise wikigraph.InputError(f"the query on standard input is not UTF-8: {error}") from error
 
 
 if __name__ == "__main__":

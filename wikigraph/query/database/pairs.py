@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,14 @@ import pyarrow as pa
 
 from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.arrow import number_array
-from wikigraph.native.arrays import Floats, Ints
+from wikigraph.native.arrays import Array, Floats, Ints
 from wikigraph.query.database.scans import Scan, SqlTable
 from wikigraph.query.database.titles import TitleColumn
 from wikigraph.store.lists import Lists
 
 PAIRS_IN_A_BATCH = 1 << 16
+# An owner's title stands in many rows. In a dictionary it is not copied for each, and DuckDB hashes it only once.
+_TITLES = pa.dictionary(pa.int32(), pa.large_string())
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,13 @@ class _Stretch(NamedTuple):
     def span(self) -> slice:
         return slice(int(self.offsets[0]), int(self.offsets[-1]))
 
-    def owners(self) -> Ints:
-        """For each item, the row whose list has it."""
-        lengths = np.diff(self.offsets)
-        return np.repeat(np.arange(self.first_row, self.first_row + len(lengths)), lengths)
+    @property
+    def rows(self) -> range:
+        return range(self.first_row, self.first_row + len(self.offsets) - 1)
+
+    def owners(self) -> Array:
+        """For each item, the place in `rows` of the row whose list has it."""
+        return np.repeat(np.arange(len(self.rows), dtype=np.int32), np.diff(self.offsets))
 
     def in_batches(self) -> Iterator["_Stretch"]:
         """Cuts the stretch, and with it any long list, into pieces of a bounded number of items."""
@@ -57,37 +63,42 @@ class _Stretch(NamedTuple):
 
 
 class PairTable(SqlTable):
+    """Reads the lists of one end, the *owner*, whose items are rows of the other end."""
+
     def __init__(self, first: PairEnd, second: PairEnd, rows: int) -> None:
         self._ends = first, second
         self.rows = rows
-        self.key_columns = first.name, second.name
-        fields = [(end.name, pa.large_string()) for end in self._ends]
+        self.tested_columns = first.name, second.name
+        fields = [(end.name, _TITLES) for end in self._ends]
         if first.weights is not None:
             fields.append(("weight", pa.float64()))
         self.schema = pa.schema(fields)
 
     def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
+        if not self.rows:  # Then even an index that lacks the lists can answer.
+            return
         owner, other = self._owner_and_other(scan)
         assert owner.lists
         lists = owner.lists()
         all_items = lists.all()
-        owner_keys = scan.keys.get(owner.name)
-        other_keys = scan.keys.get(other.name)
-        stretches = _all_lists(lists) if owner_keys is None else _lists_of(lists, owner.titles.find(owner_keys))
-        wanted_items = None if other_keys is None else other.titles.find(other_keys)
+        wanted_items = other.titles.find(scan.titles[other.name]) if other.name in scan.titles else None
+        if owner.name in scan.titles:
+            stretches = _lists_of(lists, owner.titles.find(scan.titles[owner.name]))
+        else:
+            stretches = _all_lists(lists)
 
-        for stretch in stretches:
-            for batch in stretch.in_batches():
-                items = all_items[batch.span]
-                kept = slice(None) if wanted_items is None else np.isin(items, wanted_items)
-                columns = {}
-                if owner.name in scan.columns:
-                    columns[owner.name] = owner.titles.take(batch.owners()[kept])
-                if other.name in scan.columns:
-                    columns[other.name] = other.titles.take(items[kept])
-                if owner.weights is not None:
-                    columns["weight"] = number_array(owner.weights[batch.span][kept])
-                yield [columns[name] for name in scan.columns]
+        for batch in chain.from_iterable(map(_Stretch.in_batches, stretches)):
+            items = all_items[batch.span]
+            kept = slice(None) if wanted_items is None else np.isin(items, wanted_items)
+            columns = {}
+            if owner.name in scan.columns:
+                columns[owner.name] = _dictionary_array(batch.owners()[kept], owner.titles.of_range(batch.rows))
+            if other.name in scan.columns:
+                titles = other.titles.take(items[kept])
+                columns[other.name] = _dictionary_array(np.arange(len(titles), dtype=np.int32), titles)
+            if owner.weights is not None:
+                columns["weight"] = number_array(owner.weights[batch.span][kept])
+            yield [columns[name] for name in scan.columns]
 
     def _owner_and_other(self, scan: Scan) -> tuple[PairEnd, PairEnd]:
         """The end whose lists are read, and the other one.
@@ -97,7 +108,7 @@ class PairTable(SqlTable):
         """
 
         def merit(end: PairEnd) -> tuple[bool, bool, bool]:
-            return end.lists is not None, scan.keys.get(end.name) is not None, end.name in scan.columns
+            return end.lists is not None, end.name in scan.titles, end.name in scan.columns
 
         owner, other = sorted(self._ends, key=merit, reverse=True)
         return owner, other
@@ -124,3 +135,7 @@ def _lists_of(lists: Lists, rows: Ints) -> Iterator[_Stretch]:
         if not 0 <= span.start <= span.stop <= lists.total:
             raise ValueError("a list lies outside its file")
         yield _Stretch(row, np.array([span.start, span.stop]))
+
+
+def _dictionary_array(places: Array, titles: pa.Array) -> pa.Array:
+    return pa.DictionaryArray.from_arrays(number_array(places), titles)

@@ -8,28 +8,30 @@ import pyarrow as pa
 
 
 class Scan(NamedTuple):
-    """One reading of a table.
+    """One reading of a table. DuckDB does not test the rows again, so the table must give only those that pass.
 
     Attributes:
         columns: the columns to give, in this order.
-        keys: for some of the table's `key_columns`, the only titles that a row may have there. None allows any but null.
+        titles: for some of the table's `tested_columns`, the only titles that a row may have there.
+        not_null: those of the `tested_columns` in which a row may not have null. All in `titles` are among them.
     """
 
     columns: list[str]
-    keys: Mapping[str, Set[str] | None]
+    titles: Mapping[str, Set[str]]
+    not_null: Set[str]
 
 
 class SqlTable(ABC):
-    """A table that can be scanned any number of times, also at once. Making one reads nothing.
+    """A table that can be scanned any number of times, also at once. Making one reads no rows.
 
     Attributes:
-        rows: about how many rows it has. DuckDB builds the hash table of a join from the smaller side.
-        key_columns: the columns that the table tests for given titles itself, as it can do so without reading all rows.
+        rows: how many rows it has. DuckDB builds the hash table of a join from the smaller side.
+        tested_columns: the columns that the table itself tests with `=`, `in` and `is not null`.
     """
 
     schema: pa.Schema
     rows: int
-    key_columns: tuple[str, ...] = ()
+    tested_columns: tuple[str, ...] = ()
 
     @abstractmethod
     def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:

@@ -5,13 +5,21 @@ for one row, and may then build the hash table of a join from all links. The cla
 """
 
 from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple
 
 import pyarrow as pa
 from duckdb._sources import ArrowScanSource
-from duckdb._sources.nodes import Binary, Col, In, Lit, Node
+from duckdb._sources.nodes import Binary, Col, In, Lit, Node, Postfix
 
 from wikigraph.query.database.scans import Scan, SqlTable
 from wikigraph.store.store import Store
+
+
+class _TitleTest(NamedTuple):
+    """The column is not null, and has one of the `titles` if any are given."""
+
+    column: str
+    titles: Set[str] | None
 
 
 class TableSource(ArrowScanSource):
@@ -38,21 +46,21 @@ class TableSource(ArrowScanSource):
 
     def accepts(self, predicate: Node) -> bool:
         """Whether `stream` will apply this test. DuckDB applies all the others."""
-        test = _test_for_titles(predicate)
-        return test is not None and test[0] in self._table.key_columns
+        test = _as_title_test(predicate)
+        return test is not None and test.column in self._table.tested_columns
 
     def stream(self, columns: Sequence[int] | None, filters: Sequence[Node]) -> tuple[object, bool]:
+        """The rows that pass the accepted `filters`, and True to say that they have only these `columns`."""
         schema = self._table.schema
         if columns is not None:
             schema = pa.schema(map(schema.field, columns))
-        keys: dict[str, Set[str]] = {}
-        for predicate in filters:
-            test = _test_for_titles(predicate)
-            assert test
-            column, titles = test
-            keys[column] = keys.get(column, titles) & titles
-        batches = self._batches(Scan(schema.names, keys), schema)
-        return pa.RecordBatchReader.from_batches(schema, batches).__arrow_c_stream__(), True
+        tests = list(filter(None, map(_as_title_test, filters)))
+        titles: dict[str, Set[str]] = {}
+        for test in tests:
+            if test.titles is not None:
+                titles[test.column] = titles.get(test.column, test.titles) & test.titles
+        scan = Scan(schema.names, titles, not_null={test.column for test in tests})
+        return pa.RecordBatchReader.from_batches(schema, self._batches(scan, schema)).__arrow_c_stream__(), True
 
     def _batches(self, scan: Scan, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
         try:
@@ -64,11 +72,14 @@ class TableSource(ArrowScanSource):
             raise
 
 
-def _test_for_titles(predicate: Node) -> tuple[str, Set[str]] | None:
-    """The column and the titles, if the predicate says no more than that the column has one of some titles."""
+def _as_title_test(predicate: Node) -> _TitleTest | None:
+    """None for a predicate of any other kind."""
     match predicate:
+        case Postfix(op="IS NOT NULL", operand=Col(parts=(column,))):
+            return _TitleTest(column, None)
         case Binary(op="=", left=Col(parts=(column,)), right=Lit(value=str(title))):
-            return column, {title}
+            return _TitleTest(column, {title})
         case In(operand=Col(parts=(column,)), values=values):
-            return column, {each.value for each in values if isinstance(each, Lit) and isinstance(each.value, str)}
+            titles = [each.value for each in values if isinstance(each, Lit) and isinstance(each.value, str)]
+            return _TitleTest(column, set(titles)) if len(titles) == len(values) else None
     return None

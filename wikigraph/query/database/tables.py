@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
 
+from wikigraph.columns.arrow import number_array
 from wikigraph.query.database.pairs import PairEnd, PairTable
 from wikigraph.query.database.scans import Scan, SqlTable
 from wikigraph.query.database.titles import TitleColumn
@@ -27,7 +29,7 @@ def tables_of(store: Store) -> dict[str, SqlTable]:
             PairEnd("target", TitleColumn(store.wanted), lambda: store.red_links_in),
             totals["red_links"],
         ),
-        "redirects": _RedirectRows(store, pages),
+        "redirects": _WorkingRedirectRows(store, pages) if store.is_of_format_1 else _RedirectRows(store, pages),
         "categories": PairTable(
             PairEnd("page", pages), PairEnd("category", categories, lambda: store.members), store.members.total
         ),
@@ -56,8 +58,31 @@ class _RedirectRows(SqlTable):
     def __init__(self, store: Store, pages: TitleColumn) -> None:
         self._store = store
         self._pages = pages
-        self.rows = len(store.redirects)
+        self.rows = len(store.redirects) + store.manifest["totals"].get("broken_redirects", 0)
 
     def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
         for batch in self._store.redirect_batches():
             yield [self._pages.take_or_null(batch[name]) if name == "page" else batch[name] for name in scan.columns]
+
+
+class _WorkingRedirectRows(_RedirectRows):
+    """An index of format 1 has no targets and no broken redirects. It answers the scans that need neither."""
+
+    tested_columns = ("page",)
+
+    def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
+        if self._store.is_of_a_plain_graph:  # It has no redirects of any kind.
+            return
+        if "target" in scan.columns:
+            self._store.require_format_2("the targets of redirects")
+        if "page" not in scan.not_null:
+            self._store.require_format_2("broken redirects (`where page is not null` asks for the others alone)")
+        redirects = self._store.redirects
+        wanted_pages = self._pages.find(scan.titles["page"]) if "page" in scan.titles else None
+        for batch, pages in enumerate(redirects.numbers("page").pieces()):
+            rows = np.arange(len(pages)) if wanted_pages is None else np.flatnonzero(np.isin(pages, wanted_pages))
+            columns = {
+                "title": redirects.column(batch, "title").take(number_array(rows)),
+                "page": self._pages.take(pages[rows]),
+            }
+            yield [columns[name] for name in scan.columns]

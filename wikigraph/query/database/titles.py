@@ -21,6 +21,11 @@ class TitleColumn:
     def __len__(self) -> int:
         return len(self._table)
 
+    def of_range(self, rows: range) -> pa.Array:
+        """The titles of some neighbouring rows of one batch, without a copy."""
+        (titles,) = self._table.take(rows, ["title"])["title"].chunks
+        return titles
+
     def take(self, rows: Ids | Ints) -> pa.Array:
         """The titles of any rows, in their order."""
         if not len(rows):
@@ -36,9 +41,10 @@ class TitleColumn:
 
     def find(self, titles: Collection[str]) -> Ints:
         """The ascending rows that have exactly one of these titles."""
-        import pyarrow.compute as pc
+        import pyarrow.compute as pc  # It takes a while to import.
 
-        is_found = (pc.is_in(batch, text_array(list(titles))) for batch in self._table.whole("title").chunks)
+        wanted = text_array(list(titles))
+        is_found = (pc.is_in(batch, wanted) for batch in self._table.whole("title").chunks)
         return np.flatnonzero(concatenated((as_numpy(flags, np.bool_) for flags in is_found), np.bool_))
 
     @cached_property
