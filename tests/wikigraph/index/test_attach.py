@@ -180,7 +180,7 @@ def test_what_typed_columns_become(wiki, tmp_path, caplog):
     changes = wiki.attach(tmp_path / "t.parquet", column="page_id")
     assert changes["type"].to_pylist() == ["integer", "text", "float", "float", "text", "text", "text"]
     assert changes["pages"].to_pylist() == [1, 2, 1, 1, 1, 1, 0]
-    assert list(wiki.page("Sun").values())[12:] == [1, str(2**64 - 1), 0.5, 1.25, "007", "2024-02-29", None]
+    assert list(wiki.page("Sun").values())[13:] == [1, str(2**64 - 1), 0.5, 1.25, "007", "2024-02-29", None]
     assert "'tags' is of the type list" in caplog.text
     assert len(wiki.select(sort="nothing", limit=1)) == 1
 
@@ -250,11 +250,11 @@ def test_quotes_in_a_tsv_file_are_text_unless_the_file_shows_that_it_is_quoted(a
 def test_names(wiki, attach, tmp_path, caplog):
     before = {path.name for path in tmp_path.rglob("*")}
     assert attach("k,../../Größe,CON,,rank\nSun,1,2,3,4\n", rename={"rank": "v"}) == {"Sun": 4}
-    assert wiki.pages.column_names[12:] == ["../../Größe", "CON", "v"]
+    assert wiki.pages.column_names[13:] == ["../../Größe", "CON", "v"]
     assert "column 4 has no name, and is left out" in caplog.text
     assert {path.name[:6] for path in tmp_path.rglob("*") if path.name not in before} == {"t.csv", "added-"}
     assert rows_of(wiki.attach(pa.table({"k": ["C"], "con": ["x"]}))) == [("con", "text", "replaced", 1)]
-    assert wiki.pages.column_names[12:] == ["../../Größe", "v", "con"]
+    assert wiki.pages.column_names[13:] == ["../../Größe", "v", "con"]
 
 
 def test_several_files(wiki, tmp_path):

@@ -67,7 +67,7 @@ def test_plain_graphs_go_by_titles(index):
 
 def test_computed_columns_are_dropped_with_their_command(build, index, caplog):
     build(PAGES).measure("hits")
-    assert build(PAGES).pages.column_names[12:] == []
+    assert build(PAGES).pages.column_names[13:] == []
     assert f"'hub' was computed for the earlier index, and is dropped. `wikigraph measure {index} hits`" in caplog.text
     assert not list(index.glob("added-*"))
 
@@ -97,7 +97,7 @@ def test_a_column_that_fits_no_page_waits_for_its_wiki(build, caplog, pages, sit
 def test_a_build_by_a_release_that_knows_no_added_columns(build, index, caplog):
     with_values(build(PAGES)).measure("cheirank")
     with patch("wikigraph.index.building.is_column_file", return_value=False):
-        assert build(REORDERED).pages.column_names[12:] == []
+        assert build(REORDERED).pages.column_names[13:] == []
     assert "'v' was made for an earlier build, and is not shown" in caplog.text
     assert f"`wikigraph measure {index} cheirank` computes it again" in caplog.text
     Index(index).attach(pa.table({"title": ["A"], "w": [1]}))

@@ -35,7 +35,7 @@ def added_files(index):
 
 
 def added_names(index):
-    return Index(index).pages.column_names[12:]
+    return Index(index).pages.column_names[13:]
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +58,7 @@ def test_added_columns_are_read_and_sorted_like_the_others(index):
         writer.attach("good", pa.array([False, None, True, None, False]))
         writer.add_computed("hub", pa.array([0.5, 0.25, 1.0, 0.0, 2.0]), "measure hits")
     store, wiki = Store(index), Index(index)
-    assert store.pages.schema.names[-5:] == ["wikidata", "views", "note", "good", "hub"]
+    assert store.pages.schema.names[-5:] == ["disambiguation", "views", "note", "good", "hub"]
     assert store.added_columns[0] == AddedColumn("views", pa.int64(), True, "attach")
     assert store.added_columns[3] == AddedColumn("hub", pa.float64(), False, "measure hits")
     assert store.pages.numbers("hub")[np.array([4, 1])].tolist() == [2.0, 0.25]
@@ -150,7 +150,7 @@ def test_a_second_writer_is_refused(index):
     first, second = Index(index), Index(index)
     first.attach(TABLE, columns="x")
     second.attach(TABLE, columns="y")
-    assert second.pages.column_names[12:] == ["x", "y"]
+    assert second.pages.column_names[13:] == ["x", "y"]
 
 
 def test_a_reader_that_opens_during_a_commit_sees_all_of_it(index, monkeypatch):
