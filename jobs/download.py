@@ -1,12 +1,13 @@
-"""Fetch one dump of a wiki from Wikimedia, ready for `index` and `linkgraph`.
+"""Fetch one dump of a wiki from Wikimedia, ready for `index` and `linkgraph`; or a month of page views for `attach`.
 
-It prints the directory. Run again, it goes on where it stopped. A file gets its name only when its checksum is right.
+It prints the directory. Run again, it goes on where it stopped. A file gets its name only when it has been checked.
 
 examples:
   wikigraph download simplewiki
   wikigraph download en --kind sql --contact you@example.org
   wikigraph download de.wikipedia.org --list
   wikigraph download simplewiki -o dump --update
+  wikigraph download simplewiki --kind views --date 202611
 """
 
 import argparse
@@ -21,7 +22,7 @@ from wikigraph.options import DownloadOptions
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("wiki", metavar="WIKI", help="as in enwiki, en or en.wikipedia.org")
-    parser.add_argument("-o", "--output", metavar="DIR", help="(default: WIKI-DATE)")
+    parser.add_argument("-o", "--output", metavar="DIR", help="(default: WIKI-DATE, or pageviews-MONTH)")
     parser.add_argument("--list", action="store_true", help="print the files and their sizes in bytes; fetch none")
     arguments.add_options(parser, DownloadOptions, "what, and from where")
 
@@ -47,15 +48,17 @@ def run(args: argparse.Namespace, console: Console) -> None:
     lines = [f"fetched {received} in {console.lap()}; {whole_already:,} of the files were whole already"]
     if download.replaced:
         lines.append(f"replaced the run of {download.replaced.name.date}")
-    console.summary(*lines, f"next: wikigraph index {_sources_in(download.directory, args.kind)}")
+    console.summary(*lines, f"next: wikigraph {_next_command(download.directory, args.kind)}")
     console.print(str(download.directory))
 
 
-def _sources_in(directory: Path, kind: str) -> str:
-    """What to give to `index`, for a shell. If it were given a directory with both kinds, it would take the XML."""
+def _next_command(directory: Path, kind: str) -> str:
+    """For a shell. If `index` were given a directory with both XML and SQL tables, it would take the XML."""
     quoted = shlex.quote(str(directory))
-    has_xml = any(directory.glob("*.bz2"))
-    return f"{quoted}/*.gz" if kind == "sql" and has_xml else quoted
+    if kind == "views":
+        return f"attach INDEX {quoted}"
+    has_xml = any(directory.glob("*.xml*.bz2"))
+    return f"index {quoted}/*.gz" if kind == "sql" and has_xml else f"index {quoted}"
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ WHOLE = {f"xwiki-20261001-{name}": content for name, content in FILES.items()}
 
 def downloaded_in(directory):
     """The files and their bytes, without `download`'s list of them."""
-    files = [path for path in directory.iterdir() if path.is_file() and path.name != ".wikigraph-download.json"]
+    files = [path for path in directory.iterdir() if path.is_file() and not path.match(".wikigraph-download*.json")]
     return {path.name: path.read_bytes() for path in files}
 
 
@@ -67,6 +67,16 @@ class DumpSite(ThreadingHTTPServer):
         sums = (f"{hashlib.sha256(content).hexdigest()}  {name}\n" for name, content in parts.items())
         self.pages[f"{folder}/SHA256SUMS"] = "".join(sums).encode()
         return parts
+
+    def add_views(self, month, content, root=""):
+        """A month such as 2026-11. Without `content`, it has only its folder. Returns the file's path."""
+        monthly, year = f"{root}/other/pageview_complete/monthly", month[:4]
+        for folder, name in ((monthly, year), (f"{monthly}/{year}", month)):
+            self.pages[f"{folder}/"] = self.pages.get(f"{folder}/", b"") + f'<a href="{name}/">{name}/</a>'.encode()
+        path = f"{monthly}/{year}/{month}/pageviews-{month.replace('-', '')}-user.bz2"
+        if content is not None:
+            self.pages[path] = content
+        return path
 
     def remove_run(self, wiki, date):
         self.pages = {path: page for path, page in self.pages.items() if not path.startswith(f"/{wiki}/{date}/")}

@@ -11,7 +11,7 @@ from wikigraph.download.client import Client
 from wikigraph.download.holdings import list_of, write_list
 from wikigraph.download.room import check_room
 from wikigraph.download.runs import File, PublishedRun
-from wikigraph.download.transfer import UNFINISHED, Transfer, has_checksum
+from wikigraph.download.transfer import UNFINISHED, Transfer, is_as_listed, unpacks
 from wikigraph.errors import OutputError
 from wikigraph.progress import Progress, ProgressCallback
 from wikigraph.read.download_list import DownloadList, ListedFile
@@ -31,10 +31,11 @@ class Fetched(NamedTuple):
 
 
 def fill(client: Client, run: PublishedRun, directory: Path, progress: ProgressCallback) -> Fetched:
-    """The caller has claimed the directory. Nothing is written until all its files have been checked."""
+    """The caller has claimed the directory. Nothing new is written until all its files have been checked."""
     earlier = list_of(directory, RunName(run.wiki, run.date))
     lacking = _lacking_files(run, directory, earlier, progress)
     inherited = earlier.inherited | _inherited_parts(directory, lacking, earlier)
+    _empty_outdated_parts(directory, lacking, earlier)
     transfers = [Transfer(file, directory, inherited.get(file.listed.name, 0)) for file in lacking]
     check_room(directory, sum(each.bytes_to_come for each in transfers))
 
@@ -74,12 +75,13 @@ def _is_there(path: Path, wanted: ListedFile, earlier: DownloadList) -> bool:
     """Whether the file is whole. Raises if something else has its name, other than a spoilt copy of our own."""
     if not os.path.lexists(path):
         return False
-    if has_checksum(path, wanted):
+    if is_as_listed(path, wanted) and (wanted.checksum or unpacks(path)):
         return True
     # Damage leaves a file's size as it was, and hardly anything that a user would do to a packed file does.
     own = earlier.file_named(wanted.name)
     if own and _is_plain_file(path) and path.stat().st_size == own.size:
-        log.warning("%s does not have its checksum, so it is fetched again", path)
+        fault = "does not have its checksum" if wanted.checksum else "is damaged, or has been published anew"
+        log.warning("%s %s, so it is fetched again", path, fault)
         return False
     raise OutputError(
         f"{path} is not the file that the server lists, and is not overwritten. "
@@ -101,6 +103,17 @@ def _inherited_parts(directory: Path, lacking: list[File], earlier: DownloadList
         elif not earlier.file_named(name):
             sizes[name] = part.stat().st_size
     return sizes
+
+
+def _empty_outdated_parts(directory: Path, lacking: list[File], earlier: DownloadList) -> None:
+    """A file without a checksum shows only by its size that it has been made anew since our own part was begun."""
+    for file in lacking:
+        name = file.listed.name
+        part = directory / (name + UNFINISHED)
+        begun = earlier.file_named(name)
+        is_outdated = begun and not begun.checksum and begun.size != file.listed.size
+        if is_outdated and part.exists() and not earlier.inherited.get(name):
+            os.truncate(part, 0)
 
 
 def _is_plain_file(path: Path) -> bool:

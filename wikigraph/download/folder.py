@@ -10,13 +10,15 @@ from minispark.fs import Commit
 from wikigraph.download.client import Client
 from wikigraph.download.connections import is_address
 from wikigraph.download.filling import Fetched, fill
-from wikigraph.download.holdings import HeldRun, list_of, runs_in
-from wikigraph.download.runs import WIKIMEDIA, File, Mirror, NoSuchRunError, PublishedRun, database_name
+from wikigraph.download.holdings import HeldRun, list_of, months_in, runs_in
+from wikigraph.download.months import ViewsMirror
+from wikigraph.download.runs import WIKIMEDIA, File, Mirror, NoSuchRunError, PublishedRun, RunSource, database_name
 from wikigraph.download.transfer import UNFINISHED
 from wikigraph.download.updating import finish_update, update
 from wikigraph.errors import OutputError, UsageError
 from wikigraph.options import DownloadOptions
 from wikigraph.progress import ProgressCallback
+from wikigraph.read.download_list import VIEWS
 from wikigraph.write.output import writing
 
 log = logging.getLogger(__name__)
@@ -26,7 +28,7 @@ log = logging.getLogger(__name__)
 class Download:
     """A plan to fetch `run` into `directory`. In an update, `replaced` is the run whose place it takes."""
 
-    site: Mirror
+    site: RunSource
     run: PublishedRun
     directory: Path
     replaced: HeldRun | None = None
@@ -34,7 +36,7 @@ class Download:
     def fetch(self, progress: ProgressCallback) -> Fetched:
         with writing(str(self.directory)), Commit() as commit:
             commit.claim(self.directory)
-            finish_update(self.directory)
+            finish_update(self.directory, self.run.wiki)
             if self.replaced:
                 return update(self.site, self.replaced, self.run, self.directory, progress)
             return fill(self.site.client, self.run, self.directory, progress)
@@ -53,7 +55,7 @@ def planned(typed: str, output: str | None, options: DownloadOptions) -> Iterato
         raise UsageError("`update=True` replaces the run in a directory, so name that directory with -o")
     date = options.date and options.date.replace("-", "")
     with closing(Client(options.contact, options.connections)) as client:
-        site = Mirror(client, base, wiki)
+        site: RunSource = ViewsMirror(client, base) if options.kind == "views" else Mirror(client, base, wiki)
         if output:
             yield _plan_for(Path(output), site, date, options)
         else:
@@ -64,7 +66,7 @@ def _can_be_local_directory(output: str) -> bool:
     return output not in ("", "-") and "://" not in output and not Path(output).is_file()
 
 
-def _plan_for_default_directory(site: Mirror, date: str | None, options: DownloadOptions) -> Download:
+def _plan_for_default_directory(site: RunSource, date: str | None, options: DownloadOptions) -> Download:
     """The directory is WIKI-DATE. A download that has been begun keeps its run, though there may be a newer one."""
     if not date and (date := _date_of_unfinished_download(site.wiki)):
         _say_going_on(date)
@@ -79,12 +81,12 @@ def _plan_for_default_directory(site: Mirror, date: str | None, options: Downloa
 
 def _date_of_unfinished_download(wiki: str) -> str | None:
     """The latest DATE for which the working directory has a WIKI-DATE with an unfinished file in it."""
-    any_date = "[0-9]" * 8
+    any_date = "[0-9]" * len("YYYYMM" if wiki == VIEWS else "YYYYMMDD")
     parts = Path().glob(f"{wiki}-{any_date}/{wiki}-*{UNFINISHED}")
     return max((part.parent.name.removeprefix(f"{wiki}-") for part in parts), default=None)
 
 
-def _plan_for(directory: Path, site: Mirror, date: str | None, options: DownloadOptions) -> Download:
+def _plan_for(directory: Path, site: RunSource, date: str | None, options: DownloadOptions) -> Download:
     """Fill an empty directory, update the run in it, or else finish or check that run."""
     held = _the_run_in(directory, site.wiki)
     if not held:
@@ -97,7 +99,7 @@ def _plan_for(directory: Path, site: Mirror, date: str | None, options: Download
     return Download(site, _as_begun(site, held, directory, options.kind), directory)
 
 
-def _replacement(site: Mirror, held: HeldRun, date: str | None, kind: str) -> PublishedRun | None:
+def _replacement(site: RunSource, held: HeldRun, date: str | None, kind: str) -> PublishedRun | None:
     """The run to which to update. None if the directory has the run that is asked for, or the newest."""
     if date == held.name.date:
         return None
@@ -105,7 +107,7 @@ def _replacement(site: Mirror, held: HeldRun, date: str | None, kind: str) -> Pu
     return site.run_of(date, kinds) if date else site.newer_than(held.name.date, kinds)
 
 
-def _check_run_is_wanted(site: Mirror, held: HeldRun, directory: Path, date: str | None, kind: str) -> None:
+def _check_run_is_wanted(site: RunSource, held: HeldRun, directory: Path, date: str | None, kind: str) -> None:
     """Without an update, a directory keeps its run. Refuse that if the user expects another run."""
     if date:
         if date != held.name.date:
@@ -124,14 +126,14 @@ def _check_run_is_wanted(site: Mirror, held: HeldRun, directory: Path, date: str
 
 
 def _the_run_in(directory: Path, wiki: str) -> HeldRun | None:
-    runs = runs_in(directory)
+    runs = months_in(directory) if wiki == VIEWS else runs_in(directory, wiki)
     if len(runs) > 1 or any(run.name.wiki != wiki for run in runs):
         examples = " and ".join(run.files[0] for run in runs[:3])
         raise OutputError(f"{directory} holds {examples}, and runs must not be mixed. Give another directory.")
     return runs[0] if runs else None
 
 
-def _as_begun(site: Mirror, held: HeldRun, directory: Path, kind: str) -> PublishedRun:
+def _as_begun(site: RunSource, held: HeldRun, directory: Path, kind: str) -> PublishedRun:
     """The run that is in the directory. Once the server has dropped it, its list there says what it should have."""
     wiki, date = held.name
     try:

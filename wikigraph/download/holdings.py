@@ -1,12 +1,13 @@
 """What a directory already holds: the files of which runs, and `download`'s list of its own."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from minispark.fs import Commit, LocalFileSystem
 from wikigraph.download.transfer import UNFINISHED
-from wikigraph.read.download_list import LIST_NAME, DownloadList
+from wikigraph.read.download_list import LIST_NAME, VIEWS, VIEWS_LIST_NAME, DownloadList
 from wikigraph.read.kinds import FileKind, is_dump_name, kind_by_name
 from wikigraph.read.run_names import LATEST, RunName, dated_name
 from wikigraph.read.source import Source
@@ -14,6 +15,7 @@ from wikigraph.read.source import Source
 # The tables that only `--kind sql` fetches, and the one that both kinds do.
 _LINK_TABLES = {"page", "redirect", "pagelinks", "linktarget", "categorylinks"}
 _TABLES = {*_LINK_TABLES, "page_props"}
+_MONTH_OF_VIEWS = re.compile(rf"{VIEWS}-(?P<month>[0-9]{{6}})-user\.bz2({re.escape(UNFINISHED)})?")
 
 
 @dataclass
@@ -33,7 +35,9 @@ class HeldRun:
 
     @property
     def kinds(self) -> set[str]:
-        """`xml`, `sql` or both. Either kind comes with page_props and the siteinfo file, so they tell nothing."""
+        """`views`; or `xml`, `sql` or both, which each come with page_props and the siteinfo file."""
+        if self.name.wiki == VIEWS:
+            return {"views"}
         kinds = set()
         for name in self.files:
             if is_dump_name(name):
@@ -43,9 +47,18 @@ class HeldRun:
         return kinds
 
 
-def runs_in(directory: Path) -> list[HeldRun]:
-    """The oldest first. An update that was interrupted in its swap counts as finished."""
-    names = _names_in(directory)
+def months_in(directory: Path) -> list[HeldRun]:
+    """As `runs_in`, for the months of page views."""
+    months: dict[str, list[str]] = {}
+    for name in _names_in(directory, VIEWS):
+        if named := _MONTH_OF_VIEWS.fullmatch(name):
+            months.setdefault(named["month"], []).append(name)
+    return [HeldRun(RunName(VIEWS, month), files) for month, files in months.items()]
+
+
+def runs_in(directory: Path, wiki: str) -> list[HeldRun]:
+    """Those of any wiki, the oldest first. An update of `wiki` that was interrupted in its swap counts as finished."""
+    names = _names_in(directory, wiki)
     runs: dict[RunName, list[str]] = {}
     for name in names:
         if run := _classic_run_of(name):
@@ -58,10 +71,10 @@ def runs_in(directory: Path) -> list[HeldRun]:
     return [HeldRun(name, files) for name, files in sorted(runs.items())]
 
 
-def _names_in(directory: Path) -> list[str]:
+def _names_in(directory: Path, wiki: str) -> list[str]:
     """The names that the directory has once any update that has been decided is carried out."""
     names = set(os.listdir(directory)) if directory.is_dir() else set()
-    listed = read_list(directory)
+    listed = read_list(directory, wiki)
     if listed and listed.replaces is not None:
         names -= set(listed.replaces)
         names |= {each.name for each in listed.files}
@@ -96,18 +109,23 @@ def _is_of_one_month(one: RunName, other: RunName) -> bool:
     return one.wiki == other.wiki and one.date[:6] == other.date[:6]
 
 
-def read_list(directory: Path) -> DownloadList | None:
+def list_path(directory: Path, wiki: str) -> Path:
+    """A directory has one list for the dump of whichever wiki, and one for page views."""
+    return directory / (VIEWS_LIST_NAME if wiki == VIEWS else LIST_NAME)
+
+
+def read_list(directory: Path, wiki: str) -> DownloadList | None:
     """Directories that were filled by other means, or by the first release, have none."""
-    path = directory / LIST_NAME
+    path = list_path(directory, wiki)
     return DownloadList.read(Source.at(str(path), LocalFileSystem())) if path.exists() else None
 
 
 def list_of(directory: Path, run: RunName) -> DownloadList:
     """The directory's list if it is of that run, and else an empty one. A list can outlast the files of its run."""
-    listed = read_list(directory)
+    listed = read_list(directory, run.wiki)
     return listed if listed and (listed.wiki, listed.date) == run else DownloadList(*run)
 
 
 def write_list(directory: Path, listed: DownloadList) -> None:
     with Commit() as commit:
-        Path(commit.file(directory / LIST_NAME)).write_text(listed.to_json(), encoding="utf-8")
+        Path(commit.file(list_path(directory, listed.wiki))).write_text(listed.to_json(), encoding="utf-8")

@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from wikigraph.download.client import LARGEST_FILE, Client
 from wikigraph.download.names import database_of_host, database_of_word
@@ -41,6 +41,28 @@ class NoSuchRunError(DownloadError):
     """The server has no run with the files that are wanted."""
 
 
+class RunSource(Protocol):
+    """The runs of one `wiki` on the server at `base`. `kinds` says which of their files are wanted."""
+
+    @property
+    def client(self) -> Client: ...
+
+    @property
+    def base(self) -> str: ...
+
+    @property
+    def wiki(self) -> str: ...
+
+    def newest(self, kinds: Collection[str]) -> PublishedRun:
+        """The newest run that has all the files. Raises NoSuchRunError if none has."""
+
+    def newer_than(self, date: str, kinds: Collection[str]) -> PublishedRun | None:
+        """The same among the runs after a date, or None."""
+
+    def run_of(self, date: str, kinds: Collection[str], *, wants_export: bool = False) -> PublishedRun:
+        """Raises NoSuchRunError unless that run has all the files."""
+
+
 class _Unfit(Exception):
     """Why a run will not do."""
 
@@ -67,9 +89,19 @@ def database_name(typed: str) -> str:
     return name
 
 
+def linked_folders(listing: str, pattern: str) -> list[str]:
+    """The folders in an HTML listing whose names fit a pattern, from the last in order to the first."""
+    return sorted(set(re.findall(rf"""href=["'](?:[^"']*/)?({pattern})/?["']""", listing)), reverse=True)
+
+
+def roots_of_other(base: str) -> list[str]:
+    """Where the folder `other` may be: among the wikis' folders, or as on one mirror, beside the folder of those."""
+    return list(dict.fromkeys([base, base.removesuffix("/dumps")]))
+
+
 @dataclass(frozen=True)
 class Mirror:
-    """The runs of one wiki on one server. `kinds` has `xml`, `sql` or both."""
+    """The RunSource of a wiki's dumps. `kinds` has `xml`, `sql` or both."""
 
     client: Client
     base: str
@@ -112,12 +144,12 @@ class Mirror:
 
     def _dates(self) -> list[str]:
         listing = self.client.text(f"{self.base}/{self.wiki}/") or ""
-        if not (dates := set(re.findall(r"""href=["'](?:[^"']*/)?([0-9]{8})/?["']""", listing))):
+        if not (dates := linked_folders(listing, "[0-9]{8}")):
             raise DownloadError(
                 f"{self.base} has no dumps of a wiki named {self.wiki}. "
                 "Check the name: enwiki, simplewiki, dewiktionary."
             )
-        return sorted(dates, reverse=True)
+        return dates
 
     @property
     def _lacks_a_run(self) -> str:
@@ -193,8 +225,7 @@ class _RunFolder:
     def _export(self) -> list[File]:
         """The Content File Export of the run's month, if it is finished. Its list of sums is written last."""
         month = f"other/mediawiki_content_current/{self._wiki}/{self._date[:4]}-{self._date[4:6]}-01/xml/bzip2"
-        beside_the_runs = self._base.removesuffix("/dumps")  # One mirror has it there.
-        for root in dict.fromkeys([self._base, beside_the_runs]):
+        for root in roots_of_other(self._base):
             folder = f"{root}/{month}"
             if sums := self._sums(f"{folder}/SHA256SUMS"):
                 return [self._file(folder, name, None, "sha256", checksum) for name, checksum in sums.items()]

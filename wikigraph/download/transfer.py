@@ -1,11 +1,12 @@
 """Fetches one file by way of NAME.part, which gets its name only when its checksum is right."""
 
 import hashlib
+import logging
 import os
 import re
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -18,9 +19,12 @@ from minispark.fs import LocalFileSystem
 from wikigraph.download.client import Broken, Client, stated_length
 from wikigraph.download.room import check_room
 from wikigraph.download.runs import File
-from wikigraph.errors import DownloadError, OutputError
+from wikigraph.errors import DownloadError, InputError, OutputError
+from wikigraph.io.compression import unpacked
 from wikigraph.read.download_list import ListedFile
 from wikigraph.read.kinds import UNFINISHED_SUFFIXES
+
+log = logging.getLogger(__name__)
 
 UNFINISHED = UNFINISHED_SUFFIXES[0]
 _PIECE_BYTES = 1 << 18
@@ -28,15 +32,40 @@ _MOST_BYTES_OF_UNKNOWN_LENGTH = 256_000_000
 _CONTENT_RANGE = re.compile(r"bytes (?P<start>[0-9]{1,15})-[0-9]+/((?P<total>[0-9]{1,15})|\*)")
 
 
-def has_checksum(path: Path, listed: ListedFile) -> bool:
+def is_as_listed(path: Path, listed: ListedFile) -> bool:
+    """Whether the file has its size, and its checksum if it has one."""
     if not path.is_file() or listed.size not in (None, path.stat().st_size):
         return False
-    return _digest_of(path, listed.algorithm).hexdigest() == listed.checksum
+    return not listed.checksum or _digest_of(path, listed.algorithm).hexdigest() == listed.checksum
+
+
+def unpacks(path: Path, is_stopped: Callable[[], bool] = lambda: False) -> bool:
+    """Whether a file is whole bzip2, whose own checksums are right. That can take minutes, unless it `is_stopped`."""
+    log.info("checking %s by unpacking it, as no checksum is published", path)
+    with open(path, "rb") as packed:
+        content = unpacked(str(path), packed, ".bz2")
+        try:
+            while content.read(_PIECE_BYTES):
+                if is_stopped():
+                    raise DownloadError("the download was stopped")
+        except (InputError, EOFError):
+            return False
+    return True
 
 
 class _Digest(Protocol):
     def update(self, data: bytes, /) -> None: ...
     def hexdigest(self) -> str: ...
+
+
+class _NoDigest:
+    """For a file that has no checksum."""
+
+    def update(self, data: bytes, /) -> None:
+        pass
+
+    def hexdigest(self) -> str:
+        return ""
 
 
 class _ByteRange(NamedTuple):
@@ -63,7 +92,7 @@ class Transfer:
         # A try counts as progress only if the part grows past the largest size that it has had.
         self._furthest = self.size
         self._may_replace = os.path.lexists(self._path)
-        self._digest: _Digest = hashlib.new(self.listed.algorithm, usedforsecurity=False)
+        self._digest: _Digest = _NoDigest()  # `run` starts it from the part.
         self._is_stopped = False
         self._disk = threading.Lock()
 
@@ -85,17 +114,15 @@ class Transfer:
                 f"{self.part} is longer than the server says that the file is. Try later, or move that file away."
             )
         for _ in range(2):
-            if not self._is_whole() and self.size != self.listed.size:
+            if self.size != self.listed.size and not self._is_whole():
                 client.retrying(self._url, lambda: self._fetch_the_rest(client))
             if self._is_whole():
                 self._give_name()
                 return
             self._start_again()
             self._furthest = 0
-        raise DownloadError(
-            f"{self._url} was fetched twice, and does not have its {self.listed.algorithm} checksum. "
-            "Try later, or another `mirror=` or `date=`."
-        )
+        fault = f"does not have its {self.listed.algorithm} checksum" if self.listed.checksum else "is damaged"
+        raise DownloadError(f"{self._url} was fetched twice, and {fault}. Try later, or another `mirror=` or `date=`.")
 
     @contextmanager
     def _unless_stopped(self) -> Iterator[None]:
@@ -105,7 +132,9 @@ class Transfer:
             yield
 
     def _is_whole(self) -> bool:
-        return self._digest.hexdigest() == self.listed.checksum
+        if self.listed.checksum:
+            return self._digest.hexdigest() == self.listed.checksum
+        return self.size == self.listed.size and unpacks(self.part, lambda: self._is_stopped)
 
     def _give_name(self) -> None:
         if os.path.lexists(self._path) and not self._may_replace:
@@ -217,5 +246,7 @@ class Transfer:
 
 
 def _digest_of(path: Path, algorithm: str) -> _Digest:
+    if not algorithm:
+        return _NoDigest()
     with open(path, "rb") as file:
         return hashlib.file_digest(file, lambda: hashlib.new(algorithm, usedforsecurity=False))

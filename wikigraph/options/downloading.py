@@ -4,21 +4,23 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from wikigraph.errors import UsageError
 from wikigraph.options.declaring import Options, option, switch
+
+_DAY = "[0-9]{4}-?[0-9]{2}-?[0-9]{2}"
+_MONTH = "[0-9]{4}-?(0[1-9]|1[0-2])"
 
 
 @dataclass(frozen=True, kw_only=True)
 class DownloadOptions(Options):
-    kind: Literal["xml", "sql"] = option(
+    kind: Literal["xml", "sql", "views"] = option(
         "xml",
-        "xml is the articles' text, and sql the link tables, which also have the links that templates make",
-        choices=("xml", "sql"),
+        "xml is the articles' text; sql the link tables, which also have the links that templates make; "
+        "and views a month of page views, of all wikis",
+        choices=("xml", "sql", "views"),
     )
     date: str | None = option(
-        None,
-        "of the run; by default the newest that has all the files",
-        metavar="YYYYMMDD",
-        valid=(lambda date: bool(re.fullmatch("[0-9]{4}-?[0-9]{2}-?[0-9]{2}", date)), "a day, such as 20261201"),
+        None, "of the run, or YYYYMM for page views; by default the newest that has all the files", metavar="YYYYMMDD"
     )
     mirror: str | None = option(
         None,
@@ -42,3 +44,12 @@ class DownloadOptions(Options):
         valid=(lambda n: n in (1, 2, 3), "1, 2 or 3, which is the most that Wikimedia allows"),
     )
     update: bool = switch("replace an older run in the directory, once the newer run's files are whole")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.date is None:
+            return
+        if self.kind == "views" and not re.fullmatch(_MONTH, self.date):
+            raise UsageError(f"`date=` must be a month for page views, such as 202611, not {self.date!r}")
+        if self.kind != "views" and not re.fullmatch(_DAY, self.date):
+            raise UsageError(f"`date=` must be a day, such as 20261201, not {self.date!r}")

@@ -11,6 +11,8 @@ from wikigraph.errors import InputError
 from wikigraph.read.source import Source
 
 LIST_NAME = ".wikigraph-download.json"
+# A month of page views is listed as a run of a wiki of this name.
+VIEWS = "pageviews"
 # Page views have a list of their own, so that they can share a directory with a dump.
 VIEWS_LIST_NAME = ".wikigraph-download-views.json"
 _FORMAT = 1
@@ -26,6 +28,11 @@ class ListedFile:
     size: int | None
     algorithm: str
     checksum: str
+
+    @classmethod
+    def without_checksum(cls, name: str, size: int) -> "ListedFile":
+        """A bzip2 file for which no checksum is published. Its size and the checksums inside it must do."""
+        return cls(name, size, algorithm="", checksum="")
 
 
 @dataclass

@@ -149,7 +149,7 @@ def test_a_swap_that_was_interrupted_is_finished(site, fetch, dump, monkeypatch,
     fetch("dump")
     site.add_run("xwiki", "20261101", NEW_FILES)
     with monkeypatch.context() as stopped:
-        stopped.setattr(updating, "finish_update", lambda _: None)
+        stopped.setattr(updating, "finish_update", lambda *_: None)
         fetch("dump", update=True)
     for name in list(NEW)[:moves]:
         (dump / ".wikigraph-update" / name).rename(dump / name)
