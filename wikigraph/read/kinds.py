@@ -97,7 +97,7 @@ class FileKind(Enum):
         "a file of page views",
         name=rf"pageviews-([0-9]{{6}}([0-9]{{2}})?-(user|automated|spider)|[0-9]{{8}}-[0-9]{{6}}){PACKED_SUFFIX}?",
         # A daily row may come after a few lines of junk. An hourly one looks too much like a row of any table for that.
-        hint=r"(.*\n){0,9}([a-z0-9-]+\.wik[a-z]+|wikidata|mediawiki) \S+ "
+        hint=r"(.*\n){0,9}([a-z0-9-]+\.[a-z]*wik[a-z]*|wiki[a-z]+|mediawiki) \S+ "
         r"(([0-9]+|null) )?(desktop|mobile-web|mobile-app|[0-9]+|null) [0-9]+\s"
         r'|(""|[a-z][a-z0-9.-]*) \S+ [0-9]+ 0[ ]*(\r|\n|\Z)',
     )

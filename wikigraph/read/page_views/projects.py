@@ -29,6 +29,8 @@ _HOST = re.compile(
     r"(?:(?:https?:)?//)?(?:(?:www|m)\.)?(?:(?P<edition>[a-z0-9-]+)\.(?:m\.)?)?"
     rf"(?P<family>{'|'.join(_HOURLY_SUFFIXES)}|wikifunctions)(?:\.org(?:/.*)?)?"
 )
+# The code of a project that is newer than these tables, or of a site that writes its own files in this form.
+_ANY_CODE = re.compile(r"(?:(?P<edition>[a-z0-9-]{1,30})\.)?(?P<family>[a-z]{0,15}wik[a-z]{0,15})")
 # The wikis that are no language's edition of a project.
 _CODES_OF_DATABASES = {
     "commonswiki": "commons.wikimedia",
@@ -67,7 +69,10 @@ class ViewedProject:
     def named(typed: str) -> "ViewedProject | None":
         """By its project code, its address or its database. A language's code alone means that Wikipedia."""
         name = typed.strip().lower()
-        return _at_host(name) or _of_database(name) or _of_database(f"{name.replace('-', '_')}wiki")
+        known = _at_host(name) or _of_database(name) or _of_database(f"{name.replace('-', '_')}wiki")
+        if not known and (code := _ANY_CODE.fullmatch(name)):
+            return ViewedProject(code["edition"], code["family"])
+        return known
 
     @staticmethod
     def of(origin: Origin) -> "ViewedProject | None":
