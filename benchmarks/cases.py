@@ -19,6 +19,7 @@ from benchmarks.probes.latency import report_latency
 from benchmarks.probes.paths import report_paths
 from benchmarks.probes.related import report_related
 from benchmarks.probes.star import report_star
+from benchmarks.views import views
 
 ROWS, RANKS = {"rows": digest}, {"ranks": Ranks.read}
 TRUE_LINKS, SORTED = {"rows by the MediaWiki rules": digest}, {"sorted rows": digest}
@@ -375,7 +376,7 @@ def cluster(inputs):
 CASES = [
     sample, links, bzip2, languages, modern, ranks, large_ranks, converged, index, questions, paths, related, sql,
     explore, weights, history, bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, spark,
-    cluster,
+    cluster, views,
 ]  # fmt: skip
 # These need 50 GB of disk more, so they run only when named.
 FULL_SIZE = [full_index, full_questions, full_sql, full_links, full_ranks, full_converged, full_gil]
