@@ -97,11 +97,11 @@ def _show(chains: Iterator[list[str]], args: argparse.Namespace, console: Consol
         for chain in chains:
             console.print(separator.join(chain))
         return
-    from wikigraph.write.answers import Answer
+    from wikigraph.write.answers import AnswerRows
     from wikigraph.write.result import schema_of
 
     schema = schema_of({"chain": "int64", "step": "int64", "title": "large_string"})
-    answers.write(Answer(schema, _as_rows(chains)), args, console)
+    answers.write(AnswerRows(schema, _as_rows(chains)), args, console)
 
 
 def _as_rows(chains: Iterator[list[str]]) -> Iterator["pa.Table"]:

@@ -11,7 +11,7 @@ from jobs.cli.console import Console, counted, place
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from wikigraph.write.answers import Answer
+    from wikigraph.write.answers import AnswerRows
 
 _ROWS_ON_A_TERMINAL = 20
 
@@ -50,9 +50,9 @@ def show(
     if is_for_eyes(args):
         _show_on_the_terminal(table, console, total)
         return
-    from wikigraph.write.answers import Answer
+    from wikigraph.write.answers import AnswerRows
 
-    write(Answer.of(table), args, console, inputs)
+    write(AnswerRows.of(table), args, console, inputs)
 
 
 def show_pieces(
@@ -66,9 +66,9 @@ def show_pieces(
 
     The job must have the flag --limit.
     """
-    from wikigraph.write.answers import Answer
+    from wikigraph.write.answers import AnswerRows
 
-    answer = Answer(schema, pieces)
+    answer = AnswerRows(schema, pieces)
     limit = limit_of(args)
     if limit is None or not is_for_eyes(args):
         write(answer.first(limit), args, console, inputs)
@@ -79,7 +79,7 @@ def show_pieces(
         console.summary(f"the first {counted(limit, 'row')}; --limit gives more")
 
 
-def write(answer: "Answer", args: argparse.Namespace, console: Console, inputs: Sequence[str] = ()) -> None:
+def write(answer: "AnswerRows", args: argparse.Namespace, console: Console, inputs: Sequence[str] = ()) -> None:
     """Writes all the rows to --output, in --format."""
     from wikigraph.write.answers import write_answer
 

@@ -14,7 +14,7 @@ from wikigraph.options.formats import AnswerFormatOptions
 T = TypeVar("T")
 
 # The library's parameters whose flags have another name.
-_FLAGS = {"from_titles": "from", "in_": "in", "context": "master", "write": "once"}
+_FLAGS = {"from_titles": "from", "in_": "in", "with_": "with", "context": "master", "write": "once"}
 # The parameters that `wikigraph.options` does not declare.
 _OTHER_PARAMETERS = "master", "sort", "limit"
 _CLASSES_WITH_OPTIONS = RankOptions, HitsOptions, *Options.__subclasses__()

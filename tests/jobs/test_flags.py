@@ -59,5 +59,12 @@ def test_neither_a_setting_nor_a_default_that_was_typed_is_dropped(flags, capsys
     assert "is given twice" in capsys.readouterr().err
 
 
-def test_only_the_job_that_writes_links_offers_graphml():
-    assert [name for name in JOBS if "graphml" in parser_of(name).format_help().lower()] == ["linkgraph"]
+def test_only_the_jobs_that_write_links_offer_graphml():
+    assert [name for name in JOBS if "graphml" in parser_of(name).format_help().lower()] == ["links", "linkgraph"]
+
+
+def test_only_questions_offer_wikitext_and_spreadsheets():
+    questions = {"pages", "wanted", "related", "path", "explain", "compare"}
+    questions |= {"categories", "links", "lookup", "sql", "about"}
+    offering = {name for name in JOBS if "wikitext,xlsx" in parser_of(name).format_help()}
+    assert offering == questions.intersection(JOBS)

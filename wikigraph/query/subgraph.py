@@ -100,10 +100,10 @@ class Subgraph:
         GraphML is chosen by a name in .graphml, or by `format`. It has every page with its columns, whatever the
         `limit` on the links. The output may not replace one of the files `inputs`.
         """
-        from wikigraph.write.answers import Answer, write_answer
+        from wikigraph.write.answers import AnswerRows, write_answer
 
-        links = Answer(self.schema, self.pieces(limit, progress=progress))
-        pages = Answer(self._store.pages.schema, self._pages(progress))
+        links = AnswerRows(self.schema, self.pieces(limit, progress=progress))
+        pages = AnswerRows(self._store.pages.schema, self._pages(progress))
         return write_answer(links, path, format, inputs=inputs, pages=pages)
 
     @property

@@ -19,7 +19,7 @@ _ROWS_AT_A_TIME = 1 << 16
 
 
 @dataclass
-class Answer:
+class AnswerRows:
     """Rows that come in pieces, which can be taken once.
 
     Attributes:
@@ -33,8 +33,8 @@ class Answer:
     rows: int = 0
 
     @staticmethod
-    def of(table: pa.Table) -> "Answer":
-        return Answer(table.schema, [table], len(table))
+    def of(table: pa.Table) -> "AnswerRows":
+        return AnswerRows(table.schema, [table], len(table))
 
     def tables(self) -> Iterator[pa.Table]:
         """The rows, in tables of a size that is fit to print."""
@@ -49,9 +49,9 @@ class Answer:
         """All the rows, in memory."""
         return pa.Table.from_batches([batch for table in self.tables() for batch in table.to_batches()], self.schema)
 
-    def first(self, limit: int | None) -> "Answer":
+    def first(self, limit: int | None) -> "AnswerRows":
         """The first so many rows. No piece is asked for once they have been taken."""
-        return self if limit is None else Answer(self.schema, self._first_tables(limit))
+        return self if limit is None else AnswerRows(self.schema, self._first_tables(limit))
 
     def _first_tables(self, limit: int) -> Iterator[pa.Table]:
         tables = self.tables()
@@ -70,20 +70,20 @@ def write_table(table: pa.Table | pa.RecordBatchReader, path: PathLike, *, forma
     as they come. The file appears whole or not at all.
     """
     if isinstance(table, pa.RecordBatchReader):
-        return write_answer(Answer(table.schema, table), path, format)
+        return write_answer(AnswerRows(table.schema, table), path, format)
     if not isinstance(table, pa.Table):
         raise UsageError(f"write_table takes an Arrow table, not a {type(table).__name__}; pyarrow.table() makes one")
-    return write_answer(Answer.of(table), path, format)
+    return write_answer(AnswerRows.of(table), path, format)
 
 
 def write_answer(
-    answer: Answer,
+    answer: AnswerRows,
     path: PathLike,
     format: str | None,
     *,
     inputs: Sequence[str] = (),
     scratch: PathLike | None = None,
-    pages: Answer | None = None,
+    pages: AnswerRows | None = None,
 ) -> int:
     """Write the rows under a header, and return their count. They must not replace any of the `inputs`.
 
@@ -114,7 +114,7 @@ def _write_text(rows: writers.PrintableRows[pa.Table], destination: Destination,
         writers.write_text(destination.files, rows, staged_path(destination, commit), destination.form)
 
 
-def _write_rows(answer: Answer, destination: Destination, commit: Commit) -> None:
+def _write_rows(answer: AnswerRows, destination: Destination, commit: Commit) -> None:
     from wikigraph.write.documents import printer_for  # Arrow's functions take a while to import.
 
     assert destination.format  # Text under a header always has one.
@@ -123,7 +123,7 @@ def _write_rows(answer: Answer, destination: Destination, commit: Commit) -> Non
     printer.finish()
 
 
-def _write_graphml(pages: Answer, links: Answer, destination: Destination, commit: Commit) -> None:
+def _write_graphml(pages: AnswerRows, links: AnswerRows, destination: Destination, commit: Commit) -> None:
     from wikigraph.write.printers.subgraph import SubgraphPrinter
 
     printer = SubgraphPrinter(pages.schema, pages.tables(), has_weights="weight" in links.schema.names)
@@ -131,7 +131,7 @@ def _write_graphml(pages: Answer, links: Answer, destination: Destination, commi
     printer.finish()
 
 
-def _write_workbook(answer: Answer, destination: Destination, commit: Commit, scratch: PathLike) -> None:
+def _write_workbook(answer: AnswerRows, destination: Destination, commit: Commit, scratch: PathLike) -> None:
     from wikigraph.write.documents import document
 
     check_sheet_size(answer.known_rows or 0)
@@ -142,7 +142,7 @@ def _write_workbook(answer: Answer, destination: Destination, commit: Commit, sc
             file.writelines(pieces)
 
 
-def _write_parquet(answer: Answer, destination: Destination, commit: Commit) -> None:
+def _write_parquet(answer: AnswerRows, destination: Destination, commit: Commit) -> None:
     names = distinct_names(answer.schema.names)
     schema = _for_parquet(pa.Table.from_batches([], answer.schema), names).schema
     tables = (_for_parquet(table, names) for table in answer.tables())

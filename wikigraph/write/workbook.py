@@ -34,6 +34,7 @@ _CUT_MARK = " … [cut: too long for a cell]"
 _CREATED = datetime(2000, 1, 1, tzinfo=UTC)
 # Excel reads _x000D_ as a character's code. This finds the x of such a text.
 _X_OF_A_CODE = re.compile("(?<=_)(x)(?=[0-9A-Fa-f]{4})")
+_WRITTEN_AS_A_CODE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 _ROWS_AT_A_TIME = 4096
 _BYTES_AT_A_TIME = 1 << 20
@@ -161,8 +162,9 @@ class _Sheet:
         if _is_too_long(text):
             self._cut_texts += 1
             text = _cut(text)
-        if "_x" in text and len(runs := _X_OF_A_CODE.split(text)) > 1:
+        if "_x" in text and len(runs := _X_OF_A_CODE.split(text)) > 1 and not _WRITTEN_AS_A_CODE.search(text):
             # XlsxWriter's own escape misses codes that overlap, as in _x0041_x0042_. No code reaches across runs.
+            # But in a run, XlsxWriter escapes a control character twice.
             self._sheet.write_rich_string(self._last_row, column, *runs, cell_format)
         else:
             self._sheet.write_string(self._last_row, column, text, cell_format)

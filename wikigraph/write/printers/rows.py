@@ -112,6 +112,13 @@ class CsvPrinter(DelimitedPrinter):
         self._without_titles = without_titles
         self._formulas = 0
 
+    def lines(self, columns: list[pa.Array]) -> pa.Array:
+        lines = super().lines(columns)
+        if len(columns) > 1:
+            return lines
+        is_empty = pc.equal(lines, text_scalar(self.line_end))  # Readers would skip such a line.
+        return pc.if_else(is_empty, text_scalar('""' + self.line_end), lines)
+
     def protected(self, texts: pa.Array, name: str | None) -> pa.Array:
         is_formula = pc.match_substring_regex(texts, NEEDS_GUARD)
         if is_formula.true_count and name in self._without_titles:
@@ -122,8 +129,6 @@ class CsvPrinter(DelimitedPrinter):
         needs_quotes = pc.match_substring_regex(texts, _NEEDS_QUOTES)
         if name is not None:  # A row that only repeats the header would be taken for one.
             needs_quotes = pc.or_(needs_quotes, pc.equal(texts, text_scalar(name)))
-        if name is not None and len(self.names) == 1:  # Readers skip an empty line.
-            needs_quotes = pc.or_(needs_quotes, pc.equal(texts, text_scalar("")))
         if not needs_quotes.true_count:
             return texts
         in_quotes = joined('"', pc.replace_substring(texts, '"', '""'), '"')

@@ -41,7 +41,8 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 # The prefixes that every wiki knows.
 _NAMESPACE = (
-    r"[\s_]*(?i:special|talk|(?:user|project|file|image|mediawiki|template|help|category)(?:[ _]talk)?)[\s_]*:[\s_]*"
+    r"[\s_]*(?i:media|special|talk|(?:user|project|file|image|mediawiki|template|help|category)(?:[ _]talk)?)"
+    r"[\s_]*:[\s_]*"
 )
 # What MediaWiki refuses in a title, or would read as another title. A plain graph can have any of it.
 _NOT_A_TITLE = re.compile(
