@@ -51,7 +51,8 @@ class _ViewTally:
 
 def project_of(store: Store, typed: str | None) -> ViewedProject:
     """The wiki whose rows are wanted: the one that the user names, or else the index's own."""
-    own = ViewedProject.of(Origin.of(store.manifest))
+    origin = Origin.of(store.manifest)
+    own = ViewedProject.of(origin)
     if typed is None:
         if own is None:
             raise UsageError(
@@ -62,19 +63,20 @@ def project_of(store: Store, typed: str | None) -> ViewedProject:
     named = ViewedProject.named(typed)
     if named is None:
         raise UsageError(f"`project=` must name a wiki of Wikimedia's, such as en.wikipedia, not {quoted(typed)}")
-    if own and str(own) not in named.codes():
+    if own and origin.address and str(own) not in named.codes():  # A database's name alone is too weak a sign.
         log.warning("the index is of %s, and the views are those of %s", own, named)
     return named
 
 
 def sum_views(engine: Engine, store: Store, files: list[str], project: ViewedProject) -> Ints:
     """The views of each page, with those of its redirects."""
-    finder = ViewedPages(engine, store)
+    finder: ViewedPages | None = None
     sums = np.zeros(len(store.pages), np.int64)
     tally = _ViewTally()
     for block in read_views(engine, files, project):
         if not len(block.titles):
             continue
+        finder = finder or ViewedPages(engine, store)  # Not before, so that the workers read on while it is made.
         pages, is_redirect = finder.find(block.titles)
         is_lost = pages == NO_ROW
         np.add.at(sums, pages[~is_lost], block.views[~is_lost])

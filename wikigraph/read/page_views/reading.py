@@ -32,7 +32,7 @@ _HEAD_BYTES = 1 << 12
 _TAIL_BYTES = 1 << 16
 _BITS_PER_BYTE = 8
 # The splits that are done ahead of their turn wait in memory, and a packed one has several times its size.
-_SPLITS_PER_BLOCK = 8
+_SPLITS_PER_BLOCK = 4
 # The end of a row: a daily one's count and breakdown, or an hourly one's two numbers.
 _DAILY_END = re.compile(rb" (?P<views>[0-9]{1,12}) (?P<breakdown>(?:[A-_][0-9]{1,12})+)\s*\Z")
 _HOURLY_ROW = re.compile(rb"(?!\S*wik)\S+ \S+ [0-9]+ [0-9]+\s*")
