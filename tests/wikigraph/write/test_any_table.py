@@ -70,8 +70,8 @@ def test_names_may_be_any_text_and_may_repeat(tmp_path, caplog):
 
 
 def test_a_line_break_breaks_no_row_of_tsv(tmp_path, caplog):
-    write_table(pa.table({"a": ["x\ty\r\nz", "back\\slash"], "b": [["\n"], []]}), tmp_path / "a.tsv")
-    assert (tmp_path / "a.tsv").read_bytes() == b"a\tb\nx\\ty\\r\\nz\t\\n\nback\\slash\t\n"
+    write_table(pa.table({"a": ["x\ty\r\nz", "back\\slash\r."], "b": [["\n"], []]}), tmp_path / "a.tsv")
+    assert (tmp_path / "a.tsv").read_bytes() == b"a\tb\nx\\ty\\r\\nz\t\\n\nback\\slash\r.\t\n"
     assert "in 2 fields, tabs and line breaks" in caplog.text
 
 

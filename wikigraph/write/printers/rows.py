@@ -18,7 +18,8 @@ log = logging.getLogger(__name__)
 # Spreadsheets also split at a semicolon or a tab, and would run what follows it. Many readers drop a leading space.
 _NEEDS_QUOTES = '[,;"\t\r\n]|^ '
 _SIGNED_NUMBER = "^[+-][.,]?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?$"
-_TSV_ESCAPES = {"\t": r"\t", "\n": r"\n", "\r": r"\r"}
+# A carriage return alone stays, since a plain graph's title can hold one, and TSV keeps every title exactly.
+_TSV_ESCAPES = {"\t": r"\t", "\r\n": r"\r\n", "\n": r"\n"}
 
 
 class Printer(ABC):
@@ -93,7 +94,7 @@ class TsvPrinter(DelimitedPrinter):
     def finish(self) -> None:
         if self._changed:
             log.warning(
-                r"in %s, tabs and line breaks were written as \t, \n and \r; the formats csv and jsonl keep them",
+                r"in %s, tabs and line breaks were written as \t and \n; the formats csv and jsonl keep them",
                 counted(self._changed, "field"),
             )
 
