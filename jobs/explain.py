@@ -8,7 +8,6 @@ examples:
 """
 
 import argparse
-from typing import TYPE_CHECKING
 
 import wikigraph
 from jobs.cli import answers, arguments, engines
@@ -16,9 +15,6 @@ from jobs.cli.console import Console
 from jobs.cli.indexes import open_index
 from jobs.cli.running import main
 from wikigraph.options import RankOptions
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 # The options of PageRank that say how the graph was read.
 _OF_THE_GRAPH = "count_repeats", "weights", "where", "undirected", "reverse"
@@ -47,21 +43,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
     if answers.is_plain(args):
         console.print(str(explanation))
     else:
-        answers.show(_givers_table(explanation), args, console)
+        from wikigraph.query.answer_tables import givers_table
 
-
-def _givers_table(explanation: "wikigraph.Explanation") -> "pa.Table":
-    import numpy as np
-
-    from wikigraph.columns.arrow import number_array, table_of, text_array
-
-    givers = explanation.contributions
-    return table_of(
-        title=text_array([giver.title for giver in givers]),
-        amount=number_array(np.array([giver.amount for giver in givers], np.float64)),
-        rank=number_array(np.array([giver.rank for giver in givers], np.float64)),
-        links=number_array(np.array([giver.links for giver in givers], np.int64)),
-    )
+        answers.show(givers_table(explanation), args, console)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ import argparse
 import logging
 import sys
 from collections.abc import Iterator
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import wikigraph
@@ -24,14 +23,11 @@ from jobs.cli.running import main
 from wikigraph.errors import quoted
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from wikigraph.query.paths import ShortestPaths
 
 log = logging.getLogger("wikigraph")
 
 _MOST_CHAINS = 1000
-_ROWS_AT_A_TIME = 1 << 15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -97,28 +93,10 @@ def _show(chains: Iterator[list[str]], args: argparse.Namespace, console: Consol
         for chain in chains:
             console.print(separator.join(chain))
         return
+    from wikigraph.query.answer_tables import CHAIN_SCHEMA, chain_tables
     from wikigraph.write.answers import AnswerRows
-    from wikigraph.write.result import schema_of
 
-    schema = schema_of({"chain": "int64", "step": "int64", "title": "large_string"})
-    answers.write(AnswerRows(schema, _as_rows(chains)), args, console)
-
-
-def _as_rows(chains: Iterator[list[str]]) -> Iterator["pa.Table"]:
-    """A row for each title of each chain, some thousands at a time. All chains are equally long."""
-    import numpy as np
-
-    from wikigraph.columns.arrow import number_array, table_of, text_array
-
-    rows_before = 0
-    for first in chains:
-        chain_length = len(first)
-        batch = [first, *islice(chains, _ROWS_AT_A_TIME // chain_length)]
-        titles = [title for chain in batch for title in chain]
-        rows = np.arange(rows_before, rows_before + len(titles))
-        chains_before, steps = np.divmod(rows, chain_length)
-        yield table_of(chain=number_array(chains_before + 1), step=number_array(steps), title=text_array(titles))
-        rows_before += len(titles)
+    answers.write(AnswerRows(CHAIN_SCHEMA, chain_tables(chains)), args, console)
 
 
 if __name__ == "__main__":
