@@ -20,7 +20,7 @@ _WAYS_TO_GET = {
     "namespace": _FROM_A_DUMP,
     "bytes": _FROM_A_DUMP,
     "wikidata": _PAGE_PROPS,
-    "disambiguation": f"{_PAGE_PROPS}; or name the template that marks such pages, with `disambiguation=`",
+    "disambiguation": f"{_PAGE_PROPS}; or with `--disambiguation TEMPLATE`, for the template that marks them",
     "views": "`wikigraph attach INDEX pageviews-*` adds it, from the files that `download WIKI --kind views` fetches",
     "cheirank": "`wikigraph measure INDEX cheirank` adds it",
     "hub": "`wikigraph measure INDEX hits` adds it",

@@ -166,7 +166,7 @@ def test_the_nulls_that_an_inequality_leaves_out_are_counted(wiki, caplog):
         ("views>5", "attach INDEX pageviews"),
         ("hub>5", "measure INDEX hits"),
         ("wikidata=Q1", "no page of .* has a value .*page_props"),
-        ("disambiguation=false", "no page of .* has a value .*page_props.*template"),
+        ("disambiguation=false", "no page of .* has a value .*page_props.*TEMPLATE"),
     ],
 )
 def test_a_bad_condition_names_its_cause(wiki, condition, cause):
