@@ -12,12 +12,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikigraph.columns.arrays import concatenated
-from wikigraph.columns.arrow import number_array, text_array
+from wikigraph.columns.arrow import number_array, string_buffers, text_array
 from wikigraph.errors import MissingPageError, UnknownTitleError
 from wikigraph.index.added_columns import key_spellings
 from wikigraph.index.added_columns.found_pages import NO_PAGE
-from wikigraph.index.added_columns.key_rows import Sieve, hashes_of_ends, in_pieces, map_batches
+from wikigraph.index.added_columns.key_rows import Sieve, hashes_of_ends, map_pieces
 from wikigraph.native.arrays import Array, Flags, Int32s
 from wikigraph.store.store import Store
 from wikigraph.store.tables import MappedTable
@@ -103,7 +102,7 @@ class _AlikeNames:
     def _alike_in(self, table: MappedTable) -> list[tuple[str, int, str]]:
         """The loose form, the row and the title of each row that is like one of the texts."""
 
-        def in_batch(first_row: int, titles: pa.Array) -> list[tuple[str, int, str]]:
+        def in_piece(first_row: int, titles: pa.Array) -> list[tuple[str, int, str]]:
             if self._store.is_of_a_plain_graph:
                 titles = key_spellings.normalised(titles)
             passing = np.flatnonzero(self._sieve.passes(_folded_hashes(titles)))
@@ -111,10 +110,9 @@ class _AlikeNames:
             rows = zip(map(loose, candidates), (first_row + passing).tolist(), candidates, strict=True)
             return [(key, row, title) for key, row, title in rows if key in self._wanted]
 
-        return [each for batch in map_batches(in_batch, table, "title") for each in batch]
+        return [each for piece in map_pieces(in_piece, table, "title") for each in piece]
 
 
 def _folded_hashes(texts: pa.Array) -> Array:
     """Texts that are loosely the same fold alike, and so have the same hash."""
-    fold = Folding()
-    return concatenated((hashes_of_ends(*fold.all(data, offsets)) for data, offsets in in_pieces(texts)), np.uint64)
+    return hashes_of_ends(*Folding().all(*string_buffers(texts)))

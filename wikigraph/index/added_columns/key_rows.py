@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -9,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from minispark.resources import usable_cores
-from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.arrow import as_numpy, number_array, string_buffers
 from wikigraph.native.arrays import Array, Bytes, Flags, Int32s, Ints
 from wikigraph.store.tables import MappedTable
@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 NO_ROW = -1
 _TEXTS_AT_A_TIME = 1 << 15
+# More threads than this only wait for the GIL.
+_MOST_THREADS = 4
 _WORD_BYTES = 8
 # Large odd numbers. A product with one has high bits that depend on all bits of the other factor.
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
@@ -63,34 +65,41 @@ def rows_of_texts(
 ) -> Int32s:
     """As `rows_of`, for a table's column of text, and several times as fast.
 
-    With `respell`, the keys are compared with the texts that it makes of the column's. A batch that it gives back
-    unchanged is passed over.
+    With `respell`, the keys are compared with the texts that it makes of the column's. A piece of the column that it
+    gives back as it is has been searched before, and is passed over.
     """
     if not len(keys) or not len(table):
         return np.full(len(keys), NO_ROW, np.int32)
-    sieve = Sieve(_hashes_of(keys))
+    sieve = Sieve(np.concatenate([_hashes_of(piece) for _, piece in in_pieces(keys)]))
 
     def sifted(first_row: int, stored: pa.Array) -> tuple[Ints, pa.Array]:
         texts = respell(stored) if respell else stored
         if respell and texts is stored:
-            texts = stored.slice(0, 0)
+            return np.empty(0, np.int64), stored.slice(0, 0)
         passing = np.flatnonzero(sieve.passes(_hashes_of(texts)))
         return first_row + passing, texts.take(number_array(passing))
 
-    rows, texts = zip(*map_batches(sifted, table, column), strict=True)
+    rows, texts = zip(*map_pieces(sifted, table, column), strict=True)
     # The last entry is what NO_ROW picks.
     rows_of_passing = np.concatenate([*rows, [NO_ROW]]).astype(np.int32)
     return rows_of_passing[rows_of(keys, pa.chunked_array(texts))]
 
 
-def map_batches(function: Callable[[int, pa.Array], T], table: MappedTable, column: str) -> list[T]:
-    """Call a function with the first row and the values of each batch of a column, on all cores."""
+def map_pieces(function: Callable[[int, pa.Array], T], table: MappedTable, column: str) -> list[T]:
+    """Call a function with the first row and the values of each piece of a column, on several cores."""
 
-    def of_batch(first_row: int) -> T:
-        return function(first_row, table.column(first_row // table.batch_rows, column))
+    def of_batch(first_row: int) -> list[T]:
+        batch = table.column(first_row // table.batch_rows, column)
+        return [function(first_row + start, piece) for start, piece in in_pieces(batch)]
 
-    with ThreadPoolExecutor(usable_cores()) as threads:
-        return list(threads.map(of_batch, range(0, len(table), table.batch_rows)))
+    with ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS)) as threads:
+        return list(chain.from_iterable(threads.map(of_batch, range(0, len(table), table.batch_rows))))
+
+
+def in_pieces(texts: pa.Array) -> Iterator[tuple[int, pa.Array]]:
+    """Where each piece starts, and its texts. The arrays that are made of a piece fit in the processor's cache."""
+    for start in range(0, len(texts), _TEXTS_AT_A_TIME):
+        yield start, texts.slice(start, _TEXTS_AT_A_TIME)
 
 
 def _places_in(keys: pa.Array, batches: list[pa.Array]) -> list[Int32s]:
@@ -101,15 +110,8 @@ def _places_in(keys: pa.Array, batches: list[pa.Array]) -> list[Int32s]:
 
 
 def _hashes_of(texts: pa.Array) -> Array:
-    return concatenated(
-        (hashes_of_ends(data, offsets[:-1], offsets[1:]) for data, offsets in in_pieces(texts)), np.uint64
-    )
-
-
-def in_pieces(texts: pa.Array) -> Iterator[tuple[Bytes, Ints]]:
-    """The bytes and the offsets of some large strings, in pieces that fit in the processor's cache."""
-    for start in range(0, len(texts), _TEXTS_AT_A_TIME):
-        yield string_buffers(texts.slice(start, _TEXTS_AT_A_TIME))
+    data, offsets = string_buffers(texts)
+    return hashes_of_ends(data, offsets[:-1], offsets[1:])
 
 
 def hashes_of_ends(data: Bytes, starts: Ints, ends: Ints) -> Array:
