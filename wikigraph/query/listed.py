@@ -26,8 +26,10 @@ from wikigraph.read.keyed_tables import (
     KeyedTable,
     TextFile,
     file_names,
-    first_row_of,
+    first_line_of,
+    from_its_header,
     load_file,
+    rough_fields,
     table_in,
 )
 from wikigraph.store.store import Store
@@ -88,24 +90,19 @@ def _titles_in_file(path: str) -> pa.Array:
         raise InputError(f"{_name_of(path)} is not text in UTF-8 or UTF-16. Save it as UTF-8 text.") from error
     if isinstance(file, KeyedTable):
         return _titles_in_table(file)
-    first_row = first_row_of(file)
-    if len(first_row) > 1 and _is_header_of_titles(file, first_row):
+    if _is_a_table_of_titles(file):
         return _titles_in_table(table_in(file, KeyedTableOptions()))
     if key_lists.is_wikitext(file):
         return text_array(key_lists.titles_in_wikitext(file))
     return text_array(_titles_in_lines(file))
 
 
-def _is_header_of_titles(file: TextFile, fields: list[str]) -> bool:
-    """In a plain list, the first line may be a title with a comma, such as "Page, Arizona"."""
-    place = _place_of_titles(fields)
-    if place is None:
-        return False
-    return (
-        file.is_named("csv", "tsv")
-        or b"\t" in file.text
-        or not file.text.lstrip().startswith(f"{fields[0]}, ".encode())
-    )
+def _is_a_table_of_titles(file: TextFile) -> bool:
+    """In a plain list, the first line may be a title that only looks like a header, as "Page, Arizona" does."""
+    first_line = first_line_of(file)
+    fields = rough_fields(first_line)
+    is_like_a_title = ", " in first_line and not file.is_named("csv", "tsv")
+    return len(fields) > 1 and _place_of_titles(fields) is not None and not is_like_a_title
 
 
 def _place_of_titles(header: list[str]) -> int | None:
@@ -129,12 +126,13 @@ def _titles_in_table(table: KeyedTable) -> pa.Array:
 
 
 def _titles_in_lines(file: TextFile) -> list[str]:
-    lines = key_lists.lines_of(file)
+    is_named_as_a_table = file.is_named("csv", "tsv")
+    lines = key_lists.lines_of(from_its_header(file) if is_named_as_a_table else file)
     if key_lists.has_columns(lines):
         raise InputError(f"{file.name} has several columns, with tabs between them. {_ONE_COLUMN}")
     first = lines[0].strip() if lines else ""
     # `pages --columns title` writes a header in any file. In a plain list, Title with a capital is a page.
-    if first in ("title", "page_title") or (first and file.is_named("csv", "tsv") and is_usual_header(first)):
+    if first in ("title", "page_title") or (first and is_named_as_a_table and is_usual_header(first)):
         log.info("%s: the first line, %s, is taken for a header", file.name, quoted(first))
         lines = lines[1:]
     return list(map(key_lists.without_bullet, lines))

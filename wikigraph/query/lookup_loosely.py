@@ -38,6 +38,8 @@ class LoosePages(NamedTuple):
 def find_loosely(store: Store, titles: list[str]) -> LoosePages:
     """The `titles` are normalised, and name no page as they are."""
     distinct = [title for title in dict.fromkeys(titles) if _MAY_BE_A_TITLE.fullmatch(title)]
+    if not distinct:
+        return LoosePages(np.full(len(titles), NO_PAGE, np.int32), np.zeros(len(titles), np.bool_))
     other_scripts = _in_other_scripts(store.manifest["language"], distinct)
     names = _AlikeNames(store, [*distinct, *(text for texts in other_scripts.values() for text in texts)])
     chooser = Chooser(

@@ -20,9 +20,11 @@ from wikigraph.read.keyed_tables import (
     KeyedTable,
     TextFile,
     file_names,
-    first_row_of,
+    first_line_of,
+    from_its_header,
     load_file,
     read_keyed_tables,
+    rough_fields,
     table_in,
 )
 
@@ -72,14 +74,22 @@ def _in_file(finder: PageFinder, path: str, options: LookupOptions) -> KeyedTabl
     has_a_header = options.header or options.column is not None
     if options.lines or (file.is_named("txt") and not has_a_header and not options.sep):
         return _without_header(file)
-    if options.sep or len(first_row_of(file)) != 1:
+    if options.sep or not _has_one_column(finder, file):
         return table_in(file, options)
 
-    first, *rest = key_lists.lines_of(file)
+    first, *rest = key_lists.lines_of(from_its_header(file)) or [""]
     if not has_a_header and _is_a_key(finder, file, first.strip()):
         return _without_header(file)
     rows = pa.Table.from_arrays([text_array(rest)], [first])
     return KeyedTable(file.name, rows, is_csv=file.is_named("csv"))
+
+
+def _has_one_column(finder: PageFinder, file: TextFile) -> bool:
+    """A list that is piped in may start with a title such as "Paris, Texas"."""
+    first_line = first_line_of(file)
+    if len(rough_fields(first_line)) <= 1:
+        return bool(first_line)
+    return not file.is_named("csv", "tsv") and "\t" not in first_line and names_a_page(finder, first_line)
 
 
 def _without_header(file: TextFile) -> KeyedTable:

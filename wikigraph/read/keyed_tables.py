@@ -162,15 +162,25 @@ class _TextForm:
     is_quoted: bool
 
 
-def first_row_of(file: TextFile) -> list[str]:
-    """The fields of the line that would be the header, cut at every usual separator. Empty if there is no such line."""
+def from_its_header(file: TextFile) -> TextFile:
+    """The file without the blank lines, comments and hints that may stand above a header."""
     start = 0
     while line := _TOP_LINE.match(file.text, start):
         start = line.end()
-    first_line, _, _ = file.text[start : start + _HEAD_BYTES].decode("utf-8", "ignore").partition("\n")
-    if re.fullmatch(_QUOTED_FIELD, first_line.strip().encode()):
-        return [first_line.strip()[1:-1]]
-    return [field.strip(' "') for field in re.split(f"[{_SEPARATORS}]", first_line)] if first_line else []
+    return TextFile(file.name, file.text[start:])
+
+
+def first_line_of(file: TextFile) -> str:
+    """The line that would be the header. It is empty if there is none."""
+    line, _, _ = from_its_header(file).text[:_HEAD_BYTES].partition(b"\n")
+    return line.decode("utf-8", "ignore").strip(" ")
+
+
+def rough_fields(line: str) -> list[str]:
+    """A line cut at every usual separator, unless it is a single quoted field."""
+    if re.fullmatch(_QUOTED_FIELD, line.encode()):
+        return [line[1:-1]]
+    return [field.strip(' "') for field in re.split(f"[{_SEPARATORS}]", line)] if line else []
 
 
 def table_in(file: TextFile, options: KeyedTableOptions) -> KeyedTable:

@@ -23,7 +23,8 @@ from wikigraph.titles.capitals import DOTTED_I_LANGUAGES, capital_of
 _SPACES = r"[_\s\p{Z}\x{180e}]+"
 _UNTIDY = r"[\t\n\f\r\x{180e}\x{200e}\x{200f}\x{202a}-\x{202e}]|[^\P{Z} ]|  |^ | $"
 _DIRECTION_MARKS = r"[\x{200e}\x{200f}\x{202a}-\x{202e}]"
-_LINK = r"^\[\[([^\[\]|]*)(?:\|.*)?\]\]$"
+# A link in wikitext, which may be an item of a list, and have a remark after it.
+_LINK = r"^[*#:; ]*\[\[([^\[\]|]*)(?:\|.*)?\]\].*$"
 _ENTITY = r"&#?[0-9A-Za-z]+;"
 # A `#` with a space beside it or nothing after it is part of a name, as in "C# (language)" and "Song #2".
 _SECTION = r"^([^#]*[^# ])#[^ ].*$"

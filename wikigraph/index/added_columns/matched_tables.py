@@ -11,7 +11,7 @@ from wikigraph.errors import InputError, quoted
 from wikigraph.index.added_columns.column_choice import blank_fields, columns_to_attach, header_of, place_of_key
 from wikigraph.index.added_columns.found_pages import KIND_NAMES, FoundPages, MatchedBy
 from wikigraph.index.added_columns.key_spellings import unguarded
-from wikigraph.index.added_columns.misreadings import check_header, refuse_numbers_beside_titles
+from wikigraph.index.added_columns.misreadings import check_header, refuse_numbers_beside_titles, warn_of_other_keys
 from wikigraph.index.added_columns.page_keys import PageFinder
 from wikigraph.index.added_columns.unmatched_keys import advice_on_no_match, causes_of_loss, examples_of
 from wikigraph.options import AttachOptions, KeyedTableOptions
@@ -56,6 +56,7 @@ def keys_in(finder: PageFinder, table: KeyedTable, key_place: int, options: Keye
         raise InputError(f"{table.name}: the column {quoted(key_name)} holds no keys. Give `column=`.") from error
     if options.column is None and options.key is None:
         refuse_numbers_beside_titles(finder, table, key_place, keys)
+        warn_of_other_keys(table, key_place, keys)
     return keys
 
 

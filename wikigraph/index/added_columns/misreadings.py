@@ -1,4 +1,4 @@
-"""Notices two ways to misread a user's table that would still find pages: a row for the header, and numbers for ids."""
+"""Notices ways to misread a user's table that would still find pages: the wrong header, or the wrong column of keys."""
 
 import logging
 import re
@@ -17,6 +17,7 @@ from wikigraph.read.keyed_tables import KeyedTable
 log = logging.getLogger(__name__)
 
 _SAMPLED_ROWS = 1000
+_ROWS_ABOVE_A_HEADER = 10
 _NUMBER = re.compile(r"[+-]?[\d.,]*\d([eE][+-]?\d+)?")
 # Headers of keys that do not say what kind the keys are. Large wikis have pages with these titles.
 _USUAL_HEADERS = "", "page", "name", "key", "id", "url", "link", "node", "label"
@@ -66,6 +67,18 @@ def _no_header_error(table: KeyedTable, content: str) -> InputError:
         f"{table.name} seems to have no header: its first line has {content}. "
         "Put a line above it that names the columns, or give `header=True` if that line does."
     )
+
+
+def warn_of_other_keys(table: KeyedTable, key_place: int, keys: pa.ChunkedArray) -> None:
+    """A word such as `title` may show that the keys are in another column, or that the header is further down."""
+    header = header_of(table)
+    if is_usual_header(header[key_place]) and header[key_place]:
+        return
+    taken = f"{table.name}: the keys are taken from the column {quoted(header[key_place])}"
+    if named := [name for name in header if kind_by_header(name)]:
+        log.warning("%s. If they are in %s, say so with `column=`", taken, quoted(named[0]))
+    elif below := [key for key in keys[:_ROWS_ABOVE_A_HEADER].to_pylist() if key and kind_by_header(key)]:
+        log.warning("%s. If the header is the line with %s, delete the lines above it", taken, quoted(below[0]))
 
 
 def refuse_numbers_beside_titles(finder: PageFinder, table: KeyedTable, key_place: int, keys: pa.ChunkedArray) -> None:

@@ -26,8 +26,9 @@ from wikigraph.store.tables import MappedTable
 from wikigraph.titles import variants
 from wikigraph.wiki.origin import Origin
 
-# To search the sorted titles for one key costs as much as to scan so many titles.
+# To search the sorted titles for one key, or to respell it, costs as much as to scan so many titles.
 _SCANNED_FOR_A_SEARCH = 4000
+_SCANNED_FOR_A_RESPELLING = 16
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,26 @@ class TitleFinder:
         self._redirects = redirects
 
     def find(self, keys: pa.Array) -> FoundPages:
+        if len(keys) * _SCANNED_FOR_A_RESPELLING < len(self._pages.table):
+            return self._by_any_spelling(keys, as_written=True)
+        # With so many keys, a scan of their own is cheaper than to respell those that need none.
+        found = self._by_exact_title(keys)
+        left = found.places_left()
+        found.fill_in(left, self._by_any_spelling(keys.take(number_array(left)), as_written=False))
+        return found
+
+    def tidied(self, keys: pa.Array) -> pa.Array:
+        """The title that each key holds, with the case that it has there."""
+        titles = key_spellings.normalised(key_spellings.unwrapped(keys, self.site))
+        # In a plain graph, a `#` or an entity may be part of a title.
+        return titles if self._is_of_a_plain_graph else key_spellings.without_link_syntax(titles)
+
+    def _by_any_spelling(self, keys: pa.Array, *, as_written: bool) -> FoundPages:
         found = FoundPages.none("title", len(keys))
-        as_written = _Spellings(np.arange(len(keys)), keys)
+        places = np.arange(len(keys))
         tidy = self.tidied(keys)
-        respelled = [_where_new(as_written.places, keys, tidy), *self._with_capitals(as_written.places, tidy)]
-        self._try_in_turn([as_written, *respelled], found)
+        respelled = [_where_new(places, keys, tidy), *self._with_capitals(places, tidy)]
+        self._try_in_turn([_Spellings(places, keys), *respelled] if as_written else respelled, found)
 
         left = np.flatnonzero(~found.has_page & key_spellings.fitting(tidy, "."))
         titles_left = tidy.take(number_array(left))
@@ -80,12 +96,6 @@ class TitleFinder:
         elif self._language in variants.CONVERTERS and left.size:
             self._try_in_turn(list(self._in_other_scripts(left, titles_left)), found)
         return found
-
-    def tidied(self, keys: pa.Array) -> pa.Array:
-        """The title that each key holds, with the case that it has there."""
-        titles = key_spellings.normalised(key_spellings.unwrapped(keys, self.site))
-        # In a plain graph, a `#` or an entity may be part of a title.
-        return titles if self._is_of_a_plain_graph else key_spellings.without_link_syntax(titles)
 
     def _with_capitals(self, places: Ints, titles: pa.Array) -> Iterator[_Spellings]:
         if not self._capitalises_titles:
