@@ -15,6 +15,7 @@ examples:
 """
 
 import argparse
+from contextlib import nullcontext
 
 import wikigraph
 from jobs.cli import answers, arguments, engines
@@ -36,7 +37,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
     options = {name: getattr(args, name) for name in declared(AttachOptions)}
     wiki = wikigraph.Index(args.index)
     args.output = args.index  # Scratch files go beside a job's output.
-    with engines.minispark_context(args) as context:
+    # Without a context, page views get the default one, and a table is spared the time of starting it.
+    has_engine_flags = args.workers or args.memory or args.scratch or args.metrics
+    with engines.minispark_context(args) if has_engine_flags else nullcontext() as context:
         changes = wiki.attach(args.files, context=context, progress=console.progress, **options)
     console.summary(*describe_changes(changes))
 

@@ -67,7 +67,7 @@ def test_a_month_that_was_begun_is_finished(site, views, output):
     with pytest.raises(DownloadError, match="Run this again"):
         views(output)
     with pytest.raises(InputError, match="has not finished"):
-        find_view_files([output or "pageviews-202610"], pipes_have_views=False)
+        find_view_files([output or "pageviews-202610"])
     site.add_views("2026-11", NEW)
     assert views(output) == {OCTOBER: OLD}
     assert site.asked(OCTOBER)[-1] == "bytes=1000-"
@@ -119,7 +119,7 @@ def test_an_update_that_stops_in_its_swap_is_not_read(site, views, monkeypatch):
         stopped.setattr(updating, "finish_update", lambda *_: None)
         views("views", update=True)
     with pytest.raises(InputError, match="middle of an update"):
-        find_view_files(["views"], pipes_have_views=False)
+        find_view_files(["views"])
     assert views("views") == {NOVEMBER: NEW}
 
 

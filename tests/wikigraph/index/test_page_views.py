@@ -186,7 +186,7 @@ def test_damage_anywhere_in_bzip2_is_found(wiki, small_splits):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "ends early"),
+        (b"", "is empty"),
         (ROW + ROW[:-3], "ends early"),
         (ROW + ROW[:-8], "ends early"),
         (b"xx Sun 12 0\nxx Sun 1", "ends early"),
@@ -245,8 +245,10 @@ def test_tables_stay_tables(wiki):
     assert viewed(wiki, "reads") == {"Sun": 3}
     with pytest.raises(InputError, match="one after the other"):
         wiki.attach([table, write(DAY, ROW)])
-    with pytest.raises(UsageError, match="none is given"):
+    with pytest.raises(InputError, match="has no page views"):
         wiki.attach(table, project="xx")
+    with pytest.raises(UsageError, match="none is given"):
+        wiki.attach(remove="reads", project="xx")
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def attach_columns(
     """
     if _is_paths(given):
         given = as_list(given)
-        if files := find_view_files(given, pipes_have_views=options.project is not None):
+        if files := find_view_files(given, are_views=options.project is not None):
             return changes_as_table(_attach_views(store, files, options, context, progress))
     if options.project is not None:
         raise UsageError("`project=` is for Wikimedia's files of page views, and none is given")

@@ -19,10 +19,11 @@ log = logging.getLogger(__name__)
 _COMPARED_BYTES = 1 << 19
 
 
-def find_view_files(paths: list[str], *, pipes_have_views: bool) -> list[str]:
+def find_view_files(paths: list[str], *, are_views: bool = False) -> list[str]:
     """The files of page views that some files, directories and globs name. Empty if the paths name only tables.
 
-    A pipe cannot be looked into and then be left to the reader of tables, so the caller says what it has.
+    With `are_views`, every file is taken for one. A pipe needs that, since it cannot be looked into here and then be
+    left to the reader of tables.
     """
     views: list[str] = []
     tables: list[str] = []
@@ -31,12 +32,14 @@ def find_view_files(paths: list[str], *, pipes_have_views: bool) -> list[str]:
             names = [path] if path == "-" else find_files([path], choose=_choose_in_directory)
         for name in names:
             is_pipe = name == "-" or not os.path.isfile(name)
-            has_views = _is_named_as_views(name) or (pipes_have_views if is_pipe else _starts_as_views(name))
-            (views if has_views else tables).append(name)
+            if are_views or _is_named_as_views(name) or (not is_pipe and _starts_as_views(name)):
+                views.append(name)
+            else:
+                tables.append(name)
     if views and tables:
         raise InputError(f"{views[0]} has page views, and {tables[0]} has not. Attach them one after the other.")
-    for name in filter(is_unfinished, views):
-        raise InputError(f"{name} is a download that has not finished. Wait, or remove it.")
+    if unfinished := list(filter(is_unfinished, views)):
+        raise InputError(f"{unfinished[0]} is a download that has not finished. Wait, or remove it.")
     return views
 
 

@@ -129,12 +129,15 @@ def read_views(engine: Engine, names: list[str], project: ViewedProject) -> Iter
             engine.report("reading", bytes_before + position, total, "B")
             tally.add(block)
             yield block
+    next(records, None)  # There is no more, and this lets the engine's job come to its end.
     _report_lines(tallies, project)
 
 
 def _plan_splits(source: Source, split_bytes: int) -> list[ViewSplit]:
     """Refuses a file whose last bytes show that it is not whole, before the long work of reading it."""
-    if source.size == 0 or (source.size and _visibly_ends_early(source)):
+    if source.size == 0:
+        raise TruncatedInputError(f"{source.name} is empty. If it is still downloading, wait.")
+    if source.size and _visibly_ends_early(source):
         raise _cut_short(source)
     head = source.head(_HEAD_BYTES)
     encoding = encoding_of(head)
