@@ -59,13 +59,14 @@ ENDPOINTS = [
     Endpoint("missing", Answers.missing, ["title"]),
     Endpoint("changes", Answers.changes, ["only", *_SLICE]),
 ]
+LIST_OF_PAGES = Screen("pages", "/pages", Views.pages, [*_CHOICE_OF_PAGES, *_PAGING], has_form=True)
 MISSING_PAGE = Screen("missing", "/missing", Views.missing, ["title", *_LAYOUT_OF_PAGES, *_PAGING])
 SCREENS = [
     Screen("overview", "/", Views.overview, []),
     Screen("search", "/search", Views.search, ["q"], has_form=True),
     Screen("page", "/page", Views.page, ["title"]),
     Screen("path", "/path", Views.path, ["from", "to", *_PAGING], has_form=True),
-    Screen("pages", "/pages", Views.pages, [*_CHOICE_OF_PAGES, *_PAGING], has_form=True),
+    LIST_OF_PAGES,
     Screen("categories", "/categories", Views.categories, [*_CHOICE_OF_CATEGORIES, *_PAGING], has_form=True),
     Screen("category", "/category", Views.category, ["name", *_LAYOUT_OF_PAGES, *_PAGING]),
     Screen("wanted", "/wanted", Views.wanted, ["links_from", *_PAGING]),

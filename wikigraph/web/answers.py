@@ -16,7 +16,7 @@ from wikigraph.web.category_search import best_categories, texts_to_match
 from wikigraph.web.changes import BackgroundComparison
 from wikigraph.web.errors import PageExists
 from wikigraph.web.notes import note
-from wikigraph.web.page_filters import FILTERS, STORED_LISTS, PageFilters
+from wikigraph.web.page_filters import PageFilters, are_quick
 from wikigraph.web.paging import Paging
 from wikigraph.web.parameters import Asked, only_one, required
 
@@ -54,8 +54,7 @@ class Answers:
         if name in ("path", "paths"):
             return "from" in asked and "to" in asked
         if name in ("pages", "category", "missing"):
-            is_scan = any(each in asked for each in FILTERS if each not in STORED_LISTS)
-            return is_scan or paging_of_pages(asked) is SORTED
+            return not are_quick(asked) or paging_of_pages(asked) is SORTED
         if name in ("categories", "search_categories"):
             return bool(self.manifest["totals"]["categories"] > _FEW_CATEGORIES)
         return name == "changes"

@@ -69,6 +69,18 @@ class Field:
         return None
 
 
+class Destination(NamedTuple):
+    """A list of pages, and the id of the element in it that the browser is to show."""
+
+    parameters: list[Parameter]
+    target: str
+
+    @property
+    def address(self) -> str:
+        query = urlencode(self.parameters)
+        return f"/pages?{query}#{self.target}" if query else f"/pages#{self.target}"
+
+
 def fields_of(given: Iterable[Parameter], *, has_categories: bool) -> list[Field]:
     """A field for each filter of an address, in its order. An empty filter is one that has just been added."""
     filters = [each for each in given if each.name in KIND_OF]
@@ -77,7 +89,7 @@ def fields_of(given: Iterable[Parameter], *, has_categories: bool) -> list[Field
     return [Field(number, name, text) for number, (name, text) in enumerate(filters, 1)]
 
 
-def address_after(submitted: Iterable[Parameter]) -> str:
+def destination_of(submitted: Iterable[Parameter]) -> Destination:
     """Where the form leads: to the rows that it asks for, or to the filter that one of its buttons has changed."""
     parameters = _with_whole_conditions(submitted)
     pressed = {name: text for name, text in parameters if name in _BUTTONS}
@@ -86,23 +98,22 @@ def address_after(submitted: Iterable[Parameter]) -> str:
     place_of = {str(place + 1): place for place in range(len(filters))}
 
     if pressed.get("add") in KIND_OF:
-        filters = [*_filled(filters), Parameter(pressed["add"], "")]
+        filters.append(Parameter(pressed["add"], ""))
         target = _id_of(len(filters))
     elif pressed.get("negate") in place_of:
         place = place_of[pressed["negate"]]
         filters[place] = Parameter(opposite_of(filters[place].name), filters[place].text)
         target = _id_of(place + 1)
     elif pressed.get("remove") in place_of:
-        removed = filters.pop(place_of[pressed["remove"]])
+        place = place_of[pressed["remove"]]
+        removed = filters.pop(place)
         if _is_category(removed) and not any(map(_is_category, _filled(filters))):
             settings = [each for each in settings if each.name != "depth"]
         target = "filters"
     else:
         filters = _filled(filters)
-        target = "rows"
-
-    query = urlencode(filters + settings)
-    return f"/pages?{query}#{target}" if query else f"/pages#{target}"
+        target = "found"
+    return Destination(filters + settings, target)
 
 
 def _with_whole_conditions(submitted: Iterable[Parameter]) -> list[Parameter]:

@@ -9,6 +9,8 @@ class FilterKind(NamedTuple):
     """`holds` says what the filter's value is, and so which field the form has for it."""
 
     parameter: str
+    # The text of the button that adds such a filter.
+    name: str
     label: str
     # None if the filter cannot be negated.
     negated_label: str | None
@@ -20,13 +22,13 @@ class FilterKind(NamedTuple):
 
 
 KINDS = [
-    FilterKind("match", "Title holds", "Title does not hold", "text"),
-    FilterKind("category", "In the category", "Not in the category", "category"),
-    FilterKind("links_to", "Links to", "Does not link to", "title"),
-    FilterKind("links_from", "Is linked from", "Is not linked from", "title"),
-    FilterKind("where", "Has a value", "Does not have a value", "condition"),
-    FilterKind("in", "In a list", "Not in a list", "list"),
-    FilterKind("missing_in", "Missing in another wiki", None, "index"),
+    FilterKind("match", "Title", "Title holds", "Title does not hold", "text"),
+    FilterKind("category", "Category", "In the category", "Not in the category", "category"),
+    FilterKind("links_to", "Links to", "Links to", "Does not link to", "title"),
+    FilterKind("links_from", "Linked from", "Is linked from", "Is not linked from", "title"),
+    FilterKind("where", "Column", "Where the column", "Except where the column", "condition"),
+    FilterKind("in", "List of titles", "In the list", "Not in the list", "list"),
+    FilterKind("missing_in", "Other wiki", "Missing in the wiki", None, "index"),
 ]
 KIND_OF = {parameter: kind for kind in KINDS for parameter in kind.parameters}
 

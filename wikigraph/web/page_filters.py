@@ -12,9 +12,18 @@ from wikigraph.web.filter_kinds import KIND_OF, literal, parameters_holding
 from wikigraph.web.parameters import Asked
 
 FILTERS = [*KIND_OF, "depth", "orphans", "dead_ends"]
-# With only these filters, a list reads what the index has stored, and scans nothing.
-STORED_LISTS = {"category", "links_to", "links_from"}
+# These filters read a list that the index has stored, and scan nothing.
+_STORED_LISTS = "category", "links_to", "links_from"
+_FEW_LISTS = 4
 _MOST_SUGGESTED = 8
+
+
+def are_quick(asked: Asked) -> bool:
+    """Whether the filters among the parameters read only a few stored lists."""
+    if any(name in asked for name in FILTERS if name not in _STORED_LISTS):
+        return False
+    lists = sum(value.count("|") + 1 for name in _STORED_LISTS for value in asked.get(name, ()))
+    return lists <= _FEW_LISTS
 
 
 class PageFilters:

@@ -15,8 +15,10 @@ MOST_ROWS = 1000
 REPEATABLE = *KIND_OF, "columns", "parent", "child"
 _MOST_PARAMETERS = 200
 _LONGEST_TEXT = 1000
-# A pasted list is a part of the address, and so of every link that sorts the rows or leads to others.
-LONGEST_LIST = 50_000
+# The texts of one address. A pasted list is one of them, and so is in every link that sorts its rows.
+# Even with each byte as a percent code, this stays under the 256 kB that Chromium takes in the header of a redirect.
+MOST_BYTES = 60_000
+# These may be longer than other texts.
 _LISTS = *parameters_holding("list"), "columns"
 _COUNTS = {
     "limit": range(MOST_ROWS + 1),
@@ -58,6 +60,12 @@ class Query:
         if len(query.given) > _MOST_PARAMETERS:
             query.problems.append(f"an address can have at most {_MOST_PARAMETERS} parameters")
             del query.given[_MOST_PARAMETERS:]
+        if is_too_long(query.given):
+            query.problems.append(
+                f"the filters can have at most {MOST_BYTES:,} bytes in all here. "
+                "The command `wikigraph pages --in FILE` takes a list of any length."
+            )
+            return query
         for name, text in query.given:
             try:
                 query.add(name, text, known)
@@ -89,6 +97,10 @@ class Query:
             self.asked[name] = value
 
 
+def is_too_long(parameters: Iterable[Parameter]) -> bool:
+    return sum(len(text.encode()) for _, text in parameters) > MOST_BYTES
+
+
 def required(asked: Asked, name: str) -> str:
     if name not in asked:
         raise UsageError(f"the parameter {name} is missing")
@@ -112,12 +124,6 @@ def _value(name: str, text: str) -> str | int | bool:
         if text.lower() not in _TRUTHS:
             raise UsageError(f"{name} must be 1 or 0")
         return _TRUTHS[text.lower()]
-    if name in _LISTS:
-        if len(text) > LONGEST_LIST:
-            raise UsageError(
-                f"a list can have at most {LONGEST_LIST:,} characters here, and this one has {len(text):,}. "
-                "The command `wikigraph pages --in FILE` takes a list of any length."
-            )
-    elif len(text) > _LONGEST_TEXT:
+    if len(text) > _LONGEST_TEXT and name not in _LISTS:
         raise UsageError(f"{name} can have at most {_LONGEST_TEXT:,} characters")
     return text

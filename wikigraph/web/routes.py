@@ -14,14 +14,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wikigraph.errors import MissingPageError, WikigraphError
 from wikigraph.web import errors, filter_form, rendering
-from wikigraph.web.addresses import ENDPOINTS, EXPORTS, MISSING_PAGE, SCREENS, Endpoint, Export, Screen
+from wikigraph.web.addresses import ENDPOINTS, EXPORTS, LIST_OF_PAGES, MISSING_PAGE, SCREENS, Endpoint, Export, Screen
 from wikigraph.web.answers import RELATED_PAGES, Answers
 from wikigraph.web.connections import StalledReaders
 from wikigraph.web.downloads import MEDIA_TYPES, Downloads
 from wikigraph.web.errors import NotYet, Problem
 from wikigraph.web.exports import MOST_FOUND_IN_A_DOWNLOAD, MOST_IN_A_DOWNLOAD, Exports, ListFile
 from wikigraph.web.notes import collected_notes
-from wikigraph.web.parameters import MOST_ROWS, Parameter, Query
+from wikigraph.web.parameters import MOST_ROWS, Parameter, Query, is_too_long
 from wikigraph.web.views import TemplateValues, Views
 from wikigraph.web.workers import WhileConnected, Workers
 
@@ -48,7 +48,7 @@ def application(answers: Answers, views: Views, stalled: StalledReaders) -> ASGI
             for format in MEDIA_TYPES
         ),
         *(Route(f"/static/{name}", partial(_static_file, name)) for name in _STATIC_TYPES),
-        Route(filter_form.FORM_PATH, _follow_the_form),
+        Route(filter_form.FORM_PATH, handlers.form_of_filters),
         Route("/api", _list_endpoints),
     ]
     return WhileConnected(Starlette(routes=routes, exception_handlers={HTTPException: handlers.no_such_address}))
@@ -76,6 +76,15 @@ class _Handlers:
         work = "search_categories" if screen.name == "search" else screen.name
         return await self._workers_for(work, query).run(partial(self._html, screen, query))
 
+    async def form_of_filters(self, request: Request) -> Response:
+        submitted = [Parameter(name, text) for name, text in request.query_params.multi_items()]
+        destination = filter_form.destination_of(submitted)
+        if not is_too_long(destination.parameters):
+            return RedirectResponse(destination.address, 303)
+        # A browser may not follow so long an address, so the form comes back from here with its error.
+        query = Query.of(destination.parameters, LIST_OF_PAGES.parameters)
+        return await self._light.run(partial(self._html, LIST_OF_PAGES, query))
+
     async def export(self, export: Export, format: str, request: Request) -> ASGIApp:
         return partial(self._send_file, export, format, _query(request, export.parameters))
 
@@ -101,7 +110,7 @@ class _Handlers:
         return JSONResponse(body, headers=_notes_header(notes))
 
     def _html(self, screen: Screen, query: Query, status: int = 200) -> Response:
-        form = self._views.form_of_filters(query.given) if screen.name == "pages" else {}
+        form = self._views.form_of_filters(query.given) if screen is LIST_OF_PAGES else {}
         try:
             with collected_notes() as notes:
                 values = screen.values(self._views, query.checked())
@@ -158,11 +167,6 @@ def _notes_header(notes: Sequence[str]) -> dict[str, str]:
     if not notes:
         return {}
     return {"wikigraph-notes": json.dumps(list(notes)).replace("\x7f", "\\u007f")}
-
-
-async def _follow_the_form(request: Request) -> Response:
-    submitted = [Parameter(name, text) for name, text in request.query_params.multi_items()]
-    return RedirectResponse(filter_form.address_after(submitted), 303)
 
 
 async def _static_file(name: str, _: Request) -> Response:

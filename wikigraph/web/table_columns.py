@@ -25,12 +25,18 @@ class ShownColumn:
     # The values are shown as they are, and not as a count or a rank.
     is_plain: bool = False
 
+    @property
+    def names_the_row(self) -> bool:
+        """Whether it holds the title of the row's page, or the name of its category."""
+        return self.name in ("title", "name") and not self.is_added
+
     def css_class(self, left_out: list[str]) -> str:
         """The classes of the column's cells. A phone hides the columns that are `left_out`."""
         applies = {
-            "title": self.name in ("title", "name"),
+            "title": self.names_the_row,
             "wide": self.name in left_out,
             "added": self.is_added or self.is_plain,
+            "plain": self.is_plain,
             "text": self.is_text,
         }
         return " ".join(name for name, is_on in applies.items() if is_on)

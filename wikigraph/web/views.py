@@ -15,7 +15,7 @@ from wikigraph.web.front_page import FrontPage, front_page
 from wikigraph.web.notes import collected_notes, note
 from wikigraph.web.page_filters import FILTERS
 from wikigraph.web.paging import Pager, Paging
-from wikigraph.web.parameters import LONGEST_LIST, Asked, Parameter, only_one, required
+from wikigraph.web.parameters import MOST_BYTES, Asked, Parameter, only_one, required
 from wikigraph.web.table_columns import PageColumns, SortOrder
 
 TemplateValues = dict[str, Any]
@@ -152,7 +152,7 @@ class Views:
             "other_wikis": other_wikis,
             "operators": filter_form.OPERATORS,
             "form_path": filter_form.FORM_PATH,
-            "longest_list": LONGEST_LIST,
+            "most_bytes": MOST_BYTES,
         }
 
     def _list_of_pages(self, asked: Asked) -> TemplateValues:

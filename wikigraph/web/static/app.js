@@ -5,12 +5,12 @@ import { element, suggest } from "./suggest.js";
 document.querySelectorAll("[data-suggest]").forEach(suggest);
 
 // With `maxlength`, a browser would cut a pasted list in silence.
-for (const list of document.querySelectorAll("[data-longest]")) {
-  const longest = Number(list.dataset.longest);
+for (const list of document.querySelectorAll("[data-most-bytes]")) {
+  const most = Number(list.dataset.mostBytes);
+  const advice = `A list can have at most ${most.toLocaleString("en")} bytes here. The command “wikigraph pages --in FILE” takes any length.`;
   list.addEventListener("input", () => {
-    const isTooLong = [...list.value.replaceAll("\n", "\r\n")].length > longest;
-    const advice = `A list can have at most ${longest.toLocaleString("en")} characters here. The command “wikigraph pages --in FILE” takes any length.`;
-    list.setCustomValidity(isTooLong ? advice : "");
+    const asSent = new TextEncoder().encode(list.value.replaceAll("\n", "\r\n"));
+    list.setCustomValidity(asSent.length > most ? advice : "");
   });
 }
 
@@ -35,10 +35,13 @@ addEventListener("beforeunload", () => {
 addEventListener("pagehide", rest);
 
 // On a small screen a form fills the view, and would hide the answer below it. After Back, the view stays as it was.
-const rows = document.getElementById("rows");
+const rows = document.getElementById("found") ?? document.getElementById("rows");
 const isNewVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
 const isAnAnswer = location.search && !location.hash && document.querySelector("form.card");
 if (rows && isAnAnswer && isNewVisit && rows.getBoundingClientRect().top > 0.6 * innerHeight) rows.scrollIntoView();
+
+// The address may point at a filter far below the message on what is wrong.
+if (isNewVisit) addEventListener("load", () => document.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" }));
 
 // After Back, a form must say what the page shows, and not what was typed into it later.
 addEventListener("pageshow", event => {
