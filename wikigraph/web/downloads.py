@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import AsyncIterator, Generator
 from contextlib import asynccontextmanager
+from typing import NamedTuple
 
 from starlette.datastructures import Headers
 from starlette.types import Send
@@ -20,12 +21,20 @@ from wikigraph.web.workers import Workers
 
 log = logging.getLogger(__name__)
 
-# Each format's name is also the ending of its addresses and of its files.
-MEDIA_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "wikitext": "text/plain; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
+
+class FileFormat(NamedTuple):
+    """`name` is as for the commands' --format. The `ending` is that of the format's addresses and of its files."""
+
+    name: str
+    ending: str
+    media_type: str
+
+
+FILE_FORMATS = [
+    FileFormat("csv", "csv", "text/csv; charset=utf-8"),
+    FileFormat("wikitext", "wiki", "text/plain; charset=utf-8"),
+    FileFormat("xlsx", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+]
 DOWNLOADS_AT_ONCE = 16
 # A reader that has taken nothing for so long loses its place, but only to a download that needs it.
 _STALLED_SECONDS = 3
@@ -59,18 +68,20 @@ class Downloads:
         finally:
             self._running -= 1
 
-    async def send(self, file: ListFile, format: str, headers: dict[str, str], send: Send, *, with_body: bool) -> None:
+    async def send(
+        self, file: ListFile, format: FileFormat, headers: dict[str, str], send: Send, *, with_body: bool
+    ) -> None:
         """A piece is made only once the reader has taken the one before, and none after the reader has left.
 
         The headers do not wait for a workbook, so that the browser shows the download and can cancel it.
         """
-        is_slow = format == "xlsx" and len(file.rows) > _ROWS_OF_A_QUICK_WORKBOOK
+        is_slow = format.name == "xlsx" and len(file.rows) > _ROWS_OF_A_QUICK_WORKBOOK
         workers = self._workbook_worker if is_slow else self._workers
-        document = _Document(file, format)
+        document = _Document(file, format.name)
         try:
             # If no file can be made at all, the first piece fails, and the client is still told why.
             piece = await workers.run(document.next_piece) if with_body else None
-            headers = headers | {"content-type": MEDIA_TYPES[format]}
+            headers = headers | {"content-type": format.media_type}
             await send({"type": "http.response.start", "status": 200, "headers": Headers(headers).raw})
             try:
                 while piece is not None:

@@ -16,6 +16,7 @@ RETRY_SECONDS = "2"
 _QUOTED = re.compile(r"""(?<!\w)('[^']*'|"[^"]*")""")
 # How the library names an option in a message.
 _OPTION = re.compile(r"`(?P<name>[a-z_]+?)_?=`")
+_COMMAND = re.compile(r"`((?:wikigraph |download)[^`]*)`")
 _NAMING_PARAMETERS = {*TITLES, *parameters_holding("category"), "name", "parent", "child"}
 # Between these two marks, a title in a right-to-left script does not reorder the words around it.
 _START_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
@@ -74,6 +75,7 @@ def as_json(error: WikigraphError) -> Response:
 def sentence(message: str) -> str:
     """A message of the library as a sentence for a screen, with each quoted title set apart from its neighbours."""
     message = _OPTION.sub(_in_the_forms_words, message)
+    message = _COMMAND.sub(r"“\1”", message)
     message = message[:1].upper() + message[1:]
     if not message.endswith((".", "?")):
         message += "."

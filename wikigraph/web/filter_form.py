@@ -30,7 +30,9 @@ class Condition(NamedTuple):
     value: str
 
     def __str__(self) -> str:
-        return _spelled(self.column) + self.operator + self.value
+        # Without a space, a sign at the start of the value would become a part of the operator.
+        gap = " " if self.value.startswith(("<", ">", "=")) else ""
+        return _spelled(self.column) + self.operator + gap + self.value
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from wikigraph.web import errors, filter_form, rendering
 from wikigraph.web.addresses import ENDPOINTS, EXPORTS, LIST_OF_PAGES, MISSING_PAGE, SCREENS, Endpoint, Export, Screen
 from wikigraph.web.answers import RELATED_PAGES, Answers
 from wikigraph.web.connections import StalledReaders
-from wikigraph.web.downloads import MEDIA_TYPES, Downloads
+from wikigraph.web.downloads import FILE_FORMATS, Downloads, FileFormat
 from wikigraph.web.errors import NotYet, Problem
 from wikigraph.web.exports import MOST_FOUND_IN_A_DOWNLOAD, MOST_IN_A_DOWNLOAD, Exports, ListFile
 from wikigraph.web.notes import collected_notes
@@ -43,9 +43,9 @@ def application(answers: Answers, views: Views, stalled: StalledReaders) -> ASGI
         *(Route(screen.path, partial(handlers.screen, screen)) for screen in SCREENS),
         *(Route(f"/api/{endpoint.name}", partial(handlers.endpoint, endpoint)) for endpoint in ENDPOINTS),
         *(
-            Route(f"/{export.name}.{format}", partial(handlers.export, export, format))
+            Route(f"/{export.name}.{format.ending}", partial(handlers.export, export, format))
             for export in EXPORTS
-            for format in MEDIA_TYPES
+            for format in FILE_FORMATS
         ),
         *(Route(f"/static/{name}", partial(_static_file, name)) for name in _STATIC_TYPES),
         Route(filter_form.FORM_PATH, handlers.form_of_filters),
@@ -85,7 +85,7 @@ class _Handlers:
         query = Query.of(destination.parameters, LIST_OF_PAGES.parameters)
         return await self._light.run(partial(self._html, LIST_OF_PAGES, query))
 
-    async def export(self, export: Export, format: str, request: Request) -> ASGIApp:
+    async def export(self, export: Export, format: FileFormat, request: Request) -> ASGIApp:
         return partial(self._send_file, export, format, _query(request, export.parameters))
 
     async def no_such_address(self, request: Request, error: Exception) -> Response:
@@ -124,13 +124,15 @@ class _Handlers:
         return HTMLResponse(self._render(screen.name, screen.path, query, form | values | {"notes": notes}), status)
 
     async def _send_file(
-        self, export: Export, format: str, query: Query, scope: Scope, receive: Receive, send: Send
+        self, export: Export, format: FileFormat, query: Query, scope: Scope, receive: Receive, send: Send
     ) -> None:
         try:
             async with self._downloads.place():
                 file, notes = await self._heavy.run(partial(self._file, export, query))
                 name = f"{export.name}-first-{len(file.rows)}-rows" if file.is_cut else export.name
-                headers = {"content-disposition": f'attachment; filename="{name}.{format}"'} | _notes_header(notes)
+                headers = {"content-disposition": f'attachment; filename="{name}.{format.ending}"'} | _notes_header(
+                    notes
+                )
                 await self._downloads.send(file, format, headers, send, with_body=scope["method"] != "HEAD")
         except WikigraphError as error:
             await errors.as_json(error)(scope, receive, send)

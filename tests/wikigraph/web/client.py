@@ -25,12 +25,36 @@ def serving(*arguments):
 def get(url, path, method="GET", host=None, **parameters):
     with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
         connection.request(
-            method, path + f"?{urlencode(parameters)}" * bool(parameters), headers={"Host": host} if host else {}
+            method,
+            path + f"?{urlencode(parameters, doseq=True)}" * bool(parameters),
+            headers={"Host": host} if host else {},
         )
         response = connection.getresponse()
-        response.text = response.read().decode("utf-8-sig")
+        response.content = response.read()
+        response.text = response.content.decode("utf-8-sig", errors="replace")
     return response
 
 
 def api(url, name, **parameters):
     return json.loads(get(url, f"/api/{name}", **parameters).text)
+
+
+def said(tab, selector="main"):
+    """Without the marks that set titles apart."""
+    return tab.inner_text(selector).replace("\u2068", "").replace("\u2069", "")
+
+
+def is_in_view(locator):
+    return locator.evaluate(
+        "e => { const box = e.getBoundingClientRect(); return box.top >= 0 && box.bottom <= innerHeight }"
+    )
+
+
+def titles(tab):
+    return tab.locator("#rows td.title").all_inner_texts()
+
+
+def press(tab, control):
+    """Clicks a link or a button, and waits for the page that it leads to."""
+    with tab.expect_navigation():
+        control.click()

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.wikigraph.web import chemistry
 from tests.wikigraph.web.client import serving
 from wikigraph import Index, sample_dump
 
@@ -22,6 +23,17 @@ def old(tmp_path_factory):
 @pytest.fixture(scope="module")
 def url(wiki, old):
     with serving(wiki.directory, "--against", old) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def chemistry_index(tmp_path_factory):
+    return chemistry.build(tmp_path_factory.mktemp("chemistry"))
+
+
+@pytest.fixture(scope="session")
+def chemistry_url(chemistry_index):
+    with serving(chemistry_index) as address:
         yield address
 
 

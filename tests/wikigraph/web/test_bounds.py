@@ -17,12 +17,14 @@ import uvicorn
 from tests.reference import graph_table
 from tests.wikigraph.web.client import get
 from wikigraph import Index
+from wikigraph.errors import OutputError
 from wikigraph.query.lazy_rows import LazyRows
-from wikigraph.web import connections, downloads
+from wikigraph.web import connections, downloads, exports
 from wikigraph.web.answers import Answers
 from wikigraph.web.routes import application
 from wikigraph.web.views import Views
 from wikigraph.web.workers import WhileConnected, Workers
+from wikigraph.write import workbook
 
 TITLES = [f"{k};é {'x' * 100}" for k in range(20_000)]
 
@@ -149,3 +151,45 @@ def test_only_so_many_readers_may_stall():
     for transport in transports[1:]:
         stalled.add(transport)
     assert [k for k, transport in enumerate(transports) if transport.is_aborted] == [1, 2]
+
+
+def test_a_file_that_is_cut_says_so_in_its_name(address, monkeypatch):
+    monkeypatch.setattr(exports, "MOST_IN_A_DOWNLOAD", 7)
+    response = get(f"http://{address}", "/pages.csv")
+    assert response.headers["Content-Disposition"] == 'attachment; filename="pages-first-7-rows.csv"'
+    assert "the first 7 of 20,000 rows" in response.headers["Wikigraph-Notes"]
+
+
+def test_a_long_workbook_delays_no_other_file_and_stops_when_its_reader_leaves(address, monkeypatch):
+    is_working, may_go_on, is_closed = threading.Event(), threading.Event(), threading.Event()
+    real_workbook = workbook.workbook
+
+    def endless_if_long(schema, tables, scratch):
+        tables = list(tables)
+        if len(tables) == 1:
+            yield from real_workbook(schema, tables, scratch)
+            return
+        try:
+            while True:
+                yield b""
+                is_working.set()
+                may_go_on.wait(60)
+        finally:
+            is_closed.set()
+
+    monkeypatch.setattr(workbook, "workbook", endless_if_long)
+    with asking(address, "/pages.xlsx") as connection, connection.getresponse() as response:
+        assert response.status == 200 and is_working.wait(60)
+        assert get(f"http://{address}", "/pages.xlsx", match="1999").content.startswith(b"PK")
+    may_go_on.set()
+    assert is_closed.wait(60)
+
+
+def test_a_file_that_fails_midway_is_not_taken_for_whole(address, monkeypatch):
+    def failing(schema, tables, scratch):
+        yield b""
+        raise OutputError("the disk is full")
+
+    monkeypatch.setattr(workbook, "workbook", failing)
+    with pytest.raises(IncompleteRead):
+        get(f"http://{address}", "/pages.xlsx")

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from tests.reference import dump, graph_table, page
-from tests.wikigraph.web.client import DESK, PHONE, api, get, serving
+from tests.wikigraph.web.client import DESK, PHONE, api, get, is_in_view, said, serving
 from wikigraph import Index
 
 LONG_WORDS = ["Start", "Internationalization", "Electromagnetism", "Counterrevolutionary", "Photosynthesis", "End"]
@@ -43,17 +43,6 @@ def small(tmp_path_factory):
     Index.build(folder / "wiki.xml", folder / "index")
     with serving(folder / "index") as address:
         yield address
-
-
-def said(tab, selector="main"):
-    """Without the marks that set titles apart."""
-    return tab.inner_text(selector).replace("\u2068", "").replace("\u2069", "")
-
-
-def is_in_view(locator):
-    return locator.evaluate(
-        "e => { const box = e.getBoundingClientRect(); return box.top >= 0 && box.bottom <= innerHeight }"
-    )
 
 
 @pytest.mark.parametrize("viewport", [PHONE, DESK], ids=["320", "1280"])
