@@ -44,7 +44,7 @@ def listed_pages(store: Store, listing: Listing) -> Ints:
 
     Titles that name no page are counted in a warning. A file that has titles and names no page is an error.
     """
-    name = "the set of titles" if isinstance(listing, Set) else _name_of(listing)
+    name = "the list of titles" if isinstance(listing, Set) else _name_of(listing)
     titles = _titles_in_set(listing) if isinstance(listing, Set) else _titles_in_files(listing)
     is_filled = fitting(without_nulls(titles), r"[^\s\p{Z}]")
     if not is_filled.any():

@@ -17,7 +17,7 @@ _QUOTED = re.compile(r'\s*"(?P<content>(?:[^"]++|"")*+)"\s*')
 # Spreadsheets put quotes around a field that has one of these.
 _NEEDS_QUOTES = re.compile('[,;"]')
 _LINK = re.compile(r"\[\[(?P<target>[^\[\]|]+)(?:\||\]\])")
-_COMMENT = re.compile("<!--.*?-->", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 # The lines of wikitext that list nothing: headings, the frame of a table and its other cells, templates and tags.
 _MARKUP = re.compile(r"\s*(=.*=\s*$|[{}|!<]|----)")
 _BULLET = re.compile(r"\s*(\*+|[-•])\s+")

@@ -1,5 +1,6 @@
 """Reads a user's table: CSV, TSV or Parquet with a header, or a table in memory. One of its columns names pages.
 
+`key_lists` reads the same files where they have only a key a line.
 Every field of a text file is read as text. `column_types` then says what each column holds.
 """
 
@@ -33,7 +34,8 @@ _SAMPLED_ROWS = 50
 # Arrow needs every row to fit in a block.
 _BLOCK_BYTES = 16 << 20
 # What may stand above the header: blank lines, comments, and Excel's hint of the separator.
-_TOP_LINE = re.compile(rb"(?:[ \t,;]*|(?P<comment># [^\n]*)|sep=(?P<separator>.)[ \t,;]*)\n")
+# `# [[Sun]]` is no comment, but an item of a list in wikitext.
+_TOP_LINE = re.compile(rb"(?:[ \t,;]*|(?P<comment># (?!\[\[)[^\n]*)|sep=(?P<separator>.)[ \t,;]*)\n")
 # Mere hints of these kinds are enough for a refusal, since hardly any header starts as they do.
 _MARKUP = FileKind.XML_DUMP, FileKind.HTML, FileKind.JSON
 # These start like JSON, but are wikitext, or a title such as [REC].
@@ -116,6 +118,9 @@ def load_file(path: str, options: KeyedTableOptions) -> KeyedTable | TextFile:
     if proven_kind(head) is FileKind.PARQUET:
         return KeyedTable(source.name, _with_index_first(_read_parquet(source)))
     kind = likely_kind(head)
+    if kind is FileKind.PAGE_VIEWS and not options.header:
+        advice = "{name} seems to be {kind}, which only `attach` reads. From a pipe, that needs `project=`."
+        raise kind.refusal(source.name, advice)
     encoding = options.encoding or encoding_of(head)
     is_markup = kind in _MARKUP and not _NOT_JSON.match(head.decode(encoding, "ignore").removeprefix("\ufeff"))
     if kind and (proven_kind(head) or (is_markup and not options.header)):
@@ -164,16 +169,24 @@ class _TextForm:
 
 def from_its_header(file: TextFile) -> TextFile:
     """The file without the blank lines, comments and hints that may stand above a header."""
-    start = 0
-    while line := _TOP_LINE.match(file.text, start):
-        start = line.end()
+    start = _start_of_header(file)
+    if comments := file.text.count(b"\n# ", 0, start) + file.text.startswith(b"# ", 0, start):
+        log.info("%s: lines at its top that are skipped as comments: %d", file.name, comments)
     return TextFile(file.name, file.text[start:])
 
 
 def first_line_of(file: TextFile) -> str:
     """The line that would be the header. It is empty if there is none."""
-    line, _, _ = from_its_header(file).text[:_HEAD_BYTES].partition(b"\n")
+    start = _start_of_header(file)
+    line, _, _ = file.text[start : start + _HEAD_BYTES].partition(b"\n")
     return line.decode("utf-8", "ignore").strip(" ")
+
+
+def _start_of_header(file: TextFile) -> int:
+    start = 0
+    while line := _TOP_LINE.match(file.text, start):
+        start = line.end()
+    return start
 
 
 def rough_fields(line: str) -> list[str]:
