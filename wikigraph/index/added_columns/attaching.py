@@ -49,7 +49,7 @@ def _attach_tables(store: Store, tables: list[KeyedTable], options: AttachOption
     with changing_columns(store) as writer:
         removed = [_remove(store, writer, name) for name in dict.fromkeys(each_of(options.remove))]
         refuse_unknown_columns(tables, options)
-        finder = PageFinder(store.manifest, store.own_pages, store.redirects)
+        finder = PageFinder.of(store)
         matched = [match_table(finder, table, options) for table in tables]
         gone = {name_key(change.column) for change in removed}
         attached = [_attach(store, writer, name, matched, options, gone) for name in _names_in(matched)]
