@@ -1,7 +1,8 @@
 """Builds an index: reads the sources, ranks the pages, writes the files, and commits them."""
 
 import logging
-from importlib.metadata import version
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
 from typing import TYPE_CHECKING
 
 from minispark.fs import PathLike
@@ -78,11 +79,9 @@ def _read_rank_and_write(
     contents = read_contents(engine, sources, options, text)
     ranking = rank_pages(engine, contents.graph, index_rank_options(options.damping))
     contents.about["rules"] |= {"damping": options.damping, "tolerance": INDEX_TOLERANCE}
-    contents.about |= {
-        "version": version("wikigraph"),
-        "sources": files_read_with_sums(engine),
-        "changes": ranking.changes,
-    }
+    with suppress(PackageNotFoundError):  # A checkout that was never installed has no version.
+        contents.about["version"] = version("wikigraph")
+    contents.about |= {"sources": files_read_with_sums(engine), "changes": ranking.changes}
     return write_index(engine, contents, ranking.ranks(), writer)
 
 

@@ -1,5 +1,6 @@
 """What an index is built from: a plain graph, or all that a resolved wiki has."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from operator import attrgetter
@@ -15,10 +16,13 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.graph.builder import count_by_page, graph_of_lists
 from wikigraph.graph.graph import Backlinks, Graph
 from wikigraph.graph.moving import place_by_page
-from wikigraph.native.arrays import Ids, Records
+from wikigraph.native.arrays import Ids, Ints, Records
 from wikigraph.wiki.blocks import FACTS, PageBlock, RedirectBlock
 from wikigraph.wiki.resolved import ResolvedWiki
 from wikigraph.wiki.titles import Speller
+
+# Making a row's sort key takes some 300 bytes, so a block has at most so many rows.
+KEYS_AT_A_TIME = 1 << 17
 
 
 class Titled(NamedTuple):
@@ -88,8 +92,8 @@ def contents_of_wiki(engine: Engine, wiki: ResolvedWiki) -> Contents:
     graph = graph_of_lists(engine, wiki.partitions, placed.mapValues(attrgetter("titles")), wiki.links)
 
     with_titles = wiki.red_links.join(wiki.titles.dictionary.shards).values()
-    wanted = engine.cache(with_titles.map(partial(_wanted_pages, wiki.titles.spell)))
-    redirects = engine.cache(wiki.redirects.map(_split_redirects))
+    wanted = engine.cache(with_titles.flatMap(partial(_wanted_pages, wiki.titles.spell)))
+    redirects = engine.cache(wiki.redirects.flatMap(_split_redirects))
     wanted.union(redirects).count()  # They must be computed before what they come from is released.
     wiki.release()
 
@@ -115,21 +119,29 @@ def _split_rows(rows: Strings) -> _Placed:
     return _Placed(titles.packed(), facts)
 
 
-def _wanted_pages(spell: Speller, joined: tuple[Backlinks, Dictionary]) -> WantedPages:
+def _wanted_pages(spell: Speller, joined: tuple[Backlinks, Dictionary]) -> Iterator[WantedPages]:
     lists, shard = joined
-    linked = np.flatnonzero(np.diff(lists.offsets))
-    titles = spell(shard.spans().select(linked))
-    offsets = np.append(lists.offsets[linked], len(lists.sources))
-    return WantedPages(titles.packed(), Backlinks(offsets, lists.sources))
+    for linked in _in_runs(np.flatnonzero(np.diff(lists.offsets))):
+        titles = spell(shard.spans().select(linked))
+        offsets = np.append(lists.offsets[linked], lists.offsets[linked[-1] + 1])
+        sources = lists.sources[offsets[0] : offsets[-1]]
+        yield WantedPages(titles.packed(), Backlinks(offsets - offsets[0], sources))
 
 
-def _split_redirects(redirects: RedirectBlock) -> _SplitRedirects:
+def _split_redirects(redirects: RedirectBlock) -> Iterator[_SplitRedirects]:
     titles, targets, ends = redirects
     works = ends.reach_a_page()
-    return _SplitRedirects(
-        WorkingRedirects(titles.select(works).packed(), targets.select(works).packed(), ends.pages(works)),
-        BrokenRedirects(titles.select(~works).packed(), targets.select(~works).packed()),
-    )
+    for some in _in_runs(np.arange(len(ends))):
+        working = some[works[some]]
+        broken = some[~works[some]]
+        yield _SplitRedirects(
+            WorkingRedirects(titles.select(working).packed(), targets.select(working).packed(), ends.pages(working)),
+            BrokenRedirects(titles.select(broken).packed(), targets.select(broken).packed()),
+        )
+
+
+def _in_runs(places: Ints) -> Iterator[Ints]:
+    return (places[start : start + KEYS_AT_A_TIME] for start in range(0, len(places), KEYS_AT_A_TIME))
 
 
 def _facts_with_red_links(joined: tuple[_Placed, Ids]) -> Records:

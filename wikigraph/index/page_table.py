@@ -20,7 +20,7 @@ from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
 from wikigraph.graph.graph import Backlinks
 from wikigraph.graph.partitions import Partitions
-from wikigraph.index.contents import Contents, Titled
+from wikigraph.index.contents import KEYS_AT_A_TIME, Contents, Titled
 from wikigraph.index.sorting import in_batches_of
 from wikigraph.native.arrays import Array, Floats, Ids, Ints, Records
 from wikigraph.store import layout
@@ -33,8 +33,6 @@ IN_GRAPH = np.dtype([("id", "u4"), ("links_in", "i4"), ("links_out", "i4")])
 # A plain graph's pages have no facts, and its keys are the shorter for it. Both kinds of key end with IN_GRAPH.
 _GRAPH_KEY = KeyLayout(lead=keys.DESCENDING, rider=np.dtype([("in_graph", IN_GRAPH)]))
 _WIKI_KEY = KeyLayout(lead=keys.DESCENDING, rider=np.dtype([("facts", FACTS), ("in_graph", IN_GRAPH)]))
-# Making a key takes some 300 bytes.
-_KEYS_AT_A_TIME = 1 << 17
 # A page without a rank has NaN. The NaN whose sign is negative sorts after every number.
 _LAST_RANK = np.copysign(np.nan, -1)
 
@@ -100,8 +98,8 @@ def _with_facts(joined: tuple[_UnsortedPages, Records]) -> _UnsortedPages:
 def _keys(key: KeyLayout, partitions: Partitions, keyed: tuple[int, _UnsortedPages]) -> Iterator[Strings]:
     partition, pages = keyed
     first_id = partitions.span(partition).start
-    for start in range(0, len(pages.titles), _KEYS_AT_A_TIME):
-        some = slice(start, start + _KEYS_AT_A_TIME)
+    for start in range(0, len(pages.titles), KEYS_AT_A_TIME):
+        some = slice(start, start + KEYS_AT_A_TIME)
         titles = pages.titles[some]
         riders: Records = np.empty(len(titles), key.rider)
         riders["in_graph"]["id"] = first_id + start + np.arange(len(titles))

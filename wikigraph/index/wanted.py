@@ -24,7 +24,6 @@ from wikigraph.store.writing import GrowingLists, StoreWriter
 # A count is stored with its bits inverted, so that a higher one sorts earlier.
 _COUNT = ">u4"
 _ROW_BYTES = 4
-_LOW_HALF = 32
 
 
 def write_wanted(engine: Engine, writer: StoreWriter, wanted: RDD | None, page_rows: Broadcast[Ids]) -> None:
@@ -47,9 +46,12 @@ def _keys(page_rows: Broadcast[Ids], wanted: WantedPages) -> Strings:
 
 
 def _each_list_ascending(items: Ids, offsets: Ints) -> Ids:
-    """Sorts all lists at once, as numbers that have the list above the item. No list may be empty."""
+    """Sorts all lists at once, as numbers whose high half counts the lists and whose low half is the item.
+
+    No list may be empty.
+    """
     numbers = np.zeros(len(items), np.uint64)
-    numbers[offsets[1:-1]] = 1 << _LOW_HALF
+    numbers[offsets[1:-1]] = 1 << 32
     numbers.cumsum(out=numbers)
     numbers |= items
     numbers.sort()

@@ -8,6 +8,7 @@
     related      the pages most like one page
     paths        the shortest chains of links: `breadth_first` finds them, and `chains` counts and lists them
     compare      two rankings side by side: `pairing` matches their pages, and `correlation` has Kendall's tau
+    about        what the index is of, and a sentence to cite
     overview     the top pages and the distributions, for the explorer and the report
 
 To add a question, write a function here, a method of `Index` in api/index.py, and a command in jobs/.

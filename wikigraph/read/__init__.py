@@ -10,7 +10,7 @@ calls the reader of its row in `wiki_formats`, which gives a `ResolvedWiki`:
     sql_wiki/   from MediaWiki's tables, whose rows `sql/` reads
 
 `extraction` makes the rows of `linkgraph` from that, and `describing` says what was read. `siteinfo`, `site_files`,
-`run_names`, `download_list` and `wikibase` tell more about a dump than its pages do.
+`run_names`, `download_list`, `published_sums` and `wikibase` tell more about a dump than its pages do.
 
 Other inputs are tables of rows:
 

@@ -55,7 +55,7 @@ def _sums_beside(engine: Engine, path: str) -> dict[str, PublishedSum]:
     with suppress(PermissionError):
         entries = engine.file_system(path).entries(os.path.dirname(path) or os.curdir)
         files = sorted(name for name, is_file in entries.items() if is_file)
-    listed = []
+    listed: list[tuple[str, PublishedSum]] = []
     for name in finished_of_kind(FileKind.CHECKSUM_LIST, files):
         listed += _sums_in(engine, beside(path, name)).items()
     sums = dict(sorted(listed, key=lambda named: len(named[1].checksum)))

@@ -10,6 +10,7 @@ there. `linkgraph` turns it into `rows`, and an index is built from it.
     link_kernels       keep or drop each link
     joining, id_map    do so for links that come as pairs of ids
     items              the names of Wikidata's items
+    templates          marks the pages that use some templates as disambiguation pages
 
 The rest describes a wiki:
 

@@ -124,7 +124,7 @@ def test_any_blocks_workers_and_memory_give_the_same_right_bytes(tmp_path, write
     source = write(tmp_path, links, redirects)
     with patch("wikigraph.store.layout.BATCH_ROWS", 50):
         store = built(source, tmp_path)
-        with small_blocks(3000, workers=3) as context:
+        with small_blocks(3000, workers=3) as context, patch("wikigraph.index.contents.KEYS_AT_A_TIME", 70):
             Index.build(source, tmp_path / "small", context)
     assert files_in(tmp_path / "small") == files_in(tmp_path / "index")
 

@@ -1,6 +1,7 @@
 """The steps from SQL tables to a resolved wiki."""
 
 import logging
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -123,7 +124,7 @@ def _resolve(tables: TableSet, selection: Selection, conventions: Conventions, p
     if not templates:
         return wiki
     sought, users = find_template_users(tables, records, pages, templates, f"{conventions.names[TEMPLATE]}:")
-    return with_disambiguation_pages(engine, wiki, sought, users)
+    return with_disambiguation_pages(engine, replace(wiki, gaps=tables.gaps), sought, users)
 
 
 def _bytes_of_links(page_links: SqlTable) -> int | None:

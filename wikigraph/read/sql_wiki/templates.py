@@ -74,12 +74,11 @@ class _Finder:
     def users_in(self, blocks: Iterator[SqlRows]) -> Iterator[TemplateUsers]:
         for rows in blocks:
             for title in self.titles:
-                if (is_chosen := self._name(rows, title)).any():
+                if (is_chosen := self._rows_naming(rows, title)).any():
                     ids = self.pages.ids_in_graph(rows["tl_from"][is_chosen])
                     yield TemplateUsers(title, ids.pages(ids.reach_a_page()))
 
-    def _name(self, rows: SqlRows, title: str) -> Flags:
-        """Whether each row names the title."""
+    def _rows_naming(self, rows: SqlRows, title: str) -> Flags:
         is_chosen = np.zeros(len(rows), np.bool_)
         if title in self.target_ids:
             is_chosen |= rows["tl_target_id"] == self.target_ids[title]
