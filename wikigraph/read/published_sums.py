@@ -23,7 +23,7 @@ MOST_SUMS_BYTES = 1 << 22
 # The algorithm whose sums have so many hexadecimal digits.
 _ALGORITHMS = {32: "md5", 40: "sha1", 64: "sha256"}
 # As `sha1sum` prints it, where a star before the name means that the file was read as binary.
-_LINE = re.compile(r"^(?P<checksum>[0-9a-fA-F]+)[ \t]+\*?(?:\./)?(?P<name>\S.*?)[ \t\r]*$", re.MULTILINE)
+_LINE = re.compile(r"(?P<checksum>[0-9a-fA-F]+)[ \t]+\*?(?:\./)?(?P<name>\S.*)")
 
 
 class PublishedSum(NamedTuple):
@@ -78,9 +78,10 @@ def _sums_in(engine: Engine, path: str) -> dict[str, PublishedSum]:
         log.warning("the published checksums are not kept: %s", error)
         return {}
     text = content.decode(encoding_of(content), "replace").removeprefix("\ufeff")
+    lines = (_LINE.fullmatch(line.strip()) for line in text.splitlines())
     # Wikimedia appends a second line for a file that it has dumped again, and that one counts.
     return {
         line["name"]: PublishedSum(_ALGORITHMS[len(line["checksum"])], line["checksum"].lower())
-        for line in _LINE.finditer(text)
-        if len(line["checksum"]) in _ALGORITHMS
+        for line in lines
+        if line and len(line["checksum"]) in _ALGORITHMS
     }

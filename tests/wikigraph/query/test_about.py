@@ -54,6 +54,7 @@ def test_a_dump(tmp_path):
         ({SUMS: f"\ufeff{SHA1.upper()} *{NAME}\r\n"}, f"SHA-1 {SHA1}"),
         ({SUMS: f"{SHA1}  ./{NAME}".encode("utf-16")}, f"SHA-1 {SHA1}"),
         ({SUMS: f"{SHA1}  {NAME}\n", "xxwiki-20261001-md5sums.txt": f"{MD5}  {NAME}\n"}, f"SHA-1 {SHA1}"),
+        ({SUMS: f"{MD5}  other\r{SHA1}  {NAME}\r"}, f"SHA-1 {SHA1}"),
         ({"SHA256SUMS": f"{'a' * 64}  {NAME}\n"}, f"SHA-256 {'a' * 64}"),
         ({SUMS: f"{SHA1}  {NAME}.bz2\n{SHA1[1:]}  {NAME}\n"}, "unknown"),
         ({SUMS: "<html>404</html>"}, "unknown"),
