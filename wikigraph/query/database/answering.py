@@ -71,7 +71,7 @@ def _checked(query: str) -> str:
 def _last_result(connection: duckdb.DuckDBPyConnection, query: str, params: Parameters) -> duckdb.DuckDBPyRelation:
     # DuckDB would draw on standard output, and take the name of a variable in this module for a table's.
     connection.execute("set enable_progress_bar = false; set python_enable_replacements = false")
-    statements = connection.extract_statements(without_ending(query))
+    statements = connection.extract_statements(query)
     if not statements:
         raise UsageError("the query is empty. Try `select * from pages`, or `show tables`")
     for statement in statements:
@@ -83,7 +83,7 @@ def _last_result(connection: duckdb.DuckDBPyConnection, query: str, params: Para
         if statement.type == duckdb.StatementType.SELECT:
             log.warning("only the last statement gives rows, so those of statement %d are not shown", number)
         connection.execute(statement).complete()
-    result = connection.sql(last, params=params)
+    result = connection.sql(without_ending(last.query), params=params)
     if result.columns == ["explain_key", "explain_value"]:  # A plan is a drawing, which needs a row for each line.
         return result.project("unnest(string_split(rtrim(explain_value, chr(10)), chr(10))) as plan")
     return result
