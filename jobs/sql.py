@@ -29,7 +29,11 @@ from jobs.cli.running import main
 from minispark.fs import scratch_place
 from wikigraph.io.text import encoding_of
 from wikigraph.options import QueryOptions, declared
+from wikigraph.write.destination import Destination
+from wikigraph.write.output import local_files
+from wikigraph.write.result import Form
 
+# Whatever stands between two quotation marks may be the path of a file that the query reads.
 _QUOTED = re.compile(r"""(?=['"]([^'"\0]+)['"])""")
 
 
@@ -56,19 +60,21 @@ def run(args: argparse.Namespace, console: Console) -> None:
     others = dict(args.others)
     if len(others) < len(args.others):
         raise wikigraph.UsageError("--with gives one name to two indexes")
+    # An output that cannot be written is better refused before a long query than after it.
+    destination = Destination.on(local_files, args.output).formatted_for_answer(args.format)
+    destination.refuse(local_files, [text for text in _QUOTED.findall(query) if os.path.isfile(text)])
     limit = answers.limit_of(args)
     rows = wiki.sql_lazily(
         query,
         limit=None if limit is None else limit + 1,  # One more row tells whether the limit left any out.
-        as_text=not args.output.lower().endswith(".parquet"),
+        as_text=destination.form is not Form.PARQUET,
         with_=others,
         memory=args.memory,
         workers=args.workers,
         scratch=args.scratch or scratch_place(args.output),
     )
-    files_read = [text for text in _QUOTED.findall(query) if os.path.isfile(text)]
     with rows:
-        answers.show_pieces(rows.schema, rows, args, console, files_read)
+        answers.show_pieces(rows.schema, rows, args, console)
 
 
 def _query_of(args: argparse.Namespace) -> str:

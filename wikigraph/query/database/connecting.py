@@ -8,7 +8,7 @@ import duckdb
 
 from minispark import Scratch, ScratchError, parse_size, usable_cores
 from wikigraph.options import QueryOptions
-from wikigraph.query.database.sources import TableSource
+from wikigraph.query.database.sources import relation_of
 from wikigraph.query.database.tables import tables_of
 from wikigraph.store.store import Store
 
@@ -43,7 +43,7 @@ class Database:
         self.stores[prefix] = store
         self.connection.execute(f'create schema if not exists "{schema}"; use "{schema}"')
         for name, table in tables_of(store).items():
-            self.connection.from_arrow(TableSource(table, store, self.failures)).create_view(name)
+            relation_of(self.connection, table, store, self.failures).create_view(name)
             self.columns[prefix + name] = table.schema.names
         self.connection.execute(f"use {_MAIN_SCHEMA}")
 

@@ -10,8 +10,10 @@ from wikigraph.write.column_kinds import distinct_names
 
 _INTEGERS = {"tinyint", "smallint", "integer", "bigint", "hugeint", "utinyint", "usmallint", "uinteger", "ubigint"}
 _PRINTED_AS_THEY_ARE = {*_INTEGERS, "float", "double", "decimal", "boolean", "varchar"}
+# Parquet has no struct without fields.
+_EMPTY_STRUCT = "empty struct"
 # Arrow would get these as another number, without their zone, or as DuckDB's inner bytes.
-_LOST_IN_ARROW = {"uhugeint", "bignum", "time with time zone", "bit", "geometry", "variant"}
+_LOST_IN_ARROW = {_EMPTY_STRUCT, "uhugeint", "bignum", "time with time zone", "bit", "geometry", "variant"}
 _NESTED = {"list", "array", "struct", "tuple", "map", "union"}
 # As JSON, a number of any size stays a number.
 _BEST_AS_JSON = {*_NESTED, "variant", "uhugeint", "bignum"}
@@ -71,4 +73,4 @@ def _kinds_in(kind: DuckDBPyType) -> set[str]:
     if kind.id not in _NESTED:
         return {kind.id}
     parts = [child for _name, child in kind.children if isinstance(child, DuckDBPyType)]  # An array also has its size.
-    return {name for part in parts for name in _kinds_in(part)}
+    return {name for part in parts for name in _kinds_in(part)} or {_EMPTY_STRUCT}

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 import pyarrow as pa
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from duckdb._sources import ArrowScanSource
 from duckdb._sources.nodes import Binary, Col, In, Lit, Node, Postfix
 
@@ -22,16 +23,25 @@ class _TitleTest(NamedTuple):
     titles: Set[str] | None
 
 
-class TableSource(ArrowScanSource):
-    """Gives DuckDB a new stream for each scan. DuckDB keeps only the text of an error, so `failures` gets the error."""
+def relation_of(
+    connection: DuckDBPyConnection, table: SqlTable, store: Store, failures: list[Exception]
+) -> DuckDBPyRelation:
+    """The table of this `store` as DuckDB's. DuckDB keeps only the text of a scan's error, so `failures` gets it too.
 
+    DuckDB expects fewer rows after a test that it applies itself, but not after one that it leaves to a source. In
+    `links a join links b ... where a.source = 'X'` it could not tell the small side. So the size is told by a second
+    source, which takes no tests and gives no rows.
+    """
+    rows = connection.from_arrow(_RowSource(table, store, failures))
+    return rows.union(connection.from_arrow(_SizeSource(table)))
+
+
+class _TableSource(ArrowScanSource):
     schema_is_stable = True
 
-    def __init__(self, table: SqlTable, store: Store, failures: list[Exception]) -> None:
+    def __init__(self, table: SqlTable) -> None:
         super().__init__(table)
         self._table = table
-        self._store = store
-        self._failures = failures
 
     def __arrow_c_schema__(self) -> object:
         return self._table.schema.__arrow_c_schema__()
@@ -41,8 +51,22 @@ class TableSource(ArrowScanSource):
         stream, _has_only_those_columns = self.stream(None, [])
         return stream
 
+
+class _SizeSource(_TableSource):
     def rows(self) -> int:
         return self._table.rows
+
+    def stream(self, columns: Sequence[int] | None, filters: Sequence[Node]) -> tuple[object, bool]:
+        return pa.RecordBatchReader.from_batches(self._table.schema, []).__arrow_c_stream__(), False
+
+
+class _RowSource(_TableSource):
+    """Gives DuckDB a new stream for each scan."""
+
+    def __init__(self, table: SqlTable, store: Store, failures: list[Exception]) -> None:
+        super().__init__(table)
+        self._store = store
+        self._failures = failures
 
     def accepts(self, predicate: Node) -> bool:
         """Whether `stream` will apply this test. DuckDB applies all the others."""
