@@ -14,7 +14,7 @@ examples:
   wikigraph sql index "describe pages"
   wikigraph sql index "select title, bytes from pages where bytes < 2000 order by rank desc"
   wikigraph sql index - -o answer.xlsx < query.sql
-  wikigraph sql enwiki --with de=dewiki "select title from pages anti join de.pages using (wikidata)"
+  wikigraph sql enwiki --with de=dewiki "select count(*) from pages join de.pages using (wikidata)"
 """
 
 import argparse

@@ -33,7 +33,7 @@ def warn_of_empty_columns(database: Database, query: str) -> None:
 
 
 def explained(error: Exception, database: Database, query: str) -> WikigraphError:
-    """DuckDB's error as one of ours: a UsageError if the query could not start, and else an InputError."""
+    """DuckDB's error as one of ours: a UsageError for wrong syntax, names or types, and else an InputError."""
     message = _GUESS_AT_A_SYSTEM_TABLE.sub("", str(error)).rstrip()
     if isinstance(error, duckdb.ParserException):
         return UsageError(message)

@@ -37,6 +37,8 @@ def relation_of(
 
 
 class _TableSource(ArrowScanSource):
+    """What the two sources of a table share, which is its columns."""
+
     schema_is_stable = True
 
     def __init__(self, table: SqlTable) -> None:
@@ -53,6 +55,8 @@ class _TableSource(ArrowScanSource):
 
 
 class _SizeSource(_TableSource):
+    """Claims the table's count of rows, and gives none."""
+
     def rows(self) -> int:
         return self._table.rows
 
