@@ -11,7 +11,7 @@
     pairs          the tables that are stored as lists of numbers, such as `links`
     titles         turns those numbers into titles
 
-To add a table, write a `SqlTable` and list it in `tables.py`.
+To add a table, write a `ScannedTable` and list it in `tables.py`.
 """
 
 from wikigraph.query.database.answering import answer

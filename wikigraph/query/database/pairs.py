@@ -11,7 +11,7 @@ import pyarrow as pa
 from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.arrow import number_array
 from wikigraph.native.arrays import Array, Floats, Ints
-from wikigraph.query.database.scans import Scan, SqlTable
+from wikigraph.query.database.scans import Scan, ScannedTable
 from wikigraph.query.database.titles import TitleColumn
 from wikigraph.store.lists import Lists
 
@@ -62,7 +62,7 @@ class _Stretch(NamedTuple):
             yield _Stretch(self.first_row + first, self.offsets[first : last + 1].clip(start, stop))
 
 
-class PairTable(SqlTable):
+class PairTable(ScannedTable):
     """Reads the lists of one end, the *owner*, whose items are rows of the other end."""
 
     def __init__(self, first: PairEnd, second: PairEnd, rows: int) -> None:

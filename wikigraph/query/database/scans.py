@@ -21,7 +21,7 @@ class Scan(NamedTuple):
     not_null: Set[str]
 
 
-class SqlTable(ABC):
+class ScannedTable(ABC):
     """A table that can be scanned any number of times, also at once. Making one reads no rows.
 
     Attributes:

@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection, DuckDBPyRelation
 from duckdb._sources import ArrowScanSource
 from duckdb._sources.nodes import Binary, Col, In, Lit, Node, Postfix
 
-from wikigraph.query.database.scans import Scan, SqlTable
+from wikigraph.query.database.scans import Scan, ScannedTable
 from wikigraph.store.store import Store
 
 
@@ -24,7 +24,7 @@ class _TitleTest(NamedTuple):
 
 
 def relation_of(
-    connection: DuckDBPyConnection, table: SqlTable, store: Store, failures: list[Exception]
+    connection: DuckDBPyConnection, table: ScannedTable, store: Store, failures: list[Exception]
 ) -> DuckDBPyRelation:
     """The table of this `store` as DuckDB's. DuckDB keeps only the text of a scan's error, so `failures` gets it too.
 
@@ -41,7 +41,7 @@ class _TableSource(ArrowScanSource):
 
     schema_is_stable = True
 
-    def __init__(self, table: SqlTable) -> None:
+    def __init__(self, table: ScannedTable) -> None:
         super().__init__(table)
         self._table = table
 
@@ -67,7 +67,7 @@ class _SizeSource(_TableSource):
 class _RowSource(_TableSource):
     """Gives DuckDB a new stream for each scan."""
 
-    def __init__(self, table: SqlTable, store: Store, failures: list[Exception]) -> None:
+    def __init__(self, table: ScannedTable, store: Store, failures: list[Exception]) -> None:
         super().__init__(table)
         self._store = store
         self._failures = failures

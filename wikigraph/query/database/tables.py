@@ -7,18 +7,18 @@ import pyarrow as pa
 
 from wikigraph.columns.arrow import number_array
 from wikigraph.query.database.pairs import PairEnd, PairTable
-from wikigraph.query.database.scans import Scan, SqlTable
+from wikigraph.query.database.scans import Scan, ScannedTable
 from wikigraph.query.database.titles import TitleColumn
 from wikigraph.store.store import Store
 from wikigraph.store.tables import MappedTable
 
 
-def tables_of(store: Store) -> dict[str, SqlTable]:
+def tables_of(store: Store) -> dict[str, ScannedTable]:
     pages = TitleColumn(store.own_pages)
     categories = TitleColumn(store.categories)
     totals = store.manifest["totals"]
     return {
-        "pages": _PageRows(store.pages),
+        "pages": _PagesTable(store.pages),
         "links": PairTable(
             PairEnd("source", pages, lambda: store.links_out, store.weights("links_out")),
             PairEnd("target", pages, lambda: store.links_in, store.weights("links_in")),
@@ -29,7 +29,7 @@ def tables_of(store: Store) -> dict[str, SqlTable]:
             PairEnd("target", TitleColumn(store.wanted), lambda: store.red_links_in),
             totals["red_links"],
         ),
-        "redirects": _WorkingRedirectRows(store, pages) if store.is_of_format_1 else _RedirectRows(store, pages),
+        "redirects": _WorkingRedirectsTable(store, pages) if store.is_of_format_1 else _RedirectsTable(store, pages),
         "categories": PairTable(
             PairEnd("page", pages), PairEnd("category", categories, lambda: store.members), store.members.total
         ),
@@ -41,7 +41,7 @@ def tables_of(store: Store) -> dict[str, SqlTable]:
     }
 
 
-class _PageRows(SqlTable):
+class _PagesTable(ScannedTable):
     def __init__(self, pages: MappedTable) -> None:
         self._pages = pages
         self.schema = pages.schema
@@ -52,7 +52,7 @@ class _PageRows(SqlTable):
             yield [self._pages.column(batch, name) for name in scan.columns]
 
 
-class _RedirectRows(SqlTable):
+class _RedirectsTable(ScannedTable):
     schema = pa.schema([(name, pa.large_string()) for name in ("title", "target", "page")])
 
     def __init__(self, store: Store, pages: TitleColumn) -> None:
@@ -65,7 +65,7 @@ class _RedirectRows(SqlTable):
             yield [self._pages.take_or_null(batch[name]) if name == "page" else batch[name] for name in scan.columns]
 
 
-class _WorkingRedirectRows(_RedirectRows):
+class _WorkingRedirectsTable(_RedirectsTable):
     """An index of format 1 has no targets and no broken redirects. It answers the scans that need neither."""
 
     tested_columns = ("page",)
