@@ -165,12 +165,12 @@ def serial_of(file_name: str) -> int:
     return int(file_name.split("-")[1])
 
 
-def file_name_for(serial: int, content: pa.Buffer) -> str:
-    return f"added-{serial:04}-{hashlib.sha256(content).hexdigest()[:_CHECKSUM_DIGITS]}.arrow"
+def file_name_for(serial: int, sha256: str) -> str:
+    return f"added-{serial:04}-{sha256[:_CHECKSUM_DIGITS]}.arrow"
 
 
 def has_its_checksum(file_name: str, content: pa.Buffer) -> bool:
-    return file_name == file_name_for(serial_of(file_name), content)
+    return file_name == file_name_for(serial_of(file_name), hashlib.sha256(content).hexdigest())
 
 
 def damage_notice(file_name: str) -> str:

@@ -16,6 +16,7 @@ from wikigraph.store.manifest import Manifest
 from wikigraph.store.opening import open_column_files
 from wikigraph.store.store import Store
 from wikigraph.store.tables import MappedTable
+from wikigraph.store.writing import ChecksummedFile
 
 # What tells the pages of one build from those of the next, and one wiki from another.
 KEY_COLUMNS = "title", "page_id"
@@ -50,10 +51,8 @@ class ColumnWriter:
 
     def attach(self, name: str, values: pa.Array) -> None:
         """Write a user's column, which has a value or a null for each page."""
+        self.write_keys()
         belongs_to = checksums_in(self._manifest, [layout.PAGES])
-        if not self._has_keys:
-            self._write_keys(belongs_to)
-            self._has_keys = True
         self._write_column(name, values, metadata_for(FileRole.ATTACHED, belongs_to, command="attach"))
 
     def add_computed(self, name: str, values: pa.Array, command: str) -> None:
@@ -75,21 +74,26 @@ class ColumnWriter:
         pieces = (pa.concat_arrays([values.slice(start, size)]) for start in range(0, len(values), size))
         self._write(schema, (pa.RecordBatch.from_arrays([piece], schema=schema) for piece in pieces))
 
-    def _write_keys(self, belongs_to: dict[str, str]) -> None:
+    def write_keys(self) -> None:
+        """Write the pages' keys, unless the index has them. `attach` does so too, but a slow job can do it earlier."""
+        if self._has_keys:
+            return
+        belongs_to = checksums_in(self._manifest, [layout.PAGES])
         keys = self._pages.take(range(len(self._pages)), list(KEY_COLUMNS))
         wiki = {field: self._manifest[field] for field in WIKI_FIELDS}
         schema = keys.schema.with_metadata(metadata_for(FileRole.KEYS, belongs_to, wiki=wiki))
         self._write(schema, iter(keys.to_batches()), compression="zstd")
+        self._has_keys = True
 
     def _write(self, schema: pa.Schema, batches: Iterator[pa.RecordBatch], compression: str | None = None) -> None:
-        """The file is made in memory, because its name holds its checksum."""
-        stream = pa.BufferOutputStream()
-        with pa.ipc.new_file(stream, schema, options=pa.ipc.IpcWriteOptions(compression=compression)) as writer:
+        """The file gets its name last, because that holds its checksum."""
+        unnamed = f"{self._directory}/unnamed"
+        options = pa.ipc.IpcWriteOptions(compression=compression)
+        file = ChecksummedFile(self._files.create(unnamed))
+        with file, pa.ipc.new_file(file, schema, options=options) as writer:
             for batch in batches:
                 writer.write_batch(batch)
-        content = stream.getvalue()
-        with self._files.create(f"{self._directory}/{file_name_for(self._serial, content)}") as file:
-            file.write(memoryview(content).cast("B"))
+        self._files.replace(unnamed, f"{self._directory}/{file_name_for(self._serial, file.sha256())}")
         self._serial += 1
 
 

@@ -29,7 +29,7 @@ class StoreWriter:
         self._files = files
         self._directory = directory
         self._is_lasting = is_lasting
-        self._written: dict[str, _ChecksummedFile] = {}
+        self._written: dict[str, ChecksummedFile] = {}
         self._syncing = ThreadPoolExecutor(1)
         self._syncs: list[Future[None]] = []
         files.make_directory(directory)
@@ -85,15 +85,15 @@ class StoreWriter:
             file.write(manifest.serialised(whole))
         return whole
 
-    def _create(self, name: str) -> "_ChecksummedFile":
-        self._written[name] = _ChecksummedFile(self._files.create(f"{self._directory}/{name}"))
+    def _create(self, name: str) -> "ChecksummedFile":
+        self._written[name] = ChecksummedFile(self._files.create(f"{self._directory}/{name}"))
         return self._written[name]
 
 
 class GrowingLists:
     """Writes lists to their file as they come. `starts` has where that of every STRIDE-th row starts, in pieces."""
 
-    def __init__(self, file: "_ChecksummedFile") -> None:
+    def __init__(self, file: "ChecksummedFile") -> None:
         self.starts: list[Ints] = []
         self._file = file
         self._rows = 0
@@ -108,7 +108,7 @@ class GrowingLists:
         self._items += len(items)
 
 
-class _ChecksummedFile(io.RawIOBase):
+class ChecksummedFile(io.RawIOBase):
     """A file that counts and hashes the bytes that are written to it."""
 
     def __init__(self, file: BinaryIO) -> None:
@@ -131,6 +131,9 @@ class _ChecksummedFile(io.RawIOBase):
             super().close()
             self._file.close()
 
+    def sha256(self) -> str:
+        return self._digest.hexdigest()
+
     def size_and_checksum(self) -> dict[str, int | str]:
         """The file's entry in the manifest."""
-        return {"bytes": self._size, "sha256": self._digest.hexdigest()}
+        return {"bytes": self._size, "sha256": self.sha256()}

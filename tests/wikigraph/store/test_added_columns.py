@@ -171,7 +171,8 @@ left = int(sys.argv[2])
 def dying(step):
     def counted(*paths, **options):
         global left
-        if str(paths[-1]).startswith(sys.argv[1]) and ".crc" not in str(paths[-1]) and (left := left - 1) < 0:
+        is_step = ".crc" not in str(paths[-1]) and not str(paths[0]).endswith("unnamed")
+        if str(paths[-1]).startswith(sys.argv[1]) and is_step and (left := left - 1) < 0:
             os._exit(9)
         step(*paths, **options)
     return counted

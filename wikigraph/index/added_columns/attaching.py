@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -67,8 +68,10 @@ def _attach_views(
     with changing_columns(store) as writer:
         removed = [_remove(store, writer, each) for each in dict.fromkeys(each_of(options.remove))]
         change = _change_by_attaching(store, name, {name_key(each.column) for each in removed})
-        with open_engine(context, progress, store.name) as engine:
+        with open_engine(context, progress, store.name) as engine, ThreadPoolExecutor(1) as beside:
+            keys = beside.submit(writer.write_keys)  # After the reading, it would leave all cores but one idle.
             views = number_array(sum_views(engine, store, files, project))
+            keys.result()
         writer.attach(name, views)
     return [*removed, ColumnChange(name, views.type, change, len(views))]
 
