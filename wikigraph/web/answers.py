@@ -173,7 +173,7 @@ class Answers:
 
     def category_filters(self, asked: Asked) -> Asked:
         """The keyword arguments of `Index.categories`."""
-        filters = {name: asked[name] for name in ("match", "parent", "child", "depth") if name in asked}
+        filters: Asked = {name: asked[name] for name in ("match", "parent", "child", "depth") if name in asked}
         if "q" in asked:
             filters["match"] = (*filters.get("match", ()), *texts_to_match(self.wiki, asked["q"]))
         return filters

@@ -57,7 +57,7 @@ def test_from_a_word_to_a_category_and_through_its_tree(visit, chemistry_url, ch
     tab.keyboard.press("Enter")
     tab.wait_for_url("**/category?name=Chemical+elements")
     assert sorted(titles(tab)) == ["Hydrogen", "Iron"]
-    assert tab.get_by_role("list", name="Parents").get_by_role("link").all_text_contents() == ["Chemistry 0 pages"]
+    assert tab.get_by_role("list", name="Parents").inner_text() == "Chemistry 0 pages · 1 subcategory"
     press(tab, tab.get_by_role("button", name="List their pages too"))
     assert sorted(titles(tab)) == ["Gold", "Helium", "Hydrogen", "Iron", "Neon"]
     press(tab, tab.get_by_role("link", name="Neon"))
@@ -135,7 +135,6 @@ def test_odd_names_stay_text_and_fit_a_phone(visit, chemistry_url):
 
 
 def test_english(shared, job, tmp_path):
-    """The count of pages that link to the United States is that of `wanted`, which is kept apart from their list."""
     job("index", shared / "data/dumps/enwiki-2006-100mb.xml.bz2")
     with serving(tmp_path / "index") as url:
         assert "/category?name=Chemical+elements" in get(url, "/search?q=elements").text
