@@ -115,7 +115,9 @@ class Answers:
             **filters,
         )
         rows = [_finite(row) for row in table.to_pylist()]
-        return {"total": self._count(**filters), "rows": rows}
+        # Another wiki's index is opened anew for each question, and may have been built again since the last.
+        count = self.wiki.count if "missing_in" in filters else self._count
+        return {"total": count(**filters), "rows": rows}
 
     def categories(self, asked: Asked) -> Json:
         """Categories as by the command `categories`, and their total. A name must hold each word of q."""

@@ -22,7 +22,7 @@ _BUTTONS = "add", "negate", "remove"
 _OPERATOR_AND_VALUE = re.compile(r"\s*(?P<operator><=|>=|!=|=|<|>)(?![<>=])\s*(?P<value>.*)", re.DOTALL)
 
 
-class Condition(NamedTuple):
+class ConditionInParts(NamedTuple):
     """A value of the filter `where`, in the three parts that the form has a field for."""
 
     column: str
@@ -59,19 +59,19 @@ class Field:
     def is_negated(self) -> bool:
         return is_negated(self.parameter)
 
-    def condition(self, columns: Sequence[str], usual_column: str) -> Condition | None:
+    def condition(self, columns: Sequence[str], usual_column: str) -> ConditionInParts | None:
         """The text in its parts; None if it does not start with one of the `columns` and an operator."""
         if not self.text:
-            return Condition(usual_column, ">=", "")
+            return ConditionInParts(usual_column, ">=", "")
         for column in columns:
             spelled = _spelled(column)
             rest = _OPERATOR_AND_VALUE.fullmatch(self.text, len(spelled))
             if self.text.startswith(spelled) and rest:
-                return Condition(column, rest["operator"], rest["value"])
+                return ConditionInParts(column, rest["operator"], rest["value"])
         return None
 
 
-class Destination(NamedTuple):
+class FormOutcome(NamedTuple):
     """A list of pages, and the id of the element in it that the browser is to show."""
 
     parameters: list[Parameter]
@@ -91,7 +91,7 @@ def fields_of(given: Iterable[Parameter], *, has_categories: bool) -> list[Field
     return [Field(number, name, text) for number, (name, text) in enumerate(filters, 1)]
 
 
-def destination_of(submitted: Iterable[Parameter]) -> Destination:
+def outcome_of(submitted: Iterable[Parameter]) -> FormOutcome:
     """Where the form leads: to the rows that it asks for, or to the filter that one of its buttons has changed."""
     parameters = _with_whole_conditions(submitted)
     pressed = {name: text for name, text in parameters if name in _BUTTONS}
@@ -115,7 +115,7 @@ def destination_of(submitted: Iterable[Parameter]) -> Destination:
     else:
         filters = _filled(filters)
         target = "found"
-    return Destination(filters + settings, target)
+    return FormOutcome(filters + settings, target)
 
 
 def _with_whole_conditions(submitted: Iterable[Parameter]) -> list[Parameter]:
@@ -126,7 +126,7 @@ def _with_whole_conditions(submitted: Iterable[Parameter]) -> list[Parameter]:
         if name in ("column", "operator"):
             parts[name] = text
         elif len(parts) == 2 and text.strip():
-            parameters.append(Parameter(name, str(Condition(parts["column"], parts["operator"], text.strip()))))
+            parameters.append(Parameter(name, str(ConditionInParts(parts["column"], parts["operator"], text.strip()))))
             parts = {}
         else:
             parameters.append(Parameter(name, text))

@@ -78,11 +78,11 @@ class _Handlers:
 
     async def form_of_filters(self, request: Request) -> Response:
         submitted = [Parameter(name, text) for name, text in request.query_params.multi_items()]
-        destination = filter_form.destination_of(submitted)
-        if not is_too_long(destination.parameters):
-            return RedirectResponse(destination.address, 303)
+        outcome = filter_form.outcome_of(submitted)
+        if not is_too_long(outcome.parameters):
+            return RedirectResponse(outcome.address, 303)
         # A browser may not follow so long an address, so the form comes back from here with its error.
-        query = Query.of(destination.parameters, LIST_OF_PAGES.parameters)
+        query = Query.of(outcome.parameters, LIST_OF_PAGES.parameters)
         return await self._light.run(partial(self._html, LIST_OF_PAGES, query))
 
     async def export(self, export: Export, format: FileFormat, request: Request) -> ASGIApp:
@@ -130,9 +130,8 @@ class _Handlers:
             async with self._downloads.place():
                 file, notes = await self._heavy.run(partial(self._file, export, query))
                 name = f"{export.name}-first-{len(file.rows)}-rows" if file.is_cut else export.name
-                headers = {"content-disposition": f'attachment; filename="{name}.{format.ending}"'} | _notes_header(
-                    notes
-                )
+                headers = {"content-disposition": f'attachment; filename="{name}.{format.ending}"'}
+                headers |= _notes_header(notes)
                 await self._downloads.send(file, format, headers, send, with_body=scope["method"] != "HEAD")
         except WikigraphError as error:
             await errors.as_json(error)(scope, receive, send)

@@ -51,7 +51,7 @@ class Views:
             return {}
         found = self._wiki.search_results(asked["q"], _MOST_FOUND)
         categories = best_categories(self._wiki, asked["q"], _MOST_CATEGORIES_FOUND)
-        values = {"found": found, "has_more": found.has_more, "categories": categories, "is_a_search": True}
+        values = {"found": found, "has_more": found.has_more, "categories": categories, "searched": asked["q"]}
         if len(found.rows) or found.missing:
             return values
         try:
@@ -61,7 +61,7 @@ class Views:
                 return values
             raise
         note(how_it_was_found)
-        return values | {"found": self._wiki.search_results(title, 1), "is_a_search": False}
+        return values | {"found": self._wiki.search_results(title, 1), "searched": title}
 
     def page(self, asked: Asked) -> TemplateValues:
         page = self._answers.page(asked)
@@ -194,7 +194,7 @@ class Views:
         return {"from": top[0], "to": top[-1]} if len(top) > 1 else None
 
     def _sort_order(self, asked: Asked) -> SortOrder:
-        (column, *_) = self.columns.names_in([asked.get("sort", "rank")])
+        column = self.columns.names_in([asked.get("sort", "rank")])[0]
         ascends = self._wiki.sorts_upwards(column)
         if "reverse" in asked:
             ascends = not ascends

@@ -68,7 +68,7 @@ def test_from_a_word_to_a_category_and_through_its_tree(visit, chemistry_url, ch
 
     tab.goto(chemistry_url + "/search?q=gases")
     press(tab, tab.get_by_role("link", name="Noble gases"))
-    press(tab, tab.get_by_role("link", name="Categories"))
+    press(tab, tab.get_by_role("link", name="Categories", exact=True))
     printed = job("categories", chemistry_index).stdout.splitlines()[1:]
     assert [row.strip() for row in tab.locator("tbody tr").all_inner_texts()] == printed
     assert said(tab, "#rows h2") == f"{len(printed)} categories"
