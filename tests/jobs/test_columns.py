@@ -41,7 +41,7 @@ def test_an_attached_table_comes_out_in_every_format(job, index, tmp_path):
     assert pq.read_table(tmp_path / "p.parquet").to_pylist() == expected
 
     result = job("pages", index, "--limit", "1", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert result.stdout.splitlines()[0].endswith("wikidata\tn\tnote\tgood")
+    assert result.stdout.splitlines()[0].endswith("disambiguation\tn\tnote\tgood")
     assert not any(f" {heavy}\n" in result.stderr for heavy in ("numba", "pandas", "wikigraph.index"))
     assert job("attach", index, "--remove", "n").stderr == "removed the column 'n'\n"
 

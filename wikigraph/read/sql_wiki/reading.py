@@ -24,7 +24,6 @@ from wikigraph.read.sql_wiki.pages import NumberedPageIds, number_page_ids
 from wikigraph.read.sql_wiki.redirects import redirect_blocks
 from wikigraph.read.sql_wiki.table_set import TableSet, open_tables
 from wikigraph.read.sql_wiki.templates import check_template_links, find_template_users
-from wikigraph.read.wikitext.mediawiki.templates import typed_template
 from wikigraph.wiki.blocks import FACTS, PageBlock, Role
 from wikigraph.wiki.conventions import MAIN, TEMPLATE, Conventions
 from wikigraph.wiki.joining import IdPairs, Joiner
@@ -78,7 +77,7 @@ def _names_its_targets(page_links: SqlTable) -> bool:
 
 def _resolve(tables: TableSet, selection: Selection, conventions: Conventions, plan: ReadingPlan) -> ResolvedWiki:
     engine = tables.engine
-    templates = [typed_template(typed, conventions) for typed in plan.disambiguation]
+    templates = _named_templates(plan, conventions)
     spell = partial(blocks.full_titles, conventions.names)
     page_links = tables.required("pagelinks")
     partition_count = choose_partition_count([_bytes_of_links(page_links)], engine)
@@ -125,6 +124,14 @@ def _resolve(tables: TableSet, selection: Selection, conventions: Conventions, p
         return wiki
     sought, users = find_template_users(tables, records, pages, templates, f"{conventions.names[TEMPLATE]}:")
     return with_disambiguation_pages(engine, replace(wiki, gaps=tables.gaps), sought, users)
+
+
+def _named_templates(plan: ReadingPlan, conventions: Conventions) -> list[str]:
+    if not plan.disambiguation:
+        return []
+    from wikigraph.read.wikitext.mediawiki.templates import typed_template  # Wikitext takes a while to import.
+
+    return [typed_template(typed, conventions) for typed in plan.disambiguation]
 
 
 def _bytes_of_links(page_links: SqlTable) -> int | None:
