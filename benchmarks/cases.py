@@ -6,10 +6,10 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 
 import wikigraph
 from benchmarks.answers import Ranks, digest
+from benchmarks.commands import job, peer
 from benchmarks.measure import Case, Contender
 from benchmarks.probes.cluster import report_cluster
 from benchmarks.probes.converged import report_converged
@@ -20,6 +20,7 @@ from benchmarks.probes.paths import report_paths
 from benchmarks.probes.related import report_related
 from benchmarks.probes.star import report_star
 from benchmarks.views import views
+from benchmarks.work_lists import filters, lookup, query
 
 ROWS, RANKS = {"rows": digest}, {"ranks": Ranks.read}
 TRUE_LINKS, SORTED = {"rows by the MediaWiki rules": digest}, {"sorted rows": digest}
@@ -28,20 +29,12 @@ ON_SPARK = "--master", "local[*]", "--memory", "6G", "--conf", "spark.ui.enabled
 RANK_PEERS = {"PyArrow + SciPy": "ranks_scipy", "DuckDB": "ranks_duckdb", "PyArrow + NetworKit": "ranks_networkit"}
 
 
-def job(name, *arguments):
-    return [sys.executable, "-m", f"jobs.{name}", *arguments, "--quiet"]
-
-
 def linkgraph(dump, *flags):
     return job("linkgraph", dump, "-o", "{out}", *flags)
 
 
 def pagerank(graph, *flags):
     return job("pagerank", graph, "-o", "{out}", *flags)
-
-
-def peer(name, *arguments):
-    return [sys.executable, Path(__file__).parent / "peers" / f"{name}.py", *arguments]
 
 
 def sample(inputs):
@@ -376,7 +369,7 @@ def cluster(inputs):
 CASES = [
     sample, links, bzip2, languages, modern, ranks, large_ranks, converged, index, questions, paths, related, sql,
     explore, weights, history, bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, spark,
-    cluster, views,
+    cluster, filters, lookup, query, views,
 ]  # fmt: skip
 # These need 50 GB of disk more, so they run only when named.
 FULL_SIZE = [full_index, full_questions, full_sql, full_links, full_ranks, full_converged, full_gil]

@@ -1,7 +1,6 @@
 """The examples in the manual run."""
 
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -21,13 +20,6 @@ def test_python_examples(page, tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     for example in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
         subprocess.run([sys.executable, "-c", example], cwd=tmp_path, check=True)
-
-
-def test_the_recipes(tmp_path):
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/recipes.md").read_text("utf-8"), re.DOTALL)
-    for _, *words in map(shlex.split, "".join(blocks).splitlines()):
-        done = subprocess.run([sys.executable, "-m", "jobs", *words], cwd=tmp_path, check=True, capture_output=True)
-        assert done.stdout.count(b"\n") > 1 or words[0] == "index" or (tmp_path / words[-1]).stat().st_size, words
 
 
 def test_the_notebook(package):

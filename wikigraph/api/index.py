@@ -23,10 +23,11 @@ from wikigraph.query.overview import Overview, overview
 from wikigraph.query.page_columns import column_names
 from wikigraph.query.paths import ShortestPaths, shortest_paths
 from wikigraph.query.related import related
-from wikigraph.query.row_sets import RowNumbers, rows_that_list
+from wikigraph.query.row_sets import rows_that_list
 from wikigraph.query.search import SearchResults, search, search_results
 from wikigraph.store import layout
 from wikigraph.store.store import Store
+from wikigraph.store.tables import RowNumbers
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -65,6 +65,26 @@ def table_of(**columns: "pa.Array") -> "pa.Table":
     return pa.Table.from_arrays(list(columns.values()), list(columns))
 
 
+def take_by_batch(table: "pa.Table", rows: Array) -> "pa.Table":
+    """The same as `table.take(rows)`, which would first join all batches into a copy of the table."""
+    import pyarrow as pa
+
+    if (rows[1:] < rows[:-1]).any():
+        ascending, places = np.unique(rows, return_inverse=True)
+        return take_by_batch(table, ascending).take(number_array(places))
+    batches = table.to_batches()
+    batch_starts = offsets_of([len(batch) for batch in batches])
+    bounds = np.searchsorted(rows, batch_starts)
+    if bounds[0] or bounds[-1] < len(rows):
+        raise IndexError("the table has no such row")
+    taken = [
+        batch.take(number_array(rows[bounds[number] : bounds[number + 1]] - batch_starts[number]))
+        for number, batch in enumerate(batches)
+        if bounds[number] < bounds[number + 1]
+    ]
+    return pa.Table.from_batches(taken, table.schema)
+
+
 def string_buffers(array: "pa.Array") -> tuple[Bytes, Ints]:
     """The bytes of an array of large strings, end to end, and their offsets from 0."""
     if not len(array):

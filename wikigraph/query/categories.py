@@ -6,9 +6,10 @@ import pyarrow as pa
 from wikigraph.native.arrays import Array, Ints
 from wikigraph.options import CategoryOptions, each_of
 from wikigraph.query.alternatives import alternatives_in
-from wikigraph.query.row_sets import RowNumbers, as_array, in_any, in_both, rows_that_list
+from wikigraph.query.row_sets import as_array, in_any, in_both, rows_that_list
 from wikigraph.query.title_scan import matching
 from wikigraph.store.store import Store
+from wikigraph.store.tables import RowNumbers
 
 # The metadata tells a printer of wikitext that `name` is the name of a category.
 SCHEMA = pa.schema(

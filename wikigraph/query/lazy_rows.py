@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from wikigraph.columns.arrays import offsets_of
-from wikigraph.columns.arrow import number_array
+from wikigraph.columns.arrow import take_by_batch
 from wikigraph.native.arrays import Ids, Ints
 
 _ROWS_IN_A_PIECE = 4096
@@ -43,18 +42,4 @@ class LazyRows:
             if isinstance(rows, range):
                 yield self._table.slice(rows.start, len(rows))
             else:
-                yield _take_by_batch(self._table, rows)
-
-
-def _take_by_batch(table: pa.Table, rows: Ids) -> pa.Table:
-    """The same as `table.take(rows)`, which would first join all batches into a copy of the table."""
-    batches = table.to_batches()
-    batch_starts = offsets_of([len(batch) for batch in batches])[:-1]
-    order = np.argsort(rows)
-    ascending = rows[order]
-    rows_by_batch = np.split(ascending, np.searchsorted(ascending, batch_starts[1:]))
-    taken = [
-        batch.take(number_array(its_rows - start))
-        for batch, its_rows, start in zip(batches, rows_by_batch, batch_starts, strict=True)
-    ]
-    return pa.Table.from_batches(taken).take(number_array(np.argsort(order)))
+                yield take_by_batch(self._table, rows)

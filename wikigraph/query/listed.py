@@ -10,11 +10,11 @@ import pyarrow as pa
 from wikigraph.columns.arrow import text_array
 from wikigraph.errors import InputError, UsageError, quoted
 from wikigraph.index.added_columns.column_choice import header_of
-from wikigraph.index.added_columns.found_pages import KIND_NAMES
-from wikigraph.index.added_columns.key_spellings import fitting
 from wikigraph.index.added_columns.misreadings import is_usual_header
-from wikigraph.index.added_columns.page_keys import PageFinder, kind_by_header, kind_by_looks, without_nulls
-from wikigraph.index.added_columns.unmatched_keys import causes_of_loss, examples_of
+from wikigraph.index.keys.found_pages import KIND_NAMES
+from wikigraph.index.keys.key_spellings import fitting
+from wikigraph.index.keys.page_keys import PageFinder, kind_by_header, kind_by_looks, without_nulls
+from wikigraph.index.keys.unmatched_keys import causes_of_loss, examples_of
 from wikigraph.io.paths import as_list
 from wikigraph.native.arrays import Ints
 from wikigraph.options import KeyedTableOptions

@@ -10,12 +10,11 @@ import pyarrow as pa
 from wikigraph.columns.arrow import number_array, text_array
 from wikigraph.errors import InputError, quoted
 from wikigraph.index.added_columns.column_choice import header_of, place_of_key
-from wikigraph.index.added_columns.found_pages import KIND_NAMES, FoundPages, MatchedBy
-from wikigraph.index.added_columns.key_spellings import fitting, unguarded
 from wikigraph.index.added_columns.matched_tables import keys_in
-from wikigraph.index.added_columns.page_keys import PageFinder, trimmed
-from wikigraph.index.added_columns.unmatched_keys import LACKING, advice_on_no_match, causes_of_loss, examples_of
-from wikigraph.native.arrays import Int32s
+from wikigraph.index.keys.found_pages import KIND_NAMES, FoundPages, MatchedBy
+from wikigraph.index.keys.key_spellings import fitting, unguarded
+from wikigraph.index.keys.page_keys import PageFinder, trimmed
+from wikigraph.index.keys.unmatched_keys import LACKING, advice_on_no_match, causes_of_loss, examples_of
 from wikigraph.options import LookupOptions
 from wikigraph.query.lookup_table import table_of_keys
 from wikigraph.query.page_columns import column_names
@@ -111,7 +110,7 @@ def _columns_of_pages(store: Store, found: FoundPages, names: list[str]) -> list
     """`page`, `matched`, and the page table's columns of these names."""
     # Each page is read once and in the order of the file, which is far quicker than in the order of the keys.
     rows = np.unique(found.pages[found.has_page])
-    distinct_pages = _take(store, rows, list(dict.fromkeys(["title", *names])))
+    distinct_pages = store.pages.take(rows, list(dict.fromkeys(["title", *names])))
     pages = distinct_pages.take(number_array(np.searchsorted(rows, found.pages), found.has_page))
     matched = text_array(_MATCHED).take(number_array(found.matched_by))
     return [
@@ -119,18 +118,6 @@ def _columns_of_pages(store: Store, found: FoundPages, names: list[str]) -> list
         _Column(pa.field("matched", TEXT), matched),
         *(_Column(pages.field(name), pages[name]) for name in names),
     ]
-
-
-def _take(store: Store, rows: Int32s, names: list[str]) -> pa.Table:
-    """Some ascending rows of the page table. A `take` from the whole table would first copy each whole column."""
-    pages = store.pages
-    pieces = [pages.take(range(0), names)]
-    for start in range(0, len(pages), pages.batch_rows):
-        batch = range(start, min(start + pages.batch_rows, len(pages)))
-        first, stop = np.searchsorted(rows, [batch.start, batch.stop])
-        if first < stop:
-            pieces.append(pages.take(batch, names).take(number_array(rows[first:stop] - start)))
-    return pa.concat_tables(pieces)
 
 
 def _side_by_side(table_name: str, own: list[_Column], added: list[_Column]) -> pa.Table:

@@ -14,12 +14,13 @@ import pyarrow as pa
 
 from wikigraph.columns.arrow import number_array, string_buffers, text_array
 from wikigraph.errors import MissingPageError, UnknownTitleError
-from wikigraph.index.added_columns import key_spellings
-from wikigraph.index.added_columns.found_pages import NO_PAGE
-from wikigraph.index.added_columns.key_rows import Sieve, hashes_of_ends, map_pieces
+from wikigraph.index.keys import key_spellings
+from wikigraph.index.keys.found_pages import NO_PAGE
+from wikigraph.index.keys.key_rows import Sieve, hashes_of_ends
 from wikigraph.native.arrays import Array, Flags, Int32s
+from wikigraph.store.scanning import scan_column
 from wikigraph.store.store import Store
-from wikigraph.store.tables import MappedTable
+from wikigraph.store.tables import MappedTable, RowNumbers
 from wikigraph.titles import variants
 from wikigraph.titles.folding import Folding
 from wikigraph.titles.matching import Chooser, Match, Missing
@@ -41,7 +42,7 @@ def find_loosely(store: Store, titles: list[str]) -> LoosePages:
     if not distinct:
         return LoosePages(np.full(len(titles), NO_PAGE, np.int32), np.zeros(len(titles), np.bool_))
     other_scripts = _in_other_scripts(store.manifest["language"], distinct)
-    names = _AlikeNames(store, [*distinct, *(text for texts in other_scripts.values() for text in texts)])
+    names = _LooseNames(store, [*distinct, *(text for texts in other_scripts.values() for text in texts)])
     chooser = Chooser(
         names.matches_of,
         missing_of=names.missing_of,
@@ -72,7 +73,7 @@ def _in_other_scripts(language: str | None, titles: list[str]) -> dict[str, tupl
     return dict(zip(titles, zip(*variants.spellings(language, titles), strict=True), strict=True))
 
 
-class _AlikeNames:
+class _LooseNames:
     """Those of an index's titles, redirects and missing titles that are loosely the same as one of some texts."""
 
     def __init__(self, store: Store, texts: list[str]) -> None:
@@ -104,15 +105,15 @@ class _AlikeNames:
     def _alike_in(self, table: MappedTable) -> list[tuple[str, int, str]]:
         """The loose form, the row and the title of each row that is like one of the texts."""
 
-        def in_piece(first_row: int, titles: pa.Array) -> list[tuple[str, int, str]]:
+        def in_run(run: RowNumbers, titles: pa.Array) -> list[tuple[str, int, str]]:
             if self._store.is_of_a_plain_graph:
                 titles = key_spellings.normalised(titles)
             passing = np.flatnonzero(self._sieve.passes(_folded_hashes(titles)))
             candidates = titles.take(number_array(passing)).to_pylist()
-            rows = zip(map(loose, candidates), (first_row + passing).tolist(), candidates, strict=True)
+            rows = zip(map(loose, candidates), (run[0] + passing).tolist(), candidates, strict=True)
             return [(key, row, title) for key, row, title in rows if key in self._wanted]
 
-        return [each for piece in map_pieces(in_piece, table, "title") for each in piece]
+        return [each for found in scan_column(in_run, table, "title") for each in found]
 
 
 def _folded_hashes(texts: pa.Array) -> Array:

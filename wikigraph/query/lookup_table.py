@@ -9,10 +9,10 @@ import pyarrow as pa
 
 from wikigraph.columns.arrow import table_of, text_array
 from wikigraph.errors import InputError, UsageError, quoted
-from wikigraph.index.added_columns.key_spellings import fitting
-from wikigraph.index.added_columns.key_urls import URL_START
 from wikigraph.index.added_columns.misreadings import is_usual_header, names_a_page
-from wikigraph.index.added_columns.page_keys import PageFinder, kind_by_looks
+from wikigraph.index.keys.key_spellings import fitting
+from wikigraph.index.keys.key_urls import URL_START
+from wikigraph.index.keys.page_keys import PageFinder, kind_by_looks
 from wikigraph.io.paths import as_list
 from wikigraph.options import LookupOptions
 from wikigraph.read import key_lists

@@ -6,8 +6,9 @@ import pyarrow as pa
 from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.native.arrays import Ints
 from wikigraph.query.page_columns import column_names, comparable
-from wikigraph.query.row_sets import RowNumbers, as_array
+from wikigraph.query.row_sets import as_array
 from wikigraph.store.store import Store
+from wikigraph.store.tables import RowNumbers
 
 # The page table's own columns that sort upwards. Ranks, counts and the lengths of lists sort downwards.
 ASCENDING = "title", "page_id", "namespace", "place", "wikidata"

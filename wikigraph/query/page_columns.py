@@ -45,10 +45,7 @@ def column_names(store: Store, given: str | Sequence[str] | None) -> list[str]:
 
 def require_values(store: Store, column: str) -> None:
     """Raise UsageError if the column is null for every page, since a test of it would then say nothing."""
-    pages = store.pages
-    batches = range(-(-len(pages) // pages.batch_rows))
-    cells = (pages.column(batch, column) for batch in batches)
-    if len(pages) and all(each.null_count == len(each) for each in cells):
+    if len(store.pages) and not store.pages.has_values(column):
         raise UsageError(f"no page of {store.name} has a value in the column {quoted(column)}{way_to_get(column)}")
 
 

@@ -1,28 +1,22 @@
-"""Sets of a table's rows, as ascending numbers: how they are combined, and how a column's values are tested."""
+"""Sets of a table's rows, as ascending numbers: how they are combined, and how a column's values are tested.
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+A range stands for the whole table.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
 
 import numpy as np
 import pyarrow as pa
 
-from minispark import usable_cores
 from wikigraph.columns.arrays import concatenated
-from wikigraph.columns.arrow import number_array
 from wikigraph.native.arrays import Array, Flags, Ints
 from wikigraph.store.lists import Lists
-from wikigraph.store.tables import MappedTable
+from wikigraph.store.scanning import scan_column
+from wikigraph.store.tables import MappedTable, RowNumbers
 
-# Numbers of rows. A range stands for the whole table or for its start, and saves making an array.
-RowNumbers = range | Array
 # Says of each of some values whether it passes.
 ValueTest = Callable[[pa.Array], Flags]
-
-# So many titles, and the arrays that are made of them, fit in the processor's cache.
-_TESTED_AT_ONCE = 1 << 15
-# More threads than this only wait for the GIL.
-_MOST_THREADS = 4
 
 
 def as_array(rows: RowNumbers) -> Array:
@@ -39,13 +33,13 @@ def in_any(sets: Sequence[Array]) -> Array:
 
 def in_both(rows: RowNumbers, others: Array) -> Array:
     if isinstance(rows, range):
-        return others[: np.searchsorted(others, rows.stop)]
+        return others
     return rows[_are_among(rows, others)]
 
 
 def without(rows: RowNumbers, others: Array) -> Array:
     if isinstance(rows, range):
-        return np.flatnonzero(~_flags_of(in_both(rows, others), rows.stop))
+        return np.flatnonzero(~_flags_of(others, len(rows)))
     return rows[~_are_among(rows, others)]
 
 
@@ -66,48 +60,18 @@ def rows_that_list(lists: Lists, item: int) -> Ints:
     return np.searchsorted(lists.offsets(), places, "right") - 1
 
 
-class _Run(NamedTuple):
-    """Some rows that lie near each other in one batch of a table."""
-
-    batch: int
-    rows: RowNumbers
-
-
 def passing(table: MappedTable, column: str, rows: RowNumbers, test: ValueTest, enough: int | None = None) -> Ints:
     """The rows whose values in a column pass the test. If the first few are `enough`, later ones may be left out."""
 
-    def passing_in(run: _Run) -> Array:
-        return as_array(run.rows)[test(_values_of(table, column, run))]
+    def passing_in(run: RowNumbers, values: pa.Array) -> Array:
+        return as_array(run)[test(values)]
 
     found: list[Array] = []
     count = 0
-    threads = ThreadPoolExecutor(min(_MOST_THREADS, usable_cores()))
-    try:
-        for passed in threads.map(passing_in, _runs_of(table, rows)):
+    with closing(scan_column(passing_in, table, column, rows)) as runs:
+        for passed in runs:
             found.append(passed)
             count += len(passed)
             if enough is not None and count >= enough:
                 break
-    finally:
-        threads.shutdown(cancel_futures=True)
     return concatenated(found, np.int64)
-
-
-def _runs_of(table: MappedTable, rows: RowNumbers) -> Iterator[_Run]:
-    batch_starts = np.arange(0, len(table) + table.batch_rows, table.batch_rows)
-    if isinstance(rows, range):
-        bounds = np.minimum(batch_starts, len(rows)).tolist()
-    else:
-        bounds = np.searchsorted(rows, batch_starts).tolist()
-    for batch in range(len(bounds) - 1):
-        in_batch = rows[bounds[batch] : bounds[batch + 1]]
-        for start in range(0, len(in_batch), _TESTED_AT_ONCE):
-            yield _Run(batch, in_batch[start : start + _TESTED_AT_ONCE])
-
-
-def _values_of(table: MappedTable, column: str, run: _Run) -> pa.Array:
-    values = table.column(run.batch, column)
-    first_row = run.batch * table.batch_rows
-    if isinstance(run.rows, range):
-        return values.slice(run.rows.start - first_row, len(run.rows))
-    return values.take(number_array(run.rows - first_row))

@@ -10,15 +10,17 @@ import pyarrow as pa
 from minispark.fs import PathLike
 from wikigraph.columns.arrow import number_array
 from wikigraph.errors import UsageError
-from wikigraph.native.arrays import Array, Flags, Floats, Ids, Ints
+from wikigraph.native.arrays import Flags, Floats, Ids, Ints
 from wikigraph.progress import Progress, ProgressCallback
-from wikigraph.query.lazy_rows import LazyRows
+from wikigraph.query.row_sets import as_array
 from wikigraph.store.store import Store
+from wikigraph.store.tables import RowNumbers
 
 # The lists of links are read in runs of about this many links, and of at most this many pages.
 _LINKS_IN_A_RUN = 1 << 18
 _PAGES_IN_A_RUN = 1 << 16
 _LINKS_IN_A_PIECE = 1 << 16
+_PAGES_IN_A_PIECE = 1 << 13
 # Up to so many links get their titles one by one. For more, the titles of all the subgraph's pages are copied first.
 _FEW_LINKS = 1000
 
@@ -42,7 +44,7 @@ class Subgraph:
     so memory grows with the pages and not with the links.
     """
 
-    def __init__(self, store: Store, rows: range | Array) -> None:
+    def __init__(self, store: Store, rows: RowNumbers) -> None:
         """The `rows` of the page table must ascend."""
         self._store = store
         self._rows = rows
@@ -112,16 +114,12 @@ class Subgraph:
 
     def _pages(self, progress: ProgressCallback | None) -> Iterator[pa.Table]:
         """The subgraph's rows of the page table, a few thousand at a time."""
-        pages = self._store.pages
-        done = 0
         with self._store.reading():
-            for batch, rows in self._rows_by_batch():
-                columns = [pages.column(batch, name) for name in pages.schema.names]
-                for piece in LazyRows.of(pa.Table.from_arrays(columns, schema=pages.schema), rows).pieces():
-                    yield piece
-                    done += len(piece)
-                    if progress:
-                        progress(Progress("writing pages", done, len(self), "pages"))
+            for start in range(0, len(self._rows), _PAGES_IN_A_PIECE):
+                rows = self._rows[start : start + _PAGES_IN_A_PIECE]
+                yield self._store.pages.take(rows)
+                if progress:
+                    progress(Progress("writing pages", start + len(rows), len(self), "pages"))
 
     def _first_links(self, limit: int | None, progress: ProgressCallback | None) -> Iterator[_NumberedLinks]:
         """The first `limit` links, in pieces. One page's list may fill many."""
@@ -147,7 +145,7 @@ class Subgraph:
     def _runs(self) -> Iterator[Ints]:
         """The rows, cut so that the lists of a run have a bounded length in all, or little more than one page's."""
         for start in range(0, len(self._rows), _PAGES_IN_A_RUN):
-            rows = _as_array(self._rows[start : start + _PAGES_IN_A_RUN])
+            rows = as_array(self._rows[start : start + _PAGES_IN_A_RUN])
             run_numbers = self._store.links_out.counts[rows].cumsum() // _LINKS_IN_A_RUN
             yield from np.split(rows, np.flatnonzero(np.diff(run_numbers)) + 1)
 
@@ -167,7 +165,7 @@ class Subgraph:
     def _is_member(self) -> Flags:
         """For each row of the page table, whether the subgraph has it."""
         is_member = np.zeros(len(self._store.pages), np.bool_)
-        is_member[_as_array(self._rows)] = True
+        is_member[as_array(self._rows)] = True
         return is_member
 
     def _read_titles(self, rows: Ids) -> pa.ChunkedArray:
@@ -180,27 +178,11 @@ class Subgraph:
     @cached_property
     def _titles(self) -> pa.Array:
         """The subgraph's titles in one array. Arrow would join the batches of the page table anew for every `take`."""
-        titles = []
-        for batch, rows in self._rows_by_batch():
-            column = self._store.pages.column(batch, "title")
-            titles.append(column if len(rows) == len(column) else column.take(number_array(rows)))
-        return pa.concat_arrays(titles)
+        return self._store.pages.take(self._rows, ["title"])["title"].combine_chunks()
 
     @cached_property
     def _places(self) -> Ids:
         """For each row of the page table that the subgraph has, its place in `_titles`."""
         places = np.zeros(len(self._store.pages), np.uint32)
-        places[_as_array(self._rows)] = np.arange(len(self._rows), dtype=np.uint32)
+        places[as_array(self._rows)] = np.arange(len(self._rows), dtype=np.uint32)
         return places
-
-    def _rows_by_batch(self) -> Iterator[tuple[int, Ints]]:
-        """Each batch of the page table that has some of the rows, with those rows counted from the batch's start."""
-        rows = _as_array(self._rows)
-        starts = np.arange(0, len(self._store.pages), self._store.pages.batch_rows)
-        for batch, its_rows in enumerate(np.split(rows, np.searchsorted(rows, starts[1:]))):
-            if len(its_rows):
-                yield batch, its_rows - starts[batch]
-
-
-def _as_array(rows: range | Array) -> Ints:
-    return np.arange(rows.start, rows.stop) if isinstance(rows, range) else rows.astype(np.int64, copy=False)

@@ -9,9 +9,9 @@ import pyarrow as pa
 from wikigraph.columns.arrow import string_buffers
 from wikigraph.native.arrays import Flags, Ints
 from wikigraph.query.alternatives import alternatives_in
-from wikigraph.query.row_sets import RowNumbers, passing
+from wikigraph.query.row_sets import passing
 from wikigraph.store.store import Store
-from wikigraph.store.tables import MappedTable
+from wikigraph.store.tables import MappedTable, RowNumbers
 from wikigraph.titles.encoded import encodings_of
 from wikigraph.titles.folding import FoldedStrings, rows_containing
 from wikigraph.titles.spelling import fold_for, is_settled_by_folding, loose

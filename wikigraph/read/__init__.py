@@ -15,5 +15,6 @@ calls the reader of its row in `wiki_formats`, which gives a `ResolvedWiki`:
 Other inputs are tables of rows:
 
     graphs         an edge list as a Graph. `tables/` reads edge lists and ranks, and `index_graph` an index's links
-    keyed_tables   a user's table for `attach`, with `column_types`
+    keyed_tables   a user's table for `attach` and `lookup`, with `column_types`; `key_lists` has files of a key a line
+    page_views/    Wikimedia's page views, for `attach`
 """

@@ -3,6 +3,7 @@
     layout, manifest               the files of an index, and the list of them with their checksums
     store                          `Store`, an open index, which `opening` maps
     tables, lists, names, missing  its parts: Arrow tables, lists of links, and the search for a title
+    scanning                       reads a column of a table on several threads
     redirects                      all redirects, the broken ones too, as one stream of rows
     writing, replacing             writes an index's files, and tells which old ones they may replace
     column_files, column_writing   the files of added columns

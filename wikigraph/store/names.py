@@ -46,24 +46,22 @@ class Names:
         place = self._place(self.fold(text))
         return self._rows(max(0, place - count), min(place + count, len(self._table)))
 
-    def containing(self, text: str, rows: int | None = None) -> Iterator[Ints]:
+    def containing(self, text: str, rows: int) -> Iterator[Ints]:
         """Runs of the rows, among the first so many, whose folded titles hold `text` folded. This one is a scan.
 
-        As with `starting`, some may be other words. A scan of only the first rows keeps their folded titles for
-        the next.
+        As with `starting`, some may be other words. The scan keeps the folded titles for the next one.
         """
         key = self.fold(text)
         table = self._table
-        stop = len(table) if rows is None else min(rows, len(table))
+        stop = min(rows, len(table))
         start = 0
         while start < stop:
             batch, at = divmod(start, table.batch_rows)
             titles = table.column(batch, "title").slice(at, min(_SCANNED_AT_ONCE, stop - start))
             run = range(start, start + len(titles))
-            folded = self._kept_runs.get(run) or self.fold.all(*string_buffers(titles))
-            if rows is not None:
-                self._kept_runs[run] = folded
-            yield start + rows_containing(folded, key)
+            if run not in self._kept_runs:
+                self._kept_runs[run] = self.fold.all(*string_buffers(titles))
+            yield start + rows_containing(self._kept_runs[run], key)
             start = run.stop
 
     def _key(self, place: int) -> str:

@@ -1,5 +1,6 @@
 """A mapped Arrow IPC file, of which only what is asked for is read."""
 
+import math
 import mmap
 import os
 from collections.abc import Iterator, Sequence
@@ -10,9 +11,12 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikigraph.columns.arrow import number_array
+from wikigraph.columns.arrow import take_by_batch
 from wikigraph.native.arrays import Array
 from wikigraph.store import layout
+
+# Numbers of rows. A range stands for neighbouring rows, and saves making an array.
+RowNumbers = range | Array
 
 # Up to so many rows are cut out one by one, which leaves the rest of the file unread.
 _FEW_ROWS = 2000
@@ -102,6 +106,15 @@ class MappedTable:
     def __len__(self) -> int:
         return self._rows
 
+    @property
+    def batch_count(self) -> int:
+        return math.ceil(self._rows / self.batch_rows)
+
+    def has_values(self, column: str) -> bool:
+        """Whether any row has something other than null in the column."""
+        batches = (self.column(batch, column) for batch in range(self.batch_count))
+        return any(values.null_count < len(values) for values in batches)
+
     def with_columns_of(self, others: "Sequence[MappedTable]") -> "MappedTable":
         """A table that has these columns, and after them those of other tables with the same rows and batches."""
         wider = copy(self)
@@ -139,7 +152,7 @@ class MappedTable:
         """All rows of one column, without a copy."""
         return self.take(range(self._rows), [name]).column(0)
 
-    def take(self, rows: range | Array, columns: list[str] | None = None) -> pa.Table:
+    def take(self, rows: RowNumbers, columns: list[str] | None = None) -> pa.Table:
         """Some rows of some columns, by default of all. A range must ascend, and is not copied."""
         schema = pa.schema(map(self.schema.field, columns or self.schema.names))
         if not len(rows):
@@ -151,7 +164,7 @@ class MappedTable:
             slices = [_BatchSlice(row // self.batch_rows, row % self.batch_rows, 1) for row in rows.tolist()]
             join = pa.concat_arrays
         else:
-            return self.take(range(self._rows), columns).take(number_array(rows))
+            return take_by_batch(self.take(range(self._rows), columns), rows)
         arrays = []
         for name in schema.names:
             arrays.append(join([self.column(batch, name).slice(start, length) for batch, start, length in slices]))

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from tests.added_columns import values_in, wiki_of, write_items
 from tests.reference import files_in, graph_table, rows_of
 from wikigraph import Index, InputError, UsageError
-from wikigraph.index.added_columns import key_spellings
+from wikigraph.index.keys import key_spellings
 
 PAGES = {"Sun": 10, "Solar wind": 11, "Åland": 12, "1984": 13, "Q42": 14, "C": 15, "-ism": 16, "AC/DC?": 1984}
 REDIRECTS = {"Sol": "Sun", "Ahvenanmaa": "Åland"}
@@ -36,7 +36,7 @@ def built(tmp_path_factory):
 @pytest.fixture
 def wiki(built, tmp_path, caplog):
     caplog.set_level(logging.INFO, "wikigraph")
-    with patch("wikigraph.index.added_columns.page_keys._KEYS_AT_A_TIME", 2):
+    with patch("wikigraph.index.keys.page_keys._KEYS_AT_A_TIME", 2):
         yield Index(shutil.copytree(built, tmp_path / "index"))
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wikigraph.index.added_columns import key_rows, key_spellings
+from wikigraph.index.keys import key_rows, key_spellings
 from wikigraph.store.tables import MappedTable
 
 # Few letters, so that many texts are equal, or differ only in their middles.
@@ -27,7 +27,8 @@ def table_of(values, batch_rows):
 def test_a_key_finds_the_only_row_that_equals_it(keys, values, batch_rows):
     expected = [values.index(key) if key is not None and values.count(key) == 1 else -1 for key in keys]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(key_rows, "_TEXTS_AT_A_TIME", 2)
+        patch.setattr(key_rows, "ROWS_IN_A_RUN", 2)
+        patch.setattr("wikigraph.store.scanning.ROWS_IN_A_RUN", 2)
         found = key_rows.rows_of_texts(pa.array(keys, pa.large_string()), table_of(values, batch_rows), "text")
     assert found.tolist() == expected
 

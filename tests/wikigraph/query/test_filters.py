@@ -116,7 +116,7 @@ def test_any_filters_together(wiki, chosen, depth, limit):
         if name == "category":
             filters["depth"] = depth
     in_order = [title for title in wiki.pages["title"].to_pylist() if title in expected]
-    with patch("wikigraph.query.row_sets._TESTED_AT_ONCE", 3):
+    with patch("wikigraph.store.scanning.ROWS_IN_A_RUN", 3):
         assert wiki.select(**filters)["title"].to_pylist() == in_order
         assert wiki.select(limit=limit, **filters)["title"].to_pylist() == in_order[:limit]
         first, total = wiki.select_and_count(limit=limit, **filters)

@@ -108,8 +108,8 @@ KEYS = {
     ("search", "respelling"), [(0, 0), (1000, 0), (1000, 1000)], ids=["searched", "one scan", "as written first"]
 )
 def test_the_keys_of_a_mixed_column(wiki, caplog, monkeypatch, search, respelling):
-    monkeypatch.setattr("wikigraph.index.added_columns.title_keys._SCANNED_FOR_A_SEARCH", search)
-    monkeypatch.setattr("wikigraph.index.added_columns.title_keys._SCANNED_FOR_A_RESPELLING", respelling)
+    monkeypatch.setattr("wikigraph.index.keys.title_keys._SCANNED_FOR_A_SEARCH", search)
+    monkeypatch.setattr("wikigraph.index.keys.title_keys._SCANNED_FOR_A_RESPELLING", respelling)
     assert dict(zip(KEYS, matches(wiki.lookup(list(KEYS))), strict=True)) == KEYS
     assert "19 of 33 rows found a page (11 title, 2 redirect, 4 id, 2 item, 14 none)" in caplog.text
     assert "keys that are taken for Wikidata items: 1, such as 'Q525'" in caplog.text

@@ -4,18 +4,12 @@
     attaching   `attach`: stores the columns of a user's table, by these steps
         column_choice    which column has the keys, and which columns to attach
         misreadings      refuses a table whose header or keys seem not to be what they are taken for
-        matched_tables   the page of each row, found by `page_keys`
+        matched_tables   the page of each row, found by `index.keys`
         placing          each value beside its page
                 or the page views, by these
         viewed_pages     the page of each row, found by `title_slot_kernels`
         view_sums        the sum for each page, and what to say of the rows
     carrying    moves attached columns to the same pages of a new build
-
-`page_keys` also serves `lookup` and the filter `in_`. It tells which kind of key a column has, and then uses these:
-
-    title_keys       tries a title's spellings in turn, which `key_spellings` and `key_urls` make
-    key_rows         scans a column of the index for the keys
-    found_pages      the result; `unmatched_keys` words what is said of the keys that found no page
 
 `column_changes` is what `attach` and `measure` give back.
 """

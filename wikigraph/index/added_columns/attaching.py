@@ -13,8 +13,8 @@ from wikigraph.errors import InputError, UsageError, quoted
 from wikigraph.index.added_columns.column_changes import Change, ColumnChange, changes_as_table
 from wikigraph.index.added_columns.column_choice import columns_to_attach, refuse_unknown_columns
 from wikigraph.index.added_columns.matched_tables import MatchedTable, match_table
-from wikigraph.index.added_columns.page_keys import PageFinder
 from wikigraph.index.added_columns.placing import PlacedValues
+from wikigraph.index.keys.page_keys import PageFinder
 from wikigraph.io.paths import as_list
 from wikigraph.options import AttachOptions, KeyedTableOptions, declared, each_of
 from wikigraph.progress import ProgressCallback

@@ -16,8 +16,10 @@ from minispark.fs import FileSystem, LocalFileSystem
 from wikigraph.columns.arrays import starts_of_runs
 from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.errors import quoted
-from wikigraph.index.added_columns.page_keys import NO_PAGE, PageFinder, rows_of
 from wikigraph.index.added_columns.placing import PlacedValues
+from wikigraph.index.keys.found_pages import NO_PAGE
+from wikigraph.index.keys.key_rows import rows_of
+from wikigraph.index.keys.page_keys import PageFinder
 from wikigraph.native.arrays import Int32s
 from wikigraph.store import layout
 from wikigraph.store.column_files import ColumnFile, ColumnFiles, FileRole, damage_notice, is_column_file, name_key

@@ -9,11 +9,11 @@ import pyarrow as pa
 from wikigraph.columns.arrow import number_array
 from wikigraph.errors import InputError, quoted
 from wikigraph.index.added_columns.column_choice import blank_fields, columns_to_attach, header_of, place_of_key
-from wikigraph.index.added_columns.found_pages import KIND_NAMES, FoundPages, MatchedBy
-from wikigraph.index.added_columns.key_spellings import unguarded
 from wikigraph.index.added_columns.misreadings import check_header, refuse_numbers_beside_titles, warn_of_other_keys
-from wikigraph.index.added_columns.page_keys import PageFinder
-from wikigraph.index.added_columns.unmatched_keys import advice_on_no_match, causes_of_loss, examples_of
+from wikigraph.index.keys.found_pages import KIND_NAMES, FoundPages, MatchedBy
+from wikigraph.index.keys.key_spellings import unguarded
+from wikigraph.index.keys.page_keys import PageFinder
+from wikigraph.index.keys.unmatched_keys import advice_on_no_match, causes_of_loss, examples_of
 from wikigraph.options import AttachOptions, KeyedTableOptions
 from wikigraph.read.column_types import TEXT
 from wikigraph.read.keyed_tables import KeyedTable

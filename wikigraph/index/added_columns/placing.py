@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.errors import InputError, quoted
-from wikigraph.index.added_columns.found_pages import NO_PAGE
+from wikigraph.index.keys.found_pages import NO_PAGE
 from wikigraph.native.arrays import Int32s
 
 

@@ -48,7 +48,7 @@ class _PagesTable(ScannedTable):
         self.rows = len(pages)
 
     def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
-        for batch, _first_row in enumerate(range(0, self.rows, self._pages.batch_rows)):
+        for batch in range(self._pages.batch_count):
             yield [self._pages.column(batch, name) for name in scan.columns]
 
 

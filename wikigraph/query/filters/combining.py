@@ -12,9 +12,10 @@ from wikigraph.options.filters import Listing
 from wikigraph.query.alternatives import alternatives_in
 from wikigraph.query.categories import pages_in
 from wikigraph.query.filters.linking import linked_from, linking_to
-from wikigraph.query.row_sets import RowNumbers, in_any, in_both, without
+from wikigraph.query.row_sets import in_any, in_both, without
 from wikigraph.query.title_scan import matching
 from wikigraph.store.store import Store
+from wikigraph.store.tables import RowNumbers
 
 ListingT = TypeVar("ListingT", bound=Listing)
 

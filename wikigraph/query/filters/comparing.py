@@ -16,8 +16,9 @@ from wikigraph.errors import UsageError, quoted
 from wikigraph.native.arrays import Array, Flags
 from wikigraph.query.filters.conditions import Condition, conditions_in
 from wikigraph.query.page_columns import column_names, comparable, require_values
-from wikigraph.query.row_sets import RowNumbers, ValueTest, in_any, passing
+from wikigraph.query.row_sets import ValueTest, in_any, passing
 from wikigraph.store.store import Store
+from wikigraph.store.tables import RowNumbers
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,9 @@ from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.arrow import as_numpy
 from wikigraph.native.arrays import Array, Ids
 from wikigraph.query.page_columns import comparable, require_values
-from wikigraph.query.row_sets import RowNumbers, as_array
+from wikigraph.query.row_sets import as_array
 from wikigraph.store.store import Store
+from wikigraph.store.tables import RowNumbers
 
 log = logging.getLogger(__name__)
 

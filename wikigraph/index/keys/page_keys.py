@@ -13,18 +13,16 @@ import pyarrow.compute as pc
 
 from wikigraph.columns.arrow import number_array, text_scalar
 from wikigraph.errors import UsageError, quoted
-from wikigraph.index.added_columns.found_pages import KIND_NAMES, NO_PAGE, FoundPages, KeyKind, MatchedBy
-from wikigraph.index.added_columns.key_rows import rows_of, rows_of_texts
-from wikigraph.index.added_columns.key_spellings import fitting
-from wikigraph.index.added_columns.key_urls import URL_START
-from wikigraph.index.added_columns.title_keys import TitleFinder, Titles
+from wikigraph.index.keys.found_pages import KIND_NAMES, FoundPages, KeyKind, MatchedBy
+from wikigraph.index.keys.key_rows import rows_of, rows_of_texts
+from wikigraph.index.keys.key_spellings import fitting
+from wikigraph.index.keys.key_urls import URL_START
+from wikigraph.index.keys.title_keys import TitleFinder, Titles
 from wikigraph.native.arrays import Flags, Ints
 from wikigraph.store.manifest import Manifest, is_of_a_plain_graph
 from wikigraph.store.names import Names
 from wikigraph.store.store import Store
 from wikigraph.store.tables import MappedTable
-
-__all__ = ["NO_PAGE", "PageFinder", "rows_of"]
 
 log = logging.getLogger(__name__)
 
@@ -99,8 +97,7 @@ class PageFinder:
     def has_keys(self, kind: KeyKind) -> bool:
         """Whether any page has a key of this kind."""
         column = {"title": "title", "id": "page_id", "item": "wikidata"}[kind]
-        batches = range(-(-len(self._pages) // self._pages.batch_rows))
-        return any(values.null_count < len(values) for values in (self._pages.column(each, column) for each in batches))
+        return self._pages.has_values(column)
 
     def _by_the_reading_that_fits(self, keys: pa.ChunkedArray, header: str, other: KeyKind) -> FoundPages:
         as_titles = self.find_as("title", keys)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from wikigraph.index.added_columns.key_rows import NO_ROW
+from wikigraph.index.keys.key_rows import NO_ROW
 from wikigraph.native.arrays import Bytes, Flags, Int32s, Ints
 
 NO_PAGE = NO_ROW

@@ -1,25 +1,17 @@
 """Finds the rows of a column that equal some keys, in one scan of that column."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
-from typing import TypeVar
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from minispark.resources import usable_cores
 from wikigraph.columns.arrow import as_numpy, number_array, string_buffers
 from wikigraph.native.arrays import Array, Bytes, Flags, Int32s, Ints
-from wikigraph.store.tables import MappedTable
-
-T = TypeVar("T")
+from wikigraph.store.scanning import ROWS_IN_A_RUN, scan_column
+from wikigraph.store.tables import MappedTable, RowNumbers
 
 NO_ROW = -1
-_TEXTS_AT_A_TIME = 1 << 15
-# More threads than this only wait for the GIL.
-_MOST_THREADS = 4
 _WORD_BYTES = 8
 # Large odd numbers. A product with one has high bits that depend on all bits of the other factor.
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
@@ -70,36 +62,20 @@ def rows_of_texts(
     """
     if not len(keys) or not len(table):
         return np.full(len(keys), NO_ROW, np.int32)
-    sieve = Sieve(np.concatenate([_hashes_of(piece) for _, piece in in_pieces(keys)]))
+    runs_of_keys = (keys.slice(start, ROWS_IN_A_RUN) for start in range(0, len(keys), ROWS_IN_A_RUN))
+    sieve = Sieve(np.concatenate([_hashes_of(run) for run in runs_of_keys]))
 
-    def sifted(first_row: int, stored: pa.Array) -> tuple[Ints, pa.Array]:
+    def sifted(run: RowNumbers, stored: pa.Array) -> tuple[Ints, pa.Array]:
         texts = respell(stored) if respell else stored
         if respell and texts is stored:
             return np.empty(0, np.int64), stored.slice(0, 0)
         passing = np.flatnonzero(sieve.passes(_hashes_of(texts)))
-        return first_row + passing, texts.take(number_array(passing))
+        return run[0] + passing, texts.take(number_array(passing))
 
-    rows, texts = zip(*map_pieces(sifted, table, column), strict=True)
+    rows, texts = zip(*scan_column(sifted, table, column), strict=True)
     # The last entry is what NO_ROW picks.
     rows_of_passing = np.concatenate([*rows, [NO_ROW]]).astype(np.int32)
     return rows_of_passing[rows_of(keys, pa.chunked_array(texts))]
-
-
-def map_pieces(function: Callable[[int, pa.Array], T], table: MappedTable, column: str) -> list[T]:
-    """Call a function with the first row and the values of each piece of a column, on several cores."""
-
-    def of_batch(first_row: int) -> list[T]:
-        batch = table.column(first_row // table.batch_rows, column)
-        return [function(first_row + start, piece) for start, piece in in_pieces(batch)]
-
-    with ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS)) as threads:
-        return list(chain.from_iterable(threads.map(of_batch, range(0, len(table), table.batch_rows))))
-
-
-def in_pieces(texts: pa.Array) -> Iterator[tuple[int, pa.Array]]:
-    """Where each piece starts, and its texts. The arrays that are made of a piece fit in the processor's cache."""
-    for start in range(0, len(texts), _TEXTS_AT_A_TIME):
-        yield start, texts.slice(start, _TEXTS_AT_A_TIME)
 
 
 def _places_in(keys: pa.Array, batches: list[pa.Array]) -> list[Int32s]:

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from wikigraph.columns.arrow import as_numpy, number_array, string_array, string_buffers, text_array, text_scalar
 from wikigraph.columns.formulas import GUARDED
-from wikigraph.index.added_columns.key_urls import URL_START, WikiSite
+from wikigraph.index.keys.key_urls import URL_START, WikiSite
 from wikigraph.native.arrays import Flags
 from wikigraph.titles.capitals import DOTTED_I_LANGUAGES, capital_of
 

@@ -15,10 +15,10 @@ import pyarrow.compute as pc
 
 from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.arrow import as_numpy, number_array, text_array
-from wikigraph.index.added_columns import key_spellings
-from wikigraph.index.added_columns.found_pages import FoundPages, MatchedBy
-from wikigraph.index.added_columns.key_rows import NO_ROW, rows_of_texts
-from wikigraph.index.added_columns.key_urls import WikiSite
+from wikigraph.index.keys import key_spellings
+from wikigraph.index.keys.found_pages import FoundPages, MatchedBy
+from wikigraph.index.keys.key_rows import NO_ROW, rows_of_texts
+from wikigraph.index.keys.key_urls import WikiSite
 from wikigraph.native.arrays import Int32s, Ints
 from wikigraph.store.manifest import Manifest, is_of_a_plain_graph
 from wikigraph.store.names import Names

@@ -1,0 +1,64 @@
+"""Reads a column of a mapped table in runs of rows, on several threads."""
+
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from minispark import usable_cores
+from wikigraph.columns.arrow import number_array
+from wikigraph.store.tables import MappedTable, RowNumbers
+
+T = TypeVar("T")
+
+# So many titles, and the arrays that are made of them, fit in the processor's cache.
+ROWS_IN_A_RUN = 1 << 15
+# More threads than this only wait for the GIL.
+_MOST_THREADS = 4
+
+
+class _RowRun(NamedTuple):
+    """Some ascending rows of one batch."""
+
+    batch: int
+    rows: RowNumbers
+
+
+def scan_column(
+    function: Callable[[RowNumbers, pa.Array], T], table: MappedTable, column: str, rows: RowNumbers | None = None
+) -> Generator[T, None, None]:
+    """What the function gives for each run of some ascending rows, by default of all, and for their values.
+
+    The results come in the order of the rows. Closing the generator ends the scan early.
+    """
+
+    def of_run(run: _RowRun) -> T:
+        return function(run.rows, _values_of(table, column, run))
+
+    threads = ThreadPoolExecutor(min(_MOST_THREADS, usable_cores()))
+    try:
+        yield from threads.map(of_run, _runs_of(table, range(len(table)) if rows is None else rows))
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _runs_of(table: MappedTable, rows: RowNumbers) -> Iterator[_RowRun]:
+    batch_starts = np.arange(table.batch_count + 1) * table.batch_rows
+    if isinstance(rows, range):
+        bounds = np.clip(batch_starts - rows.start, 0, len(rows))
+    else:
+        bounds = np.searchsorted(rows, batch_starts)
+    for batch in range(table.batch_count):
+        in_batch = rows[bounds[batch] : bounds[batch + 1]]
+        for start in range(0, len(in_batch), ROWS_IN_A_RUN):
+            yield _RowRun(batch, in_batch[start : start + ROWS_IN_A_RUN])
+
+
+def _values_of(table: MappedTable, column: str, run: _RowRun) -> pa.Array:
+    values = table.column(run.batch, column)
+    first_row = run.batch * table.batch_rows
+    if isinstance(run.rows, range):
+        return values.slice(run.rows.start - first_row, len(run.rows))
+    return values.take(number_array(run.rows - first_row))
