@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 import wikigraph
+from benchmarks.commands import job
 from benchmarks.measure import Case, Contender
 from wikigraph.columns.arrow import string_buffers
 
@@ -91,7 +92,7 @@ def views(inputs):
         unfinished.rename(file)
 
     copy = inputs.directory / "out"  # It is cleared away after each run.
-    attach = [sys.executable, "-m", "jobs.attach", "{directory}", file, "--project", PROJECT, "--quiet"]
+    attach = job("attach", "{directory}", file, "--project", PROJECT)
     ours = partial(Contender, answers={"sums": lambda _: _attached(copy)}, before=partial(_link, index, copy))
     # A contender's command is a format string.
     awk = f"lbzip2 -dc {shlex.quote(str(file))} | LC_ALL=C awk '{_AWK}'".replace("{", "{{").replace("}", "}}")

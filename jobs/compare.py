@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING
 
 import wikigraph
 from jobs.cli import answers, arguments, engines
-from jobs.cli.console import Console, counted
+from jobs.cli.console import Console
 from jobs.cli.running import main
+from wikigraph.errors import counted
 
 if TYPE_CHECKING:
     from wikigraph.query.compare import Comparison, Ranked

@@ -7,8 +7,9 @@ examples:
 import argparse
 
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted, place
+from jobs.cli.console import Console, place
 from jobs.cli.running import main
+from wikigraph.errors import counted
 from wikigraph.options import RankOptions
 
 

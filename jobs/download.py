@@ -15,8 +15,9 @@ import shlex
 from pathlib import Path
 
 from jobs.cli import arguments
-from jobs.cli.console import Console, counted
+from jobs.cli.console import Console
 from jobs.cli.running import main
+from wikigraph.errors import counted
 from wikigraph.options import DownloadOptions
 
 

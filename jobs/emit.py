@@ -11,8 +11,9 @@ examples:
 import argparse
 
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted
+from jobs.cli.console import Console
 from jobs.cli.running import main
+from wikigraph.errors import counted
 from wikigraph.options import ReplayOptions
 
 

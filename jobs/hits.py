@@ -11,8 +11,9 @@ import argparse
 
 import wikigraph
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted, place
+from jobs.cli.console import Console, place
 from jobs.cli.running import main
+from wikigraph.errors import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

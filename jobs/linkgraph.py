@@ -12,8 +12,9 @@ import argparse
 
 import wikigraph
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted, place
+from jobs.cli.console import Console, place
 from jobs.cli.running import main
+from wikigraph.errors import counted
 from wikigraph.wiki.drops import Drop
 
 

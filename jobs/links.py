@@ -13,8 +13,9 @@ import argparse
 
 import wikigraph
 from jobs.cli import answers, arguments
-from jobs.cli.console import Console, counted, place
+from jobs.cli.console import Console, place
 from jobs.cli.running import main
+from wikigraph.errors import counted
 from wikigraph.options import PageOptions, declared
 
 

@@ -13,9 +13,10 @@ import argparse
 
 import wikigraph
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted, place
+from jobs.cli.console import Console, place
 from jobs.cli.list_view import ranking
 from jobs.cli.running import main
+from wikigraph.errors import counted
 from wikigraph.options import PublishOptions
 
 

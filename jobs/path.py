@@ -17,10 +17,10 @@ from typing import TYPE_CHECKING
 
 import wikigraph
 from jobs.cli import answers, arguments, engines
-from jobs.cli.console import Console, counted
+from jobs.cli.console import Console
 from jobs.cli.indexes import open_index
 from jobs.cli.running import main
-from wikigraph.errors import quoted
+from wikigraph.errors import counted, quoted
 
 if TYPE_CHECKING:
     from wikigraph.query.paths import ShortestPaths

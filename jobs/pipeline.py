@@ -12,8 +12,9 @@ import argparse
 import wikigraph
 from jobs import linkgraph, pagerank
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted
+from jobs.cli.console import Console
 from jobs.cli.running import main
+from wikigraph.errors import counted
 from wikigraph.options import LinkOptions, ListOptions, PublishOptions, RankOptions
 
 

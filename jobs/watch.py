@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING
 
 import wikigraph
 from jobs.cli import arguments, engines
-from jobs.cli.console import Console, counted, place
+from jobs.cli.console import Console, place
 from jobs.cli.list_view import ListView
 from jobs.cli.running import main
+from wikigraph.errors import counted
 
 if TYPE_CHECKING:
     from minispark import SparkContext

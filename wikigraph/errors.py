@@ -17,6 +17,13 @@ def quoted(title: str) -> str:
     return mark + _HARMFUL.sub(lambda match: repr(match[0])[1:-1], title) + mark
 
 
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """A count for a message, as in "1 page" and "1,200 pages"."""
+    if count != 1:
+        noun = plural or f"{noun}s"
+    return f"{count:,} {noun}"
+
+
 class WikigraphError(PermanentError):
     """A job cannot give a right answer."""
 

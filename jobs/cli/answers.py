@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from jobs.cli import arguments
-from jobs.cli.console import Console, counted, place
+from jobs.cli.console import Console, place
+from wikigraph.errors import counted
 
 if TYPE_CHECKING:
     import pyarrow as pa

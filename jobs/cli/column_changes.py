@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from jobs.cli.console import counted
-from wikigraph.errors import quoted
+from wikigraph.errors import counted, quoted
 
 if TYPE_CHECKING:
     import pyarrow as pa

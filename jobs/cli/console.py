@@ -32,10 +32,6 @@ def place(output: str) -> str:
     return "standard output" if output == "-" else output
 
 
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 class Console(logging.Handler):
     """A job's messages. While the console is open, it also shows what the libraries log."""
 

@@ -4,7 +4,8 @@ import shutil
 import sys
 from typing import TYPE_CHECKING
 
-from jobs.cli.console import Console, counted, say
+from jobs.cli.console import Console, say
+from wikigraph.errors import counted
 from wikigraph.write.terminal import printable
 
 if TYPE_CHECKING:

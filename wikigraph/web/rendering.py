@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 import jinja2
 
+from wikigraph.errors import counted
 from wikigraph.web import charts
 from wikigraph.web.filter_kinds import literal
 from wikigraph.web.live_wiki import LiveWiki
@@ -44,12 +45,6 @@ def number(value: float | None) -> str:
     if value is None or math.isnan(value):
         return "–"
     return f"{value:,.0f}" if 99.95 <= abs(value) < 1e15 else f"{value:#.3g}"
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    if count != 1:
-        noun = plural or f"{noun}s"
-    return f"{count:,} {noun}"
 
 
 def ordinal(count: int) -> str:

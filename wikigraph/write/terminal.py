@@ -1,4 +1,4 @@
-"""Titles and counts on a terminal."""
+"""Titles on a terminal."""
 
 import re
 
@@ -9,7 +9,3 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 def printable(text: str) -> str:
     """The text with escapes such as `\\x1b` for the characters that a terminal would obey instead of showing."""
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -16,11 +16,10 @@ from xlsxwriter.exceptions import FileCreateError
 
 from minispark import Scratch
 from minispark.fs import PathLike
-from wikigraph.errors import OutputError
+from wikigraph.errors import OutputError, counted
 from wikigraph.write.column_kinds import is_number
 from wikigraph.write.printers.texts import as_text, decoded
 from wikigraph.write.sheet_limits import MOST_CHARACTERS, check_sheet_size
-from wikigraph.write.terminal import counted
 
 log = logging.getLogger(__name__)
 

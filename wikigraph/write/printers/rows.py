@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 
 from wikigraph.columns.arrow import text_array, text_scalar
 from wikigraph.columns.formulas import GUARD, NEEDS_GUARD
+from wikigraph.errors import counted
 from wikigraph.write.column_kinds import distinct_names, is_number
 from wikigraph.write.printers.texts import as_text, count_changed, end_to_end, escaped, joined, json_objects
-from wikigraph.write.terminal import counted
 
 log = logging.getLogger(__name__)
 

@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikigraph.columns.arrow import is_text, text_array, text_scalar
+from wikigraph.errors import counted
 from wikigraph.write.column_kinds import distinct_names, is_list
 from wikigraph.write.printers.graphml_markup import ESCAPES, GRAPH_START, HEAD, TAIL, key
 from wikigraph.write.printers.texts import as_text, count_changed, end_to_end, escaped, joined
-from wikigraph.write.terminal import counted
 
 log = logging.getLogger(__name__)
 
