@@ -28,6 +28,12 @@ parser.add_argument(
 )
 parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the last runs of the main cases, as an .svg")
 parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="compare our jobs with another checkout's")
+parser.add_argument(
+    "--same-bytes",
+    action=argparse.BooleanOptionalAction,
+    default=True,
+    help="that checkout must write the same bytes, which it cannot if it has another format of the index",
+)
 args = parser.parse_args()
 if unknown := set(args.cases) - set(cases):
     parser.error(f"no such case: {', '.join(unknown)}")
@@ -37,7 +43,9 @@ inputs = Inputs(args.dumps, work)
 for name in args.cases or [name for name, case in cases.items() if case in CASES]:
     print(f"\n## {name}", flush=True)
     if case := cases[name](inputs):
-        results = run_case(case.against(args.against) if args.against else case, work, args.runs, args.warm_up)
+        if args.against:
+            case = case.against(args.against, args.same_bytes)
+        results = run_case(case, work, args.runs, args.warm_up)
         print_table(results)
         (work / f"{name}.json").write_text(json.dumps(results))
 if args.chart:

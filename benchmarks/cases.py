@@ -146,6 +146,12 @@ def index(inputs):
     )
 
 
+def index_xml(inputs):
+    dump = inputs["1gb.xml"]
+    index = Contender("index", job("index", dump, "-o", "{out}"))
+    return Case([index, Contender("lxml + re, only the links", peer("links_lxml", dump, "{out}", "re"), most_runs=1)])
+
+
 def questions(inputs, index=None):
     index = index or inputs["93m-index"]
     wiki = wikigraph.Index(index)
@@ -367,8 +373,8 @@ def cluster(inputs):
 
 
 CASES = [
-    sample, links, bzip2, languages, modern, ranks, large_ranks, converged, index, questions, paths, related, sql,
-    explore, weights, history, bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, spark,
+    sample, links, bzip2, languages, modern, ranks, large_ranks, converged, index, index_xml, questions, paths, related,
+    sql, explore, weights, history, bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, spark,
     cluster, filters, lookup, query, views,
 ]  # fmt: skip
 # These need 50 GB of disk more, so they run only when named.

@@ -51,12 +51,13 @@ class Case:
     contenders: list
     expected: dict = field(default_factory=dict)
 
-    def against(self, checkout):
-        """Our jobs alone, each followed by the same command in another checkout, which must write the same bytes."""
+    def against(self, checkout, same_bytes):
+        """Our jobs alone, each followed by the same command in another checkout."""
         contenders = []
         for ours in self.contenders:
             if any(str(word).startswith("jobs.") for word in ours.command):
-                ours = replace(ours, answers={f"bytes of {ours.name}": digest} if "{out}" in ours.command else {})
+                is_compared = same_bytes and "{out}" in ours.command
+                ours = replace(ours, answers={f"bytes of {ours.name}": digest} if is_compared else {})
                 contenders += [ours, replace(ours, name=f"{ours.name} ({checkout.name})", directory=checkout)]
         return Case(contenders)
 

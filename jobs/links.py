@@ -32,9 +32,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
         answers.show(subgraph.links(answers.limit_of(args)), args, console, total=subgraph.count_links())
         return
     console.writing_to(args.output)
-    links = subgraph.write(
-        args.output, format=args.format, limit=args.limit, inputs=[*args.in_, *args.not_in], progress=console.progress
-    )
+    inputs = answers.listed_files(args)
+    links = subgraph.write(args.output, format=args.format, limit=args.limit, inputs=inputs, progress=console.progress)
     if args.output != "-":
         console.summary(
             f"wrote {counted(links, 'link')} among {counted(len(subgraph), 'page')} to {place(args.output)}"

@@ -47,7 +47,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
         answers.show(table, args, console, total)
     else:
         table = wiki.select(columns=args.columns, **order, **filters)
-        answers.show(table, args, console, inputs=[*args.in_, *args.not_in])
+        answers.show(table, args, console, inputs=answers.listed_files(args))
 
 
 if __name__ == "__main__":

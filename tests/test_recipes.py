@@ -1,5 +1,7 @@
 """In a `console` block of the manual, each command prints on a terminal what stands below it."""
 
+import bz2
+import gzip
 import os
 import re
 import shlex
@@ -11,6 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+
+import wikigraph
+from tests.dump_site import PROPS, XML
 
 pty = pytest.importorskip("pty", reason="needs a pseudo-terminal")
 
@@ -27,9 +32,9 @@ class Printed(NamedTuple):
     err: list
 
 
-def examples_in(page):
+def examples_in(page, language="console"):
     """Each command, with the lines that are shown below it."""
-    for block in re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+    for block in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
         for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
             command, *shown = example.splitlines()
             yield command, shown
@@ -81,6 +86,18 @@ def test_the_recipes(clone, package):
     sheet = package("openpyxl").load_workbook(clone / "moons.xlsx").active
     assert [cell.value for cell in sheet["A"][:2]] == ["title", "Moon"]
     assert sheet.max_row == 1 + 9
+
+
+def test_the_monthly_refresh(site, tmp_path):
+    """Its block has another language than `console`, because its commands need a site of dumps."""
+    dump = bz2.compress((ROOT / "data/sample.xml").read_bytes())
+    page_props = gzip.compress((ROOT / "data/recipes/en/page_props.sql").read_bytes())
+    site.add_run("skywiki", "20260101", {XML: dump, PROPS: page_props})
+    site.add_views("2025-12", bz2.compress((ROOT / "data/recipes/pageviews-202512-user").read_bytes()))
+    for command, shown in examples_in(RECIPES, "shell-session"):
+        mirror = f" --mirror {site.url}" if command.startswith("wikigraph download") else ""
+        check(command + mirror, shown, tmp_path)
+    assert wikigraph.Index(tmp_path / "index").page("Earth")["views"] == 11_500
 
 
 @pytest.mark.parametrize("page", OTHER_PAGES, ids=lambda path: path.name)

@@ -13,7 +13,15 @@ import importlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wikigraph.errors import InputError, OutputError, TruncatedInputError, UnknownTitleError, UsageError, WikigraphError
+from wikigraph.errors import (
+    InputError,
+    OldIndexError,
+    OutputError,
+    TruncatedInputError,
+    UnknownTitleError,
+    UsageError,
+    WikigraphError,
+)
 from wikigraph.options import TextOptions
 from wikigraph.progress import Progress
 
@@ -41,6 +49,7 @@ __all__ = [
     "LinkGraph",
     "LinkSummary",
     "ListChange",
+    "OldIndexError",
     "OutputError",
     "PageRank",
     "Pages",

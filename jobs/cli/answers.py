@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from jobs.cli import arguments
 from jobs.cli.console import Console, place
 from wikigraph.errors import counted
+from wikigraph.query.alternatives import paths_in
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -42,6 +43,11 @@ def is_for_eyes(args: argparse.Namespace) -> bool:
 
 def limit_of(args: argparse.Namespace) -> int | None:
     return _ROWS_ON_A_TERMINAL if args.limit is None and is_for_eyes(args) else args.limit
+
+
+def listed_files(args: argparse.Namespace) -> list[str]:
+    """The files that the filters --in and --not-in read, and that the output may therefore not replace."""
+    return [path for value in [*args.in_, *args.not_in] for path in paths_in(value)]
 
 
 def show(

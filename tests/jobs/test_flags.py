@@ -21,7 +21,9 @@ def positionals(parser):
 def two_values(action):
     if action.choices:
         return list(action.choices)[:2]
-    return {"SIZE": ["1G", "2G"], "KEY=VALUE": ["a=1", "b=2"]}.get(action.metavar, ["1", "2"])
+    if "=" in (action.metavar or ""):
+        return ["a=1", "b=2"]
+    return ["1G", "2G"] if action.metavar == "SIZE" else ["1", "2"]
 
 
 @pytest.mark.parametrize("name", JOBS)

@@ -100,6 +100,9 @@ def test_links_loads_no_kernel_and_spares_its_inputs(job, index, tmp_path):
     (tmp_path / "list.txt").write_text("Moon\nEarth\nNeptune\n")
     assert job("links", index, "--in", "list.txt").stdout == "source\ttarget\nEarth\tMoon\nMoon\tEarth\n"
     assert "also an input" in job("links", index, "--in", "list.txt", "-o", "list.txt", status=2).stderr
+    (tmp_path / "more.txt").write_text("Sun\n")
+    for name in "links", "pages":
+        assert "also an input" in job(name, index, "--not-in", "more.txt|list.txt", "-o", "list.txt", status=2).stderr
     imported = job("links", index, "-o", "a.graphml", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "wrote 208 links among 49 pages" in imported
     assert not [each for each in ("numba", "minispark.context", "pandas", "xlsxwriter") if each in imported]

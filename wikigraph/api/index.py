@@ -393,7 +393,11 @@ class Index:
 
     @_question
     def sql(self, query: str, **options: Any) -> pa.Table:
-        """DuckDB's answer to a query over the tables of `to_duckdb`."""
+        """DuckDB's answer to a query over the tables of `to_duckdb`.
+
+        The `options` are those of `to_duckdb`; `params`, the values of the last statement's placeholders; `limit`;
+        and `as_text`, which gives dates and nested values as the text formats print them.
+        """
         return self.sql_lazily(query, **options).read_all()
 
     @_question
@@ -405,7 +409,10 @@ class Index:
 
     @_question
     def to_duckdb(self, **options: Any) -> "DuckDBPyConnection":
-        """A connection with `pages`, `links`, `red_links`, `redirects`, `categories` and `subcategories`."""
+        """A connection with `pages`, `links`, `red_links`, `redirects`, `categories` and `subcategories`.
+
+        The `options` are `memory`, `workers`, `scratch`, and `with_`, a dict from names to the paths of other indexes.
+        """
         from wikigraph.query.database import connect
 
         return connect(self._store, **options)

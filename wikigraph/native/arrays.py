@@ -18,6 +18,9 @@ Flags = NDArray[np.bool_]
 Array = NDArray[Any]
 Records = NDArray[np.void]
 
+# In an array of the rows that were sought in a table, this stands for one that was not found.
+NO_ROW = -1
+
 
 def new_bytes(size: int) -> Bytes:
     """Room for `size` bytes and the padding."""

@@ -1,5 +1,6 @@
 r"""In the value of a filter, `A|B` means "A or B", and `\|` is the bar itself."""
 
+import os
 import re
 
 from wikigraph.errors import UsageError, quoted
@@ -21,3 +22,9 @@ def alternatives_in(value: str) -> list[str]:
         if not all(parts):
             raise UsageError(rf'{quoted(value)} has nothing on one side of a bar. A bar means "or", and \| is a bar')
     return [part.replace(r"\|", "|") for part in parts]
+
+
+def paths_in(value: str | os.PathLike[str]) -> list[str]:
+    """The alternatives in a value that names files. A file that has the value as its very name is taken whole."""
+    path = os.fspath(value)
+    return [path] if os.path.exists(path) else alternatives_in(path)

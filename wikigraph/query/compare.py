@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 
 from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.arrow import as_numpy, number_array, table_of, text_array
-from wikigraph.native.arrays import Array, Flags, Floats, Ints
+from wikigraph.native.arrays import NO_ROW, Array, Flags, Floats, Ints
 from wikigraph.query.correlation import kendalls_tau
 from wikigraph.query.highest import highest
-from wikigraph.query.pairing import NO_ROW, pair_pages, take_titles, unpaired
+from wikigraph.query.pairing import pair_pages, take_titles, unpaired
 from wikigraph.store.store import Store
 from wikigraph.wiki.origin import Origin
 

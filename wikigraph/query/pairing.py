@@ -11,12 +11,11 @@ import pyarrow.compute as pc
 from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.arrow import as_numpy, number_array, text_array
 from wikigraph.errors import InputError
-from wikigraph.native.arrays import Ints
+from wikigraph.native.arrays import NO_ROW, Ints
 from wikigraph.wiki.origin import Origin
 
 log = logging.getLogger(__name__)
 
-NO_ROW = -1
 _PAGES_SAMPLED = 1000
 # Page ids are trusted unless over this share of the sampled pages has another title, and over this few pages have.
 _MOST_RENAMED = 0.75

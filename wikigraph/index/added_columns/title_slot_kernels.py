@@ -6,12 +6,11 @@ A slot is 0, or has a title's row plus one in its low bits, and in the others a 
 from typing import NamedTuple
 
 from wikigraph.columns.strings import Spans
-from wikigraph.native.arrays import Bytes, Ids, Int32s, Ints
+from wikigraph.native.arrays import NO_ROW, Bytes, Ids, Int32s, Ints
 from wikigraph.native.jit import helper, kernel
 from wikigraph.native.simd import load64, prefetch, signed, unsigned
 from wikigraph.native.spans import hash_span, same_span
 
-NO_ROW = -1
 _ALL = 0xFFFFFFFF
 _AHEAD = 16
 

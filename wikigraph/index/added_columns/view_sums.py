@@ -8,9 +8,8 @@ import numpy as np
 
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError, quoted
-from wikigraph.index.added_columns.title_slot_kernels import NO_ROW
 from wikigraph.index.added_columns.viewed_pages import ViewedPages
-from wikigraph.native.arrays import Flags, Ints
+from wikigraph.native.arrays import NO_ROW, Flags, Ints
 from wikigraph.read.page_views.projects import ViewedProject
 from wikigraph.read.page_views.reading import read_views
 from wikigraph.read.page_views.rows import ViewBlock

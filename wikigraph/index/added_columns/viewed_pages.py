@@ -18,10 +18,10 @@ from wikigraph.columns.exchange import Dictionary
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
-from wikigraph.index.added_columns.title_slot_kernels import NO_ROW, MappedTitles, TitleSlots, add_titles, find_titles
+from wikigraph.index.added_columns.title_slot_kernels import MappedTitles, TitleSlots, add_titles, find_titles
 from wikigraph.index.keys.key_spellings import normalised
 from wikigraph.native import PADDING
-from wikigraph.native.arrays import Flags, Ids, Int32s
+from wikigraph.native.arrays import NO_ROW, Flags, Ids, Int32s
 from wikigraph.store.store import Store
 from wikigraph.store.tables import MappedTable
 

@@ -5,8 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from wikigraph.index.keys.key_rows import NO_ROW
-from wikigraph.native.arrays import Bytes, Flags, Int32s, Ints
+from wikigraph.native.arrays import NO_ROW, Bytes, Flags, Int32s, Ints
 
 NO_PAGE = NO_ROW
 # A URL counts as a title.

@@ -7,11 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikigraph.columns.arrow import as_numpy, number_array, string_buffers
-from wikigraph.native.arrays import Array, Bytes, Flags, Int32s, Ints
+from wikigraph.native.arrays import NO_ROW, Array, Bytes, Flags, Int32s, Ints
 from wikigraph.store.scanning import ROWS_IN_A_RUN, scan_column
 from wikigraph.store.tables import MappedTable, RowNumbers
 
-NO_ROW = -1
 _WORD_BYTES = 8
 # Large odd numbers. A product with one has high bits that depend on all bits of the other factor.
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)

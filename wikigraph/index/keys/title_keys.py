@@ -17,9 +17,9 @@ from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.arrow import as_numpy, number_array, text_array
 from wikigraph.index.keys import key_spellings
 from wikigraph.index.keys.found_pages import FoundPages, MatchedBy
-from wikigraph.index.keys.key_rows import NO_ROW, rows_of_texts
+from wikigraph.index.keys.key_rows import rows_of_texts
 from wikigraph.index.keys.key_urls import WikiSite
-from wikigraph.native.arrays import Int32s, Ints
+from wikigraph.native.arrays import NO_ROW, Int32s, Ints
 from wikigraph.store.manifest import Manifest, is_of_a_plain_graph
 from wikigraph.store.names import Names
 from wikigraph.store.tables import MappedTable

@@ -9,7 +9,7 @@ import numpy as np
 from wikigraph.native.arrays import Array
 from wikigraph.options import PageOptions, each_of
 from wikigraph.options.filters import Listing
-from wikigraph.query.alternatives import alternatives_in
+from wikigraph.query.alternatives import paths_in
 from wikigraph.query.categories import pages_in
 from wikigraph.query.filters.linking import linked_from, linking_to
 from wikigraph.query.row_sets import in_any, in_both, without
@@ -81,7 +81,7 @@ def _meeting(store: Store, rows: RowNumbers, text: str) -> Array:
 def _missing_in(store: Store, rows: RowNumbers, value: str | os.PathLike[str]) -> Array:
     from wikigraph.query.filters.other_wiki import missing_in
 
-    return in_any([missing_in(store, rows, path) for path in _paths_in(value)])
+    return in_any([missing_in(store, rows, path) for path in paths_in(value)])
 
 
 def _in_listing(store: Store, listing: Listing) -> Array:
@@ -89,13 +89,7 @@ def _in_listing(store: Store, listing: Listing) -> Array:
 
     if isinstance(listing, Set):
         return listed_pages(store, listing)
-    return in_any([listed_pages(store, path) for path in _paths_in(listing)])
-
-
-def _paths_in(value: str | os.PathLike[str]) -> list[str]:
-    """A bar means "or", unless a file has that very name."""
-    path = os.fspath(value)
-    return [path] if os.path.exists(path) else alternatives_in(path)
+    return in_any([listed_pages(store, path) for path in paths_in(listing)])
 
 
 def _each_listing(given: ListingT | Sequence[ListingT] | None) -> list[ListingT]:
