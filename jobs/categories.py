@@ -8,15 +8,12 @@ examples:
 """
 
 import argparse
-import logging
 
 import wikigraph
 from jobs.cli import answers, arguments
 from jobs.cli.console import Console
 from jobs.cli.running import main
 from wikigraph.options import CategoryOptions, declared
-
-log = logging.getLogger("wikigraph")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,8 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     wiki = wikigraph.Index(args.index)
-    if not wiki.manifest["totals"]["categories"]:
-        log.warning("this index has no categories. They come from an XML dump, or from the SQL table categorylinks")
     filters = {name: getattr(args, name) for name in declared(CategoryOptions)}
     table = wiki.categories(**filters)
     answers.show(table[: answers.limit_of(args)], args, console, total=len(table))

@@ -16,7 +16,7 @@ from jobs.cli import answers, arguments
 from jobs.cli.console import Console, place
 from jobs.cli.running import main
 from wikigraph.errors import counted
-from wikigraph.options import PageOptions, declared
+from wikigraph.options import PageOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
-    filters = {name: getattr(args, name) for name in declared(PageOptions)}
+    filters = answers.filters_of(args)
     subgraph = wikigraph.Index(args.index).subgraph(**filters)
     if answers.is_for_eyes(args):
         answers.show(subgraph.links(answers.limit_of(args)), args, console, total=subgraph.count_links())

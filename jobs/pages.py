@@ -18,7 +18,7 @@ import wikigraph
 from jobs.cli import answers, arguments
 from jobs.cli.console import Console
 from jobs.cli.running import main
-from wikigraph.options import PageOptions, declared
+from wikigraph.options import PageOptions
 
 _MAIN_COLUMNS = "place", "title", "rank", "links_in", "links_out"
 
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     wiki = wikigraph.Index(args.index)
-    filters = {name: getattr(args, name) for name in declared(PageOptions)}
+    filters = answers.filters_of(args)
     order = {"sort": args.sort, "reverse": args.reverse, "limit": answers.limit_of(args)}
     if answers.is_for_eyes(args):
         columns = args.columns or [*_MAIN_COLUMNS, args.sort, *wiki.added_columns]

@@ -10,6 +10,9 @@ from minispark import PermanentError
 # What a terminal would obey, what would break a line or turn the rest of it around, and what UTF-8 cannot hold.
 _HARMFUL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
+# Log a warning with this as its `extra`, and the command line shows it as a note.
+AS_A_NOTE = {"label": "note"}
+
 
 def quoted(title: str) -> str:
     """A title for a message. Unlike `repr`, it keeps the joiners and spaces that belong to a script's spelling."""

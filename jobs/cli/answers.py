@@ -3,11 +3,12 @@
 import argparse
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from jobs.cli import arguments
 from jobs.cli.console import Console, place
 from wikigraph.errors import counted
+from wikigraph.options import PageOptions, declared
 from wikigraph.query.alternatives import paths_in
 
 if TYPE_CHECKING:
@@ -43,6 +44,11 @@ def is_for_eyes(args: argparse.Namespace) -> bool:
 
 def limit_of(args: argparse.Namespace) -> int | None:
     return _ROWS_ON_A_TERMINAL if args.limit is None and is_for_eyes(args) else args.limit
+
+
+def filters_of(args: argparse.Namespace) -> dict[str, Any]:
+    """The filters of pages that are given."""
+    return {name: value for name in declared(PageOptions) if (value := getattr(args, name))}
 
 
 def listed_files(args: argparse.Namespace) -> list[str]:

@@ -2,13 +2,13 @@
 
 import argparse
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from jobs.cli.parser import Setting, YesOrNo
 from minispark.resources import parse_size
-from wikigraph.options import FormatOptions, HitsOptions, Option, Options, RankOptions, TextOptions, declared
+from wikigraph.options import FormatOptions, Option, Options, TextOptions, declared
 from wikigraph.options.formats import AnswerFormatOptions
 
 T = TypeVar("T")
@@ -17,15 +17,21 @@ T = TypeVar("T")
 _FLAGS = {"from_titles": "from", "in_": "in", "with_": "with", "context": "master", "write": "once"}
 # The parameters that `wikigraph.options` does not declare.
 _OTHER_PARAMETERS = "master", "sort", "limit"
-_CLASSES_WITH_OPTIONS = RankOptions, HitsOptions, *Options.__subclasses__()
 # A message names a parameter as `limit=`, `rules="mediawiki"` or `write()`.
 _PARAMETER = re.compile(r"""`(?P<name>[a-z_]+)(?:\(\)|="?(?P<value>[\w.+-]*)"?)`""")
+
+
+def _subclasses_of(base: type[Options]) -> Iterator[type[Options]]:
+    """At any depth."""
+    for subclass in base.__subclasses__():
+        yield subclass
+        yield from _subclasses_of(subclass)
 
 
 def as_flags(message: str) -> str:
     """The library's words, with each parameter that they name as the flag for it."""
     known = {*_FLAGS, *_OTHER_PARAMETERS}
-    for options in _CLASSES_WITH_OPTIONS:
+    for options in _subclasses_of(Options):
         known.update(declared(options))
 
     def as_flag(parameter: re.Match[str]) -> str:

@@ -12,10 +12,19 @@ import pyarrow as pa
 
 from minispark.fs import PathLike, without_file_scheme
 from wikigraph.errors import UsageError
-from wikigraph.options import AttachOptions, CategoryOptions, IndexOptions, LookupOptions, PageOptions, TextOptions
+from wikigraph.options import (
+    AttachOptions,
+    CategoryOptions,
+    IndexOptions,
+    LookupOptions,
+    PageOptions,
+    QueryOptions,
+    TextOptions,
+)
 from wikigraph.progress import ProgressCallback
 from wikigraph.query import ordering
 from wikigraph.query.categories import category_table, chosen_categories, largest_first
+from wikigraph.query.counts import check_counts
 from wikigraph.query.explain import Explanation, damping_of, explain
 from wikigraph.query.filters.combining import filtered
 from wikigraph.query.lazy_rows import LazyRows
@@ -34,6 +43,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from wikigraph.query.compare import Ranked
+    from wikigraph.query.database.answering import Parameters
     from wikigraph.query.subgraph import Subgraph
     from wikigraph.read.tables.inputs import TableInput
 
@@ -52,14 +62,6 @@ def _question(method: "Callable[Concatenate[Index, P], T]") -> "Callable[Concate
             return method(index, *args, **kwargs)
 
     return asked
-
-
-def _check_counts(**counts: int | None) -> None:
-    for name, count in counts.items():
-        if count is None:
-            continue
-        if not isinstance(count, int | np.integer) or count < 0:
-            raise UsageError(f"`{name}=` must be a whole number from 0, not {count!r}")
 
 
 def _as_paths(indexes: "Index | PathLike | Sequence[Index | PathLike] | None") -> list[PathLike]:
@@ -160,7 +162,7 @@ class Index:
     @_question
     def overview(self, top: int = 30) -> Overview:
         """The `top` pages, the links among the first 30 of them, and every page's rank and count of links in."""
-        _check_counts(top=top)
+        check_counts(top=top)
         return overview(self._store, top)
 
     # Added columns.
@@ -229,13 +231,13 @@ class Index:
     @_question
     def search(self, text: str, limit: int = 10) -> pa.Table:
         """`title, redirect, rank, place`: pages by their names, the nearest match first."""
-        _check_counts(limit=limit)
+        check_counts(limit=limit)
         return search(self._store, text, limit)
 
     @_question
     def search_results(self, text: str, limit: int = 10) -> SearchResults:
         """The rows of `search`, and whether there are more, they are guesses, or the text names a missing page."""
-        _check_counts(limit=limit)
+        check_counts(limit=limit)
         return search_results(self._store, text, limit)
 
     # The page table.
@@ -284,7 +286,7 @@ class Index:
         A list gives a filter several times. `in_` and `not_in` also take a set of titles, and `missing_in` an Index.
         `sort` names a column, and `sorts_upwards` says which way that goes without `reverse`.
         """
-        _check_counts(limit=limit, offset=offset)
+        check_counts(limit=limit, offset=offset)
         names = column_names(self._store, columns)
         stop = None if limit is None else offset + limit
         rows = self._first_rows(filters, sort, stop, reverse=reverse)
@@ -295,7 +297,7 @@ class Index:
         self, *, sort: str = "rank", reverse: bool = False, limit: int | None = None, **filters: Any
     ) -> LazyRows:
         """The rows of `select`, for when they are too many to copy: `pieces()` gives them a few thousand at a time."""
-        _check_counts(limit=limit)
+        check_counts(limit=limit)
         rows = self._first_rows(filters, sort, limit, reverse=reverse)
         return LazyRows.of(self.pages, rows)
 
@@ -310,7 +312,7 @@ class Index:
         **filters: Any,
     ) -> tuple[pa.Table, int]:
         """What `select` and `count` give, for the work of one. A file that a filter names is read once."""
-        _check_counts(limit=limit)
+        check_counts(limit=limit)
         names = column_names(self._store, columns)
         passing = self._passing(filters)
         rows = ordering.ordered(self._store, passing, sort, limit, reverse=reverse)
@@ -347,7 +349,7 @@ class Index:
 
         The filters are `match`, `parent` with `depth`, and `child`, which gives the parents of a category.
         """
-        _check_counts(limit=limit, offset=offset)
+        check_counts(limit=limit, offset=offset)
         rows = largest_first(self._store, chosen_categories(self._store, CategoryOptions(**filters)))
         return category_table(self._store, rows[offset:][:limit])
 
@@ -367,7 +369,7 @@ class Index:
 
     def links(self, *, limit: int | None = None, **filters: Any) -> pa.Table:
         """`source, target`, and `weight` if there is one: the links whose two ends pass the `filters` of `select`."""
-        _check_counts(limit=limit)
+        check_counts(limit=limit)
         with self._store.reading():
             return self.subgraph(**filters).links(limit)
 
@@ -393,19 +395,28 @@ class Index:
 
     @_question
     def sql(self, query: str, **options: Any) -> pa.Table:
-        """DuckDB's answer to a query over the tables of `to_duckdb`.
-
-        The `options` are those of `to_duckdb`; `params`, the values of the last statement's placeholders; `limit`;
-        and `as_text`, which gives dates and nested values as the text formats print them.
-        """
+        """DuckDB's answer to a query over the tables of `to_duckdb`. The `options` are those of `sql_lazily`."""
         return self.sql_lazily(query, **options).read_all()
 
     @_question
-    def sql_lazily(self, query: str, **options: Any) -> pa.RecordBatchReader:
-        """The rows of `sql` in batches, for when they are too many to hold."""
+    def sql_lazily(
+        self,
+        query: str,
+        *,
+        params: "Parameters" = None,
+        limit: int | None = None,
+        as_text: bool = False,
+        **options: Any,
+    ) -> pa.RecordBatchReader:
+        """The rows of `sql` in batches, for when they are too many to hold.
+
+        `params` has the values of the last statement's placeholders. With `as_text`, dates and nested values come as
+        the text formats print them. The `options` are those of `to_duckdb`.
+        """
         from wikigraph.query.database import answer
 
-        return answer(self._store, query, **options)
+        check_counts(limit=limit)
+        return answer(self._store, query, QueryOptions(**options), params=params, limit=limit, as_text=as_text)
 
     @_question
     def to_duckdb(self, **options: Any) -> "DuckDBPyConnection":
@@ -415,14 +426,14 @@ class Index:
         """
         from wikigraph.query.database import connect
 
-        return connect(self._store, **options)
+        return connect(self._store, QueryOptions(**options))
 
     # Other questions.
 
     @_question
     def wanted(self, limit: int | None = None, *, offset: int = 0) -> pa.Table:
         """`title, links_in`: the missing pages, the most linked first."""
-        _check_counts(limit=limit, offset=offset)
+        check_counts(limit=limit, offset=offset)
         all_rows = range(len(self._store.wanted))
         return self._store.wanted.take(all_rows[offset:][:limit])
 
@@ -438,7 +449,7 @@ class Index:
 
         The amounts are worked out with `damping`, by default the one with which the index was built.
         """
-        _check_counts(top=top)
+        check_counts(top=top)
         if damping is None:
             damping = damping_of(self._store)
         return explain(self._store, self._store.find(title), damping, top)
@@ -446,7 +457,7 @@ class Index:
     @_question
     def related(self, title: str, limit: int | None = 20) -> pa.Table:
         """`title, score`: the pages most like this one."""
-        _check_counts(limit=limit)
+        check_counts(limit=limit)
         return related(self._store, self._store.find(title), limit)
 
     @_question
@@ -481,7 +492,7 @@ class Index:
         """`title, old_place, new_place, old_rank, new_rank, change` from this index to a `new` one."""
         from wikigraph.query.compare import compare
 
-        _check_counts(limit=limit)
+        check_counts(limit=limit)
         if not isinstance(new, Index):
             new = Index(new)
         return compare(self.ranking(), new.ranking()).table(limit)

@@ -69,7 +69,11 @@ def switch(help: str) -> Any:
 
 def count(default: int | None, help: str, least: int = 0) -> Any:
     """An option that takes a whole number."""
-    return option(default, help, int, "N", valid=(lambda n: n % 1 == 0 and n >= least, f"a whole number from {least}"))
+
+    def is_a_count(value: Any) -> bool:
+        return not isinstance(value, str) and value % 1 == 0 and value >= least
+
+    return option(default, help, int, "N", valid=(is_a_count, f"a whole number from {least}"))
 
 
 def like(options: type, name: str) -> Any:

@@ -38,6 +38,8 @@ class PageOptions(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.in_ == []:  # It could mean no filter, or no title.
+            raise UsageError("`in_=` has an empty list. Give titles as a set, or None for no filter")
         if self.depth and not each_of(self.category) and not each_of(self.not_category):
             raise UsageError("`depth=` needs `category=`")
 

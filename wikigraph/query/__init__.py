@@ -15,7 +15,7 @@
     about        what the index is of, and a sentence to cite
     overview     the top pages and the distributions, for the explorer and the report
 
-`answer_tables` turns chains and explanations into rows.
+`answer_tables` turns chains and explanations into rows, and `counts` checks arguments such as `limit`.
 
 To add a question, write a function here, a method of `Index` in api/index.py, and a command in jobs/.
 A question should start in a moment, so no module here starts an engine or loads a kernel.

@@ -157,6 +157,8 @@ def _files_in_words(files: list[_SourceFile]) -> str:
     if not files:
         return ""
     if len(files) > _MOST_FILES_CITED:
-        return f" ({files[0]['name']} and {len(files) - 1:,} more files)"
+        # The others may include tables that were given and not needed.
+        with_links = next((file for file in files if "pagelinks" in file["name"] or ".xml" in file["name"]), files[0])
+        return f" ({with_links['name']} and {len(files) - 1:,} more files)"
     cited = [", ".join(filter(None, [file["name"], _published_sum(file)])) for file in files]
     return f" ({'; '.join(cited)})"

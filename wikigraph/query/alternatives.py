@@ -24,6 +24,11 @@ def alternatives_in(value: str) -> list[str]:
     return [part.replace(r"\|", "|") for part in parts]
 
 
+def literal(text: str) -> str:
+    """A filter's value that means this very text."""
+    return text.replace("|", r"\|")
+
+
 def paths_in(value: str | os.PathLike[str]) -> list[str]:
     """The alternatives in a value that names files. A file that has the value as its very name is taken whole."""
     path = os.fspath(value)

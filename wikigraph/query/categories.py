@@ -1,5 +1,7 @@
 """Categories: the list of them, and the pages that they hold."""
 
+import logging
+
 import numpy as np
 import pyarrow as pa
 
@@ -8,8 +10,10 @@ from wikigraph.options import CategoryOptions, each_of
 from wikigraph.query.alternatives import alternatives_in
 from wikigraph.query.row_sets import as_array, in_any, in_both, rows_that_list
 from wikigraph.query.title_scan import matching
-from wikigraph.store.store import Store
+from wikigraph.store.store import NO_CATEGORIES, Store
 from wikigraph.store.tables import RowNumbers
+
+log = logging.getLogger(__name__)
 
 # The metadata tells a printer of wikitext that `name` is the name of a category.
 SCHEMA = pa.schema(
@@ -30,7 +34,24 @@ def chosen_categories(store: Store, options: CategoryOptions) -> RowNumbers:
     for value in each_of(options.child):
         parents = [rows_that_list(store.subcategories, child) for child in _named(store, value).tolist()]
         rows = in_both(rows, in_any(parents))
+    if options.parent or options.child:
+        warn_if_no_subcategories(store)
+    warn_if_no_categories(store)
     return matching(store, store.categories, rows, each_of(options.match))
+
+
+def warn_if_no_categories(store: Store) -> None:
+    if not len(store.categories):
+        log.warning(NO_CATEGORIES)
+
+
+def warn_if_no_subcategories(store: Store) -> None:
+    """Otherwise the pages of one category would pass for those of its whole tree."""
+    if not store.subcategories.total:
+        log.warning(
+            "this index has no subcategories, so nothing below a category is found. Only the pages of the namespace "
+            "Category say which those are, and its dump may lack them"
+        )
 
 
 def largest_first(store: Store, rows: RowNumbers) -> Array:
@@ -47,6 +68,8 @@ def category_table(store: Store, rows: RowNumbers) -> pa.Table:
 def pages_in(store: Store, value: str, depth: int) -> Ints:
     """The pages in the categories that a filter's value names, or in their subcategories down to so many levels."""
     members, _ends = store.members.gather(_with_subcategories(store, _named(store, value), depth))
+    if depth:
+        warn_if_no_subcategories(store)
     is_member = np.zeros(len(store.pages), np.bool_)
     is_member[members] = True
     return np.flatnonzero(is_member)

@@ -1,6 +1,7 @@
 """The pages that a user's list names, for the filters `in_` and `not_in`."""
 
 import logging
+import os
 from collections.abc import Set
 from os import PathLike
 
@@ -12,8 +13,9 @@ from wikigraph.errors import InputError, UsageError, quoted
 from wikigraph.index.added_columns.column_choice import header_of
 from wikigraph.index.added_columns.misreadings import is_usual_header
 from wikigraph.index.keys.found_pages import KIND_NAMES
+from wikigraph.index.keys.key_kinds import kind_by_header, kind_by_looks, without_nulls
 from wikigraph.index.keys.key_spellings import fitting
-from wikigraph.index.keys.page_keys import PageFinder, kind_by_header, kind_by_looks, without_nulls
+from wikigraph.index.keys.page_keys import PageFinder
 from wikigraph.index.keys.unmatched_keys import causes_of_loss, examples_of
 from wikigraph.io.paths import as_list
 from wikigraph.native.arrays import Ints
@@ -44,6 +46,8 @@ def listed_pages(store: Store, listing: Listing) -> Ints:
 
     Titles that name no page are counted in a warning. A file that has titles and names no page is an error.
     """
+    if isinstance(listing, str) and listing != "-" and not os.path.exists(listing) and store.has(listing):
+        raise InputError(f"{quoted(listing)} is a page, and no file. Put titles in a file, or in Python in a set.")
     name = "the list of titles" if isinstance(listing, Set) else _name_of(listing)
     titles = _titles_in_set(listing) if isinstance(listing, Set) else _titles_in_files(listing)
     is_filled = fitting(without_nulls(titles), r"[^\s\p{Z}]")
@@ -135,7 +139,7 @@ def _titles_in_lines(file: TextFile) -> list[str]:
     if first in ("title", "page_title") or (first and is_named_as_a_table and is_usual_header(first)):
         log.info("%s: the first line, %s, is taken for a header", file.name, quoted(first))
         lines = lines[1:]
-    return list(map(key_lists.without_bullet, lines))
+    return key_lists.without_bullets(lines)
 
 
 def _no_page_error(finder: PageFinder, name: str, titles: pa.ChunkedArray, lost: Ints) -> InputError:

@@ -1,19 +1,20 @@
 """Each row of a user's table, with the page that its key names beside it."""
 
 import logging
-from itertools import count
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from wikigraph.columns.arrow import number_array, text_array
-from wikigraph.errors import InputError, quoted
+from wikigraph.errors import AS_A_NOTE, InputError, quoted
 from wikigraph.index.added_columns.column_choice import header_of, place_of_key
 from wikigraph.index.added_columns.matched_tables import keys_in
 from wikigraph.index.keys.found_pages import KIND_NAMES, FoundPages, MatchedBy
+from wikigraph.index.keys.key_kinds import trimmed
 from wikigraph.index.keys.key_spellings import fitting, unguarded
-from wikigraph.index.keys.page_keys import PageFinder, trimmed
+from wikigraph.index.keys.page_keys import PageFinder
 from wikigraph.index.keys.unmatched_keys import LACKING, advice_on_no_match, causes_of_loss, examples_of
 from wikigraph.options import LookupOptions
 from wikigraph.query.lookup_table import table_of_keys
@@ -21,6 +22,10 @@ from wikigraph.query.page_columns import column_names
 from wikigraph.read.column_types import TEXT
 from wikigraph.read.keyed_tables import KeyedTable
 from wikigraph.store.store import Store
+from wikigraph.write.column_kinds import numbered_apart
+
+if TYPE_CHECKING:
+    from wikigraph.read.tables.inputs import TableInput
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +42,7 @@ class _Column(NamedTuple):
     values: pa.Array | pa.ChunkedArray
 
 
-def lookup(store: Store, keys: Any, options: LookupOptions) -> pa.Table:
+def lookup(store: Store, keys: "TableInput | Sequence[str]", options: LookupOptions) -> pa.Table:
     """`keys` is a path, an Arrow table, a DataFrame or a list. A row without a page has nulls, and `matched` none."""
     columns = column_names(store, _USUAL_COLUMNS if options.columns is None else options.columns)
     finder = PageFinder.of(store)
@@ -123,15 +128,12 @@ def _columns_of_pages(store: Store, found: FoundPages, names: list[str]) -> list
 def _side_by_side(table_name: str, own: list[_Column], added: list[_Column]) -> pa.Table:
     """The user's columns keep their names. A later column whose name is taken gets a number after it."""
     columns = own + added
-    taken = {column.field.name for column in columns}
-    fields: dict[str, pa.Field] = {}
-    for place, (field, _) in enumerate(columns):
-        name = field.name
-        if name in fields:
-            name = next(numbered for number in count(2) if (numbered := f"{field.name}_{number}") not in taken)
-            taken.add(name)
+    names = numbered_apart([column.field.name for column in columns])
+    fields = []
+    for place, ((field, _), name) in enumerate(zip(columns, names, strict=True)):
+        if name != field.name:
             whose = "its next such column" if place < len(own) else "the one that is added"
             message = f"{table_name} has a column {quoted(field.name)}, so {whose} is named {quoted(name)}."
-            log.warning("%s", message, extra={"label": "note"})
-        fields[name] = field.with_name(name)
-    return pa.Table.from_arrays([column.values for column in columns], schema=pa.schema(fields.values()))
+            log.warning("%s", message, extra=AS_A_NOTE)
+        fields.append(field.with_name(name))
+    return pa.Table.from_arrays([column.values for column in columns], schema=pa.schema(fields))

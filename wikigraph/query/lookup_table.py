@@ -1,18 +1,19 @@
 """The table that `lookup` is given: one with a header, a file with a key a line, or a program's list of keys."""
 
 import logging
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from wikigraph.columns.arrow import table_of, text_array
 from wikigraph.errors import InputError, UsageError, quoted
 from wikigraph.index.added_columns.misreadings import is_usual_header, names_a_page
+from wikigraph.index.keys.key_kinds import kind_by_looks
 from wikigraph.index.keys.key_spellings import fitting
 from wikigraph.index.keys.key_urls import URL_START
-from wikigraph.index.keys.page_keys import PageFinder, kind_by_looks
+from wikigraph.index.keys.page_keys import PageFinder
 from wikigraph.io.paths import as_list
 from wikigraph.options import LookupOptions
 from wikigraph.read import key_lists
@@ -28,10 +29,13 @@ from wikigraph.read.keyed_tables import (
     table_in,
 )
 
+if TYPE_CHECKING:
+    from wikigraph.read.tables.inputs import TableInput
+
 log = logging.getLogger(__name__)
 
 
-def table_of_keys(finder: PageFinder, given: Any, options: LookupOptions) -> KeyedTable:
+def table_of_keys(finder: PageFinder, given: "TableInput | Sequence[str]", options: LookupOptions) -> KeyedTable:
     """Keys that come without a header get the name `key`."""
     if isinstance(given, str | PathLike):
         return _in_files(finder, given, options)
@@ -46,7 +50,7 @@ def table_of_keys(finder: PageFinder, given: Any, options: LookupOptions) -> Key
 
 
 def _as_array(keys: Iterable[Any]) -> pa.Array:
-    listed = sorted(keys, key=str) if isinstance(keys, Set) else list(keys)
+    listed: list[Any] = sorted(keys, key=str) if isinstance(keys, Set) else list(keys)
     if all(key is None or isinstance(key, str) for key in listed):
         return key_lists.key_array(listed)
     try:
@@ -71,6 +75,9 @@ def _in_file(finder: PageFinder, path: str, options: LookupOptions) -> KeyedTabl
     file = load_file(path, options)
     if isinstance(file, KeyedTable):
         return file
+    if file.is_named("wiki", "wikitext"):
+        titles = [title for title in key_lists.titles_in_wikitext(file) if title.strip()]
+        return KeyedTable(file.name, table_of(key=text_array(titles)))
     has_a_header = options.header or options.column is not None
     if options.lines or (file.is_named("txt") and not has_a_header and not options.sep):
         return _without_header(file)
@@ -99,7 +106,7 @@ def _without_header(file: TextFile) -> KeyedTable:
             f"{file.name} should have a key a line, and has columns with tabs between them. "
             "If its first line names them, give `header=True`."
         )
-    return KeyedTable(file.name, table_of(key=text_array(lines)))
+    return KeyedTable(file.name, table_of(key=text_array(key_lists.without_bullets(lines))))
 
 
 def _is_a_key(finder: PageFinder, file: TextFile, first_line: str) -> bool:

@@ -19,6 +19,7 @@ _WAYS_TO_GET = {
     "page_id": _FROM_A_DUMP,
     "namespace": _FROM_A_DUMP,
     "bytes": _FROM_A_DUMP,
+    "categories": "They come from an XML dump, or from the SQL table categorylinks",
     "wikidata": _PAGE_PROPS,
     "disambiguation": f"{_PAGE_PROPS}; or with `--disambiguation TEMPLATE`, for the template that marks them",
     "views": "`wikigraph attach INDEX pageviews-*` adds it, from the files that `download WIKI --kind views` fetches",
@@ -45,7 +46,8 @@ def column_names(store: Store, given: str | Sequence[str] | None) -> list[str]:
 
 def require_values(store: Store, column: str) -> None:
     """Raise UsageError if the column is null for every page, since a test of it would then say nothing."""
-    if len(store.pages) and not store.pages.has_values(column):
+    has_values = len(store.categories) > 0 if column == "categories" else store.pages.has_values(column)
+    if len(store.pages) and not has_values:
         raise UsageError(f"no page of {store.name} has a value in the column {quoted(column)}{way_to_get(column)}")
 
 

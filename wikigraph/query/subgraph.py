@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from minispark.fs import PathLike
 from wikigraph.columns.arrow import number_array
-from wikigraph.errors import UsageError
 from wikigraph.native.arrays import Flags, Floats, Ids, Ints
 from wikigraph.progress import Progress, ProgressCallback
+from wikigraph.query.counts import check_counts
 from wikigraph.query.row_sets import as_array
 from wikigraph.store.store import Store
 from wikigraph.store.tables import RowNumbers
@@ -77,8 +77,7 @@ class Subgraph:
 
     def pieces(self, limit: int | None = None, *, progress: ProgressCallback | None = None) -> Iterator[pa.Table]:
         """The rows of `links`, as tables of at most 65,536 rows."""
-        if limit is not None and limit < 0:
-            raise UsageError(f"`limit=` must be a whole number from 0, not {limit!r}")
+        check_counts(limit=limit)
         are_few = limit is not None and limit <= _FEW_LINKS
         titles_of = self._read_titles if are_few else self._copied_titles
         with self._store.reading():

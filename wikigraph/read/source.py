@@ -20,7 +20,7 @@ _ZEROS = 32
 _UNPACKED_BY_SPARK = (".gz", ".bz2", ".zst")
 # No reader takes these kinds.
 _ADVICE = {
-    FileKind.ZIP: "{name} is {kind}. Unpack it, or save it as tab-separated text.",
+    FileKind.ZIP: "{name} is {kind}. Unpack it; or if it is a spreadsheet, save it as CSV.",
     FileKind.TAR: "{name} is {kind}. Unpack it first.",
 }
 

@@ -31,6 +31,8 @@ _NEIGHBOURS = 200
 # and among the titles of so many of the highest pages.
 _SEARCHED = 1 << 18
 
+NO_CATEGORIES = "this index has no categories. They come from an XML dump, or from the SQL table categorylinks"
+
 
 class Store:
     """Maps all files at once, so it goes on working if the index is replaced. Threads may share it.
@@ -204,7 +206,7 @@ class Store:
     def resolve_category(self, typed: str) -> Found:
         """As `resolve`, for a category's row. Its name may have the prefix of its namespace."""
         if not len(self.categories):
-            raise UnknownTitleError("this index has no categories", typed)
+            raise UnknownTitleError(NO_CATEGORIES, typed)
         names = self.category_names
         title = self.categories.title
         name = typed if names.equal(typed) else self._without_category_prefix(typed)

@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple, Never
 from urllib.parse import parse_qs, unquote
 
-from wikigraph.errors import MissingPageError, UnknownTitleError, quoted
+from wikigraph.errors import AS_A_NOTE, MissingPageError, UnknownTitleError, quoted
 from wikigraph.titles.encoded import encodings_of
 from wikigraph.titles.spelling import fold_for, loose
 
@@ -62,7 +62,7 @@ class Found(NamedTuple):
 def announce(found: Found) -> int:
     """Log the note as a warning, which commands print on standard error, and return the page."""
     if found.note:
-        log.warning("%s", found.note, extra={"label": "note"})
+        log.warning("%s", found.note, extra=AS_A_NOTE)
     return found.page
 
 

@@ -39,6 +39,11 @@ def paging_of_pages(asked: Asked) -> Paging:
     return IN_STORED_ORDER if asked.get("sort", "rank") in ("rank", "place") else SORTED
 
 
+def most_chains_of(links: int) -> int:
+    """How many chains of so many links an answer or a file may have. Each has one more title than it has links."""
+    return MOST_TITLES_IN_CHAINS // (links + 1)
+
+
 class Answers:
     """Threads may share this. `others` are the indexes that the filter `missing_in` may name."""
 
@@ -96,8 +101,7 @@ class Answers:
             body["rows"] = []
             body["causes"] = paths.why_none()
         else:
-            most_chains = MOST_TITLES_IN_CHAINS // (paths.links + 1)
-            limit = min(asked.get("limit", CHAINS.step), most_chains)
+            limit = min(asked.get("limit", CHAINS.step), most_chains_of(paths.links))
             body["rows"] = list(paths.chains(limit, offset=offset))
         return body
 

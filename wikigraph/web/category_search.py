@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from wikigraph.api.index import Index
 from wikigraph.errors import UnknownTitleError
+from wikigraph.query.alternatives import literal
 from wikigraph.titles.spelling import loose
-from wikigraph.web.filter_kinds import literal
 
 # Only so many of the largest matches are put in the order of their nearness.
 _MOST_WEIGHED = 2000

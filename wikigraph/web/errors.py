@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from starlette.responses import JSONResponse, Response
 
 from wikigraph.errors import MissingPageError, OldIndexError, UnknownTitleError, UsageError, WikigraphError
-from wikigraph.query.alternatives import alternatives_in
-from wikigraph.web.filter_kinds import KIND_OF, label_of, literal, parameters_holding
+from wikigraph.query.alternatives import alternatives_in, literal
+from wikigraph.web.filter_kinds import KIND_OF, label_of, parameters_holding
 from wikigraph.web.parameters import REPEATABLE, TITLES, Asked, Query
 from wikigraph.web.rendering import address
 

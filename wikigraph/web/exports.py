@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from wikigraph.query.answer_tables import CHAIN_SCHEMA, chain_tables, givers_table
 from wikigraph.query.lazy_rows import LazyRows
-from wikigraph.web.answers import MOST_TITLES_IN_CHAINS, RELATED_PAGES, Answers, kind_of_change
+from wikigraph.web.answers import RELATED_PAGES, Answers, kind_of_change, most_chains_of
 from wikigraph.web.notes import note
 from wikigraph.web.parameters import Asked, only_one, required
 from wikigraph.web.table_columns import PageColumns
@@ -36,11 +36,6 @@ class ListFile:
         return (piece.select(names) for piece in self.rows.pieces())
 
 
-def most_chains_in_a_file(links: int) -> int:
-    """A file has a row for each title of each chain, and a chain of so many `links` has one more title."""
-    return MOST_TITLES_IN_CHAINS // (links + 1)
-
-
 class Exports:
     """Each method takes a request's parameters. Threads may share this."""
 
@@ -56,7 +51,7 @@ class Exports:
             sort=asked.get("sort", "rank"), reverse="reverse" in asked, limit=MOST_IN_A_DOWNLOAD, **filters
         )
         total = self._wiki.count(**filters) if len(rows) == MOST_IN_A_DOWNLOAD else len(rows)
-        return ListFile(rows, _says_if_cut(len(rows), total, "pages"), columns)
+        return _file_of(rows, total, "pages", columns)
 
     def categories(self, asked: Asked) -> ListFile:
         filters = self._answers.category_filters(asked)
@@ -91,7 +86,7 @@ class Exports:
 
     def paths(self, asked: Asked) -> ListFile:
         paths = self._answers.shortest_paths(asked)
-        most_chains = most_chains_in_a_file(paths.links or 0)
+        most_chains = most_chains_of(paths.links or 0)
         table = pa.concat_tables([CHAIN_SCHEMA.empty_table(), *chain_tables(paths.chains(most_chains))])
         is_cut = paths.count() > most_chains
         if is_cut:
@@ -100,11 +95,12 @@ class Exports:
 
 
 def _first_of(table: pa.Table, total: int, command: str) -> ListFile:
-    return ListFile(LazyRows.of(table), _says_if_cut(len(table), total, command))
+    return _file_of(LazyRows.of(table), total, command)
 
 
-def _says_if_cut(rows: int, total: int, command: str) -> bool:
-    """Whether the `rows` are fewer than the list's `total`. If they are, the client gets a note."""
-    if rows < total:
-        note(f"Only the first {rows:,} of {total:,} rows are here. `wikigraph {command}` gives them all.")
-    return rows < total
+def _file_of(rows: LazyRows, total: int, command: str, columns: list[str] | None = None) -> ListFile:
+    """If the `rows` are fewer than the list's `total`, the client gets a note."""
+    is_cut = len(rows) < total
+    if is_cut:
+        note(f"Only the first {len(rows):,} of {total:,} rows are here. `wikigraph {command}` gives them all.")
+    return ListFile(rows, is_cut, columns)

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from wikigraph.web.filter_kinds import KIND_OF, FilterKind, is_negated, label_of, literal, opposite_of
+from wikigraph.query.alternatives import literal
+from wikigraph.web.filter_kinds import KIND_OF, FilterKind, is_negated, label_of, opposite_of
 from wikigraph.web.parameters import Parameter
 
 FORM_PATH = "/pages/form"

@@ -50,8 +50,3 @@ def opposite_of(parameter: str) -> str:
 def label_of(parameter: str) -> str:
     kind = KIND_OF[parameter]
     return kind.negated_label if kind.negated_label and is_negated(parameter) else kind.label
-
-
-def literal(text: str) -> str:
-    """A filter's value that means this very text. Otherwise a bar in it would mean "or"."""
-    return text.replace("|", r"\|")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from wikigraph.api.index import Index
 from wikigraph.errors import MissingPageError, UnknownTitleError, UsageError, quoted
-from wikigraph.query.alternatives import alternatives_in
+from wikigraph.query.alternatives import alternatives_in, literal
 from wikigraph.web.category_search import best_categories
 from wikigraph.web.errors import DepthWithoutCategory
-from wikigraph.web.filter_kinds import KIND_OF, literal, parameters_holding
+from wikigraph.web.filter_kinds import KIND_OF, parameters_holding
 from wikigraph.web.parameters import Asked
 
 FILTERS = [*KIND_OF, "depth", "orphans", "dead_ends"]

@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 import jinja2
 
 from wikigraph.errors import counted
+from wikigraph.query.alternatives import literal
 from wikigraph.web import charts
-from wikigraph.web.filter_kinds import literal
 from wikigraph.web.live_wiki import LiveWiki
 from wikigraph.web.rules import About, Rules
 from wikigraph.web.table_columns import ShownColumn, added_value, left_out_on_a_phone, plain_value

@@ -4,13 +4,14 @@ from functools import cached_property
 from typing import Any
 
 from wikigraph.errors import OldIndexError, UnknownTitleError
+from wikigraph.query.alternatives import literal
 from wikigraph.query.filters.conditions import conditions_in
 from wikigraph.web import filter_form, pictures
 from wikigraph.web.answers import CHAINS, CHANGES, IN_STORED_ORDER, Answers, Json, paging_of_pages
 from wikigraph.web.category_search import best_categories
 from wikigraph.web.command_lines import command_line
-from wikigraph.web.exports import most_chains_in_a_file
-from wikigraph.web.filter_kinds import KINDS, literal, parameters_holding
+from wikigraph.web.exports import most_chains_of
+from wikigraph.web.filter_kinds import KINDS, parameters_holding
 from wikigraph.web.front_page import FrontPage, front_page
 from wikigraph.web.notes import collected_notes, note
 from wikigraph.web.page_filters import FILTERS
@@ -96,7 +97,7 @@ class Views:
             "found": found,
             "picture": pictures.chains_by_step(found["rows"]),
             "pager": _pager(CHAINS, asked, found),
-            "most_chains": most_chains_in_a_file(found["links"] or 0),
+            "most_chains": most_chains_of(found["links"] or 0),
         }
 
     def pages(self, asked: Asked) -> TemplateValues:

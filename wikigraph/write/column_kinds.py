@@ -50,8 +50,8 @@ def is_list_of_text(kind: pa.DataType) -> bool:
     return is_list(kind) and is_text(kind.value_type)
 
 
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """The names for a format that finds a column by its name. A second `title` becomes `title_1`, with a warning."""
+def numbered_apart(names: Sequence[str]) -> list[str]:
+    """The names, with a number after each that repeats an earlier one. A second `title` becomes `title_1`."""
     taken = set(names)
     distinct: list[str] = []
     for name in names:
@@ -62,6 +62,14 @@ def distinct_names(names: Sequence[str]) -> list[str]:
                 number += 1
             new_name = f"{name}_{number}"
             taken.add(new_name)
-            log.warning("the name %s is taken, so that column is written as %s", quoted(name), quoted(new_name))
         distinct.append(new_name)
+    return distinct
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names for a format that finds a column by its name. Each that has to change gets a warning."""
+    distinct = numbered_apart(names)
+    for name, new_name in zip(names, distinct, strict=True):
+        if new_name != name:
+            log.warning("the name %s is taken, so that column is written as %s", quoted(name), quoted(new_name))
     return distinct

@@ -141,7 +141,8 @@ def _form_of_name(name: str, is_directory: bool) -> Form:
         return Form.WORKBOOK
     raise UsageError(
         f"cannot tell what to write to {name}: end it in .tsv, .csv, .jsonl or .txt (and .gz, .bz2 or .zst), "
-        "in .parquet, or in / for a directory of parts. The answer to a question can also be .xlsx or .wiki"
+        "in .parquet, or in / for a directory of parts. The answer to a question can also be .xlsx or .wiki, "
+        "and links can be .graphml"
     )
 
 

@@ -86,7 +86,7 @@ def test_sql_tables_with_wikimedias_list(shared, tmp_path):
     facts = facts_of(Index.build(sorted(tmp_path.glob("*.gz")), tmp_path / "index"))
     assert facts["source 2"] == "frwiki-20261001-pagelinks.sql.gz"
     assert facts["source 2 published sum"] == "SHA-1 f5409c486caf367a7d08e7f687303cbdbdf8800b"
-    assert facts["citation"].endswith("dated 2026-10-01 (frwiki-20261001-page.sql.gz and 2 more files).")
+    assert facts["citation"].endswith("dated 2026-10-01 (frwiki-20261001-pagelinks.sql.gz and 2 more files).")
 
 
 def test_a_partial_dump_is_cited_as_one(tmp_path):

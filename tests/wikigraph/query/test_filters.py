@@ -21,6 +21,7 @@ SUBCATEGORIES = {"A": ["B"], "B": ["C", "D"], "C": ["A"], "D": [], "E": []}
 
 rng = random.Random(4)
 LINKS = {title: set(rng.sample(TITLES + MISSING, rng.choice([0, 1, 4]))) - {title} for title in TITLES}
+LINKS[TITLES[0]] |= set(MISSING)  # Without a link to it, a title is no missing page.
 CATEGORIES = {title: set(rng.sample(sorted(SUBCATEGORIES), rng.choice([0, 1, 2]))) for title in TITLES}
 TEXTS = {
     title: "".join([*(f"[[{each}]]" for each in LINKS[title]), *(f"[[Category:{each}]]" for each in CATEGORIES[title])])
@@ -134,6 +135,10 @@ def test_any_filters_together(wiki, chosen, depth, limit):
         ("grade=FA|null", {"FA", None}),
         ("grade!=null|FA", {"GA", "a|b"}),
         ('"grade"=fa', set()),
+        ("grade='a|b'", {"a|b"}),
+        (r'grade=FA|"a\|b" | GA', {"FA", "GA", "a|b"}),
+        ("grade!='FA|GA'", {"FA", "GA", "a|b"}),
+        ("grade='Til Death|FA|Rock 'n' Roll", {"FA"}),
     ],
 )
 def test_several_values_and_nulls(wiki, condition, grades):
@@ -254,3 +259,33 @@ def test_what_another_wiki_lacks(tmp_path, caplog):
     for one, other in (ours, without_items), (without_items, ours):
         with pytest.raises(UsageError, match=r"dd.index has a value in the column 'wikidata'.*page_props"):
             one.count(missing_in=other)
+
+
+def test_an_index_says_that_it_has_no_subcategories(wiki, tmp_path, caplog):
+    wiki.count(category="A", depth=2)
+    (tmp_path / "dump.xml").write_bytes(dump(page("Sun", "[[Category:Stars]]", 0)))
+    flat = Index.build(tmp_path / "dump.xml", tmp_path / "index")
+    flat.count(category="Stars")
+    assert "no subcategories" not in caplog.text
+    flat.count(category="Stars", depth=1)
+    flat.categories(parent="Stars")
+    flat.sql("from subcategories")
+    assert caplog.text.count("this index has no subcategories") == 3
+
+
+def test_an_index_says_that_it_has_no_categories(tmp_path, caplog):
+    plain = Index.build(graph_table([("a", "b")]), tmp_path / "index")
+    for filters in {"where": "categories=0"}, {"category": "Stars"}:
+        with pytest.raises((UsageError, UnknownTitleError), match="the SQL table categorylinks"):
+            plain.count(**filters)
+    plain.categories()
+    plain.sql("from categories")
+    plain.sql("from categories join pages on page = title")
+    assert caplog.text.count("the SQL table categorylinks") == 3
+
+
+@pytest.mark.parametrize("mistake", [{"limit": -1}, {"limit": 1.5}, {"params": "Sun"}, {"workers": "2"}])
+def test_an_argument_of_the_wrong_kind_is_named(wiki, mistake):
+    (name,) = mistake
+    with pytest.raises(UsageError, match=f"`{name}=` must be"):
+        wiki.sql("from pages", **mistake)

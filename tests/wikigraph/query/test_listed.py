@@ -101,3 +101,21 @@ def test_a_set_of_titles(wiki):
 def test_a_file_that_is_no_list_of_pages(listed, content, message):
     with pytest.raises(InputError, match=message):
         listed(content)
+
+
+def test_titles_that_are_not_in_a_set_are_refused(wiki):
+    with pytest.raises(UsageError, match="Give titles as a set"):
+        wiki.count(in_=[])
+    with pytest.raises(InputError, match="'Sun' is a page, and no file"):
+        wiki.count(in_=["Sun", "Heroes"])
+    with pytest.raises(UsageError, match="a file's path or a set, not ChunkedArray"):
+        wiki.count(in_=wiki.pages["title"])
+
+
+def test_no_title_is_taken_for_markup_in_silence(listed, caplog):
+    assert listed("[[Sun]]\n!!!\n") == {"Sun"}
+    assert "such as '!!!'" in caplog.text
+    assert listed("{|\n|+ To do\n! title\n|-\n| [[Sun]]\n| 1984\n|-\n| C#\n| 2\n|}\n") == {"Sun"}
+    assert "rows of a table that have no link, and are left out: 1" in caplog.text
+    assert listed("Sun\n- Heroes\n1984\n") == {"Sun", "1984"}
+    assert "such as '- Heroes'" in caplog.text

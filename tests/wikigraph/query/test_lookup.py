@@ -190,7 +190,7 @@ def test_the_columns_of_the_page_table(wiki):
 
 def test_a_users_rows_and_columns_come_out_as_typed(job, built, tmp_path):
     rows = [
-        ["code", "title", "rank", "a, b", "page", "page_2", "code"],
+        ["code", "title", "rank", "a, b", "page", "page_1", "code"],
         ["007", "sol", "-5", ' "x" ', "1.50", "TRUE", "1e3"],
         ["", "", "", "", "", "", ""],
         ["007", "sol", "NA", "two\nlines", "", "", ""],
@@ -201,10 +201,10 @@ def test_a_users_rows_and_columns_come_out_as_typed(job, built, tmp_path):
     said = job("lookup", built.directory, "mine.csv", "--column", "title", "-o", "out.csv").stderr
     with (tmp_path / "out.csv").open(newline="") as file:
         header, *written = csv.reader(file)
-    assert header == [*rows[0][:-1], "code_2", "page_3", "matched", "rank_2", "place"]
+    assert header == [*rows[0][:-1], "code_1", "page_2", "matched", "rank_1", "place"]
     assert [row[:7] for row in written] == rows[1:]
     assert [row[7:9] for row in written] == [["Sun", "redirect"], ["", "none"], ["Sun", "redirect"], ["'-ism", "title"]]
-    assert "has a column 'rank', so the one that is added is named 'rank_2'" in said
+    assert "has a column 'rank', so the one that is added is named 'rank_1'" in said
 
 
 def test_the_output_may_not_replace_the_input(job, built, tmp_path):
@@ -309,3 +309,20 @@ def test_neither_kernels_nor_pandas_are_loaded(built, tmp_path):
     )
     command = [sys.executable, "-c", script, built.directory, tmp_path]
     assert subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("keys.txt", "* Sol\n* Åland\n"), ("keys.wiki", "{|\n! title\n|-\n| [[Sol]] || 1\n|-\n| [[Åland]] || 2\n|}\n")],
+)
+def test_an_editors_list(lookup, name, content):
+    assert matches(lookup(name, content)) == [("Sun", "redirect"), ("Åland", "title")]
+
+
+def test_a_line_break_in_a_quoted_key_starts_no_row(lookup):
+    assert lookup("keys.csv", 'title\n"a\nb"\n\nSun\n')["title"].to_pylist() == ["a\nb", "", "Sun"]
+
+
+def test_the_shell_is_advised_of_flags(wiki, job, tmp_path):
+    (tmp_path / "keys.csv").write_text("Sun\nC\n")
+    assert "If it is a key, give --lines" in job("lookup", wiki.directory, "keys.csv").stderr

@@ -10,7 +10,8 @@ from wikigraph.columns.arrow import text_array
 from wikigraph.errors import InputError, UsageError, quoted
 from wikigraph.index.added_columns.column_choice import header_of
 from wikigraph.index.keys.found_pages import KeyKind
-from wikigraph.index.keys.page_keys import PageFinder, kind_by_header, kind_by_looks
+from wikigraph.index.keys.key_kinds import kind_by_header, kind_by_looks
+from wikigraph.index.keys.page_keys import PageFinder
 from wikigraph.read.column_types import TEXT
 from wikigraph.read.keyed_tables import KeyedTable
 

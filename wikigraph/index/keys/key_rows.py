@@ -66,7 +66,8 @@ def rows_of_texts(
 
     def sifted(run: RowNumbers, stored: pa.Array) -> tuple[Ints, pa.Array]:
         texts = respell(stored) if respell else stored
-        if respell and texts is stored:
+        was_searched_before = respell is not None and texts is stored
+        if was_searched_before:
             return np.empty(0, np.int64), stored.slice(0, 0)
         passing = np.flatnonzero(sieve.passes(_hashes_of(texts)))
         return run[0] + passing, texts.take(number_array(passing))

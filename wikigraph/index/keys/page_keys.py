@@ -5,20 +5,30 @@ this takes is a block's hash table, and a few bytes for each key and for each pa
 """
 
 import logging
-import re
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikigraph.columns.arrow import number_array, text_scalar
-from wikigraph.errors import UsageError, quoted
+from wikigraph.columns.arrow import number_array
+from wikigraph.errors import AS_A_NOTE, UsageError, quoted
 from wikigraph.index.keys.found_pages import KIND_NAMES, FoundPages, KeyKind, MatchedBy
+from wikigraph.index.keys.key_kinds import (
+    ITEM,
+    ITEM_URL,
+    PAGE_ID,
+    digits_in,
+    kind_by_header,
+    kind_by_looks,
+    looking_like,
+    trimmed,
+    without_nulls,
+)
 from wikigraph.index.keys.key_rows import rows_of, rows_of_texts
 from wikigraph.index.keys.key_spellings import fitting
 from wikigraph.index.keys.key_urls import URL_START
 from wikigraph.index.keys.title_keys import TitleFinder, Titles
-from wikigraph.native.arrays import Flags, Ints
+from wikigraph.native.arrays import Ints
 from wikigraph.store.manifest import Manifest, is_of_a_plain_graph
 from wikigraph.store.names import Names
 from wikigraph.store.store import Store
@@ -27,20 +37,8 @@ from wikigraph.store.tables import MappedTable
 log = logging.getLogger(__name__)
 
 _KEYS_AT_A_TIME = 1 << 21
-# pandas writes 12.0 for 12 in a column that has gaps.
-_ID = r"^(?P<digits>[0-9]{1,18})(?:\.0)?$"
-_BEFORE_ITEM = r"(?:https?://)?(?:www\.|m\.)?wikidata\.org/(?:wiki|entity)/|wd:"
-_ITEM = rf"^(?:{_BEFORE_ITEM})?[Qq](?P<digits>[0-9]+)$"
-_ITEM_URL = rf"^(?:{_BEFORE_ITEM})[Qq][0-9]+$"
-_LOOKS: dict[KeyKind, str] = {"id": _ID, "item": _ITEM}
-# A large wiki has a few titles such as Q1. A list of items is still one if it finds this many times as many pages so.
+# A large wiki has a few titles such as Q1. Keys still count as items if that finds this many times as many pages.
 _ITEMS_FOR_A_TITLE = 20
-# The headers that say what a column holds, in lower case and without spaces or underscores. A plain `id` says nothing.
-_HEADERS: dict[KeyKind, tuple[str, ...]] = {
-    "title": ("title", "pagetitle", "article"),
-    "id": ("pageid", "curid"),
-    "item": ("wikidata", "wikidataid", "wikidataitem", "wikibaseitem", "item", "qid"),
-}
 
 
 class PageFinder:
@@ -74,14 +72,14 @@ class PageFinder:
         """
         if kind:
             return self.find_as(kind, keys)
-        other = kind_by_looks(keys)
-        named = kind_by_header(header)
-        if other == "title" or named == "title":
+        by_looks = kind_by_looks(keys)
+        by_header = kind_by_header(header)
+        if "title" in (by_looks, by_header):
             found = self.find_as("title", keys)
-        elif named == other:
-            found = self.find_as(other, keys)
+        elif by_header == by_looks:
+            found = self.find_as(by_looks, keys)
         else:
-            found = self._by_the_reading_that_fits(keys, header, other)
+            found = self._by_the_reading_that_fits(keys, header, by_looks)
         self._find_other_kinds(keys, header, found)
         return found
 
@@ -99,26 +97,30 @@ class PageFinder:
         column = {"title": "title", "id": "page_id", "item": "wikidata"}[kind]
         return self._pages.has_values(column)
 
-    def _by_the_reading_that_fits(self, keys: pa.ChunkedArray, header: str, other: KeyKind) -> FoundPages:
+    def _by_the_reading_that_fits(self, keys: pa.ChunkedArray, header: str, kind: KeyKind) -> FoundPages:
+        """The keys look like this `kind`, which is ids or items. They may yet be titles."""
         as_titles = self.find_as("title", keys)
-        if self.is_of_a_plain_graph and (other == "id" or as_titles.has_page.any()):
+        if self.is_of_a_plain_graph and (kind == "id" or as_titles.has_page.any()):
             return as_titles
-        as_other = self.find_as(other, keys)
-        titles = int(looking_like(other, keys, np.flatnonzero(as_titles.has_page)).sum())
-        others = int(as_other.has_page.sum())
-        if not titles and not others:
-            return as_titles if as_titles.has_page.any() else as_other
-        are_plainly_items = other == "item" and others >= _ITEMS_FOR_A_TITLE * titles
-        if titles and others and not are_plainly_items:
+        as_kind = self.find_as(kind, keys)
+        title_matches = int(looking_like(kind, keys, np.flatnonzero(as_titles.has_page)).sum())
+        kind_matches = int(as_kind.has_page.sum())
+        if not title_matches and not kind_matches:
+            return as_titles if as_titles.has_page.any() else as_kind
+
+        chosen, rejected = (as_kind, as_titles) if kind_matches else (as_titles, as_kind)
+        if not title_matches or not kind_matches:
+            reason = f"none is among the index's {KIND_NAMES[rejected.kind]}"
+        elif kind == "item" and kind_matches >= _ITEMS_FOR_A_TITLE * title_matches:
+            reason = f"only {title_matches:,} of them would match the index's titles"
+        else:
             raise UsageError(
-                f"the keys in {quoted(header)} could be titles ({titles:,} would match) or {KIND_NAMES[other]} "
-                f'({others:,} would). Give `key="title"` or `key="{other}"`'
+                f"the keys in {quoted(header)} could be titles ({title_matches:,} would match) or {KIND_NAMES[kind]} "
+                f'({kind_matches:,} would). Give `key="title"` or `key="{kind}"`'
             )
-        chosen, rejected = (as_other, as_titles) if others else (as_titles, as_other)
-        few = f"only {titles:,} of them would match" if titles and others else "none is among"
         _note(
-            f"the keys in {quoted(header)} are taken for {KIND_NAMES[chosen.kind]}, since {few} the index's "
-            f"{KIND_NAMES[rejected.kind]} (`key=` says which they are)."
+            f"the keys in {quoted(header)} are taken for {KIND_NAMES[chosen.kind]}, since {reason} "
+            "(`key=` says which they are)."
         )
         return chosen
 
@@ -131,8 +133,8 @@ class PageFinder:
 
         left = found.places_left()
         texts = trimmed(keys, left)
-        is_item = fitting(texts, _ITEM)
-        is_url = fitting(texts, URL_START) | fitting(texts, _ITEM_URL)
+        is_item = fitting(texts, ITEM)
+        is_url = fitting(texts, URL_START) | fitting(texts, ITEM_URL)
         # Under a header such as `wikidata`, a word such as None stands for a gap, although it may be a title too.
         may_be_title = found.kind == "item" and kind_by_header(header) != "item"
         if found.kind != "item":
@@ -157,45 +159,13 @@ class PageFinder:
         return found
 
     def _by_id(self, keys: pa.Array) -> FoundPages:
-        pages = rows_of(_digits(keys, _ID).cast(pa.int64()), self._pages.whole("page_id"))
+        pages = rows_of(digits_in(keys, PAGE_ID).cast(pa.int64()), self._pages.whole("page_id"))
         return FoundPages.of("id", pages, MatchedBy.ID)
 
     def _by_item(self, keys: pa.Array) -> FoundPages:
-        items = pc.utf8_replace_slice(_digits(keys, _ITEM), 0, 0, "Q")
+        items = pc.utf8_replace_slice(digits_in(keys, ITEM), 0, 0, "Q")
         return FoundPages.of("item", rows_of_texts(items, self._pages, "wikidata"), MatchedBy.ITEM)
 
 
-def kind_by_header(header: str) -> KeyKind | None:
-    word = re.sub("[ _-]", "", header.lower())
-    return next((kind for kind, words in _HEADERS.items() if word in words), None)
-
-
-def kind_by_looks(keys: pa.ChunkedArray) -> KeyKind:
-    """`id` or `item` if most keys look like one. Empty keys do not count."""
-    sample = trimmed(keys, np.arange(0, len(keys), len(keys) // 10_000 + 1))
-    filled = fitting(sample, ".").sum()
-    return next((kind for kind, looks in _LOOKS.items() if 2 * fitting(sample, looks).sum() > filled), "title")
-
-
-def looking_like(kind: KeyKind, keys: pa.ChunkedArray, places: Ints) -> Flags:
-    """Which of the keys at some places look like page ids, or like items."""
-    return fitting(trimmed(keys, places), _LOOKS[kind])
-
-
-def without_nulls(keys: pa.ChunkedArray) -> pa.Array:
-    """The keys in one piece, with an empty one for each null."""
-    return keys.combine_chunks().fill_null(text_scalar(""))
-
-
-def trimmed(keys: pa.ChunkedArray, places: Ints) -> pa.Array:
-    """The keys at some places, without the spaces at their ends."""
-    return pc.utf8_trim_whitespace(without_nulls(keys.take(number_array(places))))
-
-
-def _digits(keys: pa.Array, pattern: str) -> pa.Array:
-    """The group `digits` of each key; null for a key that does not fit the pattern."""
-    return pc.struct_field(pc.extract_regex(pc.utf8_trim_whitespace(keys), pattern), "digits")
-
-
 def _note(text: str) -> None:
-    log.warning("%s", text, extra={"label": "note"})
+    log.warning("%s", text, extra=AS_A_NOTE)

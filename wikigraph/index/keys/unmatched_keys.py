@@ -6,9 +6,10 @@ import pyarrow as pa
 from wikigraph.columns.arrow import number_array
 from wikigraph.errors import quoted
 from wikigraph.index.keys.found_pages import KeyKind
+from wikigraph.index.keys.key_kinds import looking_like, trimmed
 from wikigraph.index.keys.key_spellings import fitting
 from wikigraph.index.keys.key_urls import URL_START
-from wikigraph.index.keys.page_keys import PageFinder, looking_like, trimmed
+from wikigraph.index.keys.page_keys import PageFinder
 from wikigraph.native.arrays import Ints
 
 _EXAMPLES = 3

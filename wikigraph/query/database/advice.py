@@ -6,9 +6,11 @@ import re
 import duckdb
 
 from wikigraph.errors import InputError, UsageError, WikigraphError
+from wikigraph.query.categories import warn_if_no_categories, warn_if_no_subcategories
 from wikigraph.query.database.connecting import Database
 from wikigraph.query.database.tokens import words_of
 from wikigraph.query.page_columns import require_values, way_to_get
+from wikigraph.store.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +32,14 @@ def warn_of_empty_columns(database: Database, query: str) -> None:
                     require_values(store, column)
                 except UsageError as error:
                     log.warning("%s", error)
+
+
+def warn_of_empty_tables(store: Store, query: str) -> None:
+    words = set(words_of(query))
+    if "categories" in words and "pages" not in words:  # With `pages`, the warning on that column says the same.
+        warn_if_no_categories(store)
+    if "subcategories" in words:
+        warn_if_no_subcategories(store)
 
 
 def explained(error: Exception, database: Database, query: str) -> WikigraphError:

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 import duckdb
 import pyarrow as pa
 
 from wikigraph.errors import UsageError
 from wikigraph.options import QueryOptions
-from wikigraph.query.database.advice import explained, warn_of_empty_columns
+from wikigraph.query.database.advice import explained, warn_of_empty_columns, warn_of_empty_tables
 from wikigraph.query.database.connecting import Database, open_database
 from wikigraph.query.database.result_types import ResultTypes
 from wikigraph.query.database.tokens import without_ending, words_of
@@ -30,24 +30,21 @@ _FETCHING_EXTENSIONS = ["install"], ["force", "install"], ["update", "extensions
 
 
 def answer(
-    store: Store,
-    query: str,
-    *,
-    params: Parameters = None,
-    limit: int | None = None,
-    as_text: bool = False,
-    **options: Any,
+    store: Store, query: str, options: QueryOptions, *, params: Parameters, limit: int | None, as_text: bool
 ) -> pa.RecordBatchReader:
     """Run each statement of the `query`, and give at most `limit` rows of the last, which takes the `params`.
 
     `as_text` is as for `ResultTypes`. DuckDB is closed once the reader has been read to its end, or is dropped.
     """
     query = _checked(query)
-    database = open_database(store, QueryOptions(**options))
+    if isinstance(params, str):
+        raise UsageError(f"`params=` must be a list or a dict, not {params!r}")
+    database = open_database(store, options)
     running = _RunningQuery(database, query)
     with ExitStack() as on_failure:
         on_failure.callback(database.connection.close)
         warn_of_empty_columns(database, query)
+        warn_of_empty_tables(store, query)
         result = running.step(lambda: _last_result(database.connection, query, params))
         types = running.step(lambda: ResultTypes(_limited(result, limit), as_text=as_text))
         reader = running.step(lambda: types.converted.to_arrow_reader(_ROWS_IN_A_BATCH))

@@ -48,8 +48,8 @@ class Database:
         self.connection.execute(f"use {_MAIN_SCHEMA}")
 
 
-def connect(store: Store, **options: Any) -> duckdb.DuckDBPyConnection:
-    return open_database(store, QueryOptions(**options)).connection
+def connect(store: Store, options: QueryOptions) -> duckdb.DuckDBPyConnection:
+    return open_database(store, options).connection
 
 
 def open_database(store: Store, options: QueryOptions) -> Database:

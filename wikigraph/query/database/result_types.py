@@ -25,8 +25,9 @@ class _Conversion(Enum):
     NONE = "{}"
     TEXT = "{}::varchar"
     JSON = "to_json({})"
-    # DuckDB writes NaN and Infinity, which JSON lacks. A mark, which JSON cannot hold either, is put after each string
-    # and in place of each such number. The first kind of mark is then dropped, and the second becomes null.
+    # DuckDB writes NaN and Infinity, which JSON lacks. They must become null, except inside a string. JSON cannot hold
+    # the character chr(1), which is shown here as §. So the three steps turn ["NaN",NaN] into ["NaN"§,§], then into
+    # ["NaN",§], and then into ["NaN",null].
     JSON_WITH_FLOATS = r"""
         to_json({})
         .regexp_replace('("(?:[^"\\]|\\.)*")|NaN|-?Infinity', '\1' || chr(1), 'g')

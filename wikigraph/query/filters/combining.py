@@ -6,6 +6,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
+from wikigraph.errors import UsageError
 from wikigraph.native.arrays import Array
 from wikigraph.options import PageOptions, each_of
 from wikigraph.options.filters import Listing
@@ -89,6 +90,8 @@ def _in_listing(store: Store, listing: Listing) -> Array:
 
     if isinstance(listing, Set):
         return listed_pages(store, listing)
+    if not isinstance(listing, str | os.PathLike):
+        raise UsageError(f"a list of titles is a file's path or a set, not {type(listing).__name__}")
     return in_any([listed_pages(store, path) for path in paths_in(listing)])
 
 

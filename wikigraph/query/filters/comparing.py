@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikigraph.columns.arrow import as_numpy, text_scalar
-from wikigraph.errors import UsageError, quoted
+from wikigraph.errors import AS_A_NOTE, UsageError, quoted
 from wikigraph.native.arrays import Array, Flags
 from wikigraph.query.filters.conditions import Condition, conditions_in
 from wikigraph.query.page_columns import column_names, comparable, require_values
@@ -57,7 +57,7 @@ def _say_nulls(store: Store, rows: RowNumbers, column: str) -> None:
     nulls = len(passing(store.pages, column, rows, _are_null))
     if nulls:
         message = "pages that have no %s pass neither = nor !=: %s. `not_where=` with = keeps them"
-        log.warning(message, quoted(column), f"{nulls:,}", extra={"label": "note"})
+        log.warning(message, quoted(column), f"{nulls:,}", extra=AS_A_NOTE)
 
 
 def _value_for(store: Store, column: str, text: str) -> Value:

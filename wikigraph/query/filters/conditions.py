@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from wikigraph.errors import UsageError, quoted
-from wikigraph.query.alternatives import alternatives_in
+from wikigraph.query.alternatives import alternatives_in, literal
 
 _OPERATOR = r"<=|>=|!=|<>|==|=<|=>|=|<|>"
 _OTHER_SPELLINGS = {"==": "=", "<>": "!=", "=<": "<=", "=>": ">="}
@@ -13,6 +13,8 @@ _CONDITION = re.compile(
 )
 # Quotes of either kind, around a text that has none of that kind.
 _QUOTED = re.compile(r"""(?P<mark>["'])(?P<text>(?:(?!(?P=mark)).)*)(?P=mark)""", re.DOTALL)
+# Such a text where it is a whole value or a column's name, and so stands between operators and bars.
+_QUOTED_PART = re.compile(rf"(?<![^=<>|])\s*{_QUOTED.pattern}(?=\s*(?:[=<>!|]|\Z))", re.DOTALL)
 # The start of a second condition, in what should be one value.
 _SECOND_CONDITION = re.compile(rf"(\s(and|or)\s|[&,;])\s*\w+\s*({_OPERATOR})", re.IGNORECASE)
 _FORM = "Write a column, then =, !=, <, <=, > or >=, and then a value, as in 'bytes<2000'"
@@ -34,10 +36,10 @@ def conditions_in(text: str) -> list[Condition]:
     [('quality', ['FA', 'GA']), ('bytes', [None])]
     """
     conditions: list[Condition] = []
-    for alternative in alternatives_in(text):
-        is_quoted = _QUOTED.fullmatch(alternative) and conditions
-        parts = None if is_quoted else _CONDITION.fullmatch(alternative)
-        if parts:
+    for alternative in _alternatives_outside_quotes(text):
+        parts = _CONDITION.fullmatch(alternative)
+        is_a_quoted_value = bool(_QUOTED.fullmatch(alternative))
+        if parts and not is_a_quoted_value:
             operator = _OTHER_SPELLINGS.get(parts["operator"], parts["operator"])
             conditions.append(Condition(parts["column"].strip('"'), operator, [_value(parts["value"], text)]))
         elif conditions:
@@ -48,6 +50,17 @@ def conditions_in(text: str) -> list[Condition]:
                 "for its own"
             )
     return conditions
+
+
+def _alternatives_outside_quotes(text: str) -> list[str]:
+    """A bar between quotes is part of the value, whether or not it has a backslash before it."""
+
+    def with_literal_bars(part: re.Match[str]) -> str:
+        return literal(part[0].replace(r"\|", "|"))
+
+    if isinstance(text, str):  # `alternatives_in` refuses anything else.
+        text = _QUOTED_PART.sub(with_literal_bars, text)
+    return alternatives_in(text)
 
 
 def _value(written: str, whole: str) -> str | None:

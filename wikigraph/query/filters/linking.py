@@ -2,7 +2,7 @@
 
 import logging
 
-from wikigraph.errors import MissingPageError, quoted
+from wikigraph.errors import AS_A_NOTE, MissingPageError, quoted
 from wikigraph.native.arrays import Array, Ids
 from wikigraph.query.alternatives import alternatives_in
 from wikigraph.query.row_sets import in_any
@@ -36,5 +36,5 @@ def _backlinks(store: Store, title: str) -> Ids:
             note = f"{quoted(title)} is a missing page."
         else:
             note = f"{quoted(title)} is taken for the missing page {quoted(missing.title)}."
-        log.warning("%s", note, extra={"label": "note"})
+        log.warning("%s", note, extra=AS_A_NOTE)
         return sources

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.arrow import as_numpy
+from wikigraph.errors import AS_A_NOTE
 from wikigraph.native.arrays import Array, Ids
 from wikigraph.query.page_columns import comparable, require_values
 from wikigraph.query.row_sets import as_array
@@ -31,7 +32,7 @@ def missing_in(store: Store, rows: RowNumbers, path: str) -> Array:
     without_item = np.count_nonzero(our_items == _NO_ITEM)
     if without_item:
         message = "pages that have no Wikidata item, and so cannot be sought in %s: %s"
-        log.warning(message, other.name, f"{without_item:,}", extra={"label": "note"})
+        log.warning(message, other.name, f"{without_item:,}", extra=AS_A_NOTE)
     # A table has a flag for each number up to the highest item, and is many times quicker than a sort.
     is_there = np.isin(our_items, their_items, kind="table")
     return rows[(our_items != _NO_ITEM) & ~is_there]

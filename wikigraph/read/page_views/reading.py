@@ -94,13 +94,14 @@ class _SplitJoiner:
         self._texts.append(ends.text)
         if ends.blocks is None or split.end is None:
             return
-        has_a_block = self._next_bit is not None and self._next_bit < _BITS_PER_BYTE * split.end
+        next_block_starts_here = self._next_bit is not None and self._next_bit < _BITS_PER_BYTE * split.end
+        expected_first_bit = self._next_bit if next_block_starts_here else None
         # A split that seeks its first block passes over a damaged one.
-        if split.start and ends.blocks.first_bit != (self._next_bit if has_a_block else None):
+        if split.start and ends.blocks.first_bit != expected_first_bit:
             raise InputError(
                 f"{self.source.name} is damaged: its bzip2 data is wrong after byte {split.start:,}. Fetch it again."
             )
-        if has_a_block or not split.start:
+        if next_block_starts_here or not split.start:
             self._checksum = check_streams(self.source.name, self._checksum, ends.blocks)
             self._next_bit = ends.blocks.next_bit
 

@@ -55,16 +55,16 @@ class RowScanner:
         while count := text.readinto(data.data[len(self.rest) : BLOCK_BYTES]):
             size = len(self.rest) + count
             data.data[: len(self.rest)] = self.rest
-            end, titles, others, junk, junk_start = find_rows(data, size, self._codes, self._found)
+            end, title_count, other_rows, junk_lines, junk_start = find_rows(data, size, self._codes, self._found)
             self.rest = data[end:size].tobytes()
             self._check_length(self.rest)
             first_junk, _, _ = data[junk_start:end][:_SHOWN_BYTES].tobytes().partition(b"\n")
-            yield self._block(titles, others, junk, first_junk if junk else b"")
+            yield self._block(title_count, other_rows, junk_lines, first_junk if junk_lines else b"")
 
-    def _block(self, count: int, others: int, junk: int, first_junk: bytes) -> ViewBlock:
+    def _block(self, count: int, other_rows: int, junk_lines: int, first_junk: bytes) -> ViewBlock:
         text, offsets, views, rows = self._found
         titles = Strings(text[: offsets[count] + PADDING].copy(), offsets[: count + 1].copy())
-        return ViewBlock(titles, views[:count].copy(), rows[:count].copy(), others, junk, first_junk)
+        return ViewBlock(titles, views[:count].copy(), rows[:count].copy(), other_rows, junk_lines, first_junk)
 
     def _check_length(self, line: bytes) -> None:
         if len(line) == BLOCK_BYTES:
