@@ -67,12 +67,10 @@ def category_table(store: Store, rows: RowNumbers) -> pa.Table:
 
 def pages_in(store: Store, value: str, depth: int) -> Ints:
     """The pages in the categories that a filter's value names, or in their subcategories down to so many levels."""
-    members, _ends = store.members.gather(_with_subcategories(store, _named(store, value), depth))
+    categories = _with_subcategories(store, _named(store, value), depth)
     if depth:
         warn_if_no_subcategories(store)
-    is_member = np.zeros(len(store.pages), np.bool_)
-    is_member[members] = True
-    return np.flatnonzero(is_member)
+    return np.flatnonzero(store.members.union(categories))
 
 
 def _named(store: Store, value: str) -> Ints:
@@ -82,11 +80,10 @@ def _named(store: Store, value: str) -> Ints:
 def _with_subcategories(store: Store, categories: Array, depth: int) -> Ints:
     """Some categories, and those up to `depth` levels below them. Categories can form circles, so each is met once."""
     is_reached = np.zeros(len(store.categories), np.bool_)
-    level = np.unique(categories)
-    is_reached[level] = True
+    is_reached[categories] = True
+    level = np.flatnonzero(is_reached)
     for _ in range(int(depth)):
-        subcategories, _ends = store.subcategories.gather(level)
-        level = np.unique(subcategories[~is_reached[subcategories]])
+        level = np.flatnonzero(store.subcategories.union(level) & ~is_reached)
         if not len(level):
             break
         is_reached[level] = True

@@ -63,5 +63,5 @@ def comparable(column: str, cells: Cells) -> Cells:
     if pa.types.is_large_list(cells.type):
         return pc.list_value_length(cells)
     if column == "wikidata":
-        return pc.utf8_slice_codeunits(cells, 1).cast(pa.int64())
+        return pc.ascii_ltrim(cells, "Q").cast(pa.int64())
     return cells

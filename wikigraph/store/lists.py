@@ -3,8 +3,9 @@
 import numpy as np
 
 from wikigraph.columns.arrays import offsets_of
-from wikigraph.native.arrays import Ids, Ints
+from wikigraph.native.arrays import Flags, Ids, Ints
 from wikigraph.store.layout import STRIDE
+from wikigraph.store.scanning import on_threads
 from wikigraph.store.tables import Numbers
 
 _PLACES = np.arange(STRIDE)
@@ -12,6 +13,7 @@ _PLACES = np.arange(STRIDE)
 _COST_OF_A_CALL = 4000
 # Lists that are longer than this on average are copied one by one, and shorter ones by an array of places.
 _LONG_LIST = 64
+_ROWS_AT_A_TIME = 1 << 13
 
 
 class Lists:
@@ -77,6 +79,21 @@ class Lists:
         if len(items) != total:
             raise ValueError("a list lies outside its file")
         return self._checked(items), ends
+
+    def union(self, rows: Ints) -> Flags:
+        """For each number below `limit`, whether it is in the list of any of some distinct rows."""
+        is_listed = np.zeros(self._limit, np.bool_)
+
+        def mark(some_rows: Ints) -> None:
+            items, _ends = self.gather(some_rows)
+            is_listed[items.astype(np.int64)] = True
+
+        if len(rows) <= _ROWS_AT_A_TIME:
+            mark(rows)
+        else:
+            self.offsets()  # Made here once, and not by each thread.
+            list(on_threads(mark, np.array_split(rows, len(rows) // _ROWS_AT_A_TIME)))
+        return is_listed
 
     def _checked(self, items: Ids) -> Ids:
         if len(items) and items.max() >= self._limit:

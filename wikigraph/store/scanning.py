@@ -1,6 +1,6 @@
 """Reads a column of a mapped table in runs of rows, on several threads."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
@@ -12,11 +12,14 @@ from wikigraph.columns.arrow import number_array
 from wikigraph.store.tables import MappedTable, RowNumbers
 
 T = TypeVar("T")
+Piece = TypeVar("Piece")
 
 # So many titles, and the arrays that are made of them, fit in the processor's cache.
 ROWS_IN_A_RUN = 1 << 15
 # More threads than this only wait for the GIL.
 _MOST_THREADS = 4
+# More than the arrays of one run take together.
+_REUSED_BYTES = 8 << 20
 
 
 class _RowRun(NamedTuple):
@@ -37,9 +40,17 @@ def scan_column(
     def of_run(run: _RowRun) -> T:
         return function(run.rows, _values_of(table, column, run))
 
+    return on_threads(of_run, _runs_of(table, range(len(table)) if rows is None else rows))
+
+
+def on_threads(function: Callable[[Piece], T], pieces: Iterable[Piece]) -> Generator[T, None, None]:
+    """As `map`, for a function that spends its time in NumPy or Arrow. Closing the generator drops the later pieces."""
+    # glibc gives freed memory back to the system, unless it has once seen a larger block freed. Each piece would then
+    # get fresh pages for its arrays, which doubles the time of a scan.
+    np.empty(_REUSED_BYTES, np.uint8)
     threads = ThreadPoolExecutor(min(_MOST_THREADS, usable_cores()))
     try:
-        yield from threads.map(of_run, _runs_of(table, range(len(table)) if rows is None else rows))
+        yield from threads.map(function, pieces)
     finally:
         threads.shutdown(cancel_futures=True)
 

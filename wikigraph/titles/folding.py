@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wikigraph.columns.arrays import offsets_of
-from wikigraph.native.arrays import Bytes, Ints
+from wikigraph.columns.flag_counts import FlagCounts
+from wikigraph.native.arrays import Bytes, Flags, Ints
 
 # Letters whose stroke or ligature Unicode does not take apart, and the curly apostrophe.
 PLAIN_LETTERS = {
@@ -119,30 +120,34 @@ def rows_containing(folded: tuple[Bytes, Ints, Ints], text: str) -> Ints:
     key = text.encode("utf-8", "replace")
     if not key:
         return np.arange(len(starts))
-    # A last hit beyond the data gives every string a next hit.
-    hits = np.append(_places_of(key, data), len(data) + 1)
-    next_hit = hits[np.searchsorted(hits, starts)]
-    return np.flatnonzero(next_hit + len(key) <= ends)
+    is_hit = _starts_of(key, data)
+    if not is_hit.any():
+        return np.empty(0, np.int64)
+    hits = FlagCounts(is_hit)
+    # A hit that starts later than this would reach beyond its string.
+    stops = np.maximum(ends - (len(key) - 1), 0)
+    return np.flatnonzero(hits.before(stops) > hits.before(starts))
 
 
-def _places_of(key: bytes, data: Bytes) -> Ints:
-    """Where `key` starts in `data`. Its first and last byte are compared everywhere, and the rest only at the hits."""
-    count = max(0, len(data) - len(key) + 1)
-    first_bytes = data[:count]
-    last_bytes = data[len(key) - 1 :][:count]
-    hits = np.flatnonzero((first_bytes == key[0]) & (last_bytes == key[-1]))
-    for offset in range(1, len(key) - 1):
-        if len(hits):
-            hits = hits[data[hits + offset] == key[offset]]
-    return hits
+def _starts_of(key: bytes, data: Bytes) -> Flags:
+    """For each place in `data`, whether `key` starts there. To compare all bytes is quicker than to pick some."""
+    is_hit: Flags = data == key[0]
+    for offset in range(1, len(key)):
+        is_hit[:-offset] &= data[offset:] == key[offset]
+        is_hit[-offset:] = False
+        if not is_hit.any():
+            break
+    return is_hit
 
 
 def _folded_in_ascii(data: Bytes) -> Bytes:
     """Each byte as _FOLDED_ASCII has it, and the others as they are. Arithmetic is quicker than a table."""
     is_capital = data - np.uint8(ord("A")) < 26
-    folded = data + is_capital * np.uint8(ord("a") - ord("A"))
+    folded: Bytes = data + is_capital.view(np.uint8) * np.uint8(ord("a") - ord("A"))
     for code in (0, ord("_")):
-        np.putmask(folded, data == code, ord(_FOLDED_ASCII[code]))
+        is_that_byte = data == code
+        if is_that_byte.any():
+            np.putmask(folded, is_that_byte, ord(_FOLDED_ASCII[code]))
     return folded
 
 
@@ -156,5 +161,5 @@ def _as_lines(data: Bytes, starts: Ints, ends: Ints) -> Bytes:
 
 
 def _rows_outside_ascii(data: Bytes, offsets: Ints) -> Ints:
-    high_bytes_before = np.searchsorted(np.flatnonzero(data > _LAST_ASCII), offsets)
-    return np.flatnonzero(np.diff(high_bytes_before))
+    high_bytes_before = FlagCounts(data > _LAST_ASCII).before(offsets)
+    return np.flatnonzero(high_bytes_before[1:] > high_bytes_before[:-1])

@@ -117,7 +117,7 @@ def test_any_filters_together(wiki, chosen, depth, limit):
         if name == "category":
             filters["depth"] = depth
     in_order = [title for title in wiki.pages["title"].to_pylist() if title in expected]
-    with patch("wikigraph.store.scanning.ROWS_IN_A_RUN", 3):
+    with patch("wikigraph.store.scanning.ROWS_IN_A_RUN", 3), patch("wikigraph.store.lists._ROWS_AT_A_TIME", 2):
         assert wiki.select(**filters)["title"].to_pylist() == in_order
         assert wiki.select(limit=limit, **filters)["title"].to_pylist() == in_order[:limit]
         first, total = wiki.select_and_count(limit=limit, **filters)

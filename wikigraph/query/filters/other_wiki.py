@@ -8,9 +8,10 @@ import pyarrow as pa
 from wikigraph.columns.arrays import concatenated
 from wikigraph.columns.arrow import as_numpy
 from wikigraph.errors import AS_A_NOTE
-from wikigraph.native.arrays import Array, Ids
+from wikigraph.native.arrays import Array, Flags, Ints
 from wikigraph.query.page_columns import comparable, require_values
 from wikigraph.query.row_sets import as_array
+from wikigraph.store.scanning import scan_column
 from wikigraph.store.store import Store
 from wikigraph.store.tables import RowNumbers
 
@@ -24,27 +25,37 @@ def missing_in(store: Store, rows: RowNumbers, path: str) -> Array:
     """The rows that have an item which no page of the index at `path` has."""
     other = Store(path)
     with other.reading():
-        their_items = _items(other)
+        is_there = _flags_of_items(other)
     if other.manifest["partial"]:
         log.warning("the dump of %s was partial, so that wiki may well have some of these pages", other.name)
-    rows = as_array(rows)
-    our_items = _items(store)[rows]
-    without_item = np.count_nonzero(our_items == _NO_ITEM)
-    if without_item:
+
+    def missing_among(run: RowNumbers, items: pa.Array) -> tuple[Array, int]:
+        """The rows that pass, and the count of those without an item."""
+        numbers = _item_numbers(items)
+        is_missing = ~is_there.take(numbers, mode="clip") & (numbers != _NO_ITEM)
+        return as_array(run)[is_missing], items.null_count
+
+    require_values(store, "wikidata")
+    found = list(scan_column(missing_among, store.pages, "wikidata", rows))
+    if without_item := sum(count for _missing, count in found):
         message = "pages that have no Wikidata item, and so cannot be sought in %s: %s"
         log.warning(message, other.name, f"{without_item:,}", extra=AS_A_NOTE)
-    # A table has a flag for each number up to the highest item, and is many times quicker than a sort.
-    is_there = np.isin(our_items, their_items, kind="table")
-    return rows[(our_items != _NO_ITEM) & ~is_there]
+    return concatenated((missing for missing, _count in found), np.int64)
 
 
-def _items(store: Store) -> Ids:
-    """The number of each page's item, or _NO_ITEM."""
+def _flags_of_items(store: Store) -> Flags:
+    """For each number, whether a page has that item. The last flag is false, and stands for all higher numbers."""
     require_values(store, "wikidata")
-    return concatenated(map(_item_numbers, store.pages.whole("wikidata").chunks), np.uint32)
+    runs = list(scan_column(lambda _rows, items: _item_numbers(items), store.pages, "wikidata"))
+    highest = max((numbers.max() for numbers in runs), default=0)
+    has_item = np.zeros(highest + 2, np.bool_)
+    for numbers in runs:
+        has_item[numbers] = True
+    return has_item
 
 
-def _item_numbers(items: pa.Array) -> Ids:
-    numbers = as_numpy(comparable("wikidata", items), np.int64).astype(np.uint32)
+def _item_numbers(items: pa.Array) -> Ints:
+    """The number of each item, or _NO_ITEM."""
+    numbers = as_numpy(comparable("wikidata", items), np.int64)
     numbers[as_numpy(items.is_null(), np.bool_)] = _NO_ITEM
     return numbers
