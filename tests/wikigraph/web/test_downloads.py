@@ -77,17 +77,17 @@ def test_a_download_with_a_bad_filter_is_an_error(chemistry_url):
 @pytest.mark.parametrize(
     ("name", "asked", "bound", "rows"),
     [
-        ("pages", {}, "MOST_IN_A_DOWNLOAD", 49),
-        ("wanted", {}, "MOST_IN_A_DOWNLOAD", 19),
-        ("categories", {"parent": ("Astronomy",)}, "MOST_IN_A_DOWNLOAD", 5),
-        ("search", {"q": "belt"}, "MOST_FOUND_IN_A_DOWNLOAD", 2),
-        ("paths", {"from": "Apollo 11", "to": "Neptune"}, "MOST_TITLES_IN_CHAINS", 8),
+        ("pages", {}, "exports.MOST_IN_A_DOWNLOAD", 49),
+        ("wanted", {}, "exports.MOST_IN_A_DOWNLOAD", 19),
+        ("categories", {"parent": ("Astronomy",)}, "exports.MOST_IN_A_DOWNLOAD", 5),
+        ("search", {"q": "belt"}, "exports.MOST_FOUND_IN_A_DOWNLOAD", 2),
+        ("paths", {"from": "Apollo 11", "to": "Neptune"}, "answers.MOST_TITLES_IN_CHAINS", 8),
     ],
 )
 def test_a_file_is_said_to_be_cut_only_if_it_is(wiki, monkeypatch, name, asked, bound, rows):
     file_of = getattr(exports.Exports(Answers(wiki, None)), name)
     for most, is_cut in ((rows, False), (rows - 1, True)):
-        monkeypatch.setattr(exports, bound, most)
+        monkeypatch.setattr(f"wikigraph.web.{bound}", most)
         with collected_notes() as notes:
             file = file_of(asked)
         assert (file.is_cut, len(file.rows) < rows, "Only the first" in "".join(notes)) == (is_cut, is_cut, is_cut)
