@@ -20,6 +20,8 @@ RECIPES = Path(__file__).parents[3] / "data/recipes"
 
 def add(tab, kind):
     press(tab, tab.get_by_role("group", name="Add a filter").get_by_role("button", name=kind))
+    # The browser focuses the new field some time after the page has loaded. Keys typed before that would be lost.
+    tab.locator(":target:focus").wait_for()
 
 
 def button_of(tab, filter_number, name):
