@@ -9,7 +9,7 @@ _LOG_OF_WORD_BITS = 6
 
 
 class FlagCounts:
-    """The flags are packed into words, and each word knows how many are set before it."""
+    """The flags are packed into words, and each word has the count of the set flags up to its own end."""
 
     def __init__(self, flags: Flags) -> None:
         packed = np.packbits(flags, bitorder="little")
@@ -19,6 +19,7 @@ class FlagCounts:
 
     def before(self, places: Ints) -> Ints:
         """For each place from 0 to `len(flags)`, the count of `flags[:place]`."""
+        # Take the count up to the end of a place's word, less that word's flags from the place on.
         word_numbers = places >> _LOG_OF_WORD_BITS
         bit_numbers = (places & (_WORD_BITS - 1)).view(np.uint64)
         from_there_on = self._words.take(word_numbers) >> bit_numbers

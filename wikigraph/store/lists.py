@@ -13,6 +13,7 @@ _PLACES = np.arange(STRIDE)
 _COST_OF_A_CALL = 4000
 # Lists that are longer than this on average are copied one by one, and shorter ones by an array of places.
 _LONG_LIST = 64
+# `union` gives a thread the lists of at least so many rows at a time.
 _ROWS_AT_A_TIME = 1 << 13
 
 
@@ -92,7 +93,8 @@ class Lists:
             mark(rows)
         else:
             self.offsets()  # Made here once, and not by each thread.
-            list(on_threads(mark, np.array_split(rows, len(rows) // _ROWS_AT_A_TIME)))
+            pieces = np.array_split(rows, len(rows) // _ROWS_AT_A_TIME)
+            list(on_threads(mark, pieces))  # Waits for every piece, and raises its error.
         return is_listed
 
     def _checked(self, items: Ids) -> Ids:

@@ -45,8 +45,8 @@ def scan_column(
 
 def on_threads(function: Callable[[Piece], T], pieces: Iterable[Piece]) -> Generator[T, None, None]:
     """As `map`, for a function that spends its time in NumPy or Arrow. Closing the generator drops the later pieces."""
-    # glibc gives freed memory back to the system, unless it has once seen a larger block freed. Each piece would then
-    # get fresh pages for its arrays, which doubles the time of a scan.
+    # glibc gives freed memory back to the system, unless a larger block has once been freed. So one is made and
+    # dropped here. Otherwise each piece would get fresh pages for its arrays, which doubles the time of a scan.
     np.empty(_REUSED_BYTES, np.uint8)
     threads = ThreadPoolExecutor(min(_MOST_THREADS, usable_cores()))
     try:

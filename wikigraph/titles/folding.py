@@ -130,7 +130,10 @@ def rows_containing(folded: tuple[Bytes, Ints, Ints], text: str) -> Ints:
 
 
 def _starts_of(key: bytes, data: Bytes) -> Flags:
-    """For each place in `data`, whether `key` starts there. To compare all bytes is quicker than to pick some."""
+    """For each place in `data`, whether `key` starts there.
+
+    Each byte of the key is compared with all the data, which is quicker than to pick out the places that still match.
+    """
     is_hit: Flags = data == key[0]
     for offset in range(1, len(key)):
         is_hit[:-offset] &= data[offset:] == key[offset]

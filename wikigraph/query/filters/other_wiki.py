@@ -25,19 +25,21 @@ def missing_in(store: Store, rows: RowNumbers, path: str) -> Array:
     """The rows that have an item which no page of the index at `path` has."""
     other = Store(path)
     with other.reading():
-        is_there = _flags_of_items(other)
+        other_has_item = _flags_of_items(other)
     if other.manifest["partial"]:
         log.warning("the dump of %s was partial, so that wiki may well have some of these pages", other.name)
 
     def missing_among(run: RowNumbers, items: pa.Array) -> tuple[Array, int]:
-        """The rows that pass, and the count of those without an item."""
+        """The rows that pass, and the count of the rows that have no item."""
         numbers = _item_numbers(items)
-        is_missing = ~is_there.take(numbers, mode="clip") & (numbers != _NO_ITEM)
+        is_in_other = other_has_item.take(numbers, mode="clip")  # A number past the end gets the last flag.
+        is_missing = (numbers != _NO_ITEM) & ~is_in_other
         return as_array(run)[is_missing], items.null_count
 
     require_values(store, "wikidata")
     found = list(scan_column(missing_among, store.pages, "wikidata", rows))
-    if without_item := sum(count for _missing, count in found):
+    without_item = sum(count for _missing, count in found)
+    if without_item:
         message = "pages that have no Wikidata item, and so cannot be sought in %s: %s"
         log.warning(message, other.name, f"{without_item:,}", extra=AS_A_NOTE)
     return concatenated((missing for missing, _count in found), np.int64)
