@@ -43,6 +43,10 @@ class OldIndexError(InputError):
     """A question needs a fact that an index of an earlier format did not keep."""
 
 
+class NoMapError(InputError):
+    """A question needs the map of an index that has none."""
+
+
 class UnknownTitleError(InputError, KeyError):
     """A typed title names no page, or several. `near` has titles that it may mean."""
 

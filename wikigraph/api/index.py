@@ -20,6 +20,8 @@ from wikigraph.options import (
     PageOptions,
     QueryOptions,
     TextOptions,
+    Texts,
+    each_of,
 )
 from wikigraph.progress import ProgressCallback
 from wikigraph.query import ordering
@@ -34,7 +36,9 @@ from wikigraph.query.paths import ShortestPaths, shortest_paths
 from wikigraph.query.related import related
 from wikigraph.query.row_sets import rows_that_list
 from wikigraph.query.search import SearchResults, search, search_results
+from wikigraph.query.wiki_map import WikiMap
 from wikigraph.store import layout
+from wikigraph.store.map_files import has_map
 from wikigraph.store.store import Store
 from wikigraph.store.tables import RowNumbers
 
@@ -190,10 +194,13 @@ class Index:
             self._forget_pages()
 
     @_question
-    def measure(self, *names: str, context: Any = None, progress: ProgressCallback | None = None) -> pa.Table:
-        """Compute the measures with these names, such as "cheirank" and "hits", and add their columns.
+    def measure(
+        self, *names: str, from_titles: Texts = None, context: Any = None, progress: ProgressCallback | None = None
+    ) -> pa.Table:
+        """Compute the measures with these names, such as "harmonic" and "hits", and add their columns.
 
-        `context` is as for `build`, and the result as for `attach`.
+        "depth" counts clicks from the page `from_titles`, or from the nearest of several. `context` is as for
+        `build`, and the result as for `attach`.
         """
         from wikigraph.engine.choice import open_engine
         from wikigraph.index.added_columns.measuring import add_measures, measures_named
@@ -201,13 +208,31 @@ class Index:
         measures = measures_named(names)
         try:
             with open_engine(context, progress, self._store.name) as engine:
-                return add_measures(engine, self._store, measures)
+                return add_measures(engine, self._store, measures, each_of(from_titles))
         finally:
             self._forget_pages()
 
     def _forget_pages(self) -> None:
         """`pages` is kept once it has been made, and would lack the new columns."""
         vars(self).pop("pages", None)
+
+    # Topics and the map.
+
+    @property
+    def has_map(self) -> bool:
+        """Whether the index has all that `map` adds."""
+        return has_map(self._store)
+
+    @_question
+    def topics(self, topic: int | None = None, *, limit: int | None = None) -> pa.Table:
+        """`topic, name, pages, rank, top_pages`, the largest first; or one `topic`'s subtopics, with `subtopic` too."""
+        check_counts(limit=limit)
+        return self.wiki_map().listed(topic)[:limit]
+
+    @_question
+    def wiki_map(self) -> WikiMap:
+        """The places of the pages and the labels of the topics, for a program that draws them."""
+        return WikiMap(self._store)
 
     # Titles.
 

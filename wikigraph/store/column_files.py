@@ -38,6 +38,8 @@ class FileRole(StrEnum):
     # The file has the title and the id of each row of a page table. With those, a build can carry attached columns
     # over even if that page table is damaged or gone.
     KEYS = "keys"
+    # The file has facts on the values of a computed column, such as the names of topics. It goes with that column.
+    LEGEND = "legend"
 
 
 class AddedColumn(NamedTuple):
@@ -68,6 +70,12 @@ class ColumnFile:
     command: str
     # In a file of keys, what the manifest said of the wiki.
     wiki: dict[str, str | None]
+    # In a legend, the name of its column's file.
+    legend_of: str
+
+    @property
+    def is_of_a_column(self) -> bool:
+        return self.role not in (FileRole.KEYS, FileRole.LEGEND)
 
     @property
     def name(self) -> str:
@@ -124,8 +132,11 @@ class ColumnFiles:
         keys = (file for file in self.readable if file.role is FileRole.KEYS and file.page_table == page_table)
         return next((file for file in keys if file.is_whole()), None)
 
+    def legend_of(self, column: ColumnFile) -> ColumnFile | None:
+        return next((file for file in self.readable if file.legend_of == column.file_name), None)
+
     def unneeded_beside(self, staying: list[ColumnFile]) -> list[str]:
-        """The names of the readable files other than some columns' own and their keys, the oldest first.
+        """The names of the readable files other than some columns' own, their keys and legends, the oldest first.
 
         Deleting them in that order never brings a column back, since a note of removal is newer than its column.
         """
@@ -135,10 +146,12 @@ class ColumnFiles:
             # A file that cannot be read may be an attached column, and then needs its keys once it has been restored.
             if file.role is FileRole.KEYS and (file.page_table in needed_keys or self.unreadable):
                 kept.add(file.file_name)
+            if file.legend_of in kept:
+                kept.add(file.file_name)
         return [file.file_name for file in self.readable if file.file_name not in kept]
 
     def _newest(self) -> list[ColumnFile]:
-        columns = [file for file in self.readable if file.role is not FileRole.KEYS]
+        columns = [file for file in self.readable if file.is_of_a_column]
         newest = {name_key(file.name): file for file in columns}
         return [file for file in columns if newest[name_key(file.name)] is file]
 
@@ -201,12 +214,13 @@ def _described(file_name: str, content: pa.Buffer) -> ColumnFile:
         belongs_to=dict(about["belongs_to"]),
         command=str(about.get("command", "")),
         wiki=dict(about.get("wiki", {})),
+        legend_of=str(about.get("legend_of", "")),
     )
     if not file.name or not file.page_table:
         raise ValueError("the file has no name or no page table")
     # Beside an index of format 1, a column may have a name that later page tables have too.
     is_name_free = file.name not in layout.FORMAT_1_COLUMNS[layout.PAGES]
     is_a_column = len(schema) == 1 and schema.types[0] in TYPE_NAMES and is_name_free
-    if file.role is not FileRole.KEYS and not is_a_column:
+    if file.is_of_a_column and not is_a_column:
         raise ValueError("the file has no column that can be added")
     return file

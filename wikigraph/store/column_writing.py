@@ -55,24 +55,27 @@ class ColumnWriter:
         belongs_to = checksums_in(self._manifest, [layout.PAGES])
         self._write_column(name, values, metadata_for(FileRole.ATTACHED, belongs_to, command="attach"))
 
-    def add_computed(self, name: str, values: pa.Array, command: str) -> None:
-        """Write a column that `command` has computed from the graph."""
+    def add_computed(self, name: str, values: pa.Array, command: str, legend: pa.Table | None = None) -> None:
+        """Write a column that `command` has computed from the graph, and a table that says what its values mean."""
         belongs_to = checksums_in(self._manifest, _GRAPH_FILES)
-        self._write_column(name, values, metadata_for(FileRole.COMPUTED, belongs_to, command=command))
+        file_name = self._write_column(name, values, metadata_for(FileRole.COMPUTED, belongs_to, command=command))
+        if legend is not None:
+            metadata = metadata_for(FileRole.LEGEND, belongs_to, legend_of=file_name)
+            self._write(legend.schema.with_metadata(metadata), iter(legend.combine_chunks().to_batches()))
 
     def remove(self, name: str) -> None:
         """Write a note that hides the column, since Windows cannot delete its file while a reader has that open."""
         metadata = metadata_for(FileRole.REMOVED, checksums_in(self._manifest, [layout.PAGES]))
         self._write(pa.schema([(name, pa.bool_())], metadata), iter(()))
 
-    def _write_column(self, name: str, values: pa.Array, metadata: dict[bytes, bytes]) -> None:
+    def _write_column(self, name: str, values: pa.Array, metadata: dict[bytes, bytes]) -> str:
         if len(values) != len(self._pages) or values.type not in TYPE_NAMES:
             raise ValueError(f"{name} has {len(values):,} values of {values.type}, for {len(self._pages):,} pages")
         schema = pa.schema([(name, values.type)], metadata)
         size = self._pages.batch_rows
         # Arrow may write a slice with bytes of its neighbours, so each batch is copied.
         pieces = (pa.concat_arrays([values.slice(start, size)]) for start in range(0, len(values), size))
-        self._write(schema, (pa.RecordBatch.from_arrays([piece], schema=schema) for piece in pieces))
+        return self._write(schema, (pa.RecordBatch.from_arrays([piece], schema=schema) for piece in pieces))
 
     def write_keys(self) -> None:
         """Write the pages' keys, unless the index has them. `attach` does so too, but a slow job can do it earlier."""
@@ -85,16 +88,18 @@ class ColumnWriter:
         self._write(schema, iter(keys.to_batches()), compression="zstd")
         self._has_keys = True
 
-    def _write(self, schema: pa.Schema, batches: Iterator[pa.RecordBatch], compression: str | None = None) -> None:
-        """The file gets its name last, because that holds its checksum."""
+    def _write(self, schema: pa.Schema, batches: Iterator[pa.RecordBatch], compression: str | None = None) -> str:
+        """Returns the file's name. The file gets that last, because it holds the checksum."""
         unnamed = f"{self._directory}/unnamed"
         options = pa.ipc.IpcWriteOptions(compression=compression)
         file = ChecksummedFile(self._files.create(unnamed))
         with file, pa.ipc.new_file(file, schema, options=options) as writer:
             for batch in batches:
                 writer.write_batch(batch)
-        self._files.replace(unnamed, f"{self._directory}/{file_name_for(self._serial, file.sha256())}")
+        file_name = file_name_for(self._serial, file.sha256())
+        self._files.replace(unnamed, f"{self._directory}/{file_name}")
         self._serial += 1
+        return file_name
 
 
 @contextmanager

@@ -1,12 +1,15 @@
-"""What `attach` and `measure` report: a row for each column that they changed."""
+"""What `attach`, `measure` and `map` report, which is a row for each column; and the change that they may not make."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from wikigraph.columns.arrow import number_array, table_of, text_array
+from wikigraph.errors import UsageError, quoted
 from wikigraph.store.column_files import TYPE_NAMES
+from wikigraph.store.store import Store
 
 Change = Literal["added", "replaced", "removed"]
 
@@ -27,3 +30,14 @@ def changes_as_table(changes: list[ColumnChange]) -> pa.Table:
         change=text_array([each.change for each in changes]),
         pages=number_array(np.array([each.pages for each in changes], np.int64)),
     )
+
+
+def refuse_to_replace_attached_columns(store: Store, job: str, names: Iterable[str]) -> None:
+    """A computed column can be made again, but a user's own would be lost."""
+    for name in names:
+        earlier = store.column_files.find(name)
+        if earlier and earlier.column.is_attached:
+            raise UsageError(
+                f"{job} would replace your attached column {quoted(earlier.name)}. "
+                "Take that off with `attach --remove`, and attach it under another name"
+            )

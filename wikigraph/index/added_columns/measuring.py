@@ -10,7 +10,12 @@ from wikigraph.columns.arrow import number_array
 from wikigraph.compute.measures import MEASURES, Measure, MeasureSettings
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError, quoted
-from wikigraph.index.added_columns.column_changes import Change, ColumnChange, changes_as_table
+from wikigraph.index.added_columns.column_changes import (
+    Change,
+    ColumnChange,
+    changes_as_table,
+    refuse_to_replace_attached_columns,
+)
 from wikigraph.native.arrays import Array
 from wikigraph.read.index_graph import graph_of_index
 from wikigraph.store.column_writing import changing_columns
@@ -26,14 +31,15 @@ def measures_named(names: Iterable[str]) -> list[Measure]:
     return [MEASURES[name] for name in names]
 
 
-def add_measures(engine: Engine, store: Store, measures: list[Measure]) -> pa.Table:
+def add_measures(engine: Engine, store: Store, measures: list[Measure], from_titles: list[str]) -> pa.Table:
     """The columns of all the measures appear together. Returns a row for each column."""
     if not len(store.pages):
         raise InputError(f"the index {store.name} has no pages to measure.")
     settings = MeasureSettings(damping=store.manifest["rules"]["damping"])
     changes = []
     with changing_columns(store) as writer:
-        _refuse_to_replace_attached_columns(store, measures)
+        for measure in measures:
+            refuse_to_replace_attached_columns(store, measure.name, measure.columns)
         graph = graph_of_index(engine, os.path.abspath(store.name))
         for measure in measures:
             computed = measure.compute(engine, graph, settings)
@@ -43,17 +49,6 @@ def add_measures(engine: Engine, store: Store, measures: list[Measure]) -> pa.Ta
                 change: Change = "replaced" if store.column_files.find(name) else "added"
                 changes.append(ColumnChange(name, values.type, change, len(values) - values.null_count))
     return changes_as_table(changes)
-
-
-def _refuse_to_replace_attached_columns(store: Store, measures: list[Measure]) -> None:
-    for measure in measures:
-        for name in measure.columns:
-            earlier = store.column_files.find(name)
-            if earlier and earlier.column.is_attached:
-                raise UsageError(
-                    f"{measure.name} would replace your attached column {quoted(earlier.name)}. "
-                    "Take that off with `attach --remove`, and attach it under another name"
-                )
 
 
 def _as_column(values: Array) -> pa.Array:
