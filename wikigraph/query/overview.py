@@ -10,6 +10,8 @@ from wikigraph.store.store import Store
 # The highest pages are called the leaders. There are few enough to draw the links among them.
 _LEADERS = 30
 _COLUMNS = ["title", "namespace", "place", "rank", "links_in", "links_out"]
+# The values of the column `bow_tie`, in the order in which links lead through them.
+_BOW_TIE_PARTS = "in", "core", "out", "other"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Overview:
     lifted: int
     # The rank of every page, the highest first. It is NaN for a page without one.
     ranks: Floats
+    # How many pages are `in`, `core`, `out` and `other`. It is None until `measure bow-tie` has been run.
+    bow_tie: dict[str, int] | None
     _store: Store
 
     def in_degrees(self) -> Int32s:
@@ -48,6 +52,7 @@ def overview(store: Store, top_pages: int) -> Overview:
         links=_links_among_first(store, len(leaders)),
         lifted=_count_lifted(store, leaders, ranks),
         ranks=ranks,
+        bow_tie=_count_bow_tie(store),
         _store=store,
     )
 
@@ -83,3 +88,12 @@ def _count_lifted(store: Store, leaders: list[dict[str, Any]], ranks: Floats) ->
     damping = damping_of(store)
     looped = [page for page, row in enumerate(leaders) if row["links_to_itself"]]
     return sum(1 for page in looped if ranks[page] - amount_to_itself(store, page, damping) < next_rank)
+
+
+def _count_bow_tie(store: Store) -> dict[str, int] | None:
+    # A user's own column of that name could hold anything.
+    if not any(column.name == "bow_tie" and not column.is_attached for column in store.added_columns):
+        return None
+    counted = store.pages.whole("bow_tie").value_counts().to_pylist()
+    counts = {row["values"]: row["counts"] for row in counted}
+    return {part: counts.get(part, 0) for part in _BOW_TIE_PARTS}
