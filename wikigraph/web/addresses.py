@@ -1,20 +1,23 @@
 """The explorer's addresses: what answers at each, and which parameters it takes."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from wikigraph.web.answers import Answers, Json
 from wikigraph.web.exports import Exports, ListFile
+from wikigraph.web.map_answers import MapAnswers
 from wikigraph.web.page_filters import FILTERS
 from wikigraph.web.parameters import Asked
 from wikigraph.web.views import TemplateValues, Views
 
+Answering = TypeVar("Answering", Answers, MapAnswers)
 
-class Endpoint(NamedTuple):
-    """JSON at /api/NAME."""
+
+class Endpoint(NamedTuple, Generic[Answering]):
+    """JSON at /api/NAME, or bytes for the many dots of the map."""
 
     name: str
-    answer: Callable[[Answers, Asked], Json]
+    answer: Callable[[Answering, Asked], Json | bytes]
     parameters: list[str]
     # An answer that holds the page table as it is has its notes only in a header, as a file has.
     has_notes_in_body: bool = True
@@ -44,6 +47,9 @@ _CHOICE_OF_PAGES = [*FILTERS, *_LAYOUT_OF_PAGES]
 _CHOICE_OF_CATEGORIES = ["q", "match", "parent", "depth", "child"]
 _SLICE = ["limit", "offset"]
 _PAGING = ["offset", "page"]
+_TILE = ["z", "x", "y"]
+# What the map's script keeps in the address.
+_STATE_OF_MAP = ["at", "colour", "title", "topic", "subtopic", "from", "to"]
 
 ENDPOINTS = [
     Endpoint("about", Answers.about, []),
@@ -59,6 +65,19 @@ ENDPOINTS = [
     Endpoint("missing", Answers.missing, ["title"]),
     Endpoint("changes", Answers.changes, ["only", *_SLICE]),
 ]
+MAP_ENDPOINTS = [
+    Endpoint("topics", MapAnswers.topics, ["topic", *_SLICE]),
+    Endpoint("map_topic", MapAnswers.topic, ["topic", "subtopic"]),
+    Endpoint("map_page", MapAnswers.page, ["title", "row"]),
+    Endpoint("map_path", MapAnswers.path, ["from", "to"]),
+    Endpoint("map_key", MapAnswers.key, ["colour"]),
+    Endpoint("map_names", MapAnswers.names, _TILE),
+    Endpoint("map_titles", MapAnswers.titles, ["rows"]),
+    Endpoint("map_tile", MapAnswers.tile, [*_TILE, "colour", *FILTERS]),
+    Endpoint("map_lit", MapAnswers.lit, ["colour", *FILTERS]),
+    Endpoint("map_sample", MapAnswers.sample, []),
+]
+MAP = Screen("map", "/map", Views.map, [*_STATE_OF_MAP, *FILTERS], has_form=True)
 LIST_OF_PAGES = Screen("pages", "/pages", Views.pages, [*_CHOICE_OF_PAGES, *_PAGING], has_form=True)
 MISSING_PAGE = Screen("missing", "/missing", Views.missing, ["title", *_LAYOUT_OF_PAGES, *_PAGING])
 SCREENS = [
@@ -67,6 +86,8 @@ SCREENS = [
     Screen("page", "/page", Views.page, ["title"]),
     Screen("path", "/path", Views.path, ["from", "to", *_PAGING], has_form=True),
     LIST_OF_PAGES,
+    MAP,
+    Screen("topics", "/topics", Views.topics, ["topic", *_PAGING]),
     Screen("categories", "/categories", Views.categories, [*_CHOICE_OF_CATEGORIES, *_PAGING], has_form=True),
     Screen("category", "/category", Views.category, ["name", *_LAYOUT_OF_PAGES, *_PAGING]),
     Screen("wanted", "/wanted", Views.wanted, ["links_from", *_PAGING]),
@@ -76,6 +97,7 @@ SCREENS = [
 EXPORTS = [
     Export("pages", Exports.pages, _CHOICE_OF_PAGES),
     Export("categories", Exports.categories, _CHOICE_OF_CATEGORIES),
+    Export("topics", Exports.topics, ["topic"]),
     Export("wanted", Exports.wanted, ["links_from"]),
     Export("changes", Exports.changes, ["only", "old_titles"]),
     Export("search", Exports.search, ["q"]),

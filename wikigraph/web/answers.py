@@ -79,7 +79,7 @@ class Answers:
 
     def page(self, asked: Asked) -> Json:
         """One row of the page table."""
-        return _finite(self.wiki.page(required(asked, "title")))
+        return finite(self.wiki.page(required(asked, "title")))
 
     def explain(self, asked: Asked) -> Json:
         """A page's rank, and the pages that give it the most."""
@@ -118,7 +118,7 @@ class Answers:
             offset=offset,
             **filters,
         )
-        rows = [_finite(row) for row in table.to_pylist()]
+        rows = [finite(row) for row in table.to_pylist()]
         # Another wiki's index is opened anew for each question, and may have been built again since the last.
         count = self.wiki.count if "missing_in" in filters else self._count
         return {"total": count(**filters), "rows": rows}
@@ -190,7 +190,7 @@ class Answers:
         return self.comparison
 
 
-def _finite(row: Json) -> Json:
+def finite(row: Json) -> Json:
     """An added column can hold NaN or infinity. JSON has neither, so they become null, as in the format jsonl."""
     return {
         name: None if isinstance(value, float) and not math.isfinite(value) else value for name, value in row.items()

@@ -58,6 +58,10 @@ class Exports:
         table = self._wiki.categories(limit=MOST_IN_A_DOWNLOAD, **filters)
         return _first_of(table, self._wiki.count_categories(**filters), "categories")
 
+    def topics(self, asked: Asked) -> ListFile:
+        table = self._wiki.topics(asked.get("topic"))
+        return _first_of(table[:MOST_IN_A_DOWNLOAD], len(table), "topics")
+
     def wanted(self, asked: Asked) -> ListFile:
         if "links_from" in asked:
             return ListFile(LazyRows.of(self._wiki.red_links(only_one(asked, "links_from"))))

@@ -1,6 +1,7 @@
 """The form of filters: the fields that an address gives it, and the address that its buttons lead to.
 
-Every button sends the whole form to FORM_PATH, which answers with the address of the list. So the form needs no script.
+The list of pages and the map each have this form. Every button sends all of it to the view's path plus FORM_ENDING,
+which answers with the view's new address. So the form needs no script.
 """
 
 import re
@@ -13,7 +14,7 @@ from wikigraph.query.alternatives import literal
 from wikigraph.web.filter_kinds import KIND_OF, FilterKind, is_negated, label_of, opposite_of
 from wikigraph.web.parameters import Parameter
 
-FORM_PATH = "/pages/form"
+FORM_ENDING = "/form"
 # Each operator of a condition, and its sign in the form.
 OPERATORS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 
@@ -73,15 +74,14 @@ class Field:
 
 
 class FormOutcome(NamedTuple):
-    """A list of pages, and the id of the element in it that the browser is to show."""
+    """The parameters of a view, and the id of the element in it that the browser is to show."""
 
     parameters: list[Parameter]
     target: str
 
-    @property
-    def address(self) -> str:
+    def address(self, path: str) -> str:
         query = urlencode(self.parameters)
-        return f"/pages?{query}#{self.target}" if query else f"/pages#{self.target}"
+        return f"{path}?{query}#{self.target}" if query else f"{path}#{self.target}"
 
 
 def fields_of(given: Iterable[Parameter], *, has_categories: bool) -> list[Field]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from wikigraph.api.index import Index
 from wikigraph.web import charts
+from wikigraph.web.bow_tie import BowTie, bow_tie
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class FrontPage:
     ranks: charts.Chart | None
     in_degrees: charts.Chart | None
     changes: charts.Chart | None
+    bow_tie: BowTie | None
 
 
 def front_page(wiki: Index, top_pages: int, threshold: float) -> FrontPage:
@@ -34,4 +36,5 @@ def front_page(wiki: Index, top_pages: int, threshold: float) -> FrontPage:
         ranks=charts.histogram(overview.ranks, mark=threshold),
         in_degrees=charts.histogram(overview.in_degrees()),
         changes=charts.convergence(wiki.manifest["changes"]),
+        bow_tie=bow_tie(overview.bow_tie),
     )

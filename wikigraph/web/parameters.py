@@ -25,6 +25,13 @@ _COUNTS = {
     "offset": range((1 << 31) + 1),
     "depth": range(1001),
     "page": range(1, 1 << 31),
+    "topic": range(1, 1 << 31),
+    "subtopic": range(1, 1 << 31),
+    "row": range(1 << 31),
+    # A tile of the map: its level, its column and its row.
+    "z": range(17),
+    "x": range(1 << 16),
+    "y": range(1 << 16),
 }
 _SWITCHES = "orphans", "dead_ends", "reverse", "old_titles"
 _TRUTHS = {"1": True, "true": True, "on": True, "0": False, "false": False}

@@ -12,6 +12,7 @@ from wikigraph.errors import counted
 from wikigraph.query.alternatives import literal
 from wikigraph.web import charts
 from wikigraph.web.live_wiki import LiveWiki
+from wikigraph.web.map_keys import swatch_of_topic
 from wikigraph.web.rules import About, Rules
 from wikigraph.web.table_columns import ShownColumn, added_value, left_out_on_a_phone, plain_value
 
@@ -26,6 +27,13 @@ def render(template: str, about: About, **values: Any) -> str:
 def static(name: str) -> str:
     """The text of a file in static/."""
     return resources.files(__package__).joinpath("static", name).read_text("utf-8")
+
+
+def static_names() -> list[str]:
+    """The files in static/ and in its folder map/."""
+    folder = resources.files(__package__).joinpath("static")
+    names = [file.name for file in folder.iterdir() if file.is_file()]
+    return names + [f"map/{file.name}" for file in folder.joinpath("map").iterdir()]
 
 
 def address(path: str, *given: dict[str, Any], **more: Any) -> str:
@@ -74,6 +82,7 @@ def _environment() -> jinja2.Environment:
     environment.globals |= {
         "address": address,
         "layout": charts,
+        "swatch_of_topic": swatch_of_topic,
         "column": ShownColumn,
         "left_out_on_a_phone": left_out_on_a_phone,
     }

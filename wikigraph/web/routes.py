@@ -4,6 +4,7 @@ import inspect
 import json
 from collections.abc import Sequence
 from functools import partial
+from pathlib import PurePosixPath
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -14,7 +15,19 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wikigraph.errors import MissingPageError, WikigraphError
 from wikigraph.web import errors, filter_form, rendering
-from wikigraph.web.addresses import ENDPOINTS, EXPORTS, LIST_OF_PAGES, MISSING_PAGE, SCREENS, Endpoint, Export, Screen
+from wikigraph.web.addresses import (
+    ENDPOINTS,
+    EXPORTS,
+    LIST_OF_PAGES,
+    MAP,
+    MAP_ENDPOINTS,
+    MISSING_PAGE,
+    SCREENS,
+    Answering,
+    Endpoint,
+    Export,
+    Screen,
+)
 from wikigraph.web.answers import RELATED_PAGES, Answers
 from wikigraph.web.connections import StalledReaders
 from wikigraph.web.downloads import FILE_FORMATS, Downloads, FileFormat
@@ -25,13 +38,7 @@ from wikigraph.web.parameters import MOST_ROWS, Parameter, Query, is_too_long
 from wikigraph.web.views import TemplateValues, Views
 from wikigraph.web.workers import WhileConnected, Workers
 
-_STATIC_TYPES = {
-    "style.css": "text/css",
-    "app.js": "text/javascript",
-    "suggest.js": "text/javascript",
-    "ring.js": "text/javascript",
-    "icon.svg": "image/svg+xml",
-}
+_STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _LIGHT_AT_ONCE = 4
 # A heavy request may hold a column of the whole table.
 _HEAVY_AT_ONCE = 2
@@ -41,14 +48,18 @@ def application(answers: Answers, views: Views, stalled: StalledReaders) -> ASGI
     handlers = _Handlers(answers, views, Downloads(stalled))
     routes = [
         *(Route(screen.path, partial(handlers.screen, screen)) for screen in SCREENS),
-        *(Route(f"/api/{endpoint.name}", partial(handlers.endpoint, endpoint)) for endpoint in ENDPOINTS),
+        *(Route(f"/api/{endpoint.name}", partial(handlers.endpoint, answers, endpoint)) for endpoint in ENDPOINTS),
+        *(Route(f"/api/{each.name}", partial(handlers.endpoint, views.map_answers, each)) for each in MAP_ENDPOINTS),
         *(
             Route(f"/{export.name}.{format.ending}", partial(handlers.export, export, format))
             for export in EXPORTS
             for format in FILE_FORMATS
         ),
-        *(Route(f"/static/{name}", partial(_static_file, name)) for name in _STATIC_TYPES),
-        Route(filter_form.FORM_PATH, handlers.form_of_filters),
+        *(Route(f"/static/{name}", partial(_static_file, name)) for name in rendering.static_names()),
+        *(
+            Route(screen.path + filter_form.FORM_ENDING, partial(handlers.form_of_filters, screen))
+            for screen in (LIST_OF_PAGES, MAP)
+        ),
         Route("/api", _list_endpoints),
     ]
     return WhileConnected(Starlette(routes=routes, exception_handlers={HTTPException: handlers.no_such_address}))
@@ -66,9 +77,9 @@ class _Handlers:
         self._heavy = Workers("heavy", _HEAVY_AT_ONCE)
         self._against = None if answers.comparison is None else answers.comparison.describe_old()
 
-    async def endpoint(self, endpoint: Endpoint, request: Request) -> Response:
+    async def endpoint(self, answers: Answering, endpoint: Endpoint[Answering], request: Request) -> Response:
         query = _query(request, endpoint.parameters)
-        return await self._workers_for(endpoint.name, query).run(partial(self._json, endpoint, query))
+        return await self._workers_for(endpoint.name, query).run(partial(self._answer, answers, endpoint, query))
 
     async def screen(self, screen: Screen, request: Request) -> Response:
         query = _query(request, screen.parameters)
@@ -76,14 +87,14 @@ class _Handlers:
         work = "search_categories" if screen.name == "search" else screen.name
         return await self._workers_for(work, query).run(partial(self._html, screen, query))
 
-    async def form_of_filters(self, request: Request) -> Response:
+    async def form_of_filters(self, screen: Screen, request: Request) -> Response:
         submitted = [Parameter(name, text) for name, text in request.query_params.multi_items()]
         outcome = filter_form.outcome_of(submitted)
         if not is_too_long(outcome.parameters):
-            return RedirectResponse(outcome.address, 303)
+            return RedirectResponse(outcome.address(screen.path), 303)
         # A browser may not follow so long an address, so the form comes back from here with its error.
-        query = Query.of(outcome.parameters, LIST_OF_PAGES.parameters)
-        return await self._light.run(partial(self._html, LIST_OF_PAGES, query))
+        query = Query.of(outcome.parameters, screen.parameters)
+        return await self._light.run(partial(self._html, screen, query))
 
     async def export(self, export: Export, format: FileFormat, request: Request) -> ASGIApp:
         return partial(self._send_file, export, format, _query(request, export.parameters))
@@ -97,21 +108,27 @@ class _Handlers:
         return HTMLResponse(page, error.status_code, error.headers)
 
     def _workers_for(self, name: str, query: Query) -> Workers:
-        return self._heavy if self._answers.is_heavy(name, query.asked) and not query.problems else self._light
+        is_heavy = self._answers.is_heavy(name, query.asked) or self._views.map_answers.is_heavy(name, query.asked)
+        return self._heavy if is_heavy and not query.problems else self._light
 
-    def _json(self, endpoint: Endpoint, query: Query) -> Response:
+    def _answer(self, answers: Answering, endpoint: Endpoint[Answering], query: Query) -> Response:
         try:
             with collected_notes() as notes:
-                body = endpoint.answer(self._answers, query.checked())
+                body = endpoint.answer(answers, query.checked())
         except WikigraphError as error:
             return errors.as_json(error)
+        if isinstance(body, bytes):
+            return Response(body, headers=_notes_header(notes), media_type="application/octet-stream")
         if notes and endpoint.has_notes_in_body:
             body = body | {"notes": notes}
         return JSONResponse(body, headers=_notes_header(notes))
 
     def _html(self, screen: Screen, query: Query, status: int = 200) -> Response:
-        form = self._views.form_of_filters(query.given) if screen is LIST_OF_PAGES else {}
+        # These values are shown even if the question fails.
+        form = self._views.form_of_filters(screen.path, query.given) if screen in (LIST_OF_PAGES, MAP) else {}
         try:
+            if screen is MAP:
+                form |= self._views.frame_of_map()
             with collected_notes() as notes:
                 values = screen.values(self._views, query.checked())
         except WikigraphError as error:
@@ -146,6 +163,7 @@ class _Handlers:
             "asked": query.asked,
             "typed": query.typed,
             "against": self._against,
+            "has_map": self._views.has_map,
             "all_columns": self._views.columns.all,
             "most_rows": MOST_IN_A_DOWNLOAD,
             "most_found": MOST_FOUND_IN_A_DOWNLOAD,
@@ -171,13 +189,14 @@ def _notes_header(notes: Sequence[str]) -> dict[str, str]:
 
 
 async def _static_file(name: str, _: Request) -> Response:
-    return Response(rendering.static(name), media_type=_STATIC_TYPES[name])
+    return Response(rendering.static(name), media_type=_STATIC_TYPES.get(PurePosixPath(name).suffix))
 
 
 async def _list_endpoints(_: Request) -> Response:
     return JSONResponse(
         {
             f"/api/{endpoint.name}": {"gives": inspect.getdoc(endpoint.answer), "parameters": endpoint.parameters}
-            for endpoint in ENDPOINTS
+            for endpoints in (ENDPOINTS, MAP_ENDPOINTS)
+            for endpoint in endpoints
         }
     )

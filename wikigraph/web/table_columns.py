@@ -57,6 +57,8 @@ _OF_ANY_INDEX = [
     ShownColumn("links_out", "Links out", wide=True),
 ]
 _OF_A_WIKI = [ShownColumn("red_links", "Red links", wide=True), ShownColumn("bytes", "Bytes", wide=True)]
+# The map shows these better than their numbers would, so a list has them only if they are asked for.
+_OF_THE_MAP = "topic", "subtopic", "x", "y"
 _HEADINGS_OF_OTHERS = {"page_id": "Page id"}
 
 
@@ -66,7 +68,8 @@ class PageColumns:
     def __init__(self, wiki: Index) -> None:
         self._wiki = wiki
         main = _OF_ANY_INDEX if wiki.manifest["rules"]["links"] == "graph" else _OF_ANY_INDEX + _OF_A_WIKI
-        self.added = [self._added(name) for name in wiki.added_columns]
+        left_to_the_map = _OF_THE_MAP if wiki.has_map else ()
+        self.added = [self._added(name) for name in wiki.added_columns if name not in left_to_the_map]
         self._usual = main + self.added
         usual_names = {column.name for column in self._usual}
         self.all = self._usual + [self._other(name) for name in wiki.schema.names if name not in usual_names]

@@ -6,6 +6,7 @@ from typing import Any
 from wikigraph.errors import OldIndexError, UnknownTitleError
 from wikigraph.query.alternatives import literal
 from wikigraph.query.filters.conditions import conditions_in
+from wikigraph.query.map_tiles import PAGES_IN_LEVEL_0
 from wikigraph.web import filter_form, pictures
 from wikigraph.web.answers import CHAINS, CHANGES, IN_STORED_ORDER, Answers, Json, paging_of_pages
 from wikigraph.web.category_search import best_categories
@@ -13,6 +14,7 @@ from wikigraph.web.command_lines import command_line
 from wikigraph.web.exports import most_chains_of
 from wikigraph.web.filter_kinds import KINDS, parameters_holding
 from wikigraph.web.front_page import FrontPage, front_page
+from wikigraph.web.map_answers import MOST_LIT, MapAnswers, check_place
 from wikigraph.web.notes import collected_notes, note
 from wikigraph.web.page_filters import FILTERS
 from wikigraph.web.paging import Pager, Paging
@@ -32,6 +34,7 @@ _ROWS_SHOWN = 10
 _NEIGHBOURS_DRAWN = 8
 # The empty view of paths offers one from the highest page to the page at this place.
 _EXAMPLE_PLACE = 100
+_TOPICS_BESIDE_THE_MAP = 40
 
 
 class Views:
@@ -39,13 +42,16 @@ class Views:
         self._answers = answers
         self._wiki = answers.wiki
         self.columns = PageColumns(answers.wiki)
+        self.map_answers = MapAnswers(answers)
+        self.has_map = answers.wiki.has_map
 
     @cached_property
     def _front_page(self) -> FrontPage:
         return front_page(self._wiki, _TOP_PAGES, threshold=_AVERAGE_RANK)
 
     def overview(self, _: Asked) -> TemplateValues:
-        return {"overview": self._front_page}
+        measuring = command_line("measure", self._wiki.directory, {}).text
+        return {"overview": self._front_page, "measuring_bow_tie": f"{measuring} bow-tie"}
 
     def search(self, asked: Asked) -> TemplateValues:
         if "q" not in asked:
@@ -79,6 +85,7 @@ class Views:
         return {
             "page": page,
             "added_columns": self.columns.added,
+            "topics": self.map_answers.topics_of(page["topic"], page["subtopic"]) if self.has_map else [],
             "why": self._wiki.explain(title, _ROWS_SHOWN),
             "related": self._wiki.related(title, _ROWS_SHOWN).to_pylist(),
             "links_in": links_in,
@@ -102,6 +109,30 @@ class Views:
 
     def pages(self, asked: Asked) -> TemplateValues:
         return {"names": self._answers.filters.true_names(asked)} | self._list_of_pages(asked)
+
+    def map(self, asked: Asked) -> TemplateValues:
+        check_place(asked)
+        filters = {name: asked[name] for name in FILTERS if name in asked}
+        if not filters:
+            return {}
+        names = self._answers.filters.true_names(asked)
+        return {"names": names, "lit": self.map_answers.light_anew(asked), "choice": filters, "most_lit": MOST_LIT}
+
+    def frame_of_map(self) -> TemplateValues:
+        """The values for the map's view that no parameter changes."""
+        return {
+            "topics": self.map_answers.topics({"limit": _TOPICS_BESIDE_THE_MAP}),
+            "pages_in_level_0": PAGES_IN_LEVEL_0,
+            "filter_names": FILTERS,
+        }
+
+    def topics(self, asked: Asked) -> TemplateValues:
+        found = self.map_answers.topics(asked)
+        return {
+            "found": found,
+            "topic": self.map_answers.topic(asked) if "topic" in asked else None,
+            "pager": _pager(IN_STORED_ORDER, asked, found),
+        }
 
     def categories(self, asked: Asked) -> TemplateValues:
         found = self._answers.categories(asked)
@@ -142,8 +173,8 @@ class Views:
         is_other_wiki = are_named and not found["is_one_wiki"]
         return {"found": found, "other_wiki": is_other_wiki, "pager": _pager(CHANGES, asked, found)}
 
-    def form_of_filters(self, given: list[Parameter]) -> TemplateValues:
-        """The values for the form on the list of pages, which is shown even if that list cannot be."""
+    def form_of_filters(self, path: str, given: list[Parameter]) -> TemplateValues:
+        """The values for the form in the view at `path`, which is shown even if its filters fail."""
         has_categories = bool(self._answers.manifest["totals"]["categories"])
         other_wikis = list(self._answers.filters.other_wikis)
         lacks = {"category": not has_categories, "missing_in": not other_wikis}
@@ -152,7 +183,7 @@ class Views:
             "kinds": [kind for kind in KINDS if not lacks.get(kind.parameter)],
             "other_wikis": other_wikis,
             "operators": filter_form.OPERATORS,
-            "form_path": filter_form.FORM_PATH,
+            "form_path": path + filter_form.FORM_ENDING,
             "most_bytes": MOST_BYTES,
         }
 

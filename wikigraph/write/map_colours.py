@@ -34,7 +34,7 @@ _TO_RGB = np.array(
 
 
 def topic_colours(topics: Ints, *, dark: bool) -> Bytes:
-    """Red, green and blue for each of the topics, on a `dark` ground or a light one. Topic 0, which is none, is grey."""
+    """Red, green and blue for each of the topics, on a `dark` ground or a light one. Topic 0 is grey."""
     turns = np.arange(TOPIC_COLOURS)
     lightness = np.resize(_LIGHTNESS_ON_DARK if dark else _LIGHTNESS_ON_LIGHT, TOPIC_COLOURS)
     palette = _rgb(lightness, np.resize(_CHROMA, TOPIC_COLOURS), _FIRST_HUE + _GOLDEN_ANGLE * turns)

@@ -1,6 +1,6 @@
 // Suggestions as one types. A field's `data-suggest` names their sources: `pages`; `targets`, which are pages or a
 // missing page; and `categories`. With `data-opens`, taking one opens its view. Otherwise it fills the field, or with
-// `data-alternatives` the part after the last bar.
+// `data-alternatives` the part after the last bar. A view can take it instead, by cancelling the event "suggestion".
 
 export const element = (name, properties, ...children) => {
   const made = Object.assign(document.createElement(name), properties);
@@ -9,15 +9,16 @@ export const element = (name, properties, ...children) => {
 };
 
 const CATEGORIES_BESIDE_PAGES = 4;
-const counted = (count, one, several) => `${count.toLocaleString("en")} ${count === 1 ? one : several}`;
-const address = (path, parameters) => `${path}?${new URLSearchParams(parameters)}`;
+export const counted = (count, one, several) => `${count.toLocaleString("en")} ${count === 1 ? one : several}`;
+export const address = (path, parameters) => `${path}?${new URLSearchParams(parameters)}`;
 
-// A source gives `hits`, each with its `name`, the `details` to show under that, and the address of its `view`;
-// and `remarks`, which one should know before taking a hit.
+// A source gives `hits`, each with its `kind`, its `name`, the `details` to show under that, and the address of its
+// `view`; and `remarks`, which one should know before taking a hit.
 async function askForPages(text, signal, offersMissing) {
   const answer = await (await fetch(address("/api/search", { q: text }), { signal })).json();
   if (answer.error) return { hits: [], remarks: [answer.error] };
   const hits = answer.rows.map(({ title, place, redirect }) => ({
+    kind: "page",
     name: title,
     details: [`place ${place.toLocaleString("en")}`, ...redirect ? [" · by way of ", element("bdi", {}, redirect)] : []],
     view: address("/page", { title }),
@@ -26,7 +27,7 @@ async function askForPages(text, signal, offersMissing) {
   if (answer.missing && offersMissing) {
     const { title, links_in: links } = answer.missing;
     const details = [`is a missing page · ${counted(links, "page links", "pages link")} to it`];
-    hits.unshift({ name: title, details, view: address("/missing", { title }), className: "red" });
+    hits.unshift({ kind: "missing", name: title, details, view: address("/missing", { title }), className: "red" });
   } else if (answer.missing) remarks.push(`\u2068${answer.missing.title}\u2069 is a missing page.`);
   if (answer.guessed) remarks.push("These are spelled nearly so.");
   if (answer.more) remarks.push(`The first ${answer.rows.length}; there are more.`);
@@ -38,6 +39,7 @@ async function askForCategories(text, signal, areAlone) {
   const answer = await (await fetch(address("/api/search_categories", { q: text, limit }), { signal })).json();
   if (answer.error) return { hits: [], remarks: areAlone ? [answer.error] : [] };
   const hits = answer.rows.map(({ name, pages, subcategories }) => ({
+    kind: "category",
     name,
     details: [
       `category · ${counted(pages, "page", "pages")}`,
@@ -83,6 +85,7 @@ export function suggest(input) {
   const close = () => { request?.abort(); hits = []; open(false); };
   const take = hit => {
     close();
+    if (!input.dispatchEvent(new CustomEvent("suggestion", { detail: hit, cancelable: true }))) return;
     if ("opens" in input.dataset) location.href = hit.view;
     else fill(hit);
   };
