@@ -7,11 +7,12 @@ import sys
 from jobs.cli.running import main as run_job
 
 GROUPS = {
-    "building": ["download", "index", "attach", "measure"],
+    "building": ["download", "index", "attach", "measure", "map"],
     "asking": [
         "explore",
         "pages",
         "categories",
+        "topics",
         "links",
         "wanted",
         "lookup",

@@ -1,4 +1,4 @@
-"""Explore an index in a browser: search, pages, categories, paths and lists.
+"""Explore an index in a browser: search, pages, categories, paths, lists and the map.
 
 It prints its address, and serves until Ctrl-C. It changes nothing, and fetches nothing from elsewhere.
 
@@ -80,7 +80,9 @@ def _open_index(path: str | None, console: Console) -> Iterator["wikigraph.Index
         return
     with minispark.SparkContext() as context:
         directory = f"{context.scratchDirectory()}/sample"
-        yield wikigraph.Index.build(wikigraph.sample_dump(), directory, context, progress=console.progress)
+        sample = wikigraph.Index.build(wikigraph.sample_dump(), directory, context, progress=console.progress)
+        sample.map(context=context, progress=console.progress)
+        yield sample
 
 
 if __name__ == "__main__":

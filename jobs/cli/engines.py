@@ -35,6 +35,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_minispark(parser: argparse.ArgumentParser, metrics: str | None = None) -> None:
     """The flags of a job that runs on minispark. `metrics` is the default of --metrics."""
+    group = add_sizes(parser)
+    metrics_help = "log each task there; a .json file is a Chrome trace"
+    if metrics:
+        metrics_help += f" (default: {metrics})"
+    group.add_argument("--metrics", default=metrics, metavar="FILE", help=metrics_help)
+
+
+def add_sizes(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+    """The flags of a job that takes its threads, memory and scratch files from minispark, but runs no tasks there."""
+    parser.set_defaults(metrics=None)
     group = parser.add_argument_group("engine")
     group.add_argument(
         "--workers", type=arguments.positive_count, metavar="N", help="threads (default: the usable cores)"
@@ -48,10 +58,7 @@ def add_minispark(parser: argparse.ArgumentParser, metrics: str | None = None) -
     group.add_argument(
         "--scratch", metavar="DIR", help="where data past that goes (default: beside the output, or in your cache)"
     )
-    metrics_help = "log each task there; a .json file is a Chrome trace"
-    if metrics:
-        metrics_help += f" (default: {metrics})"
-    group.add_argument("--metrics", default=metrics, metavar="FILE", help=metrics_help)
+    return group
 
 
 def minispark_context(args: argparse.Namespace, executor: str = "local") -> "minispark.SparkContext":

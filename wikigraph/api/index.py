@@ -17,6 +17,7 @@ from wikigraph.options import (
     CategoryOptions,
     IndexOptions,
     LookupOptions,
+    MapOptions,
     PageOptions,
     QueryOptions,
     TextOptions,
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
     from scipy.sparse import csr_array
 
+    from minispark import SparkContext
     from wikigraph.query.compare import Ranked
     from wikigraph.query.database.answering import Parameters
     from wikigraph.query.subgraph import Subgraph
@@ -218,6 +220,25 @@ class Index:
 
     # Topics and the map.
 
+    @_question
+    def map(
+        self, *, context: "SparkContext | None" = None, progress: ProgressCallback | None = None, resolution: float = 1
+    ) -> pa.Table:
+        """Find the topics and a place for each page, and add the columns `topic`, `subtopic`, `x` and `y`.
+
+        A higher `resolution` gives more topics. A `context` of minispark sets the threads, the memory and the
+        directory for scratch files. The result is as for `attach`.
+        """
+        from wikigraph.index.mapping.adding import add_map
+        from wikigraph.index.mapping.room import local_context
+
+        options = MapOptions(resolution=resolution)
+        try:
+            with local_context(context, self._store.name) as opened:
+                return add_map(self._store, options, opened, progress)
+        finally:
+            self._forget_pages()
+
     @property
     def has_map(self) -> bool:
         """Whether the index has all that `map` adds."""
@@ -228,6 +249,17 @@ class Index:
         """`topic, name, pages, rank, top_pages`, the largest first; or one `topic`'s subtopics, with `subtopic` too."""
         check_counts(limit=limit)
         return self.wiki_map().listed(topic)[:limit]
+
+    @_question
+    def draw_map(self, path: PathLike) -> None:
+        """Write the map as a labelled poster, whose name ends in .png or .svg."""
+        from wikigraph.query.poster_content import poster_content
+        from wikigraph.write.output import local_files, write_file
+        from wikigraph.write.poster import poster_format
+        from wikigraph.write.poster.drawing import draw_poster
+
+        format = poster_format(path)
+        write_file(draw_poster(poster_content(self.wiki_map(), self._store.manifest), format), path, local_files)
 
     @_question
     def wiki_map(self) -> WikiMap:

@@ -13,6 +13,9 @@ Ids = NDArray[np.uint32]
 Words = NDArray[np.uint64]
 Int32s = NDArray[np.int32]
 Floats = NDArray[np.float64]
+# A row of x and y for each of some points.
+Points = NDArray[np.float32]
+Float32s = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 # An array of any type, and one whose items are records with named fields.
 Array = NDArray[Any]

@@ -22,6 +22,7 @@ from wikigraph.options.filters import CategoryOptions, PageOptions
 from wikigraph.options.formats import AnswerFormatOptions, FormatOptions
 from wikigraph.options.indexing import IndexOptions
 from wikigraph.options.keyed_tables import KeyedTableOptions, LookupOptions
+from wikigraph.options.mapping import MapOptions
 from wikigraph.options.querying import QueryOptions
 from wikigraph.options.recipe import (
     DirectionOptions,
@@ -53,6 +54,7 @@ __all__ = [
     "LinkOptions",
     "ListOptions",
     "LookupOptions",
+    "MapOptions",
     "Option",
     "Options",
     "PageOptions",

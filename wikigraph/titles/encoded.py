@@ -3,7 +3,7 @@
 import string
 from collections.abc import Iterator
 from itertools import product
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 # The punctuation that each of the usual encoders leaves as it is.
 _LEFT_AS_IT_IS = (
@@ -16,6 +16,13 @@ _LEFT_AS_IT_IS = (
     "!$&'()*+,/:;=@",  # DBpedia
     string.punctuation,  # An encoder of letters only
 )
+
+
+def as_read(title: str) -> str:
+    """A graph's title for a reader, with spaces for its underscores and letters for its percent codes."""
+    decoded = unquote(title)
+    was_encoded = decoded.isprintable() and "\ufffd" not in decoded
+    return (decoded if was_encoded else title).replace("_", " ")
 
 
 def encodings_of(text: str) -> list[str]:

@@ -1,0 +1,132 @@
+"""One round of the embedding.
+
+The *nearness* of two points is 1 / (1 + their distance squared), with the distance in units of the round's `reach`.
+A grid covers the square from -1 to 1. All points lie in the unit disc, so each has four corners of a cell around it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from wikigraph.compute.mapping.tie_kernels import Ties
+from wikigraph.native.arrays import Float32s, Points
+from wikigraph.native.jit import helper, kernel
+
+# The grid has so many more lines than the square on each side, for the slopes at the square's edge.
+GRID_MARGIN = 2
+
+
+class Motion(NamedTuple):
+    """`pulls` has three numbers for each point: the pull of its ties along x and y, and their stiffness."""
+
+    points: Points
+    velocities: Points
+    pulls: Float32s
+
+
+class Pace(NamedTuple):
+    """`push` scales the slope of the crowding. A point keeps the share `momentum` of its velocity."""
+
+    push: float
+    momentum: float
+    longest_step: float
+
+
+@helper
+def _on_grid(coordinate: float, cells: int) -> tuple[int, float]:
+    """The grid line before a coordinate, and how far past that line it lies, as a share of a cell."""
+    position = (coordinate + 1) * 0.5 * cells + GRID_MARGIN
+    line = int(position)
+    return line, position - line
+
+
+@kernel
+def count_on_grid(points: Points, cells: int, counts: Float32s) -> None:
+    """Adds 1 for each point to the corners of its cell, with more to the nearer ones."""
+    for point in range(len(points)):
+        column, right = _on_grid(points[point, 0], cells)
+        row, down = _on_grid(points[point, 1], cells)
+        counts[row, column] += (1 - down) * (1 - right)
+        counts[row, column + 1] += (1 - down) * right
+        counts[row + 1, column] += down * (1 - right)
+        counts[row + 1, column + 1] += down * right
+
+
+@kernel
+def pull_along_ties(ties: Ties, reach: float, motion: Motion) -> None:
+    """A tie pulls its two ends together, equally, as a spring whose stiffness is its strength times their nearness."""
+    points, pulls = motion.points, motion.pulls
+    one = np.float32(1)
+    per_reach_squared = np.float32(1 / (reach * reach))
+    for point in range(len(points)):
+        x, y = points[point, 0], points[point, 1]
+        pull_x = pull_y = stiffness = np.float32(0)
+        for tie in range(ties.partners.shape[1]):
+            partner = ties.partners[point, tie]
+            apart_x = points[partner, 0] - x
+            apart_y = points[partner, 1] - y
+            spring = ties.strengths[point, tie] / (one + (apart_x * apart_x + apart_y * apart_y) * per_reach_squared)
+            pull_x += spring * apart_x
+            pull_y += spring * apart_y
+            stiffness += spring
+            pulls[partner, 0] -= spring * apart_x
+            pulls[partner, 1] -= spring * apart_y
+            pulls[partner, 2] += spring
+        pulls[point, 0] += pull_x
+        pulls[point, 1] += pull_y
+        pulls[point, 2] += stiffness
+
+
+@helper
+def _between_corners(grid: Float32s, row: int, column: int, down: float, right: float) -> float:
+    above = (1 - right) * grid[row, column] + right * grid[row, column + 1]
+    below = (1 - right) * grid[row + 1, column] + right * grid[row + 1, column + 1]
+    return (1 - down) * above + down * below
+
+
+@kernel
+def move_points(crowding: Float32s, cells: int, pace: Pace, motion: Motion) -> None:
+    """Moves each point toward where its pull balances the push down the slope of the crowding. Clears the pulls."""
+    points, velocities, pulls = motion
+    for point in range(len(points)):
+        column, right = _on_grid(points[point, 0], cells)
+        row, down = _on_grid(points[point, 1], cells)
+        slope_x = _between_corners(crowding, row, column + 1, down, right)
+        slope_x -= _between_corners(crowding, row, column - 1, down, right)
+        slope_y = _between_corners(crowding, row + 1, column, down, right)
+        slope_y -= _between_corners(crowding, row - 1, column, down, right)
+        # A point whose ties are all slack must not fly off.
+        give = 0.5 / (pulls[point, 2] + 0.1)
+        step_x = pace.momentum * velocities[point, 0] + give * (pulls[point, 0] - pace.push * slope_x)
+        step_y = pace.momentum * velocities[point, 1] + give * (pulls[point, 1] - pace.push * slope_y)
+        shortening = pace.longest_step / max(pace.longest_step, math.sqrt(step_x * step_x + step_y * step_y))
+        velocities[point, 0] = shortening * step_x
+        velocities[point, 1] = shortening * step_y
+        points[point, 0] += velocities[point, 0]
+        points[point, 1] += velocities[point, 1]
+        pulls[point, 0] = pulls[point, 1] = pulls[point, 2] = 0
+
+
+@kernel
+def fit_into_disc(points: Points, mean_radius: float) -> None:
+    """Centres the points, and shrinks them if their mean distance from the centre is more than this.
+
+    Afterwards no point lies outside the unit disc.
+    """
+    centre_x = centre_y = 0.0
+    for point in range(len(points)):
+        centre_x += points[point, 0]
+        centre_y += points[point, 1]
+    centre_x /= len(points)
+    centre_y /= len(points)
+    total_radius = 1e-30
+    for point in range(len(points)):
+        total_radius += math.sqrt((points[point, 0] - centre_x) ** 2 + (points[point, 1] - centre_y) ** 2)
+    scale = min(1.0, mean_radius * len(points) / total_radius)
+    for point in range(len(points)):
+        x = scale * (points[point, 0] - centre_x)
+        y = scale * (points[point, 1] - centre_y)
+        beyond = max(1.0, math.sqrt(x * x + y * y))
+        points[point, 0] = x / beyond
+        points[point, 1] = y / beyond

@@ -1,0 +1,111 @@
+"""The kernels that make networks."""
+
+from typing import NamedTuple
+
+from wikigraph.native.arrays import Ids, Ints
+from wikigraph.native.jit import helper, kernel
+
+
+class Arcs(NamedTuple):
+    """`ends[offsets[v]:offsets[v + 1]]` are the neighbours of node v. No node is its own, and none comes twice.
+
+    `weights` has a count from 1 for each of the `ends`. It is empty if all counts are 1, which halves the memory.
+    """
+
+    offsets: Ints
+    ends: Ids
+    weights: Ids
+
+
+class Tally(NamedTuple):
+    """Room to add up one node's arcs by the group at their far ends. Between two nodes, all `weights` are 0.
+
+    Both arrays have an entry for each group, and `groups` has one more.
+    """
+
+    weights: Ids
+    groups: Ids
+
+
+@helper
+def weight_of(arcs: Arcs, arc: int) -> int:
+    return arcs.weights[arc] if len(arcs.weights) else 1
+
+
+@helper
+def add_to_tally(tally: Tally, count: int, group: int, weight: int) -> int:
+    """The first `count` of the tally's groups are those with a weight. Returns the new count."""
+    # There is no branch, as the processor could not foresee it.
+    tally.groups[count] = group
+    is_new = tally.weights[group] == 0
+    tally.weights[group] += weight
+    return count + is_new
+
+
+@kernel
+def join_directions(links_out: Arcs, links_in: Arcs, joined: Arcs) -> None:
+    """Each page's list in `joined` becomes the ascending union of its two ascending lists, without the page itself."""
+    count = 0
+    joined.offsets[0] = 0
+    for page in range(len(joined.offsets) - 1):
+        next_out, stop_out = links_out.offsets[page], links_out.offsets[page + 1]
+        next_in, stop_in = links_in.offsets[page], links_in.offsets[page + 1]
+        while next_out < stop_out or next_in < stop_in:
+            target = links_out.ends[next_out] if next_out < stop_out else len(joined.offsets)
+            source = links_in.ends[next_in] if next_in < stop_in else len(joined.offsets)
+            lower = min(target, source)
+            next_out += target == lower
+            next_in += source == lower
+            joined.ends[count] = lower
+            count += lower != page
+        joined.offsets[page + 1] = count
+
+
+@kernel
+def keep_arcs_within(arcs: Arcs, members: Ids, groups: Ids, places: Ids, kept: Arcs) -> None:
+    """`kept` becomes the arcs among the `members` of one group, where `places` has each member's new number."""
+    count = 0
+    kept.offsets[0] = 0
+    for place in range(len(members)):
+        node = members[place]
+        group = groups[node]
+        for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
+            end = arcs.ends[arc]
+            kept.ends[count] = places[end]
+            count += groups[end] == group
+        kept.offsets[place + 1] = count
+
+
+@kernel
+def join_groups(arcs: Arcs, groups: Ids, members: Arcs, tally: Tally, joined: Arcs) -> None:
+    """`joined` gets a node for each group, and an arc with the total weight of the arcs between two groups.
+
+    `members` lists the nodes of each group.
+    """
+    count = 0
+    joined.offsets[0] = 0
+    for group in range(len(members.offsets) - 1):
+        tallied = 0
+        for member in range(members.offsets[group], members.offsets[group + 1]):
+            node = members.ends[member]
+            for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
+                tallied = add_to_tally(tally, tallied, groups[arcs.ends[arc]], weight_of(arcs, arc))
+        for entry in range(tallied):
+            other = tally.groups[entry]
+            if other != group:
+                joined.ends[count] = other
+                joined.weights[count] = tally.weights[other]
+                count += 1
+            tally.weights[other] = 0
+        joined.offsets[group + 1] = count
+
+
+@kernel
+def count_arcs_within(arcs: Arcs, groups: Ids, counts: Ints) -> None:
+    """For each node, how many of its arcs end in its own group."""
+    for node in range(len(groups)):
+        group = groups[node]
+        count = 0
+        for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
+            count += groups[arcs.ends[arc]] == group
+        counts[node] = count

@@ -1,0 +1,85 @@
+"""Makes the map of an index, and adds its columns and its legend to it."""
+
+import logging
+
+import numpy as np
+import pyarrow as pa
+
+from minispark import SparkContext
+from wikigraph.columns.arrow import number_array
+from wikigraph.compute.mapping.atlas import Atlas, make_atlas
+from wikigraph.compute.mapping.network import MOST_LINKS, NO_WEIGHTS, Groups, Network
+from wikigraph.compute.mapping.network_kernels import Arcs
+from wikigraph.compute.mapping.workshop import Workshop
+from wikigraph.errors import InputError, counted
+from wikigraph.index.added_columns.column_changes import (
+    Change,
+    ColumnChange,
+    changes_as_table,
+    refuse_to_replace_attached_columns,
+)
+from wikigraph.index.mapping.legend import legend_of
+from wikigraph.index.mapping.room import workshop_for
+from wikigraph.options import MapOptions
+from wikigraph.progress import ProgressCallback
+from wikigraph.store.column_writing import changing_columns
+from wikigraph.store.lists import Lists
+from wikigraph.store.map_files import MAP_COLUMNS
+from wikigraph.store.store import Store
+
+log = logging.getLogger(__name__)
+
+
+def add_map(store: Store, options: MapOptions, context: SparkContext, progress: ProgressCallback | None) -> pa.Table:
+    """The four columns and the legend appear together. Returns a row for each column."""
+    if store.links_in.total > MOST_LINKS:
+        raise InputError(f"the index {store.name} has more than {MOST_LINKS:,} links, which is the most for a map.")
+    workshop = workshop_for(store, context, progress)
+    changes = []
+    with changing_columns(store) as writer:
+        refuse_to_replace_attached_columns(store, "map", MAP_COLUMNS)
+        if store.weights("strengths") is not None:
+            log.warning("the map counts each link once, and does not use the links' weights")
+        atlas = make_atlas(_read_network(store.name, workshop), options.resolution, workshop)
+        workshop.report("naming", 0, None, "step")
+        legend = legend_of(store, atlas, _as_arcs(store.links_in))
+        for name, values in _columns_of(atlas).items():
+            writer.add_computed(name, values, options.command(), legend if name == "topic" else None)
+            change: Change = "replaced" if store.column_files.find(name) else "added"
+            changes.append(ColumnChange(name, values.type, change, len(values) - values.null_count))
+    _log_summary(atlas)
+    return changes_as_table(changes)
+
+
+def _read_network(path: str, workshop: Workshop) -> Network:
+    """The index is opened once more, so that the files of links leave the memory again when this returns."""
+    workshop.report("reading", 0, None, "step")
+    store = Store(path)
+    store.verify()  # Kernels check no bounds, so they must not get an altered list.
+    return Network.of_links(_as_arcs(store.links_out), _as_arcs(store.links_in), workshop)
+
+
+def _as_arcs(lists: Lists) -> Arcs:
+    return Arcs(lists.offsets(), lists.all(), NO_WEIGHTS)
+
+
+def _columns_of(atlas: Atlas) -> dict[str, pa.Array]:
+    def numbered_from_one(groups: Groups) -> pa.Array:
+        # Readers that ignore nulls, as the drawing of the map does, find a 0 beneath each.
+        return number_array((groups.of_node.astype(np.int64) + 1) * atlas.is_linked, atlas.is_linked)
+
+    return {
+        "topic": numbered_from_one(atlas.topics),
+        "subtopic": numbered_from_one(atlas.subtopics),
+        "x": number_array(atlas.places[:, 0].astype(np.float64)),
+        "y": number_array(atlas.places[:, 1].astype(np.float64)),
+    }
+
+
+def _log_summary(atlas: Atlas) -> None:
+    unlinked = int((~atlas.is_linked).sum())
+    topics = counted(atlas.topics.count - unlinked, "topic")
+    subtopics = counted(atlas.subtopics.count - unlinked, "subtopic")
+    log.info("found %s and %s, with a modularity of %.3f", topics, subtopics, atlas.modularity)
+    if unlinked:
+        log.info("pages without links, which have no topic and lie on the rim: %s", f"{unlinked:,}")

@@ -1,0 +1,71 @@
+"""Chooses what the poster of a map shows."""
+
+import numpy as np
+import pyarrow as pa
+
+from wikigraph.errors import counted
+from wikigraph.query.wiki_map import Dots, WikiMap
+from wikigraph.store.manifest import Manifest, is_of_a_plain_graph
+from wikigraph.titles.encoded import as_read
+from wikigraph.write.poster.content import LabelKind, PosterContent, PosterLabel, dot_diameters
+
+# A poster has room for only some of these.
+_MOST_GROUPS = 300
+_MOST_PAGES = 900
+# So many of the highest pages get their room before the subtopics do.
+_LEADING_PAGES = 30
+
+
+def poster_content(wiki_map: WikiMap, manifest: Manifest) -> PosterContent:
+    dots = wiki_map.dots(np.arange(len(wiki_map)))
+    titles = wiki_map.titles(dots.rows[:_MOST_PAGES])
+    if is_of_a_plain_graph(manifest):
+        titles = list(map(as_read, titles))
+    pages = _labels_of_pages(dots, titles)
+    topics = _labels_of_groups(LabelKind.TOPIC, wiki_map.topics)
+    # A subtopic that has its topic's name would tell nothing new.
+    names_of_topics = {label.text for label in topics}
+    subtopics = _labels_of_groups(LabelKind.SUBTOPIC, wiki_map.subtopics)
+    subtopics = [label for label in subtopics if label.text not in names_of_topics]
+    return PosterContent(
+        title=_title(manifest),
+        caption=_caption(manifest, len(wiki_map.topics)),
+        x=dots.x,
+        y=dots.y,
+        rank=dots.rank,
+        topic=dots.topic,
+        labels=[*topics, *pages[:_LEADING_PAGES], *subtopics, *pages[_LEADING_PAGES:]],
+    )
+
+
+def _labels_of_groups(kind: LabelKind, legend: pa.Table) -> list[PosterLabel]:
+    rows = legend[:_MOST_GROUPS].to_pylist()
+    return [PosterLabel(kind, row["name"], row["topic"], row["x"], row["y"], row["radius"]) for row in rows]
+
+
+def _labels_of_pages(dots: Dots, titles: list[str]) -> list[PosterLabel]:
+    radii = dot_diameters(dots.rank[: len(titles)], len(dots.rows)) / 2
+    return [
+        PosterLabel(LabelKind.PAGE, title, int(dots.topic[row]), dots.x[row], dots.y[row], radii[row])
+        for row, title in enumerate(titles)
+    ]
+
+
+def _title(manifest: Manifest) -> str:
+    name, database = manifest["name"], manifest["wiki"]
+    if name and database:
+        return f"{name} ({database})"
+    return str(name or database or "A link graph")
+
+
+def _caption(manifest: Manifest, topics: int) -> str:
+    totals = manifest["totals"]
+    sentences = [f"{counted(totals['pages'], 'page')}, {counted(totals['links'], 'link')}, {counted(topics, 'topic')}."]
+    if day := manifest["rules"].get("as_of"):
+        sentences.append(f"The wiki as it was on {day}.")
+    elif manifest["date"]:
+        sentences.append(f"The dump of {manifest['date']}.")
+    if manifest["partial"]:
+        sentences.append("The dump is partial.")
+    sentences.append("Each dot is a page, sized by its PageRank. Made by wikigraph.")
+    return " ".join(sentences)
