@@ -49,7 +49,7 @@ def test_an_attached_table_comes_out_in_every_format(job, index, tmp_path):
 def test_messages_name_flags(job, index):
     assert "with --sum." in job("attach", index, "-", stdin=b"k,v\nMoon,1\nLuna,2\n", status=1).stderr
     assert "--remove" in job("attach", index, status=2).stderr
-    assert "there are cheirank, hits" in job("measure", index, "chei", status=2).stderr
+    assert "there are bow-tie, cheirank, depth, harmonic, hits" in job("measure", index, "chei", status=2).stderr
 
 
 def test_the_measures_stand_beside_their_pages(job, index):

@@ -7,7 +7,9 @@ Of the files with one column's name, only the one with the highest serial number
 
 import hashlib
 import json
+import os
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,6 +29,10 @@ TYPE_NAMES = {pa.int64(): "integer", pa.float64(): "float", pa.bool_(): "boolean
 _METADATA_KEY = b"wikigraph"
 _CHECKSUM_DIGITS = 32
 _FILE_NAME = re.compile(rf"added-(?P<serial>[0-9]{{4,}})-(?P<checksum>[0-9a-f]{{{_CHECKSUM_DIGITS}}})\.arrow")
+_ON_WINDOWS = os.name == "nt"
+# What a shell passes on as it is, and what a POSIX shell acts on even between double quotes.
+_PLAIN_WORD = re.compile(r"[\w./:=+-][\w./:=+~-]*")
+_SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`\\!]')
 
 
 class FileRole(StrEnum):
@@ -43,7 +49,10 @@ class FileRole(StrEnum):
 
 
 class AddedColumn(NamedTuple):
-    """A column beside the page table's own. `command` is the one that makes it, as in `measure hits`."""
+    """A column beside the page table's own. `command` is the one that makes it, as in `measure hits`.
+
+    Its words are quoted as for a POSIX shell, on whatever system it was made.
+    """
 
     name: str
     type: pa.DataType
@@ -51,9 +60,14 @@ class AddedColumn(NamedTuple):
     command: str
 
     def command_for(self, index: str) -> str:
-        """The whole command line, as in `wikigraph measure INDEX hits`."""
-        job, *arguments = self.command.split()
-        return " ".join(["wikigraph", job, _as_one_word(index), *arguments])
+        """The whole command line for this system's shell, as in `wikigraph measure INDEX hits`."""
+        try:
+            job, *arguments = shlex.split(self.command)
+        except ValueError:  # The file is damaged, which must not keep the index from being opened or built again.
+            job, arguments = "measure", ["NAME"]
+        if index.startswith("-"):  # It would be taken for a flag.
+            index = os.path.join(os.curdir, index)
+        return " ".join(map(_as_one_word, ["wikigraph", job, index, *arguments]))
 
 
 @dataclass(frozen=True)
@@ -160,9 +174,14 @@ class _NewerFormatError(Exception):
     """A later release wrote the file."""
 
 
-def _as_one_word(path: str) -> str:
-    """Double quotes are the ones that the shells of Windows know too."""
-    return f'"{path}"' if " " in path else path
+def _as_one_word(text: str) -> str:
+    """Double quotes are preferred, as they are the ones that the shells of Windows know too."""
+    if _ON_WINDOWS:
+        escaped = text.replace('"', '""')
+        return text if _PLAIN_WORD.fullmatch(text.replace("\\", "/")) else f'"{escaped}"'
+    if _PLAIN_WORD.fullmatch(text):
+        return text
+    return shlex.quote(text) if _SPECIAL_IN_DOUBLE_QUOTES.search(text) else f'"{text}"'
 
 
 def name_key(name: str) -> str:

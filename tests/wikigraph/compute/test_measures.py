@@ -8,19 +8,15 @@ import pyarrow as pa
 import pytest
 
 from tests.reference import small_blocks
-from wikigraph import Index, TextOptions
-from wikigraph.compute.measures import MEASURES, MeasureSettings
-from wikigraph.engine.choice import open_engine
-from wikigraph.read.graphs import read_graph
-from wikigraph.read.tables.inputs import Table
+from wikigraph import Index, InputError
+from wikigraph.compute.measures import MEASURES
 
 
-def measured(name, index, damping=0.85, context=None):
-    with open_engine(context) as engine:
-        graph = read_graph(Table.find(engine, index, "graph", TextOptions()))
-        columns = MEASURES[name].compute(engine, graph, MeasureSettings(damping))
-    assert tuple(columns) == MEASURES[name].columns
-    return columns
+def measured(name, index, context=None):
+    wiki = Index(index)
+    changes = wiki.measure(name, from_titles="p30" if name == "depth" else None, context=context)
+    assert tuple(changes["column"].to_pylist()) == MEASURES[name].columns
+    return {column: wiki.pages[column].to_numpy() for column in MEASURES[name].columns}
 
 
 def random_rows():
@@ -43,7 +39,7 @@ def index_of_dump(directory, texts):
 def test_against_networkx_and_igraph(package, tmp_path, weights):
     networkx, rows = package("networkx"), random_rows()
     links = pa.table(list(zip(*rows, strict=True)), ["source", "target", "w"])
-    titles = Index.build(links, tmp_path / "index", weights=weights).pages["title"].to_pylist()
+    titles = Index.build(links, tmp_path / "index", weights=weights, damping=0.6).pages["title"].to_pylist()
     graph = networkx.DiGraph()
     graph.add_weighted_edges_from((source, target, weight if weights else 1) for source, target, weight in rows)
 
@@ -51,7 +47,7 @@ def test_against_networkx_and_igraph(package, tmp_path, weights):
     shares = dict(
         zip(reversed_graph.vs["_nx_name"], reversed_graph.pagerank(damping=0.6, weights="weight"), strict=True)
     )
-    cheirank = measured("cheirank", tmp_path / "index", damping=0.6)["cheirank"]
+    cheirank = measured("cheirank", tmp_path / "index")["cheirank"]
     assert cheirank == pytest.approx([len(titles) * shares[title] for title in titles], rel=1e-7)
 
     hubs, authorities = networkx.hits(graph, tol=0)
@@ -74,12 +70,26 @@ def test_a_page_without_links_has_its_row(package, tmp_path):
     assert scores["authority"] == pytest.approx([authorities[title] for title in titles], abs=1e-9)
 
 
-@pytest.mark.parametrize(("texts", "cheirank", "score"), [({"A": "", "B": ""}, [1, 1], [0.5, 0.5]), ({}, [], [])])
-def test_without_any_link_all_pages_are_alike(tmp_path, texts, cheirank, score):
-    index_of_dump(tmp_path, texts)
-    assert measured("cheirank", tmp_path / "index")["cheirank"].tolist() == pytest.approx(cheirank)
+def test_without_any_link_all_pages_are_alike(tmp_path):
+    index_of_dump(tmp_path, {"A": "", "B": ""})
+    assert measured("cheirank", tmp_path / "index")["cheirank"].tolist() == pytest.approx([1, 1])
     scores = measured("hits", tmp_path / "index")
-    assert scores["hub"].tolist() == scores["authority"].tolist() == score
+    assert scores["hub"].tolist() == scores["authority"].tolist() == [0.5, 0.5]
+    assert measured("harmonic", tmp_path / "index")["harmonic"].tolist() == [0, 0]
+    wiki = Index(tmp_path / "index")
+    wiki.measure("bow-tie", "depth", from_titles="B")
+    assert wiki.pages.select(["title", "bow_tie", "depth"]).to_pydict() == {
+        "title": ["A", "B"],
+        "bow_tie": ["core", "other"],
+        "depth": [None, 0],
+    }
+
+
+@pytest.mark.parametrize("name", MEASURES)
+def test_an_index_without_pages_is_refused(tmp_path, name):
+    index_of_dump(tmp_path, {})
+    with pytest.raises(InputError, match="no pages to measure"):
+        measured(name, tmp_path / "index")
 
 
 @pytest.mark.parametrize("name", MEASURES)
@@ -87,6 +97,16 @@ def test_the_bits_do_not_depend_on_the_workers(tmp_path, name):
     Index.build(pa.table(list(zip(*random_rows(), strict=True)), ["a", "b", "w"]), tmp_path / "index", weights="w")
     with small_blocks(300, workers=3) as context:
         np.testing.assert_equal(measured(name, tmp_path / "index", context=context), measured(name, tmp_path / "index"))
+
+
+def test_spark_gives_the_same_bits(tmp_path, spark):
+    links = pa.table(list(zip(*random_rows(), strict=True)), ["source", "target", "w"])
+    wiki = Index.build(links, tmp_path / "index")
+    names = "bow-tie", "depth", "harmonic"
+    wiki.measure(*names, from_titles="p30")
+    expected = wiki.pages
+    wiki.measure(*names, from_titles="p30", context=spark)
+    assert wiki.pages.equals(expected)
 
 
 def test_listing_the_measures_loads_no_heavy_library():
