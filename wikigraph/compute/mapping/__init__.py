@@ -5,7 +5,8 @@ leiden      divides a network into communities. It gives the topics, and then th
 ties        each page's strongest links, which pull it into place
 embedding   moves the pages of one topic until those that are tied lie near each other
 discs       arranges topics, or the subtopics of one, as discs that do not overlap
-spacing     parts the pages that would hide each other
+spacing     spreads a topic's pages over its disc, so that none hides another
+grid        sums over all pairs of pages in linear time, for `embedding` and `spacing`
 regions     reshapes each topic's disc to fill the room between its neighbours
 rim         the ring around the map, which has the stray pages
 telling     how well each page stands for its topic, for the names

@@ -12,7 +12,7 @@ from wikigraph.compute.mapping.leiden import Communities, Leiden
 from wikigraph.compute.mapping.network import Groups, Network
 from wikigraph.compute.mapping.regions import COAST, Mainland
 from wikigraph.compute.mapping.rim import rim_discs
-from wikigraph.compute.mapping.spacing import space_out
+from wikigraph.compute.mapping.spacing import spaced_out
 from wikigraph.compute.mapping.ties import ties_of_pages
 from wikigraph.compute.mapping.workshop import Workshop
 from wikigraph.native.arrays import Flags, Ids, Ints, Points
@@ -35,7 +35,7 @@ class Effort(NamedTuple):
 
     @staticmethod
     def for_pages(pages: int) -> "Effort":
-        return Effort(25, 40) if pages < 200_000 else Effort(12, 10)
+        return Effort(25, 40) if pages < 200_000 else Effort(9, 10)
 
 
 @dataclass(frozen=True)
@@ -133,8 +133,7 @@ def _survey_topic(pages: Network, effort: Effort, workshop: Workshop) -> tuple[G
     subtopics = Leiden(pages, 1.0, workshop).run().groups
     discs = arranged(pages.of_groups(subtopics, workshop), subtopics.sizes)
     places = embedded(discs.filled(subtopics), ties_of_pages(pages, subtopics), effort.rounds_a_stage)
-    space_out(places, effort.rounds_of_spacing)
-    return subtopics, places
+    return subtopics, spaced_out(places, effort.rounds_of_spacing)
 
 
 def _add_rim(places: Points, topics: Groups, on_mainland: Flags) -> None:

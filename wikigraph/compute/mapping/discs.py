@@ -8,6 +8,7 @@ import numpy as np
 from wikigraph.compute.mapping.embedding import embedded
 from wikigraph.compute.mapping.network import Groups, Network
 from wikigraph.compute.mapping.placing_kernels import part_discs
+from wikigraph.compute.mapping.spacing import evened_out
 from wikigraph.compute.mapping.ties import ties_of_groups
 from wikigraph.native.arrays import Floats, Ids, Ints, Points
 
@@ -46,6 +47,7 @@ def arranged(groups: Network, sizes: Ints) -> Discs:
     if count < 2:
         return Discs(np.zeros((count, 2), np.float32), radii)
     centres = embedded(sunflower(np.arange(count), count), ties_of_groups(groups), _ROUNDS_A_STAGE)
+    centres = evened_out(centres)
     if count <= MOST_DISCS:
         # Discs that grow slowly keep their neighbours.
         for grown in np.linspace(0.3, 1.5, _PACKING_ROUNDS).clip(max=1):

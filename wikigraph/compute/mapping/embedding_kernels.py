@@ -1,7 +1,6 @@
 """One round of the embedding.
 
 The *nearness* of two points is 1 / (1 + their distance squared), with the distance in units of the round's `reach`.
-A grid covers the square from -1 to 1. All points lie in the unit disc, so each has four corners of a cell around it.
 """
 
 import math
@@ -11,10 +10,7 @@ import numpy as np
 
 from wikigraph.compute.mapping.tie_kernels import Ties
 from wikigraph.native.arrays import Float32s, Points
-from wikigraph.native.jit import helper, kernel
-
-# The grid has so many more lines than the square on each side, for the slopes at the square's edge.
-GRID_MARGIN = 2
+from wikigraph.native.jit import kernel
 
 
 class Motion(NamedTuple):
@@ -31,26 +27,6 @@ class Pace(NamedTuple):
     push: float
     momentum: float
     longest_step: float
-
-
-@helper
-def _on_grid(coordinate: float, cells: int) -> tuple[int, float]:
-    """The grid line before a coordinate, and how far past that line it lies, as a share of a cell."""
-    position = (coordinate + 1) * 0.5 * cells + GRID_MARGIN
-    line = int(position)
-    return line, position - line
-
-
-@kernel
-def count_on_grid(points: Points, cells: int, counts: Float32s) -> None:
-    """Adds 1 for each point to the corners of its cell, with more to the nearer ones."""
-    for point in range(len(points)):
-        column, right = _on_grid(points[point, 0], cells)
-        row, down = _on_grid(points[point, 1], cells)
-        counts[row, column] += (1 - down) * (1 - right)
-        counts[row, column + 1] += (1 - down) * right
-        counts[row + 1, column] += down * (1 - right)
-        counts[row + 1, column + 1] += down * right
 
 
 @kernel
@@ -78,28 +54,15 @@ def pull_along_ties(ties: Ties, reach: float, motion: Motion) -> None:
         pulls[point, 2] += stiffness
 
 
-@helper
-def _between_corners(grid: Float32s, row: int, column: int, down: float, right: float) -> float:
-    above = (1 - right) * grid[row, column] + right * grid[row, column + 1]
-    below = (1 - right) * grid[row + 1, column] + right * grid[row + 1, column + 1]
-    return (1 - down) * above + down * below
-
-
 @kernel
-def move_points(crowding: Float32s, cells: int, pace: Pace, motion: Motion) -> None:
+def move_points(slopes: Points, pace: Pace, motion: Motion) -> None:
     """Moves each point toward where its pull balances the push down the slope of the crowding. Clears the pulls."""
     points, velocities, pulls = motion
     for point in range(len(points)):
-        column, right = _on_grid(points[point, 0], cells)
-        row, down = _on_grid(points[point, 1], cells)
-        slope_x = _between_corners(crowding, row, column + 1, down, right)
-        slope_x -= _between_corners(crowding, row, column - 1, down, right)
-        slope_y = _between_corners(crowding, row + 1, column, down, right)
-        slope_y -= _between_corners(crowding, row - 1, column, down, right)
         # A point whose ties are all slack must not fly off.
         give = 0.5 / (pulls[point, 2] + 0.1)
-        step_x = pace.momentum * velocities[point, 0] + give * (pulls[point, 0] - pace.push * slope_x)
-        step_y = pace.momentum * velocities[point, 1] + give * (pulls[point, 1] - pace.push * slope_y)
+        step_x = pace.momentum * velocities[point, 0] + give * (pulls[point, 0] - pace.push * slopes[point, 0])
+        step_y = pace.momentum * velocities[point, 1] + give * (pulls[point, 1] - pace.push * slopes[point, 1])
         shortening = pace.longest_step / max(pace.longest_step, math.sqrt(step_x * step_x + step_y * step_y))
         velocities[point, 0] = shortening * step_x
         velocities[point, 1] = shortening * step_y

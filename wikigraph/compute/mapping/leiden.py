@@ -20,7 +20,10 @@ _MOST_SWEEPS = 20
 # Sweeps and passes end once one adds less modularity than this.
 _LEAST_GAIN_OF_A_SWEEP = 1e-4
 _LEAST_GAIN_OF_A_PASS = 2e-4
+# A pass over a large network takes minutes, and those after the third add little.
 _MOST_PASSES = 10
+_MOST_PASSES_IF_LARGE = 3
+_ARCS_OF_A_LARGE_NETWORK = 1 << 22
 # Nodes are visited in about so many shuffled runs of neighbouring ones, whose arcs lie together in memory.
 _RUNS = 1 << 16
 
@@ -61,7 +64,8 @@ class Leiden:
     def run(self) -> Communities:
         """Each pass starts from the communities of the one before."""
         found = self._scored(Groups.one_each(len(self._pages)))
-        for _ in range(_MOST_PASSES):
+        is_large = self._pages.arc_count > _ARCS_OF_A_LARGE_NETWORK
+        for _ in range(_MOST_PASSES_IF_LARGE if is_large else _MOST_PASSES):
             earlier = found
             found = self._scored(self._one_pass(earlier.groups))
             if found.modularity - earlier.modularity < _LEAST_GAIN_OF_A_PASS:

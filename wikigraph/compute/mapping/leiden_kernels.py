@@ -88,6 +88,7 @@ def refine(objective: Objective, communities: Ids, parts: Division, order: Ids, 
         tallied = 0
         for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
             neighbour = arcs.ends[arc]
-            if communities[neighbour] == community:
-                tallied = add_to_tally(tally, tallied, parts.groups[neighbour], weight_of(arcs, arc))
+            # An arc that leaves the community adds nothing.
+            weight = weight_of(arcs, arc) * (communities[neighbour] == community)
+            tallied = add_to_tally(tally, tallied, parts.groups[neighbour], weight)
         _move_to_best_group(objective, parts, node, tally, tallied)

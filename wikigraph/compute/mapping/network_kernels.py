@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from wikigraph.native.arrays import Ids, Ints
 from wikigraph.native.jit import helper, kernel
+from wikigraph.native.simd import prefetch
 
 
 class Arcs(NamedTuple):
@@ -33,11 +34,21 @@ def weight_of(arcs: Arcs, arc: int) -> int:
 
 
 @helper
+def fetch_ahead(arcs: Arcs, nodes: Ids, place: int) -> None:
+    """In a walk through `nodes`, asks the memory for the arcs of those that come soon. It changes nothing."""
+    last = len(nodes) - 1
+    prefetch(arcs.offsets, nodes[min(place + 8, last)])
+    start = arcs.offsets[nodes[min(place + 3, last)]]
+    for cache_line in range(3):
+        prefetch(arcs.ends, start + 16 * cache_line)
+
+
+@helper
 def add_to_tally(tally: Tally, count: int, group: int, weight: int) -> int:
     """The first `count` of the tally's groups are those with a weight. Returns the new count."""
     # There is no branch, as the processor could not foresee it.
     tally.groups[count] = group
-    is_new = tally.weights[group] == 0
+    is_new = (tally.weights[group] == 0) & (weight > 0)
     tally.weights[group] += weight
     return count + is_new
 
@@ -67,6 +78,7 @@ def keep_arcs_within(arcs: Arcs, members: Ids, groups: Ids, places: Ids, kept: A
     count = 0
     kept.offsets[0] = 0
     for place in range(len(members)):
+        fetch_ahead(arcs, members, place)
         node = members[place]
         group = groups[node]
         for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
@@ -87,6 +99,7 @@ def join_groups(arcs: Arcs, groups: Ids, members: Arcs, tally: Tally, joined: Ar
     for group in range(len(members.offsets) - 1):
         tallied = 0
         for member in range(members.offsets[group], members.offsets[group + 1]):
+            fetch_ahead(arcs, members.ends, member)
             node = members.ends[member]
             for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
                 tallied = add_to_tally(tally, tallied, groups[arcs.ends[arc]], weight_of(arcs, arc))

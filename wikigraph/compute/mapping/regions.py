@@ -16,8 +16,10 @@ _GAP = 0.04
 _LARGEST_SHARE_IN_THE_GAP = 0.2
 # Where no border stops it, a region grows to this many times its disc's radius.
 _GROWTH = 1.4
+# A region at the coast has room to spare. It takes at most this share of its disc's area, so that areas compare.
+_MOST_AREA = 0.95
 # No region reaches further than this from the mainland's centre.
-COAST = 1.1 * BOUNDING_RADIUS
+COAST = 1.06 * BOUNDING_RADIUS
 # The higher, the sharper the corners between two borders.
 _SHARPNESS = 10
 _ANGLES = np.linspace(-np.pi, np.pi, 181)
@@ -43,7 +45,7 @@ class Mainland:
         """Where the topic's pages lie on the mainland."""
         disc = self._disc_of_topic[topic]
         turned = _turned_toward(in_unit_disc, self._leanings(topic, disc))
-        return _stretched_into(outline(self._discs, disc), turned)
+        return _stretched_into(outline(self._discs, disc), turned, _MOST_AREA * np.pi * self._discs.radii[disc] ** 2)
 
     def _leanings(self, topic: int, disc: int) -> Points:
         """For each page, the mean direction in which its links leave the topic."""
@@ -76,14 +78,18 @@ def outline(discs: Discs, disc: int) -> Floats:
     return corners
 
 
-def _stretched_into(corners: Floats, points: Floats) -> Points:
-    """Maps the unit disc onto a polygon. Equal sectors go to equal areas, so no side gets more crowded."""
+def _stretched_into(corners: Floats, points: Floats, most_area: float) -> Points:
+    """Maps the unit disc onto a polygon, or onto a smaller copy that has the `most_area`.
+
+    Equal sectors go to equal areas, so no side gets more crowded.
+    """
     middle = corners[1:].mean(axis=0)
     x, y = (corners - middle).T
-    swept = np.cumsum([0, *(x[:-1] * y[1:] - y[:-1] * x[1:])])
+    swept = np.cumsum([0, *(x[:-1] * y[1:] - y[:-1] * x[1:])]) / 2
+    shrinking = min(1, np.sqrt(most_area / swept[-1]))
     turns = 0.5 + np.arctan2(points[:, 1], points[:, 0]) / (2 * np.pi)
     on_outline = np.column_stack([np.interp(turns * swept[-1], swept, x), np.interp(turns * swept[-1], swept, y)])
-    return (middle + np.hypot(points[:, 0], points[:, 1])[:, None] * on_outline).astype(np.float32)
+    return (middle + shrinking * np.hypot(points[:, 0], points[:, 1])[:, None] * on_outline).astype(np.float32)
 
 
 def _to_coast(discs: Discs, disc: int) -> Floats:

@@ -45,8 +45,7 @@ def _rings(widths: Floats, inner_edge: float) -> tuple[Floats, Floats, float]:
     while first < len(widths):
         start = ends[first] - widths[first]
         stop = max(first + 1, int(np.searchsorted(ends, start + 2 * math.pi * edge, "right")))
-        middles = ends[first:stop] - widths[first:stop] / 2 - start
-        angles.append(2 * math.pi * middles / (ends[stop - 1] - start))
+        angles.append(_angles_in_a_ring(widths[first:stop]))
         # A ring without a hole is one disc in the centre.
         half_width = widths[first] / 2
         distance = edge + half_width if edge else 0
@@ -54,3 +53,11 @@ def _rings(widths: Floats, inner_edge: float) -> tuple[Floats, Floats, float]:
         edge = distance + half_width
         first = stop
     return concatenated(distances, np.float64), concatenated(angles, np.float64), edge
+
+
+def _angles_in_a_ring(widths: Floats) -> Floats:
+    """The discs are shuffled, so that the large ones are spread around the ring."""
+    order = np.random.default_rng(0).permutation(len(widths))
+    middles = np.empty(len(widths))
+    middles[order] = np.cumsum(widths[order]) - widths[order] / 2
+    return 2 * math.pi * middles / widths.sum()

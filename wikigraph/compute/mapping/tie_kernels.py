@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
-from wikigraph.compute.mapping.network_kernels import Arcs, weight_of
+from wikigraph.compute.mapping.network_kernels import Arcs, fetch_ahead, weight_of
 from wikigraph.native.arrays import Flags, Float32s, Floats, Ids
 from wikigraph.native.jit import helper, kernel
 
 # Shared neighbours are counted among at most so many of a page's, which keeps the time linear in a dense network.
-MOST_SAMPLED = 48
+MOST_SAMPLED = 32
 
 
 class Ties(NamedTuple):
@@ -47,17 +47,21 @@ def _count_marked_neighbours(arcs: Arcs, node: int, is_marked: Flags) -> float:
 
 
 @kernel
-def tie_by_shared_neighbours(arcs: Arcs, groups: Ids, across_groups: float, is_marked: Flags, ties: Ties) -> None:
+def tie_by_shared_neighbours(
+    arcs: Arcs, groups: Ids, order: Ids, across_groups: float, is_marked: Flags, ties: Ties
+) -> None:
     """An arc's strength is 1 plus the neighbours that its ends share, over the geometric mean of their degrees.
 
     That is multiplied by `across_groups` if the ends are in two groups. `is_marked` is all False before and after.
+    `order` has every node once.
     """
-    for node in range(len(groups)):
+    for node in order:
         start, stop = arcs.offsets[node], arcs.offsets[node + 1]
         degree = stop - start
         for arc in range(start, stop):
             is_marked[arcs.ends[arc]] = True
         for arc in range(start, stop):
+            fetch_ahead(arcs, arcs.ends, arc)
             other = arcs.ends[arc]
             other_degree = arcs.offsets[other + 1] - arcs.offsets[other]
             # Each pair is met twice. It is counted when the shorter list is the one to read.
