@@ -10,7 +10,9 @@ from itertools import chain
 import wikigraph
 from benchmarks.answers import Ranks, digest
 from benchmarks.commands import job, peer
+from benchmarks.maps import full_map, map_quality, planted_map
 from benchmarks.measure import Case, Contender
+from benchmarks.measures import measures
 from benchmarks.probes.cluster import report_cluster
 from benchmarks.probes.converged import report_converged
 from benchmarks.probes.explorer import report_explorer
@@ -375,7 +377,7 @@ def cluster(inputs):
 CASES = [
     sample, links, bzip2, languages, modern, ranks, large_ranks, converged, index, index_xml, questions, paths, related,
     sql, explore, weights, history, bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, spark,
-    cluster, filters, lookup, query, views,
+    cluster, filters, lookup, query, views, measures, planted_map, map_quality,
 ]  # fmt: skip
 # These need 50 GB of disk more, so they run only when named.
-FULL_SIZE = [full_index, full_questions, full_sql, full_links, full_ranks, full_converged, full_gil]
+FULL_SIZE = [full_index, full_questions, full_sql, full_links, full_ranks, full_converged, full_gil, full_map]

@@ -75,6 +75,8 @@ class Inputs:
             "3m-pages": lambda path: self.wiki("de").write(path),
             "9m-pages-index": lambda path: wikigraph.Index.build(self["9m-pages"], path),
             "3m-pages-index": lambda path: wikigraph.Index.build(self["3m-pages"], path),
+            "1m-topics-index": partial(self._planted_topics, 1_000_000),
+            "7m-topics-index": partial(self._planted_topics, 7_000_000),
             "sql": partial(self._sql_tables, 1 / 32),
             "sql-10": partial(self._sql_tables, 10 / 32),
             "9m-weighted.tsv": partial(self._with_weights, "9m.tsv"),
@@ -142,6 +144,14 @@ class Inputs:
     def _sql_tables(self, share, path):
         maker = self.dumps.parents[1] / "tools/sql_benchmark_inputs.py"
         subprocess.run([sys.executable, maker, path, str(share)], check=True)
+
+    def _planted_topics(self, pages, path):
+        graph = path.with_suffix(".tsv")
+        subprocess.run(
+            [sys.executable, self.dumps.parents[1] / "tools/planted_topics.py", str(pages), graph], check=True
+        )
+        wikigraph.Index.build(graph, path)
+        graph.unlink()
 
     def _with_weights(self, name, path):
         with open(self[name], "rb") as rows, open(path, "wb") as file:

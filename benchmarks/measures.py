@@ -1,12 +1,10 @@
 """The measures that count clicks, beside igraph's strong components and breadth-first search."""
 
-import os
-import shutil
 import sys
 from functools import partial
 
 import wikigraph
-from benchmarks.commands import job
+from benchmarks.commands import job, link_index
 from benchmarks.measure import Case, Contender
 
 # The peer takes the numbered links from the index's files, so it parses no text either. It prints a line for each page.
@@ -35,12 +33,15 @@ def measures(inputs):
     index = inputs["1m-topics-index"]
     top_title = wikigraph.Index(index).pages["title"][0].as_py()
     copy = inputs.directory / "out"  # It is cleared away after each run.
-    # `measure` adds files and changes none, so links to the index's files will do for a copy.
-    link_index = partial(shutil.copytree, index, copy, copy_function=os.link)
 
     def ours(column, *arguments):
         answers = {column: lambda _: list(map(str, wikigraph.Index(copy).pages[column].to_pylist()))}
-        return Contender(" ".join(arguments), job("measure", "{directory}", *arguments), answers, before=link_index)
+        return Contender(
+            " ".join(arguments),
+            job("measure", "{directory}", *arguments),
+            answers,
+            before=partial(link_index, index, copy),
+        )
 
     def igraph(name, column, script):
         command = [sys.executable, "-c", _LOAD_INTO_IGRAPH + script, index]

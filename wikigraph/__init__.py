@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from wikigraph.errors import (
     InputError,
+    NoMapError,
     OldIndexError,
     OutputError,
     TruncatedInputError,
@@ -49,6 +50,7 @@ __all__ = [
     "LinkGraph",
     "LinkSummary",
     "ListChange",
+    "NoMapError",
     "OldIndexError",
     "OutputError",
     "PageRank",

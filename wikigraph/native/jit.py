@@ -81,8 +81,12 @@ class _Cache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # The base class first imports all that the compiler can do, which takes longer than a small job.
         with self._guard_against_spurious_io_errors():
-            if (compiled := self._load_overload(sig, target_context)) is not None:
-                return compiled
+            try:
+                if (compiled := self._load_overload(sig, target_context)) is not None:
+                    return compiled
+            except (ImportError, AttributeError):
+                # An earlier version cached the kernel for a named tuple that has since been renamed or moved.
+                self.flush()
         _announce_compiling()
         return None
 

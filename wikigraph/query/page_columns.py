@@ -8,6 +8,7 @@ import pyarrow as pa
 from wikigraph.errors import UsageError, quoted
 from wikigraph.options import listed_names
 from wikigraph.store.column_files import name_key
+from wikigraph.store.map_files import MAP_COLUMNS
 from wikigraph.store.store import Store
 
 Cells = TypeVar("Cells", pa.Array, pa.ChunkedArray)
@@ -26,6 +27,10 @@ _WAYS_TO_GET = {
     "cheirank": "`wikigraph measure INDEX cheirank` adds it",
     "hub": "`wikigraph measure INDEX hits` adds it",
     "authority": "`wikigraph measure INDEX hits` adds it",
+    "bow_tie": "`wikigraph measure INDEX bow-tie` adds it",
+    "harmonic": "`wikigraph measure INDEX harmonic` adds it",
+    "depth": "`wikigraph measure INDEX depth --from TITLE` adds it",
+    **dict.fromkeys(MAP_COLUMNS, "`wikigraph map INDEX` adds it"),
 }
 
 

@@ -12,6 +12,8 @@ from wikigraph.write.poster.content import LabelKind, PosterContent, PosterLabel
 # A poster has room for only some of these.
 _MOST_GROUPS = 300
 _MOST_PAGES = 900
+# The name of a smaller group would only repeat the titles of its pages.
+_LEAST_PAGES = {LabelKind.TOPIC: 3, LabelKind.SUBTOPIC: 10}
 # So many of the highest pages get their room before the subtopics do.
 _LEADING_PAGES = 30
 
@@ -39,7 +41,7 @@ def poster_content(wiki_map: WikiMap, manifest: Manifest) -> PosterContent:
 
 
 def _labels_of_groups(kind: LabelKind, legend: pa.Table) -> list[PosterLabel]:
-    rows = legend[:_MOST_GROUPS].to_pylist()
+    rows = [row for row in legend[:_MOST_GROUPS].to_pylist() if row["pages"] >= _LEAST_PAGES[kind]]
     return [PosterLabel(kind, row["name"], row["topic"], row["x"], row["y"], row["radius"]) for row in rows]
 
 

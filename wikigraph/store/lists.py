@@ -53,6 +53,10 @@ class Lists:
             self._offsets = offsets
         return self._offsets
 
+    def as_arrays(self) -> tuple[Ints, Ids]:
+        """`offsets()` and `all()`. Both check their numbers, so a kernel may follow them."""
+        return self.offsets(), self.all()
+
     def of(self, row: int) -> Ids:
         items, _ends = self.gather(np.array([row]))
         return items

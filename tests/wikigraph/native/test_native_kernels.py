@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -55,3 +58,21 @@ def test_the_digest_follows_imports_through_other_modules(monkeypatch):
 
     read = jit._source_and_imports
     assert digest("wikigraph.native.simd") != digest(None) == digest("wikigraph.read.tables.line_kernels")
+
+
+def test_a_kernel_is_compiled_again_if_its_cached_types_are_gone(tmp_path):
+    """That is so after an upgrade which renames a named tuple."""
+    source = """
+from typing import NamedTuple
+from wikigraph.native.jit import kernel
+class NAME(NamedTuple):
+    count: int
+@kernel
+def doubled(given):
+    return 2 * given.count
+print(doubled(NAME(21)))
+"""
+    for name in ("Earlier", "Later"):
+        (tmp_path / "upgraded.py").write_text(source.replace("NAME", name))
+        command = [sys.executable, "-c", "import upgraded"]
+        assert subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout == "42\n"

@@ -22,8 +22,7 @@ _STAGES = 10
 # Points that covered the disc evenly would have 2/3. With a little less, few are stopped by its edge.
 _MEAN_RADIUS = 0.63
 _MOMENTUM = 0.8
-# With 1, push and pull weigh as they do in t-SNE. More spreads the points more evenly.
-_PUSH = 1.0
+_MOST_CROWDING = 2.0
 _CELLS_IN_A_REACH = 1.2
 _LEAST_CELLS = 30
 # The push fades quickly, so little of it wraps around a grid that is this much wider than the disc.
@@ -51,9 +50,12 @@ def _grid_of_nearness(reach: float) -> Grid:
 def _run_round(motion: Motion, ties: Ties, grid: Grid, reach: float) -> None:
     counts = grid.counts(motion.points)
     crowding = grid.field(counts)
-    # As in t-SNE, the pushes are divided by their total.
-    mean_crowding = float((counts * crowding).sum()) / len(motion.points)
-    pace = Pace(_PUSH * reach**2 / mean_crowding, _MOMENTUM, longest_step=2 * reach)
+    # As in t-SNE, the pushes are divided by their total. Unbounded, that would let a star collapse onto its hub.
+    count = len(motion.points)
+    mean_crowding = float((counts * crowding).sum()) / count
+    crowding_if_even = 1 + count * reach**2 * math.log1p(reach**-2)
+    push = reach**2 / min(mean_crowding, _MOST_CROWDING * crowding_if_even)
+    pace = Pace(push, _MOMENTUM, longest_step=2 * reach)
     pull_along_ties(ties, reach, motion)
     move_points(grid.slopes(crowding, motion.points), pace, motion)
     fit_into_disc(motion.points, _MEAN_RADIUS)

@@ -6,7 +6,7 @@ Modularity rises by joining a node to a group if the weight between them is more
 
 from typing import NamedTuple
 
-from wikigraph.compute.mapping.network_kernels import Arcs, Tally, add_to_tally, weight_of
+from wikigraph.compute.mapping.network_kernels import Arcs, Tally, add_to_tally, fetch_groups_ahead, weight_of
 from wikigraph.native.arrays import Flags, Floats, Ids
 from wikigraph.native.jit import helper, kernel
 
@@ -62,6 +62,7 @@ def move_nodes(objective: Objective, division: Division, order: Ids, is_pending:
         is_pending[node] = False
         tallied = 0
         for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
+            fetch_groups_ahead(arcs, arc, division.groups, tally)
             tallied = add_to_tally(tally, tallied, division.groups[arcs.ends[arc]], weight_of(arcs, arc))
         gain = _move_to_best_group(objective, division, node, tally, tallied)
         if gain > 0:
@@ -87,6 +88,7 @@ def refine(objective: Objective, communities: Ids, parts: Division, order: Ids, 
         community = communities[node]
         tallied = 0
         for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
+            fetch_groups_ahead(arcs, arc, parts.groups, tally)
             neighbour = arcs.ends[arc]
             # An arc that leaves the community adds nothing.
             weight = weight_of(arcs, arc) * (communities[neighbour] == community)

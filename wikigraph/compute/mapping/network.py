@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from wikigraph.columns.arrays import offsets_of
+from wikigraph.compute.adjacency import AdjacencyLists
 from wikigraph.compute.mapping.network_kernels import (
     Arcs,
+    MemberLists,
     Tally,
     count_arcs_within,
     join_directions,
@@ -17,7 +19,7 @@ from wikigraph.compute.mapping.network_kernels import (
 from wikigraph.compute.mapping.workshop import Workshop
 from wikigraph.native.arrays import Array, Floats, Ids, Ints
 
-NO_WEIGHTS = np.empty(0, np.uint32)
+_NO_WEIGHTS = np.empty(0, np.uint32)
 # The weights of all arcs together must fit in 32 bits, and each link gives two arcs.
 MOST_LINKS = (1 << 31) - 1
 
@@ -45,20 +47,19 @@ class Groups:
         return np.bincount(self.of_node, minlength=self.count)
 
     @cached_property
-    def members(self) -> Arcs:
-        """The nodes of each group, ascending."""
-        return Arcs(offsets_of(self.sizes), np.argsort(self.of_node, kind="stable").astype(np.uint32), NO_WEIGHTS)
+    def members(self) -> MemberLists:
+        return MemberLists(offsets_of(self.sizes), np.argsort(self.of_node, kind="stable").astype(np.uint32))
 
     @cached_property
     def places(self) -> Ids:
         """Each node's place among the members of its group."""
         places = np.empty(len(self.of_node), np.uint32)
-        places[self.members.ends] = np.arange(len(places)) - np.repeat(self.members.offsets[:-1], self.sizes)
+        places[self.members.nodes] = np.arange(len(places)) - np.repeat(self.members.offsets[:-1], self.sizes)
         return places
 
     def members_of(self, group: int) -> Ids:
         offsets = self.members.offsets
-        return self.members.ends[offsets[group] : offsets[group + 1]]
+        return self.members.nodes[offsets[group] : offsets[group + 1]]
 
     def sums(self, values: Array) -> Floats:
         """For each group, the sum of its nodes' values."""
@@ -72,7 +73,7 @@ class Groups:
 
     def ordered_by(self, keys: Array) -> "Groups":
         """The same groups, numbered by ascending keys. Of two with equal keys, the one with the first node is first."""
-        first_nodes = self.members.ends[self.members.offsets[:-1]]
+        first_nodes = self.members.nodes[self.members.offsets[:-1]]
         numbers = np.empty(self.count, np.uint32)
         numbers[np.lexsort((first_nodes, keys))] = np.arange(self.count)
         return Groups(numbers[self.of_node], self.count)
@@ -89,10 +90,10 @@ class Network:
     volumes: Floats
 
     @staticmethod
-    def of_links(links_out: Arcs, links_in: Arcs, workshop: Workshop) -> "Network":
+    def of_links(links_out: AdjacencyLists, links_in: AdjacencyLists, workshop: Workshop) -> "Network":
         """Two pages are linked once if either links to the other. Every list must ascend."""
-        room = len(links_out.ends) + len(links_in.ends)
-        joined = _new_arcs(len(links_out.offsets) - 1, room, workshop)
+        room = len(links_out.neighbours) + len(links_in.neighbours)
+        joined = _new_arcs(links_out.pages, room, workshop)
         join_directions(links_out, links_in, joined)
         return Network._of_pages(joined)
 
@@ -140,7 +141,7 @@ def new_tally(groups: int) -> Tally:
 
 def _new_arcs(nodes: int, room: int, workshop: Workshop) -> Arcs:
     """The system gives memory only to the part of the room that is written."""
-    return Arcs(np.empty(nodes + 1, np.int64), workshop.link_array(room, np.uint32), NO_WEIGHTS)
+    return Arcs(np.empty(nodes + 1, np.int64), workshop.link_array(room, np.uint32), _NO_WEIGHTS)
 
 
 def _trimmed(arcs: Arcs) -> Arcs:

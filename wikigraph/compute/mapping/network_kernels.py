@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from wikigraph.compute.adjacency import AdjacencyLists
 from wikigraph.native.arrays import Ids, Ints
 from wikigraph.native.jit import helper, kernel
 from wikigraph.native.simd import prefetch
@@ -16,6 +17,13 @@ class Arcs(NamedTuple):
     offsets: Ints
     ends: Ids
     weights: Ids
+
+
+class MemberLists(NamedTuple):
+    """`nodes[offsets[g]:offsets[g + 1]]` are the members of group g, ascending."""
+
+    offsets: Ints
+    nodes: Ids
 
 
 class Tally(NamedTuple):
@@ -44,6 +52,14 @@ def fetch_ahead(arcs: Arcs, nodes: Ids, place: int) -> None:
 
 
 @helper
+def fetch_groups_ahead(arcs: Arcs, arc: int, groups: Ids, tally: Tally) -> None:
+    """In a walk through the arcs, asks the memory for the groups and tallies that come soon. It changes nothing."""
+    last = len(arcs.ends) - 1
+    prefetch(groups, arcs.ends[min(arc + 32, last)])
+    prefetch(tally.weights, groups[arcs.ends[min(arc + 12, last)]])
+
+
+@helper
 def add_to_tally(tally: Tally, count: int, group: int, weight: int) -> int:
     """The first `count` of the tally's groups are those with a weight. Returns the new count."""
     # There is no branch, as the processor could not foresee it.
@@ -54,16 +70,18 @@ def add_to_tally(tally: Tally, count: int, group: int, weight: int) -> int:
 
 
 @kernel
-def join_directions(links_out: Arcs, links_in: Arcs, joined: Arcs) -> None:
+def join_directions(links_out: AdjacencyLists, links_in: AdjacencyLists, joined: Arcs) -> None:
     """Each page's list in `joined` becomes the ascending union of its two ascending lists, without the page itself."""
     count = 0
     joined.offsets[0] = 0
+    # This stands for the next page of a list that has ended, and is above every page.
+    ended = len(joined.offsets)
     for page in range(len(joined.offsets) - 1):
         next_out, stop_out = links_out.offsets[page], links_out.offsets[page + 1]
         next_in, stop_in = links_in.offsets[page], links_in.offsets[page + 1]
         while next_out < stop_out or next_in < stop_in:
-            target = links_out.ends[next_out] if next_out < stop_out else len(joined.offsets)
-            source = links_in.ends[next_in] if next_in < stop_in else len(joined.offsets)
+            target = links_out.neighbours[next_out] if next_out < stop_out else ended
+            source = links_in.neighbours[next_in] if next_in < stop_in else ended
             lower = min(target, source)
             next_out += target == lower
             next_in += source == lower
@@ -89,19 +107,17 @@ def keep_arcs_within(arcs: Arcs, members: Ids, groups: Ids, places: Ids, kept: A
 
 
 @kernel
-def join_groups(arcs: Arcs, groups: Ids, members: Arcs, tally: Tally, joined: Arcs) -> None:
-    """`joined` gets a node for each group, and an arc with the total weight of the arcs between two groups.
-
-    `members` lists the nodes of each group.
-    """
+def join_groups(arcs: Arcs, groups: Ids, members: MemberLists, tally: Tally, joined: Arcs) -> None:
+    """`joined` gets a node for each group, and an arc with the total weight of the arcs between two groups."""
     count = 0
     joined.offsets[0] = 0
     for group in range(len(members.offsets) - 1):
         tallied = 0
         for member in range(members.offsets[group], members.offsets[group + 1]):
-            fetch_ahead(arcs, members.ends, member)
-            node = members.ends[member]
+            fetch_ahead(arcs, members.nodes, member)
+            node = members.nodes[member]
             for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
+                fetch_groups_ahead(arcs, arc, groups, tally)
                 tallied = add_to_tally(tally, tallied, groups[arcs.ends[arc]], weight_of(arcs, arc))
         for entry in range(tallied):
             other = tally.groups[entry]

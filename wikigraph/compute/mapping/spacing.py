@@ -18,6 +18,8 @@ _EVENNESS = 0.75
 _MOST_DENSITY = 1.9
 _PAGES_IN_A_CELL = 5
 _MOST_ROUNDS_OF_SWELLING = 30
+# In cells.
+_JITTER = 0.02
 # In a round, the densest clumps gain this share of their area.
 _SWELLING = 1.0
 # The swelling ends once no more than this share of the pages are in excess.
@@ -52,6 +54,8 @@ def _with_clumps_swollen(points: Points) -> Points:
     # The slope of this is the flow from a spring that gives one cell's area.
     grid = Grid(cells, 2, lambda squared: area_of_a_cell / (4 * math.pi) * np.log(squared + area_of_a_cell / 8))
     most_in_a_cell = _MOST_DENSITY * len(points) * area_of_a_cell / math.pi
+    # No flow could part two pages on the very same spot.
+    points = points + np.random.default_rng(0).standard_normal(points.shape, np.float32) * (_JITTER * grid.cell_width)
     for _ in range(_MOST_ROUNDS_OF_SWELLING):
         points = points / (_radii(points).max() or 1)
         counts = grid.counts(points)

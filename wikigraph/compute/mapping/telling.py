@@ -8,13 +8,14 @@ import math
 
 import numpy as np
 
+from wikigraph.compute.adjacency import AdjacencyLists
 from wikigraph.compute.mapping.network import Groups, new_tally
-from wikigraph.compute.mapping.network_kernels import Arcs, Tally, add_to_tally
+from wikigraph.compute.mapping.network_kernels import Tally, add_to_tally
 from wikigraph.native.arrays import Floats, Ids, Ints
 from wikigraph.native.jit import kernel
 
 
-def telling_scores(links_in: Arcs, groups: Groups, subtopics: Groups) -> Floats:
+def telling_scores(links_in: AdjacencyLists, groups: Groups, subtopics: Groups) -> Floats:
     """The `groups` are the topics, or the subtopics themselves."""
     scores = np.empty(len(groups.of_node))
     _score_pages(links_in, groups.of_node, subtopics.of_node, subtopics.sizes, new_tally(subtopics.count), scores)
@@ -22,7 +23,9 @@ def telling_scores(links_in: Arcs, groups: Groups, subtopics: Groups) -> Floats:
 
 
 @kernel
-def _score_pages(links_in: Arcs, groups: Ids, subtopics: Ids, sizes: Ints, tally: Tally, scores: Floats) -> None:
+def _score_pages(
+    links_in: AdjacencyLists, groups: Ids, subtopics: Ids, sizes: Ints, tally: Tally, scores: Floats
+) -> None:
     """A page's score is its breadth squared, times the share of its links in that come from its own group.
 
     The breadth adds up, over the group's subtopics, the square root of the links from each times its size. For a
@@ -33,7 +36,7 @@ def _score_pages(links_in: Arcs, groups: Ids, subtopics: Ids, sizes: Ints, tally
         tallied = 0
         from_within = 0
         for link in range(start, stop):
-            source = links_in.ends[link]
+            source = links_in.neighbours[link]
             if groups[source] == groups[page] and source != page:
                 tallied = add_to_tally(tally, tallied, subtopics[source], 1)
                 from_within += 1

@@ -16,7 +16,7 @@ def ties_of_pages(network: Network, subtopics: Groups) -> Ties:
     ties = _no_ties(len(network), _TIES_OF_A_PAGE)
     is_marked = np.zeros(len(network), np.bool_)
     # The pages of a subtopic share their neighbours, whose lists then stay in the processor's cache.
-    order = subtopics.members.ends
+    order = subtopics.members.nodes
     tie_by_shared_neighbours(network.arcs, subtopics.of_node, order, _ACROSS_SUBTOPICS, is_marked, ties)
     return _as_shares(ties)
 

@@ -23,6 +23,12 @@ class ColumnChange(NamedTuple):
     pages: int
 
 
+def computed_change(store: Store, name: str, values: pa.Array) -> ColumnChange:
+    """What it means to write this column to an index that does not show it yet."""
+    change: Change = "replaced" if store.column_files.find(name) else "added"
+    return ColumnChange(name, values.type, change, len(values) - values.null_count)
+
+
 def changes_as_table(changes: list[ColumnChange]) -> pa.Table:
     return table_of(
         column=text_array([each.column for each in changes]),

@@ -16,15 +16,14 @@ from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError, quoted
 from wikigraph.graph.graph import Graph
 from wikigraph.index.added_columns.column_changes import (
-    Change,
-    ColumnChange,
     changes_as_table,
+    computed_change,
     refuse_to_replace_attached_columns,
 )
+from wikigraph.io.scratch import scratch_array
 from wikigraph.native.arrays import Bytes
 from wikigraph.read.index_graph import graph_of_index
 from wikigraph.store.column_writing import changing_columns
-from wikigraph.store.lists import Lists
 from wikigraph.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -45,15 +44,14 @@ class _MeasuredIndex:
 
     @cached_property
     def links_in(self) -> AdjacencyLists:
-        return _as_adjacency_lists(self._verified_store.links_in)
+        return AdjacencyLists(*self._verified_store.links_in.as_arrays())
 
     @cached_property
     def links_out(self) -> AdjacencyLists:
-        return _as_adjacency_lists(self._verified_store.links_out)
+        return AdjacencyLists(*self._verified_store.links_out.as_arrays())
 
     def scratch_bytes(self, size: int) -> Bytes:
-        path = os.path.join(self.engine.scratch_directory(), "array")
-        return np.asarray(np.memmap(path, np.uint8, "w+", shape=size))
+        return scratch_array(self.engine.scratch_directory(), size, np.uint8)
 
     @cached_property
     def _verified_store(self) -> Store:
@@ -98,8 +96,7 @@ def add_measures(engine: Engine, store: Store, measures: list[Measure], from_tit
             for name in measure.columns:
                 values = computed[name]
                 writer.add_computed(name, values, command)
-                change: Change = "replaced" if store.column_files.find(name) else "added"
-                changes.append(ColumnChange(name, values.type, change, len(values) - values.null_count))
+                changes.append(computed_change(store, name, values))
     return changes_as_table(changes)
 
 
@@ -127,8 +124,3 @@ def _command_of(measure: Measure, start_titles: list[str]) -> str:
             # As a word of its own, a title that starts with a dash would be taken for a flag.
             words += [f"--from={title}"] if title.startswith("-") else ["--from", title]
     return shlex.join(words)
-
-
-def _as_adjacency_lists(lists: Lists) -> AdjacencyLists:
-    """Both calls check their numbers, which the kernels do not."""
-    return AdjacencyLists(lists.offsets(), lists.all())

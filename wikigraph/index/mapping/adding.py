@@ -7,15 +7,14 @@ import pyarrow as pa
 
 from minispark import SparkContext
 from wikigraph.columns.arrow import number_array
+from wikigraph.compute.adjacency import AdjacencyLists
 from wikigraph.compute.mapping.atlas import Atlas, make_atlas
-from wikigraph.compute.mapping.network import MOST_LINKS, NO_WEIGHTS, Groups, Network
-from wikigraph.compute.mapping.network_kernels import Arcs
+from wikigraph.compute.mapping.network import MOST_LINKS, Groups, Network
 from wikigraph.compute.mapping.workshop import Workshop
 from wikigraph.errors import InputError, counted
 from wikigraph.index.added_columns.column_changes import (
-    Change,
-    ColumnChange,
     changes_as_table,
+    computed_change,
     refuse_to_replace_attached_columns,
 )
 from wikigraph.index.mapping.legend import legend_of
@@ -23,7 +22,6 @@ from wikigraph.index.mapping.room import workshop_for
 from wikigraph.options import MapOptions
 from wikigraph.progress import ProgressCallback
 from wikigraph.store.column_writing import changing_columns
-from wikigraph.store.lists import Lists
 from wikigraph.store.map_files import MAP_COLUMNS
 from wikigraph.store.store import Store
 
@@ -42,11 +40,10 @@ def add_map(store: Store, options: MapOptions, context: SparkContext, progress: 
             log.warning("the map counts each link once, and does not use the links' weights")
         atlas = make_atlas(_read_network(store.name, workshop), options.resolution, workshop)
         workshop.report("naming", 0, None, "step")
-        legend = legend_of(store, atlas, _as_arcs(store.links_in))
+        legend = legend_of(store, atlas)
         for name, values in _columns_of(atlas).items():
             writer.add_computed(name, values, options.command(), legend if name == "topic" else None)
-            change: Change = "replaced" if store.column_files.find(name) else "added"
-            changes.append(ColumnChange(name, values.type, change, len(values) - values.null_count))
+            changes.append(computed_change(store, name, values))
     _log_summary(atlas)
     return changes_as_table(changes)
 
@@ -55,12 +52,10 @@ def _read_network(path: str, workshop: Workshop) -> Network:
     """The index is opened once more, so that the files of links leave the memory again when this returns."""
     workshop.report("reading", 0, None, "step")
     store = Store(path)
-    store.verify()  # Kernels check no bounds, so they must not get an altered list.
-    return Network.of_links(_as_arcs(store.links_out), _as_arcs(store.links_in), workshop)
-
-
-def _as_arcs(lists: Lists) -> Arcs:
-    return Arcs(lists.offsets(), lists.all(), NO_WEIGHTS)
+    store.verify()  # No result may rest on an altered byte.
+    links_out = AdjacencyLists(*store.links_out.as_arrays())
+    links_in = AdjacencyLists(*store.links_in.as_arrays())
+    return Network.of_links(links_out, links_in, workshop)
 
 
 def _columns_of(atlas: Atlas) -> dict[str, pa.Array]:

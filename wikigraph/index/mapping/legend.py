@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 
 from wikigraph.columns.arrow import list_array, number_array, table_of
+from wikigraph.compute.adjacency import AdjacencyLists
 from wikigraph.compute.mapping.atlas import Atlas
 from wikigraph.compute.mapping.network import Groups
-from wikigraph.compute.mapping.network_kernels import Arcs
 from wikigraph.compute.mapping.telling import telling_scores
 from wikigraph.index.mapping.naming import first_members, names_of
 from wikigraph.store.map_files import LEGEND_SCHEMA
@@ -15,7 +15,8 @@ from wikigraph.store.store import Store
 _TOP_PAGES = 5
 
 
-def legend_of(store: Store, atlas: Atlas, links_in: Arcs) -> pa.Table:
+def legend_of(store: Store, atlas: Atlas) -> pa.Table:
+    links_in = AdjacencyLists(*store.links_in.as_arrays())
     topics = _rows(store, atlas, atlas.topics, links_in)
     subtopics = _rows(store, atlas, atlas.subtopics, links_in)
     topics = topics.append_column("subtopic", number_array(np.zeros(len(topics), np.int64)))
@@ -23,7 +24,7 @@ def legend_of(store: Store, atlas: Atlas, links_in: Arcs) -> pa.Table:
     return pa.concat_tables([topics, subtopics]).select(LEGEND_SCHEMA.names)
 
 
-def _rows(store: Store, atlas: Atlas, groups: Groups, links_in: Arcs) -> pa.Table:
+def _rows(store: Store, atlas: Atlas, groups: Groups, links_in: AdjacencyLists) -> pa.Table:
     """Every column of the legend but `subtopic`, for the groups that have links."""
     count = groups.count - int((~atlas.is_linked).sum())
     top_pages, offsets = first_members(groups, count, _TOP_PAGES)

@@ -38,7 +38,7 @@ def names_of(store: Store, groups: Groups, count: int, telling: Floats) -> pa.Ar
 
 def first_members(groups: Groups, count: int, most: int) -> tuple[Ints, Ints]:
     """Up to `most` members of each of the first `count` groups, end to end; and the offsets of those lists."""
-    members = groups.members.ends[: groups.members.offsets[count]]
+    members = groups.members.nodes[: groups.members.offsets[count]]
     first = members[groups.places[members] < most].astype(np.int64)
     return first, offsets_of(np.minimum(groups.sizes[:count], most))
 

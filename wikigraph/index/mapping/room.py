@@ -1,27 +1,19 @@
 """Keeps a map's arrays within the bound on memory."""
 
-import errno
-import shutil
-import tempfile
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
-import numpy as np
-from numpy.typing import DTypeLike
-
-from minispark import ScratchError, SparkContext
+from minispark import SparkContext
 from minispark.fs import scratch_place
 from wikigraph.compute.mapping.workshop import Workshop
 from wikigraph.errors import UsageError
-from wikigraph.native.arrays import Array
+from wikigraph.io.scratch import require_room, scratch_array
 from wikigraph.progress import ProgressCallback
 from wikigraph.store.store import Store
 
 # A link gives two arcs of 4 bytes. In the first network of parts, nearly every arc comes again, with a weight.
 _BYTES_A_LINK = 24
 _BYTES_A_PAGE = 150
-# A smaller array is not worth a file.
-_LEAST_BYTES_IN_A_FILE = 1 << 20
 
 
 def local_context(given: object, index: str) -> AbstractContextManager[SparkContext]:
@@ -38,16 +30,6 @@ def workshop_for(store: Store, context: SparkContext, progress: ProgressCallback
     for_links = _BYTES_A_LINK * store.links_in.total
     if for_links + _BYTES_A_PAGE * len(store.pages) <= context.memory:
         return Workshop(context.defaultParallelism, progress=progress)
-    directory = str(context.scratchDirectory())
-    # A mapped file that finds the disk full ends the process without a message, so the room is checked first.
-    if shutil.disk_usage(directory).free < for_links:
-        raise ScratchError(errno.ENOSPC, "No space left on device", directory)
-    return Workshop(context.defaultParallelism, partial(_scratch_array, directory), progress)
-
-
-def _scratch_array(directory: str, length: int, dtype: DTypeLike) -> Array:
-    """The file is gone once the array is."""
-    if length * np.dtype(dtype).itemsize < _LEAST_BYTES_IN_A_FILE:
-        return np.empty(length, dtype)
-    with tempfile.TemporaryFile(dir=directory) as file:
-        return np.asarray(np.memmap(file, dtype, "w+", shape=length))
+    directory = context.scratchDirectory()
+    require_room(directory, for_links)
+    return Workshop(context.defaultParallelism, partial(scratch_array, directory), progress)

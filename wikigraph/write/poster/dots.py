@@ -11,9 +11,11 @@ from wikigraph.write.poster.content import PosterContent, dot_diameters
 
 # More circles than this make an SVG file slow to open.
 _MOST_CIRCLES = 20_000
-_PIXELS_OF_THE_GLOW = 600
+# The glow spreads past the map's square, so its image has a margin on each side.
+_GLOW_MARGIN = 0.1
+_GLOW_WIDTH = 1 + 2 * _GLOW_MARGIN
+_PIXELS_OF_THE_GLOW = 720
 _OPACITY_OF_THE_GLOW = 0.2
-_EXTENT = 0, 1, 1, 0
 
 
 def draw_pages(axes: Axes, content: PosterContent, side_points: float, side_pixels: int) -> None:
@@ -21,12 +23,12 @@ def draw_pages(axes: Axes, content: PosterContent, side_points: float, side_pixe
     if not len(content.x):
         return
     colours = topic_colours(content.topic, dark=True)
-    axes.imshow(_glow(content, colours), extent=_EXTENT, interpolation="none")
+    low, high = -_GLOW_MARGIN, 1 + _GLOW_MARGIN
+    axes.imshow(_glow(content, colours), extent=(low, high, high, low), interpolation="none", clip_on=False)
     if len(content.x) > _MOST_CIRCLES:
         rest = slice(_MOST_CIRCLES, None)
-        axes.imshow(
-            _specks(content.x[rest], content.y[rest], colours[rest], side_pixels), extent=_EXTENT, interpolation="none"
-        )
+        specks = _specks(content.x[rest], content.y[rest], colours[rest], side_pixels)
+        axes.imshow(specks, extent=(0, 1, 1, 0), interpolation="none")
     # The highest pages are drawn last, on top.
     circles = np.arange(min(_MOST_CIRCLES, len(content.x)))[::-1]
     areas = (side_points * dot_diameters(content.rank[circles], len(content.x))) ** 2
@@ -37,16 +39,18 @@ def _specks(x: Floats, y: Floats, colours: Bytes, pixels: int) -> Bytes:
     """An image in which a pixel has the colour of one of its pages, and is the more opaque the more it has."""
     image, counts = _counted(x, y, colours, pixels)
     usual_count = counts[counts > 0].mean()
-    image[..., 3] = 255 * (1 - np.exp(-0.9 * counts / usual_count))
+    image[..., 3] = 255 * (1 - np.exp(-1.2 * counts / usual_count))
     return image
 
 
 def _glow(content: PosterContent, colours: Bytes) -> Bytes:
     """A soft ground under each topic, so that it is seen as one region even where its pages are few."""
     has_topic = content.topic > 0
-    image, counts = _counted(content.x[has_topic], content.y[has_topic], colours[has_topic], _PIXELS_OF_THE_GLOW)
+    x = (content.x[has_topic] + _GLOW_MARGIN) / _GLOW_WIDTH
+    y = (content.y[has_topic] + _GLOW_MARGIN) / _GLOW_WIDTH
+    image, counts = _counted(x, y, colours[has_topic], _PIXELS_OF_THE_GLOW)
     # The blur is wide enough to join neighbouring pages.
-    radius = _PIXELS_OF_THE_GLOW * min(0.04, 0.003 + 0.45 / math.sqrt(len(content.x)))
+    radius = _PIXELS_OF_THE_GLOW / _GLOW_WIDTH * min(0.026, 0.003 + 0.45 / math.sqrt(len(content.x)))
     is_covered = counts > 0
     cover = _blurred(is_covered.astype(np.float64), radius)
     glow = np.zeros_like(image)
