@@ -1,8 +1,6 @@
 """Page views: a generated file of one day, and `attach` beside `lbzip2 -dc | awk`."""
 
-import os
 import shlex
-import shutil
 import subprocess
 import sys
 from functools import partial
@@ -13,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 import wikigraph
-from benchmarks.commands import job
+from benchmarks.commands import job, link_index
 from benchmarks.measure import Case, Contender
 from wikigraph.columns.arrow import string_buffers
 
@@ -93,7 +91,7 @@ def views(inputs):
 
     copy = inputs.directory / "out"  # It is cleared away after each run.
     attach = job("attach", "{directory}", file, "--project", PROJECT)
-    ours = partial(Contender, answers={"sums": lambda _: _attached(copy)}, before=partial(_link, index, copy))
+    ours = partial(Contender, answers={"sums": lambda _: _attached(copy)}, before=partial(link_index, index, copy))
     # A contender's command is a format string.
     awk = f"lbzip2 -dc {shlex.quote(str(file))} | LC_ALL=C awk '{_AWK}'".replace("{", "{{").replace("}", "}}")
     return Case(
@@ -104,11 +102,6 @@ def views(inputs):
             Contender("lbzip2 -dc, only unpacking", ["lbzip2", "-dc", file], most_runs=1),
         ]
     )
-
-
-def _link(index, copy):
-    """`attach` adds files and changes none, so links to the index's files will do for a copy."""
-    shutil.copytree(index, copy, copy_function=os.link)
 
 
 def _attached(index):

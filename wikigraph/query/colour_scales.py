@@ -102,7 +102,7 @@ def _steps_by_number(values: pa.ChunkedArray, sample: pa.Array) -> StepsByNumber
         edges = np.ceil(edges)
     edges = edges[(edges > numbers.min()) & (edges <= numbers.max())]
     if len(edges) < 2:  # No round numbers part the values.
-        edges = np.quantile(np.unique(numbers), np.arange(1, _MOST_RANGES) / _MOST_RANGES, method="higher")
+        edges = _even_edges(np.unique(numbers))
     return StepsByNumber([float(numbers.min()), *np.unique(edges).tolist()], is_exact=False)
 
 
@@ -120,6 +120,16 @@ def _round_edges(numbers: Floats) -> Floats:
     width = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least_width)
     multiples = range(math.floor(low / width) + 1, math.floor(high / width) + 1)
     return np.array([float(f"{multiple * width:.12g}") for multiple in multiples])
+
+
+def _even_edges(distinct: Floats) -> Floats:
+    """Edges that give each range as many of the values. They have the fewest digits that keep them apart."""
+    exact = np.quantile(distinct, np.arange(1, _MOST_RANGES) / _MOST_RANGES, method="higher")
+    for digits in range(2, 17):
+        rounded = np.array([float(f"{edge:.{digits}g}") for edge in exact])
+        if (np.diff([distinct[0], *rounded, distinct[-1]]) > 0).all():
+            return rounded
+    return np.asarray(exact)
 
 
 def _taken(values: pa.ChunkedArray, rows: Array) -> pa.Array:

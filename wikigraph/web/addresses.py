@@ -68,7 +68,7 @@ ENDPOINTS = [
 MAP_ENDPOINTS = [
     Endpoint("topics", MapAnswers.topics, ["topic", *_SLICE]),
     Endpoint("map_topic", MapAnswers.topic, ["topic", "subtopic"]),
-    Endpoint("map_page", MapAnswers.page, ["title", "row"]),
+    Endpoint("map_page", MapAnswers.page, ["title"]),
     Endpoint("map_path", MapAnswers.path, ["from", "to"]),
     Endpoint("map_key", MapAnswers.key, ["colour"]),
     Endpoint("map_names", MapAnswers.names, _TILE),

@@ -82,7 +82,7 @@ class MapAnswers:
         if name in ("map_tile", "map_lit"):
             return bool(filters) and filters not in self._lit
         if name == "map_key":
-            return asked.get("colour", "topic") not in GROUPINGS
+            return _colour_in(asked) not in GROUPINGS
         return name == "map_path" or (name == "map" and bool(filters))
 
     def topics(self, asked: Asked) -> Json:
@@ -101,11 +101,9 @@ class MapAnswers:
         return finite(row) | {"top_pages": top_pages, "topic_name": self._map.legend_row(topic)["name"]}
 
     def page(self, asked: Asked) -> Json:
-        """Where the page with this title or row lies, its topics, and its highest 250 links each way."""
-        if "row" in asked and "title" in asked:
-            raise UsageError("give either title or row, not both")
-        row = asked["row"] if "row" in asked else self._map.row_of(required(asked, "title"))
-        (page,) = self._described(self._existing([row]))
+        """Where a page lies, its topics, and its highest 250 links each way."""
+        row = self._map.row_of(required(asked, "title"))
+        (page,) = self._described(np.array([row]))
         page["place"] = self._answers.wiki.select(columns="place", offset=row, limit=1)["place"][0].as_py()
         page["topics"] = self.topics_of(page["topic"], page["subtopic"])
         for name, rows in zip(("links_in", "links_out"), self._map.links_of(row), strict=True):
@@ -120,7 +118,7 @@ class MapAnswers:
 
     def key(self, asked: Asked) -> Json:
         """For each shade of a dot, its colours on a light and a dark ground, and its meaning in the column."""
-        column = asked.get("colour", "topic")
+        column = _colour_in(asked)
         key = key_of_groups(column) if column in GROUPINGS else key_of_scale(self._scale(column))
         shades = [swatch._asdict() | {"label": label} for swatch, label in zip(key.swatches, key.labels, strict=True)]
         return {"column": key.column, "shades": shades}
@@ -185,7 +183,7 @@ class MapAnswers:
     def _packed(self, rows: Ints, asked: Asked) -> bytes:
         dots = self._map.dots(rows)
         is_lit = self._remembered_lit(asked).passes[rows] if _filters_in(asked) else np.zeros(len(rows))
-        columns = dots._asdict() | {"shade": self._shades(dots, asked.get("colour", "topic")), "is_lit": is_lit}
+        columns = dots._asdict() | {"shade": self._shades(dots, _colour_in(asked)), "is_lit": is_lit}
         return b"".join(columns[name].astype(dtype).tobytes() for name, dtype in DOT_COLUMNS.items())
 
     def _shades(self, dots: Dots, column: str) -> Bytes:
@@ -207,6 +205,12 @@ class MapAnswers:
 
 def _filters_in(asked: Asked) -> _Filters:
     return tuple((name, asked[name]) for name in FILTERS if name in asked)
+
+
+def _colour_in(asked: Asked) -> str:
+    """The column to colour by. Case does not count in a column's name."""
+    column = str(asked.get("colour", "topic"))
+    return column.lower() if column.lower() in GROUPINGS else column
 
 
 def _tile_in(asked: Asked) -> MapTile:

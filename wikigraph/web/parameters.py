@@ -27,7 +27,6 @@ _COUNTS = {
     "page": range(1, 1 << 31),
     "topic": range(1, 1 << 31),
     "subtopic": range(1, 1 << 31),
-    "row": range(1 << 31),
     # A tile of the map: its level, its column and its row.
     "z": range(17),
     "x": range(1 << 16),

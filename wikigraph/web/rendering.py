@@ -29,6 +29,7 @@ def static(name: str) -> str:
     return resources.files(__package__).joinpath("static", name).read_text("utf-8")
 
 
+@cache
 def static_names() -> list[str]:
     """The files in static/ and in its folder map/."""
     folder = resources.files(__package__).joinpath("static")
@@ -81,6 +82,7 @@ def _environment() -> jinja2.Environment:
     }
     environment.globals |= {
         "address": address,
+        "static_names": static_names,
         "layout": charts,
         "swatch_of_topic": swatch_of_topic,
         "column": ShownColumn,

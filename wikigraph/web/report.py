@@ -10,10 +10,11 @@ from wikigraph.web import rendering
 from wikigraph.web.front_page import front_page
 from wikigraph.web.live_wiki import LiveWiki
 
-# With these bounds, the page stays under 2 MB even if every title is all quote marks.
+# With these bounds, the page without its map stays under 2 MB even if every title is all quote marks.
 _TABLE_ROWS = 1000
 _TITLE_CHARACTERS = 255
 _ROW_BYTES = 1500
+_TOPICS_LISTED = 20
 
 
 def render(wiki: Index, threshold: float, given: list[str] | None = None) -> str:
@@ -34,8 +35,22 @@ def render(wiki: Index, threshold: float, given: list[str] | None = None) -> str
         threshold=f"{threshold:g}",
         style=style,
         script=script,
-        policy=f"default-src 'none'; style-src {_policy_hash(style)}; script-src {_policy_hash(script)}",
+        map_picture=_map_picture(wiki),
+        topics=wiki.topics(limit=_TOPICS_LISTED).to_pylist() if wiki.has_map else [],
+        policy=f"default-src 'none'; img-src data:; style-src {_policy_hash(style)}; script-src {_policy_hash(script)}",
     )
+
+
+def _map_picture(wiki: Index) -> str | None:
+    """The address of a picture of the map, which holds the picture itself."""
+    if not wiki.has_map or not len(wiki):
+        return None
+    # Matplotlib takes a second to import.
+    from wikigraph.query.poster_content import poster_content
+    from wikigraph.write.poster.drawing import IN_A_PAGE, draw_poster
+
+    picture = draw_poster(poster_content(wiki.wiki_map(), wiki.manifest), "webp", IN_A_PAGE)
+    return f"data:image/webp;base64,{base64.b64encode(picture).decode()}"
 
 
 def _add_url_and_shorten(row: dict[str, Any], live: LiveWiki) -> None:

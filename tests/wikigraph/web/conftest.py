@@ -1,6 +1,6 @@
 import pytest
 
-from tests.wikigraph.web import chemistry
+from tests.wikigraph.web import chemistry, quarters
 from tests.wikigraph.web.client import serving
 from wikigraph import Index, sample_dump
 
@@ -34,6 +34,31 @@ def chemistry_index(tmp_path_factory):
 @pytest.fixture(scope="session")
 def chemistry_url(chemistry_index):
     with serving(chemistry_index) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def quarters_wiki(tmp_path_factory):
+    return quarters.build(tmp_path_factory.mktemp("quarters"))
+
+
+@pytest.fixture(scope="session")
+def quarters_url(quarters_wiki):
+    with serving(quarters_wiki.directory) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def mapped_sample(tmp_path_factory):
+    sample = Index.build(sample_dump(), tmp_path_factory.mktemp("mapped") / "index")
+    sample.map()
+    sample.measure("bow-tie")
+    return sample
+
+
+@pytest.fixture(scope="session")
+def mapped_url(mapped_sample):
+    with serving(mapped_sample.directory) as address:
         yield address
 
 

@@ -1,11 +1,10 @@
 // Which part of the map is in sight. The map is the unit square, and at zoom 1 all of it fits.
 
-const MARGIN = 0.97;
 const LEAST_ZOOM = 0.8;
 // At the deepest zoom, neighbouring pages lie about so many pixels apart.
 const WIDEST_SPACING = 260;
 // A flight to a page ends where they lie so far apart, which leaves room for many titles.
-const SPACING_NEAR_A_PAGE = 26;
+const SPACING_NEAR_A_PAGE = 20;
 const STEP_MS = 180;
 const GLIDE_MS = 220;
 
@@ -25,6 +24,11 @@ export class View {
   mapX(x) { return (x - this.left) / this.size; }
   mapY(y) { return (y - this.top) / this.size; }
 
+  // Whether a place of the map is on the screen.
+  shows({ x, y }) {
+    return x >= this.mapX(0) && x <= this.mapX(this.width) && y >= this.mapY(0) && y <= this.mapY(this.height);
+  }
+
   equals(other) {
     return Object.keys(this).every(name => this[name] === other?.[name]);
   }
@@ -36,6 +40,8 @@ export class Camera {
   zoom = 1;
   width = 1;
   height = 1;
+  // The share of the map that the pages fill. Until it is known, it is so small as to allow any zoom.
+  filledArea = 0.02;
   onChange = () => {};
   #pages;
   #motion = null;
@@ -149,11 +155,13 @@ export class Camera {
   }
 
   get #fit() {
-    return MARGIN * Math.min(this.width, this.height);
+    // The fewer the pages, the farther the land reaches beyond them.
+    const filled = Math.max(0.8, 0.98 - 0.8 / Math.sqrt(this.#pages));
+    return filled * Math.min(this.width, this.height);
   }
 
   #zoomForSpacing(pixels) {
-    return pixels * Math.sqrt(2 * this.#pages) / this.#fit;
+    return pixels * Math.sqrt(this.#pages / this.filledArea) / this.#fit;
   }
 
   #allowed(zoom) {

@@ -104,5 +104,5 @@ export function cardsFor({ page, isStart, path, topic, subtopics }, language) {
 
 export function problemCard({ message, near = [] }) {
   const choices = list("ul", "run", near.map(title => choosing({ title }, element("bdi", {}, title))));
-  return card("Not found", ["That cannot be shown"], element("p", { role: "alert" }, message), choices);
+  return card("Trouble", ["That cannot be shown"], element("p", { role: "alert" }, message), choices);
 }

@@ -1,18 +1,17 @@
 // The outlines of the parts of a grid that lie above a height, by marching squares.
 
-// `heights` has `side` rows of `side` values. Its border counts as low, so every outline closes.
+const LEAST_STEP = 1.2;
+
+// `heights` has rows of `side` values. Only the `box` is looked at, and its border must be low, so that outlines close.
 // Gives a smooth Path2D in which a point of the grid is at its own column and row.
-export function outline(heights, side, level) {
-  const heightAt = (x, y) => x < 1 || y < 1 || x >= side - 1 || y >= side - 1 ? Math.min(0, heights[y * side + x]) : heights[y * side + x];
+export function outline(heights, side, box, level) {
   // For each edge of the grid that an outline crosses: where it does, and which edge it crosses next.
   const crossings = new Map();
-  for (let y = 0; y < side - 1; y++) {
-    for (let x = 0; x < side - 1; x++) {
+  for (let y = box.top; y < box.bottom; y++) {
+    for (let x = box.left; x < box.right; x++) {
       const place = y * side + x;
-      const highest = Math.max(heights[place], heights[place + 1], heights[place + side], heights[place + side + 1]);
-      if (highest <= level) continue;
-      const high = (heightAt(x, y) > level) + (heightAt(x + 1, y) > level) + (heightAt(x, y + 1) > level) + (heightAt(x + 1, y + 1) > level);
-      if (high % 4) crossSquare(x, y);
+      const highCorners = (heights[place] > level) + (heights[place + 1] > level) + (heights[place + side] > level) + (heights[place + side + 1] > level);
+      if (highCorners % 4) crossSquare(x, y);
     }
   }
   return pathThrough(crossings);
@@ -22,7 +21,7 @@ export function outline(heights, side, level) {
     const corners = [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]];
     const crossed = corners.flatMap(([fromX, fromY], k) => {
       const [toX, toY] = corners[(k + 1) % 4];
-      const from = heightAt(fromX, fromY), to = heightAt(toX, toY);
+      const from = heights[fromY * side + fromX], to = heights[toY * side + toX];
       if ((from > level) === (to > level)) return [];
       const share = (level - from) / (to - from);
       // The edge is named by its middle, which both of its squares agree on.
@@ -40,7 +39,8 @@ function pathThrough(crossings) {
   for (const first of crossings.values()) {
     const loop = [];
     for (let point = first; point; point = crossings.get(point.next)) {
-      loop.push(point);
+      // A point that is very near the last would only cost time in each frame.
+      if (!loop.length || Math.hypot(point.x - loop.at(-1).x, point.y - loop.at(-1).y) > LEAST_STEP) loop.push(point);
       crossings.delete(point.edge);
     }
     // Curves from the middle of one side to the middle of the next have no corners.

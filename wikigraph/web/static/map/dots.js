@@ -21,6 +21,7 @@ export class Dots {
   #tiles = null;
   #lit = null;
   #sample = null;
+  #area = 1;
   #topic = null;
   #discs = new Discs();
   // The last picture: its view, the tiles in it, its scale of sizes, when it was finished and how long it took.
@@ -41,9 +42,10 @@ export class Dots {
     this.invalidate();
   }
 
-  // An even sample of all pages tells the rank in any row.
-  useSample(sample) {
+  // An even sample of all pages tells the rank in any row. `area` is the share of the map that the pages fill.
+  useSample(sample, area) {
     this.#sample = sample;
+    this.#area = area;
     this.invalidate();
   }
 
@@ -117,10 +119,10 @@ export class Dots {
     const room = clamp(ROOM_FROM_AFAR * zoom ** 0.8, ROOM_FROM_AFAR, ROOM_FROM_NEAR);
     const rows = Math.max(pagesInLevel0, view.size ** 2 / room);
     const shown = Math.max(1, Math.min(pages, rows));
-    const spacing = view.size / Math.sqrt(2 * shown);
-    const least = clamp(0.23 * spacing ** 0.78, 0.6, 4.2);
+    const spacing = view.size * Math.sqrt(this.#area / shown);
+    const least = clamp(0.26 * spacing ** 0.78, 0.55, 4.2);
     const sampled = this.#sample.rank.subarray(0, Math.ceil(this.#sample.count * shown / pages));
-    const most = Math.min(17, 3.4 + 3.4 * least, 0.022 * view.size);
+    const most = Math.min(17, 1 + 4.4 * least, 0.022 * view.size);
     const lowestRank = sampled.findLast(rank => rank > 0) ?? 1;
     const growth = Math.log(1.5 * most / least) / Math.log(sampled[0] / lowestRank);
     return {

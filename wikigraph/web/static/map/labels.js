@@ -6,8 +6,10 @@ import { element } from "../suggest.js";
 
 // A label needs this much room to appear, and less to stay. So a small move does not make it flicker.
 const ROOM_TO_APPEAR = 7, ROOM_TO_STAY = 2;
-const EAGER = ["hover", "chosen", "stop"];
+// These kinds matter so much that they appear wherever they fit, and move aside for each other's dots.
+const OF_A_CHOICE = ["chosen", "stop"];
 const EDGE = 3;
+const LARGE_DOT = 3.5, MOST_SPARED = 150;
 const MOST_KEPT = 1500;
 const BESIDE = [[1, 0], [-1, 0], [0, -1], [0, 1]];
 const AROUND = [[0, 0], [0, -0.5], [0, 0.5], [-0.5, 0], [0.5, 0], [0, -1], [0, 1], [-1, 0], [1, 0], [-0.7, -0.7], [0.7, 0.7], [0.7, -0.7], [-0.7, 0.7]];
@@ -27,19 +29,25 @@ export class Labels {
   }
 
   // The offers come in the order of their claims to room. At most `mostTitles` of the kind "title" are shown.
-  place(offers, view, obstacles, mostTitles) {
+  place(allOffers, view, obstacles, mostTitles) {
+    const offers = allOffers.filter(offer => view.shows(offer));
     this.#measureNew(offers);
     const taken = [...obstacles], shown = new Map();
+    const dotOf = offer => boxAround(view.screenX(offer.x), view.screenY(offer.y), offer.radius, offer.radius);
+    const largeDots = offers.filter(offer => offer.radius >= LARGE_DOT && offer.kind !== "hover").slice(0, MOST_SPARED).map(dotOf);
+    const chosenDots = offers.filter(offer => OF_A_CHOICE.includes(offer.kind)).map(dotOf);
     let titles = 0;
     for (const offer of offers) {
       if (shown.has(offer.key) || offer.kind === "title" && titles >= mostTitles) continue;
       const label = this.#made.get(idOf(offer));
-      const box = this.#freeBox(label, offer, view, taken);
-      if (!box) continue;
+      const found = this.#freeBox(label, offer, view, taken, OF_A_CHOICE.includes(offer.kind) ? chosenDots : largeDots);
+      if (!found) continue;
+      const { box } = found;
+      label.side = found.side;
       if (offer.kind === "title") titles++;
       shown.set(offer.key, { label, offer, box });
       taken.push(box);
-      if (offer.radius) taken.push(boxAround(view.screenX(offer.x), view.screenY(offer.y), offer.radius, offer.radius));
+      if (offer.radius) taken.push(dotOf(offer));
     }
     this.#show(shown);
   }
@@ -87,23 +95,26 @@ export class Labels {
     for (const label of fresh) label.element.remove();
   }
 
-  #freeBox(label, offer, view, taken) {
+  // A label stays on its side if it can. Otherwise it takes one that covers none of the `spared`, or else any.
+  #freeBox(label, offer, view, taken, spared) {
     const x = view.screenX(offer.x), y = view.screenY(offer.y);
-    if (x < 0 || y < 0 || x > view.width || y > view.height) return null;
     const stays = this.#shown.has(offer.key);
     const sides = offer.radius ? BESIDE : AROUND;
     const reachX = offer.radius ? offer.radius + 2 + label.halfWidth : offer.slack;
     const reachY = offer.radius ? offer.radius + 1 + label.halfHeight : offer.slack;
+    let fallback = null;
     for (const side of stays ? [label.side, ...sides.keys()] : sides.keys()) {
       const box = boxAround(x + sides[side][0] * reachX, y + sides[side][1] * reachY, label.halfWidth, label.halfHeight);
       if (!offer.radius) keepWithin(box, view, label.halfWidth);
       const fits = box.left >= EDGE && box.top >= EDGE && box.right <= view.width - EDGE && box.bottom <= view.height - EDGE;
-      const room = stays && side === label.side || EAGER.includes(offer.kind) ? ROOM_TO_STAY : ROOM_TO_APPEAR;
+      const isAsBefore = stays && side === label.side, isOfChoice = OF_A_CHOICE.includes(offer.kind);
+      const room = isAsBefore || isOfChoice || offer.kind === "hover" ? ROOM_TO_STAY : ROOM_TO_APPEAR;
       if (!fits || taken.some(other => overlap(box, other, room))) continue;
-      label.side = side;
-      return box;
+      const isBest = isAsBefore && !isOfChoice || !spared.some(dot => overlap(box, dot, 0));
+      if (isBest) return { box, side };
+      fallback ??= { box, side };
     }
-    return null;
+    return fallback;
   }
 
   #show(shown) {

@@ -6,7 +6,7 @@
 //     ground    the land under each topic, with `contours`   key       the key to the colours
 //     dots      the pages, from `tiles`, with `discs`        choices   loads a chosen page, topic or path
 //     strokes   links and paths
-//     labels    places the names and titles that `naming` offers
+//     labels    places the names and `titles` that `naming` offers
 import { Address } from "./address.js";
 import { Camera } from "./camera.js";
 import { cardsFor, problemCard } from "./cards.js";
@@ -14,7 +14,7 @@ import { loadChoice } from "./choices.js";
 import { listenForGestures } from "./gestures.js";
 import { showKey } from "./key.js";
 import { Scene } from "./scene.js";
-import { askFor, askForDots } from "./server.js";
+import { askFor, askForDots, isReachable } from "./server.js";
 
 const NOTHING_CHOSEN = { title: null, topic: null, subtopic: null, from: null, to: null };
 
@@ -35,11 +35,18 @@ const wiki = {
 
 const camera = new Camera(wiki.pages);
 const address = new Address(camera, atlas.dataset.filterNames.split(" "));
-const scene = new Scene(stage, camera, wiki, { onRest: () => address.keepPlace(), onTrouble: showTrouble });
+const scene = new Scene(stage, camera, wiki, { onRest, onTrouble: showTrouble });
 // An answer that arrives after a later question has been asked is dropped.
 let latestChoice, latestColour;
+let shownError;
+
+function onRest() {
+  address.keepPlace();
+  if (shownError?.canPass && isReachable) showTrouble(null);
+}
 
 function showTrouble(error) {
+  shownError = error;
   trouble.hidden = !error;
   trouble.textContent = error?.message ?? "";
 }
@@ -111,7 +118,7 @@ function choosePage(title, { flies = true } = {}) {
 const showAddress = how => scene.waitFor(async () => {
   const place = address.place;
   if (place) camera.flyTo(place, how);
-  const [choice] = await Promise.all([showChoice(), showColour()]);
+  const [choice] = await Promise.all([showChoice(), showColour(), scene.ready]);
   if (place || frame(choice, how)) return;
   if (scene.litBounds) camera.frame(scene.litBounds, how);
   else camera.showAll(how);
@@ -124,8 +131,8 @@ function letGo() {
 function takeWhatIsAt(x, y, reach) {
   const found = scene.find(x, y, reach);
   if (!found) letGo();
-  else if (found.topic) choose({ topic: found.topic, subtopic: found.subtopic || null });
-  else scene.waitFor(async () => choosePage(await scene.titles.of(found.row), { flies: false }));
+  else if ("row" in found) scene.waitFor(async () => choosePage(await scene.titles.of(found.row), { flies: false }));
+  else choose({ topic: found.topic, subtopic: found.subtopic || null });
 }
 
 listenForGestures(stage, camera, {
@@ -178,7 +185,7 @@ search.form.addEventListener("submit", event => {
     takeSuggestion({ kind: "page", name: best?.title ?? search.value });
   });
 });
-search.placeholder = "Find on the map";
+search.placeholder = "Find a page";
 
 const grip = atlas.querySelector(".grip");
 grip.addEventListener("click", () => { grip.ariaExpanded = String(grip.ariaExpanded !== "true"); });

@@ -6,7 +6,12 @@ import { Tiles } from "./tiles.js";
 
 // How a region is named depends on its radius on the screen, in pixels. Below the last `least`, it is not.
 const STYLES = {
-  topic: [{ least: 62, kind: "topic", lines: 2 }, { least: 36, kind: "topic middling", lines: 2 }, { least: 8, kind: "topic minor", lines: 1 }],
+  topic: [
+    { least: 170, kind: "topic major", lines: 2 },
+    { least: 62, kind: "topic", lines: 2 },
+    { least: 36, kind: "topic middling", lines: 2 },
+    { least: 8, kind: "topic minor", lines: 1 },
+  ],
   subtopic: [{ least: 70, kind: "subtopic", lines: 2 }, { least: 30, kind: "subtopic minor", lines: 1 }],
 };
 // Up to this zoom, all topics are named and no subtopic is.
@@ -17,9 +22,15 @@ const MOST_RADIUS = 0.45;
 const MOST_SPREAD = 19;
 // Square pixels of the screen for each title, where there are the most.
 const ROOM_OF_A_TITLE = 7500;
-const CELL_PIXELS = 64;
+const CELL_PIXELS = 44;
 const NEIGHBOURS_NAMED = 60;
 const DEEPEST_LEVEL = 12;
+
+// What tells the label of one page or region from all others.
+export const keyOf = target => "row" in target ? `page ${target.row}` : `region ${target.topic}/${target.subtopic}`;
+
+// Topics before subtopics, and the larger first.
+const byClaim = (a, b) => Boolean(a.subtopic) - Boolean(b.subtopic) || b.pages - a.pages;
 
 export class Naming {
   #wiki;
@@ -53,7 +64,7 @@ export class Naming {
 
   ofPage(page, kind, leastRadius = 0) {
     const radius = Math.max(leastRadius, this.#dots.radiusOf(page.rank));
-    return { key: `page ${page.row}`, text: page.title ?? this.#titles.get(page.row), kind, x: page.x, y: page.y, radius, target: page };
+    return { key: keyOf(page), text: page.title ?? this.#titles.get(page.row), kind, x: page.x, y: page.y, radius, target: page };
   }
 
   // Titles come in as one zooms, and sooner if the wiki is so small that they do not crowd it.
@@ -91,19 +102,21 @@ export class Naming {
     const zoom = view.size / shorterSide;
     const level = clamp(Math.floor(Math.log2(zoom)), 0, DEEPEST_LEVEL);
     // A tile names the largest of its regions, so most of those of its parent come again.
-    const regions = new Map(this.#names.inSight(view, level).flat().map(region => [`region ${region.topic}/${region.subtopic}`, region]));
+    const inSight = this.#names.inSight(view, level).flat().filter(region => view.shows(region));
+    const regions = new Map(inSight.map(region => [keyOf(region), region]));
     const offers = [];
-    for (const [key, region] of regions) {
+    for (const [key, region] of [...regions].sort(([, a], [, b]) => byClaim(a, b))) {
       const radius = region.radius * view.size;
       const isTooNear = zoom > FROM_AFAR && (radius > MOST_RADIUS * shorterSide || radius / Math.sqrt(region.pages) > MOST_SPREAD);
       const style = STYLES[region.subtopic ? "subtopic" : "topic"].find(({ least }) => radius >= least);
       if (isTooNear || !style) continue;
-      const isWholeTopic = region.pages === regions.get(`region ${region.topic}/0`)?.pages;
-      if (region.subtopic && (zoom <= FROM_AFAR || isWholeTopic)) continue;
+      // The topics come first, and a subtopic that only repeats the name of its own is left out.
+      const isRepeat = offers.some(({ target }) => target.topic === region.topic && target.name === region.name);
+      if (region.subtopic && (zoom <= FROM_AFAR || isRepeat)) continue;
       // A name such as "Film · Actor" has a part on each line. A graph may have underscores for its spaces.
       const text = region.name.replaceAll("_", " ").split(" · ").slice(0, style.lines).join("\n");
       offers.push({ key, text, kind: style.kind, x: region.x, y: region.y, slack: 0.6 * radius, colour: tintOf(region.topic), target: region });
     }
-    return offers.sort(({ target: a }, { target: b }) => Boolean(a.subtopic) - Boolean(b.subtopic) || b.pages - a.pages);
+    return offers;
   }
 }

@@ -1,8 +1,8 @@
 // Draws the map, layer over layer, and only when something has changed.
 import { Dots } from "./dots.js";
-import { Ground } from "./ground.js";
+import { filledArea, Ground } from "./ground.js";
 import { Labels } from "./labels.js";
-import { Naming } from "./naming.js";
+import { keyOf, Naming } from "./naming.js";
 import { askFor, askForDots } from "./server.js";
 import { Strokes } from "./strokes.js";
 import { Titles } from "./titles.js";
@@ -15,6 +15,8 @@ const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
 export class Scene {
   titles;
+  // A promise that the camera knows how near to fly to a page.
+  ready;
   // Two corners around the pages that the filters light, if they light any.
   litBounds = null;
   #stage;
@@ -50,9 +52,10 @@ export class Scene {
     this.#resize();
     new ResizeObserver(() => this.#resize()).observe(stage);
     this.#watchPixelRatio();
-    waitFor(async () => {
+    this.ready = waitFor(async () => {
       const [sample, keyOfTopics] = await Promise.all([askForDots("map_sample"), askFor("map_key")]);
-      this.#dots.useSample(sample);
+      camera.filledArea = filledArea(sample, wiki.pages);
+      this.#dots.useSample(sample, camera.filledArea);
       this.#ground = new Ground(sample);
       this.#keyOfTopics = keyOfTopics;
       this.#restyle();
@@ -100,13 +103,13 @@ export class Scene {
   find(x, y, reach) {
     const view = this.#camera.view;
     const label = reach < Infinity ? this.#labels.at(x, y) : null;
-    if (label && label.kind !== "hover") return "row" in label.target ? pageOnly(label.target) : label.target;
+    if (label && label.kind !== "hover") return label.target;
     // The ends of links are drawn even where they rank too low for the view.
     const { page, path } = this.#choice;
     const marked = path?.pages ?? (page ? [page, ...page.links_in.rows, ...page.links_out.rows] : []);
     const gapTo = each => Math.hypot(view.screenX(each.x) - x, view.screenY(each.y) - y) - this.#dots.radiusOf(each.rank);
     const [nearest] = marked.filter(each => gapTo(each) <= Math.min(reach / 2, 10)).sort((a, b) => gapTo(a) - gapTo(b));
-    return nearest ? pageOnly(nearest) : this.#dots.nearest(view, x, y, reach);
+    return nearest ?? this.#dots.nearest(view, x, y, reach);
   }
 
   #resize() {
@@ -183,17 +186,17 @@ export class Scene {
     if (path) strokes.path(path);
     else if (page) strokes.links(page);
     const pointedAt = this.#pointer && !this.#camera.isMoving ? this.find(this.#pointer.x, this.#pointer.y, this.#pointer.reach) : null;
-    if (pointedAt && !pointedAt.topic) strokes.ring(pointedAt);
+    if (pointedAt && "row" in pointedAt) strokes.ring(pointedAt);
     this.#canvas.classList.toggle("pointing", Boolean(pointedAt));
     this.#placeLabels(view, pointedAt);
     return isFinal;
   }
 
   #placeLabels(view, pointedAt) {
-    const key = pointedAt && (pointedAt.topic ? `region ${pointedAt.topic}/${pointedAt.subtopic}` : `page ${pointedAt.row}`);
+    const key = pointedAt && keyOf(pointedAt);
     const hovered = [];
     // A page that has a label keeps it, so that the others need not make way.
-    if (pointedAt && !pointedAt.topic && !this.#labels.isShownBesides(key, "hover")) {
+    if (pointedAt && "row" in pointedAt && !this.#labels.isShownBesides(key, "hover")) {
       this.titles.want([pointedAt.row]);
       hovered.push(this.#naming.ofPage(pointedAt, "hover", 7));
     }
@@ -211,5 +214,3 @@ export class Scene {
     });
   }
 }
-
-const pageOnly = ({ row, x, y, rank }) => ({ row, x, y, rank });

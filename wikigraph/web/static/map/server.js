@@ -7,11 +7,16 @@ const DOT_COLUMNS = {
 };
 const BYTES_OF_A_DOT = Object.values(DOT_COLUMNS).reduce((sum, type) => sum + type.BYTES_PER_ELEMENT, 0);
 
+// Whether the server answered the last request.
+export let isReachable = true;
+
 // A failure is an Error with a sentence for the reader, and perhaps with `near` titles.
 async function answerTo(name, parameters) {
   const response = await fetch(`/api/${name}?${new URLSearchParams(parameters)}`).catch(() => {
-    throw new Error("The server does not answer. Start “wikigraph explore” again.");
+    isReachable = false;
+    throw Object.assign(new Error("The server does not answer. Start “wikigraph explore” again."), { canPass: true });
   });
+  isReachable = true;
   if (response.ok) return response;
   const { error, near } = await response.json().catch(() => ({ error: `the server failed with status ${response.status}` }));
   const sentence = error[0].toUpperCase() + error.slice(1) + (/[.?]$/.test(error) ? "" : ".");
