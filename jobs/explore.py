@@ -82,6 +82,7 @@ def _open_index(path: str | None, console: Console) -> Iterator["wikigraph.Index
         directory = f"{context.scratchDirectory()}/sample"
         sample = wikigraph.Index.build(wikigraph.sample_dump(), directory, context, progress=console.progress)
         sample.map(context=context, progress=console.progress)
+        sample.measure("bow-tie", context=context, progress=console.progress)
         yield sample
 
 

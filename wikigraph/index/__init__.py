@@ -6,6 +6,6 @@ Start at `building`, which runs these steps:
     storing         writes the ranked pages, file by file: `page_table`, `title_tables`, `categories`, `wanted`
     added_columns/  carries the attached columns of an earlier index over
 
-`keys/` finds the pages that a user's titles, URLs, ids and items name.
+`keys/` finds the pages that a user's titles, URLs, ids and items name. `mapping/` adds topics and a map to an index.
 `sorting` streams sorted rows from the engine to the files. `temporary` makes an index of a graph and its ranks.
 """

@@ -14,6 +14,8 @@
     compare      two rankings side by side: `pairing` matches their pages, and `correlation` has Kendall's tau
     about        what the index is of, and a sentence to cite
     overview     the top pages and the distributions, for the explorer and the report
+    wiki_map     the topics and the places of pages: `map_tiles` and `colour_scales` serve the explorer's map, and
+                 `poster_content` chooses what a poster shows
 
 `answer_tables` turns chains and explanations into rows, and `counts` checks arguments such as `limit`.
 

@@ -5,6 +5,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 import pyarrow as pa
 
+from minispark.fs import is_part
 from wikigraph.columns.arrow import table_of, text_array
 from wikigraph.store.column_files import TYPE_NAMES
 from wikigraph.store.manifest import Manifest
@@ -65,6 +66,12 @@ def about(store: Store) -> pa.Table:
     ]
     names, values = zip(*facts, strict=True)
     return table_of(fact=text_array(names), value=text_array([_encodable(value) for value in values]))
+
+
+def source_name(manifest: Manifest) -> str:
+    """The name of the first file that has a name of its own. It stands in for that of a graph that names no wiki."""
+    names = (file["name"] for file in manifest["sources"])
+    return next((name for name in names if not is_part(name)), "A link graph")
 
 
 def _why_unknown(store: Store) -> str:

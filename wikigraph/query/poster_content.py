@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from wikigraph.errors import counted
+from wikigraph.query.about import source_name
 from wikigraph.query.wiki_map import Dots, WikiMap
 from wikigraph.store.manifest import Manifest, is_of_a_plain_graph
 from wikigraph.titles.encoded import as_read
@@ -57,7 +58,7 @@ def _title(manifest: Manifest) -> str:
     name, database = manifest["name"], manifest["wiki"]
     if name and database:
         return f"{name} ({database})"
-    return str(name or database or "A link graph")
+    return str(name or database or source_name(manifest))
 
 
 def _caption(manifest: Manifest, topics: int) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from minispark.fs import is_part
+from wikigraph.query.about import source_name
 from wikigraph.wiki.drops import Drop
 
 # What `Index.manifest` gives. The templates know it as `about`.
@@ -36,9 +36,7 @@ class Rules:
 
     @property
     def source_name(self) -> str:
-        """The name of the first file that has a name of its own, for a graph that names no wiki."""
-        names = (file["name"] for file in self._manifest["sources"])
-        return next((name for name in names if not is_part(name)), "A link graph")
+        return source_name(self._manifest)
 
     @property
     def links(self) -> str:

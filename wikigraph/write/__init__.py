@@ -9,6 +9,7 @@ writers       writes files from the driver: text, compressed text, parts and Par
 printers/     the formats of text other than a job's own tab-separated rows: CSV, JSON Lines, wikitext, GraphML
 workbook      the format xlsx; `sheet_limits` says what it can hold
 column_kinds  what the formats must know of a column, such as whether it holds titles
+poster/       draws the map as a picture. It shares `map_colours` with the explorer
 protocols     what this package asks of an engine
 terminal      makes titles safe to show on a terminal
 """

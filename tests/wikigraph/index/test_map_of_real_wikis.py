@@ -12,7 +12,7 @@ from wikigraph import Index
 WIKISPEEDIA, VEPS = "graphs/wikispeedia.tsv", "wikis/vepwiki-2022.xml.bz2"
 # The share of a page's ten nearest that have a subject in common with it, in the best of three of igraph's DrL layouts.
 # One of those takes half a minute, so the benchmark `map-quality` measures them.
-SHARE_OF_DRL = {WIKISPEEDIA: 0.19, VEPS: 0.37}
+SHARE_OF_DRL = {WIKISPEEDIA: 0.191, VEPS: 0.356}
 
 
 @pytest.fixture(

@@ -142,6 +142,8 @@ def test_the_sample_is_served_until_ctrl_c_and_leaves_nothing(start_job, job, tm
     process = start_job("explore", "--port", 0, "--no-browser", env={"XDG_CACHE_HOME": str(tmp_path)})
     url = process.stdout.readline().decode().strip()
     assert api(url, "about")["totals"]["pages"] == 49
+    assert sum(topic["pages"] for topic in api(url, "topics")["rows"]) == 49
+    assert api(url, "page", title="Sun")["bow_tie"] == "core"
     process.send_signal(signal.SIGINT)
     assert (process.wait(60), list(tmp_path.iterdir())) == (130, [])
     with socket.create_server(("127.0.0.1", 0)) as taken:

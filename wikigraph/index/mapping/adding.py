@@ -39,7 +39,7 @@ def add_map(store: Store, options: MapOptions, context: SparkContext, progress: 
         if store.weights("strengths") is not None:
             log.warning("the map counts each link once, and does not use the links' weights")
         atlas = make_atlas(_read_network(store.name, workshop), options.resolution, workshop)
-        workshop.report("naming", 0, None, "step")
+        workshop.report("naming", 0, 1, "step")
         legend = legend_of(store, atlas)
         for name, values in _columns_of(atlas).items():
             writer.add_computed(name, values, options.command(), legend if name == "topic" else None)
@@ -50,7 +50,7 @@ def add_map(store: Store, options: MapOptions, context: SparkContext, progress: 
 
 def _read_network(path: str, workshop: Workshop) -> Network:
     """The index is opened once more, so that the files of links leave the memory again when this returns."""
-    workshop.report("reading", 0, None, "step")
+    workshop.report("reading", 0, 1, "step")
     store = Store(path)
     store.verify()  # No result may rest on an altered byte.
     links_out = AdjacencyLists(*store.links_out.as_arrays())
