@@ -54,7 +54,7 @@ class RunResources(NamedTuple):
 
     runs_at_once: int = 1
     # Gives room for so many bytes of counters, in memory or in a mapped file.
-    new_bytes: Callable[[int], Bytes] = _bytes_in_memory
+    allocate: Callable[[int], Bytes] = _bytes_in_memory
 
     @staticmethod
     def of(engine: Engine, pages: int, scratch_bytes: Callable[[int], Bytes]) -> "RunResources":
@@ -88,7 +88,7 @@ def harmonic_centrality(
     sums = np.zeros(links_out.pages)
     count_links_from_others(links_out, sums)
 
-    all_balls = [new_balls(links_out.pages, resources.new_bytes) for _ in range(min(GROUPS, resources.runs_at_once))]
+    all_balls = [new_balls(links_out.pages, resources.allocate) for _ in range(min(GROUPS, resources.runs_at_once))]
     is_cancelled = Event()
     run = partial(_run_group, links_out, seed, is_cancelled)
     report(0)
@@ -105,17 +105,19 @@ def harmonic_centrality(
     return sums
 
 
-def new_balls(pages: int, new_bytes: Callable[[int], Bytes]) -> Balls:
-    """Arrays for one run at a time. Only `has_grown` has its values."""
-    room = new_bytes((pages + 1) * REGISTERS)
+def new_balls(pages: int, allocate: Callable[[int], Bytes]) -> Balls:
+    """Arrays for one run at a time. All but `has_grown` are left uninitialised."""
+    size = pages * REGISTERS
+    # One allocation, so that a scratch disk is asked for all the room at once.
+    room = allocate(2 * size + REGISTERS)
     # A counter that lay across two lines of the processor's cache would be twice as slow to fetch.
     start = -room.ctypes.data % REGISTERS
     return Balls(
-        counters=room[start : start + pages * REGISTERS],
+        counters=room[start : start + size],
         sizes=np.empty(pages),
         sums=np.empty(pages),
         senders=np.empty(pages, np.uint32),
-        sent=new_bytes(pages * REGISTERS),
+        sent=room[start + size : start + 2 * size],
         grown=np.empty(pages + 1, np.uint32),
         has_grown=np.zeros(pages, np.bool_),
     )
@@ -131,10 +133,10 @@ def _run_group(links_out: AdjacencyLists, seed: int, is_cancelled: Event, group:
     balls.sums.fill(0)
     balls.grown[: len(members)] = members
 
-    grown = len(members)
+    grown_count = len(members)
     radius = 0
-    while grown and not is_cancelled.is_set():
-        grown, radius = grow_balls(links_out, balls, grown, radius, _PAGES_A_CALL)
+    while grown_count and not is_cancelled.is_set():
+        grown_count, radius = grow_balls(links_out, balls, grown_count, radius, _PAGES_A_CALL)
     return balls.sums
 
 

@@ -48,7 +48,7 @@ class Balls(NamedTuple):
     # The pages whose counters grew in the last round, and in the same order a copy of those counters.
     senders: Ids
     sent: Bytes
-    # The pages whose counters have grown in this round, as a list with one spare place, and as flags.
+    # The pages whose counters have grown in this round, as a list with one spare index, and as flags.
     grown: Ids
     has_grown: Flags
 
@@ -100,15 +100,15 @@ def grow_balls(links_out: AdjacencyLists, balls: Balls, grown: int, radius: int,
 @helper
 def _settle(balls: Balls, grown: int, radius: int) -> None:
     """Credit the grown pages with their growth, and make them the senders. Invariant: no flag is left set."""
-    for place in range(grown):
-        page = signed(balls.grown[place])
+    for index in range(grown):
+        page = signed(balls.grown[index])
         size = estimate_size(balls.counters, page)
         if radius >= 2:
             balls.sums[page] += (size - balls.sizes[page]) / radius
         balls.sizes[page] = size
         balls.has_grown[page] = False
-        balls.senders[place] = page
-        copy_vector(balls.counters, page * REGISTERS, balls.sent, place * REGISTERS)
+        balls.senders[index] = page
+        copy_vector(balls.counters, page * REGISTERS, balls.sent, index * REGISTERS)
 
 
 @helper
@@ -120,12 +120,12 @@ def _send(links_out: AdjacencyLists, balls: Balls, senders: int) -> int:
     offsets, targets = links_out
     last_link = len(targets) - 1
     grown = 0
-    for place in range(senders):
-        page = balls.senders[place]
+    for index in range(senders):
+        page = balls.senders[index]
         for link in range(offsets[page], offsets[page + 1]):
             prefetch(balls.counters, signed(targets[unsigned(min(link + _AHEAD, last_link))]) * REGISTERS)
             target = targets[unsigned(link)]
-            has_risen = _merge(balls.sent, place, balls.counters, signed(target))
+            has_risen = _merge(balls.sent, index, balls.counters, signed(target))
             # No branch could be predicted here. So every target is written down, and only a new one is kept.
             balls.grown[unsigned(grown)] = target
             grown += has_risen & (not balls.has_grown[target])
@@ -134,9 +134,9 @@ def _send(links_out: AdjacencyLists, balls: Balls, senders: int) -> int:
 
 
 @helper
-def _merge(sent: Bytes, place: int, counters: Bytes, page: int) -> bool:
+def _merge(sent: Bytes, index: int, counters: Bytes, page: int) -> bool:
     """Raise each register of a page's counter to that of a sent one, and tell whether any rose."""
-    source = unsigned(place * REGISTERS)
+    source = unsigned(index * REGISTERS)
     target = unsigned(page * REGISTERS)
     changes = np.uint8(0)
     for register in range(REGISTERS):

@@ -38,6 +38,8 @@ def depths_from(links: AdjacencyLists, start_pages: Sequence[int]) -> Ints:
 
 def bow_tie(links_in: AdjacencyLists, links_out: AdjacencyLists) -> Bytes:
     """Each page's PartOfBowTie. Of several largest components, the core is the one with the lowest id."""
+    if not links_in.pages:
+        return np.empty(0, np.uint8)
     core_page = _page_of_the_core(links_in, links_out)
     leads_to_core = depths_from(links_in, [core_page]) != UNREACHED
     is_reached_from_core = depths_from(links_out, [core_page]) != UNREACHED

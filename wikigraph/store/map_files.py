@@ -8,9 +8,12 @@ from wikigraph.store.store import Store
 from wikigraph.store.tables import open_arrow
 
 MAP_COLUMNS = "topic", "subtopic", "x", "y"
+# Topics and subtopics are numbered from 1. This number lies beneath each null of their columns.
+NO_TOPIC = 0
 
 # The legend has a row for each topic in the order of their numbers, and then likewise one for each subtopic.
-# `subtopic` is 0 in a topic's own row. `rank` is the sum over its pages, and `top_pages` has the rows of the highest.
+# `subtopic` is NO_TOPIC in a topic's own row. `rank` is the sum over its pages.
+# `top_pages` has the rows of the highest pages.
 # A label belongs at `x` and `y`, and most of the pages lie within `radius` of that place.
 LEGEND_SCHEMA = pa.schema(
     [

@@ -68,15 +68,15 @@ def test_real_wikis_against_igraph(shared, package, tmp_path, files):
 
 
 def test_harmonic_has_the_same_bits_in_scratch_files(tmp_path):
-    pairs = np.random.default_rng(1).integers(0, 5000, (2, 15000)).astype(str)
+    pairs = np.random.default_rng(1).integers(0, 10_000, (2, 30_000)).astype(str)
     wiki = Index.build(pa.table(list(pairs), ["source", "target"]), tmp_path / "index")
     reports = []
     wiki.measure("harmonic", progress=reports.append)
     assert reports[-1] == ("counting distances", 16, 16, "run")
     in_memory = wiki.pages["harmonic"]
-    with SparkContext("local[3]", memory=1 << 20, scratch=tmp_path) as context:
+    with SparkContext("local[3]", memory=1 << 20) as context, patch("numpy.memmap", wraps=np.memmap) as memmap:
         wiki.measure("harmonic", context=context)
-        assert len(list(tmp_path.rglob("array"))) == 2
+    assert memmap.call_count == 1
     assert wiki.pages["harmonic"].equals(in_memory)
 
 

@@ -59,7 +59,7 @@ def test_rounds_that_skip_unchanged_counters_equal_plain_ones(graph, most_pages)
     pages, links = graph
     rng = np.random.default_rng(len(links))
     counters = np.array([counter_of(rng.integers(0, 3), rng) for _ in range(pages)])
-    balls = new_balls(pages, IN_MEMORY.new_bytes)
+    balls = new_balls(pages, IN_MEMORY.allocate)
     balls.counters[:] = counters.ravel()
     balls.sizes[:] = balls.sums[:] = 0
     balls.grown[:pages] = range(pages)
@@ -110,5 +110,5 @@ def test_the_runs_keep_to_half_of_the_memory(memory, runs, spills):
     engine = SimpleNamespace(workers=8, driver_bytes=memory * pages // 4)
     with patch("wikigraph.compute.harmonic.usable_cores", return_value=8):
         resources = RunResources.of(engine, pages, scratch_bytes)
-    assert (resources.runs_at_once, resources.new_bytes is scratch_bytes) == (runs, spills)
-    assert spills or runs * sum(array.nbytes for array in new_balls(pages, resources.new_bytes)) <= memory * pages / 2
+    assert (resources.runs_at_once, resources.allocate is scratch_bytes) == (runs, spills)
+    assert spills or runs * sum(array.nbytes for array in new_balls(pages, resources.allocate)) <= memory * pages / 2

@@ -22,6 +22,7 @@ _STAGES = 10
 # Points that covered the disc evenly would have 2/3. With a little less, few are stopped by its edge.
 _MEAN_RADIUS = 0.63
 _MOMENTUM = 0.8
+# As a multiple of the crowding in an evenly covered disc.
 _MOST_CROWDING = 2.0
 _CELLS_IN_A_REACH = 1.2
 _LEAST_CELLS = 30
@@ -53,6 +54,7 @@ def _run_round(motion: Motion, ties: Ties, grid: Grid, reach: float) -> None:
     # As in t-SNE, the pushes are divided by their total. Unbounded, that would let a star collapse onto its hub.
     count = len(motion.points)
     mean_crowding = float((counts * crowding).sum()) / count
+    # This is a point's nearness to itself, and the integral of its nearness over an evenly covered disc.
     crowding_if_even = 1 + count * reach**2 * math.log1p(reach**-2)
     push = reach**2 / min(mean_crowding, _MOST_CROWDING * crowding_if_even)
     pace = Pace(push, _MOMENTUM, longest_step=2 * reach)

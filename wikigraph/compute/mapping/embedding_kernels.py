@@ -12,6 +12,11 @@ from wikigraph.compute.mapping.tie_kernels import Ties
 from wikigraph.native.arrays import Float32s, Points
 from wikigraph.native.jit import kernel
 
+# A point goes only part of the way to its balance, as its partners move too.
+_SHARE_OF_THE_WAY = 0.5
+# A point whose ties are all slack must not fly off.
+_LEAST_STIFFNESS = 0.1
+
 
 class Motion(NamedTuple):
     """`pulls` has three numbers for each point: the pull of its ties along x and y, and their stiffness."""
@@ -59,8 +64,7 @@ def move_points(slopes: Points, pace: Pace, motion: Motion) -> None:
     """Moves each point toward where its pull balances the push down the slope of the crowding. Clears the pulls."""
     points, velocities, pulls = motion
     for point in range(len(points)):
-        # A point whose ties are all slack must not fly off.
-        give = 0.5 / (pulls[point, 2] + 0.1)
+        give = _SHARE_OF_THE_WAY / (pulls[point, 2] + _LEAST_STIFFNESS)
         step_x = pace.momentum * velocities[point, 0] + give * (pulls[point, 0] - pace.push * slopes[point, 0])
         step_y = pace.momentum * velocities[point, 1] + give * (pulls[point, 1] - pace.push * slopes[point, 1])
         shortening = pace.longest_step / max(pace.longest_step, math.sqrt(step_x * step_x + step_y * step_y))

@@ -1,9 +1,12 @@
 """Divides a network into connected communities of high modularity, by the Leiden method of Traag, Waltman and van Eck.
 
 *Modularity* is the share of the arcs that stay within communities, less the share that would by chance. One *pass*
-repeats three steps. Nodes move to better communities. Each community is cut into connected parts. The parts become the
-nodes of a smaller network, in which whole parts can move. In the cutting, a node here always joins the best part.
-The paper draws one by chance.
+repeats three steps. In *local moving*, nodes move to better communities, a *sweep* over all nodes at a time. In
+*refinement*, each community is cut into connected *parts*. In *aggregation*, the parts become the nodes of a smaller
+network, in which whole parts can move.
+
+Three things are simpler than in the paper. A node never moves to an empty community. In refinement it always joins the
+best part, where the paper draws one by chance. And a part need only be connected, not "well connected".
 """
 
 from collections.abc import Callable
@@ -24,8 +27,10 @@ _LEAST_GAIN_OF_A_PASS = 2e-4
 _MOST_PASSES = 10
 _MOST_PASSES_IF_LARGE = 3
 _ARCS_OF_A_LARGE_NETWORK = 1 << 22
-# Nodes are visited in about so many shuffled runs of neighbouring ones, whose arcs lie together in memory.
-_RUNS = 1 << 16
+# Nodes are visited in about so many shuffled blocks of consecutive ones, whose arcs lie together in memory.
+_BLOCKS = 1 << 16
+# Aggregation starts from the pages again while the last network has more than this share of their arcs.
+_SHARE_OF_A_LARGE_AGGREGATE = 1 / 3
 
 
 class Communities(NamedTuple):
@@ -76,7 +81,11 @@ class Leiden:
         return Communities(groups, modularity(self._pages, groups, self._resolution))
 
     def _one_pass(self, start: Groups) -> Groups:
-        """The result is the nodes of the last network. Each was joined from connected parts, and so is connected."""
+        """The result is the nodes of the last network. Each was joined from connected parts, and so is connected.
+
+        Invariant: `communities` has an entry for each node of `network`, and `nodes_of_pages` says which of those
+        nodes each page is in.
+        """
         network = self._pages
         nodes_of_pages = Groups.one_each(len(network))
         communities = start.of_node.copy()
@@ -87,14 +96,12 @@ class Leiden:
             if parts.count == len(network):
                 return nodes_of_pages
             nodes_of_pages = Groups(parts.of_node[nodes_of_pages.of_node], parts.count)
-            communities_of_parts = np.empty(parts.count, np.uint32)
-            communities_of_parts[parts.of_node] = communities
-            communities = Groups.of_labels(communities_of_parts).of_node
-            if 3 * network.arc_count > self._pages.arc_count:
-                # Starting again from the pages frees a large network before the next one is made.
-                network = self._pages
-                parts = nodes_of_pages
-            network = network.of_groups(parts, self._workshop)
+            communities = _communities_of(parts, communities)
+            if network.arc_count > _SHARE_OF_A_LARGE_AGGREGATE * self._pages.arc_count:
+                del network  # Two large networks should not be in memory at once.
+                network = self._pages.of_groups(nodes_of_pages, self._workshop)
+            else:
+                network = network.of_groups(parts, self._workshop)
             self._on_step()
 
     def _move(self, network: Network, communities: Ids, order: Ids) -> None:
@@ -105,6 +112,7 @@ class Leiden:
         for _ in range(_MOST_SWEEPS):
             gain = move_nodes(objective, Division(communities, volumes), order, is_pending, tally)
             self._on_step()
+            # A move's gain counts each link once, and a link is two arcs.
             if 2 * gain <= _LEAST_GAIN_OF_A_SWEEP * self._pages.arc_count:
                 break
 
@@ -116,7 +124,14 @@ class Leiden:
         return Groups.of_labels(parts.groups)
 
     def _shuffled(self, nodes: int) -> Ids:
-        run_length = nodes // _RUNS + 1
-        starts = self._random.permutation(np.arange(0, nodes, run_length, dtype=np.uint32))
-        order = (starts[:, None] + np.arange(run_length, dtype=np.uint32)).ravel()
+        block_length = nodes // _BLOCKS + 1
+        starts = self._random.permutation(np.arange(0, nodes, block_length, dtype=np.uint32))
+        order = (starts[:, None] + np.arange(block_length, dtype=np.uint32)).ravel()
         return order[order < nodes]
+
+
+def _communities_of(parts: Groups, communities_of_nodes: Ids) -> Ids:
+    """The community of each part. They are numbered anew from 0, as there are now fewer nodes."""
+    communities = np.empty(parts.count, np.uint32)
+    communities[parts.of_node] = communities_of_nodes
+    return Groups.of_labels(communities).of_node

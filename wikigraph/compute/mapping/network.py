@@ -51,11 +51,11 @@ class Groups:
         return MemberLists(offsets_of(self.sizes), np.argsort(self.of_node, kind="stable").astype(np.uint32))
 
     @cached_property
-    def places(self) -> Ids:
-        """Each node's place among the members of its group."""
-        places = np.empty(len(self.of_node), np.uint32)
-        places[self.members.nodes] = np.arange(len(places)) - np.repeat(self.members.offsets[:-1], self.sizes)
-        return places
+    def index_in_group(self) -> Ids:
+        """Each node's index among the members of its group."""
+        indices = np.empty(len(self.of_node), np.uint32)
+        indices[self.members.nodes] = np.arange(len(indices)) - np.repeat(self.members.offsets[:-1], self.sizes)
+        return indices
 
     def members_of(self, group: int) -> Ids:
         offsets = self.members.offsets
@@ -114,7 +114,7 @@ class Network:
         # The kernel writes each arc before it knows whether to keep it.
         room = int(self.volumes[members].sum()) + 1
         kept = _new_arcs(len(members), room, workshop)
-        keep_arcs_within(self.arcs, members, groups.of_node, groups.places, kept)
+        keep_arcs_within(self.arcs, members, groups.of_node, groups.index_in_group, kept)
         return Network._of_pages(kept)
 
     def among(self, nodes: Ints) -> "Network":

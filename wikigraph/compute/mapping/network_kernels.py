@@ -7,6 +7,15 @@ from wikigraph.native.arrays import Ids, Ints
 from wikigraph.native.jit import helper, kernel
 from wikigraph.native.simd import prefetch
 
+# A walk asks the memory for its data so many nodes or arcs ahead. Data that holds an address is asked for earlier.
+_NODES_TO_OFFSETS = 8
+_NODES_TO_ARCS = 3
+_ARCS_TO_GROUPS = 32
+_ARCS_TO_TALLIES = 12
+# Three lines of the processor's cache hold the arcs of a usual page.
+_LINES_OF_ARCS = 3
+_ARCS_IN_A_LINE = 16
+
 
 class Arcs(NamedTuple):
     """`ends[offsets[v]:offsets[v + 1]]` are the neighbours of node v. No node is its own, and none comes twice.
@@ -42,21 +51,21 @@ def weight_of(arcs: Arcs, arc: int) -> int:
 
 
 @helper
-def fetch_ahead(arcs: Arcs, nodes: Ids, place: int) -> None:
+def fetch_ahead(arcs: Arcs, nodes: Ids, index: int) -> None:
     """In a walk through `nodes`, asks the memory for the arcs of those that come soon. It changes nothing."""
     last = len(nodes) - 1
-    prefetch(arcs.offsets, nodes[min(place + 8, last)])
-    start = arcs.offsets[nodes[min(place + 3, last)]]
-    for cache_line in range(3):
-        prefetch(arcs.ends, start + 16 * cache_line)
+    prefetch(arcs.offsets, nodes[min(index + _NODES_TO_OFFSETS, last)])
+    start = arcs.offsets[nodes[min(index + _NODES_TO_ARCS, last)]]
+    for cache_line in range(_LINES_OF_ARCS):
+        prefetch(arcs.ends, start + _ARCS_IN_A_LINE * cache_line)
 
 
 @helper
 def fetch_groups_ahead(arcs: Arcs, arc: int, groups: Ids, tally: Tally) -> None:
     """In a walk through the arcs, asks the memory for the groups and tallies that come soon. It changes nothing."""
     last = len(arcs.ends) - 1
-    prefetch(groups, arcs.ends[min(arc + 32, last)])
-    prefetch(tally.weights, groups[arcs.ends[min(arc + 12, last)]])
+    prefetch(groups, arcs.ends[min(arc + _ARCS_TO_GROUPS, last)])
+    prefetch(tally.weights, groups[arcs.ends[min(arc + _ARCS_TO_TALLIES, last)]])
 
 
 @helper
@@ -71,7 +80,10 @@ def add_to_tally(tally: Tally, count: int, group: int, weight: int) -> int:
 
 @kernel
 def join_directions(links_out: AdjacencyLists, links_in: AdjacencyLists, joined: Arcs) -> None:
-    """Each page's list in `joined` becomes the ascending union of its two ascending lists, without the page itself."""
+    """Each page's list in `joined` becomes the ascending union of its two ascending lists, without the page itself.
+
+    `joined.ends` needs room for all the links of both directions.
+    """
     count = 0
     joined.offsets[0] = 0
     # This stands for the next page of a list that has ended, and is above every page.
@@ -91,24 +103,30 @@ def join_directions(links_out: AdjacencyLists, links_in: AdjacencyLists, joined:
 
 
 @kernel
-def keep_arcs_within(arcs: Arcs, members: Ids, groups: Ids, places: Ids, kept: Arcs) -> None:
-    """`kept` becomes the arcs among the `members` of one group, where `places` has each member's new number."""
+def keep_arcs_within(arcs: Arcs, members: Ids, groups: Ids, new_numbers: Ids, kept: Arcs) -> None:
+    """`kept` becomes the arcs among the `members` of one group, which get their `new_numbers`.
+
+    Each arc is written before it is known to stay, so `kept.ends` needs room for one more than is kept.
+    """
     count = 0
     kept.offsets[0] = 0
-    for place in range(len(members)):
-        fetch_ahead(arcs, members, place)
-        node = members[place]
+    for index in range(len(members)):
+        fetch_ahead(arcs, members, index)
+        node = members[index]
         group = groups[node]
         for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
             end = arcs.ends[arc]
-            kept.ends[count] = places[end]
+            kept.ends[count] = new_numbers[end]
             count += groups[end] == group
-        kept.offsets[place + 1] = count
+        kept.offsets[index + 1] = count
 
 
 @kernel
 def join_groups(arcs: Arcs, groups: Ids, members: MemberLists, tally: Tally, joined: Arcs) -> None:
-    """`joined` gets a node for each group, and an arc with the total weight of the arcs between two groups."""
+    """`joined` gets a node for each group, and an arc with the total weight of the arcs between two groups.
+
+    `joined` needs room for all the arcs, or for one between every two groups if that is fewer.
+    """
     count = 0
     joined.offsets[0] = 0
     for group in range(len(members.offsets) - 1):

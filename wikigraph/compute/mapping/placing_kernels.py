@@ -23,7 +23,7 @@ class CellLists(NamedTuple):
 
 
 @kernel
-def part_discs(centres: Points, radii: Floats) -> None:
+def separate_discs(centres: Points, radii: Floats) -> None:
     """Moves each two discs that overlap apart until they touch. The smaller moves further, so their mass stays put."""
     for one in range(len(radii)):
         for other in range(one):
@@ -45,7 +45,7 @@ def part_discs(centres: Points, radii: Floats) -> None:
 
 
 @helper
-def _part_two_points(points: Points, one: int, other: int, least_distance: float) -> None:
+def _separate_two_points(points: Points, one: int, other: int, least_distance: float) -> None:
     apart_x = points[other, 0] - points[one, 0]
     apart_y = points[other, 1] - points[one, 1]
     distance_squared = apart_x * apart_x + apart_y * apart_y
@@ -63,7 +63,7 @@ def _part_two_points(points: Points, one: int, other: int, least_distance: float
 
 
 @kernel
-def part_points(points: Points, cells: CellLists) -> None:
+def separate_points(points: Points, cells: CellLists) -> None:
     """Moves each point away from the earlier ones that are nearer than a cell is wide. The cells must start empty."""
     across = len(cells.last) - 2
     width = 2 / across
@@ -76,7 +76,7 @@ def part_points(points: Points, cells: CellLists) -> None:
                 for _ in range(MOST_IN_A_CELL):
                     if other == NO_POINT:
                         break
-                    _part_two_points(points, point, other, width)
+                    _separate_two_points(points, point, other, width)
                     other = cells.before[other]
         cells.before[point] = cells.last[row, column]
         cells.last[row, column] = point
@@ -85,12 +85,12 @@ def part_points(points: Points, cells: CellLists) -> None:
 @kernel
 def add_directions(arcs: Arcs, members: Ids, groups: Ids, directions: Points, sums: Points) -> None:
     """For each member, adds up the `directions` of the groups in which its arcs end."""
-    for place in range(len(members)):
-        node = members[place]
+    for index in range(len(members)):
+        node = members[index]
         sum_x = sum_y = 0.0
         for arc in range(arcs.offsets[node], arcs.offsets[node + 1]):
             group = groups[arcs.ends[arc]]
             sum_x += directions[group, 0]
             sum_y += directions[group, 1]
-        sums[place, 0] = sum_x
-        sums[place, 1] = sum_y
+        sums[index, 0] = sum_x
+        sums[index, 1] = sum_y

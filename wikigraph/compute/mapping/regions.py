@@ -1,7 +1,8 @@
 """Turns each topic's disc into a region of the mainland, which fills the room up to a gap before its neighbours.
 
 A straight border runs between every two discs, and a region stays on its own side of all its borders. So no two
-regions overlap, even if their discs do.
+regions overlap, even if their discs do. A region's *shore* lies a gap before each border. The *coast* is a circle
+around all regions.
 """
 
 import numpy as np
@@ -22,6 +23,8 @@ _MOST_AREA = 0.95
 COAST = 1.06 * BOUNDING_RADIUS
 # The higher, the sharper the corners between two borders.
 _SHARPNESS = 10
+# Two discs on the same spot still get regions, if tiny ones.
+_LEAST_WAY_TO_A_SHORE = 1e-6
 _ANGLES = np.linspace(-np.pi, np.pi, 181)
 
 
@@ -66,15 +69,17 @@ def outline(discs: Discs, disc: int) -> Floats:
     apart = (discs.centres[others] - discs.centres[disc]).astype(np.float64)
     to_borders = np.hypot(apart[:, 0], apart[:, 1]) * radius / (radius + discs.radii[others])
     to_shores = to_borders - np.minimum(_GAP, _LARGEST_SHARE_IN_THE_GAP * to_borders)
+    to_shores = np.maximum(to_shores, _LEAST_WAY_TO_A_SHORE)
     farthest = _GROWTH * radius
     is_near = to_shores < 2 * farthest
     facing = np.cos(_ANGLES[:, None] - np.arctan2(apart[is_near, 1], apart[is_near, 0]))
-    # Each limit is 1 over the distance to a shore. A norm of them is a rounded maximum, and is never below that.
+    # For each angle, a limit is 1 over the distance to a shore, so the largest limit is that of the nearest shore.
+    # The p-norm with p = _SHARPNESS is a smooth maximum, which rounds the corners. It is never below the true one.
     limits = np.column_stack(
         [np.maximum(0, facing) / to_shores[is_near], 1 / _to_coast(discs, disc), np.full(len(_ANGLES), 1 / farthest)]
     )
-    reaches = 1 / np.linalg.norm(limits, _SHARPNESS, axis=1)
-    corners: Floats = discs.centres[disc] + reaches[:, None] * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+    distances = 1 / np.linalg.norm(limits, _SHARPNESS, axis=1)
+    corners: Floats = discs.centres[disc] + distances[:, None] * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
     return corners
 
 
@@ -85,6 +90,7 @@ def _stretched_into(corners: Floats, points: Floats, most_area: float) -> Points
     """
     middle = corners[1:].mean(axis=0)
     x, y = (corners - middle).T
+    # By the shoelace formula, this is the area from the first corner up to each one.
     swept = np.cumsum([0, *(x[:-1] * y[1:] - y[:-1] * x[1:])]) / 2
     shrinking = min(1, np.sqrt(most_area / swept[-1]))
     turns = 0.5 + np.arctan2(points[:, 1], points[:, 0]) / (2 * np.pi)

@@ -9,7 +9,7 @@ from wikigraph.compute.mapping.discs import Discs
 from wikigraph.native.arrays import Floats, Ints
 
 # The rim lies between these radii, as multiples of the mainland's.
-_INNER_EDGE = 1.01
+_INNER_EDGE = 1.03
 _OUTER_EDGE = 1.1
 # The room around each disc, where a disc of n pages has the radius of the square root of n.
 _CLEARANCE = 0.4

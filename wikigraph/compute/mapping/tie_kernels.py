@@ -24,20 +24,23 @@ class Ties(NamedTuple):
 @helper
 def _offer(ties: Ties, node: int, partner: int, strength: float) -> None:
     """The node's row keeps the strongest that it was offered, in order."""
-    place = ties.strengths.shape[1] - 1
-    if strength <= ties.strengths[node, place]:
+    slot = ties.strengths.shape[1] - 1
+    if strength <= ties.strengths[node, slot]:
         return
-    while place and ties.strengths[node, place - 1] < strength:
-        ties.strengths[node, place] = ties.strengths[node, place - 1]
-        ties.partners[node, place] = ties.partners[node, place - 1]
-        place -= 1
-    ties.strengths[node, place] = strength
-    ties.partners[node, place] = partner
+    while slot and ties.strengths[node, slot - 1] < strength:
+        ties.strengths[node, slot] = ties.strengths[node, slot - 1]
+        ties.partners[node, slot] = ties.partners[node, slot - 1]
+        slot -= 1
+    ties.strengths[node, slot] = strength
+    ties.partners[node, slot] = partner
 
 
 @helper
 def _count_marked_neighbours(arcs: Arcs, node: int, is_marked: Flags) -> float:
-    """Exact up to MOST_SAMPLED neighbours, and past that an estimate from evenly spaced ones."""
+    """Exact up to MOST_SAMPLED neighbours, and past that an estimate from evenly spaced ones.
+
+    The node must have a neighbour.
+    """
     start, stop = arcs.offsets[node], arcs.offsets[node + 1]
     step = (stop - start + MOST_SAMPLED - 1) // MOST_SAMPLED
     count = 0

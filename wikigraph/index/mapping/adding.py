@@ -22,7 +22,7 @@ from wikigraph.index.mapping.room import workshop_for
 from wikigraph.options import MapOptions
 from wikigraph.progress import ProgressCallback
 from wikigraph.store.column_writing import changing_columns
-from wikigraph.store.map_files import MAP_COLUMNS
+from wikigraph.store.map_files import MAP_COLUMNS, NO_TOPIC
 from wikigraph.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -60,8 +60,9 @@ def _read_network(path: str, workshop: Workshop) -> Network:
 
 def _columns_of(atlas: Atlas) -> dict[str, pa.Array]:
     def numbered_from_one(groups: Groups) -> pa.Array:
-        # Readers that ignore nulls, as the drawing of the map does, find a 0 beneath each.
-        return number_array((groups.of_node.astype(np.int64) + 1) * atlas.is_linked, atlas.is_linked)
+        # The drawing of the map ignores nulls, and reads the numbers beneath them.
+        numbers = np.where(atlas.is_linked, groups.of_node.astype(np.int64) + 1, NO_TOPIC)
+        return number_array(numbers, atlas.is_linked)
 
     return {
         "topic": numbered_from_one(atlas.topics),
@@ -72,9 +73,8 @@ def _columns_of(atlas: Atlas) -> dict[str, pa.Array]:
 
 
 def _log_summary(atlas: Atlas) -> None:
-    unlinked = int((~atlas.is_linked).sum())
-    topics = counted(atlas.topics.count - unlinked, "topic")
-    subtopics = counted(atlas.subtopics.count - unlinked, "subtopic")
+    topics = counted(atlas.count_linked(atlas.topics), "topic")
+    subtopics = counted(atlas.count_linked(atlas.subtopics), "subtopic")
     log.info("found %s and %s, with a modularity of %.3f", topics, subtopics, atlas.modularity)
-    if unlinked:
-        log.info("pages without links, which have no topic and lie on the rim: %s", f"{unlinked:,}")
+    if atlas.unlinked_pages:
+        log.info("pages linked with no other, which have no topic and lie on the rim: %s", f"{atlas.unlinked_pages:,}")

@@ -9,7 +9,7 @@ from wikigraph.compute.mapping.atlas import Atlas
 from wikigraph.compute.mapping.network import Groups
 from wikigraph.compute.mapping.telling import telling_scores
 from wikigraph.index.mapping.naming import first_members, names_of
-from wikigraph.store.map_files import LEGEND_SCHEMA
+from wikigraph.store.map_files import LEGEND_SCHEMA, NO_TOPIC
 from wikigraph.store.store import Store
 
 _TOP_PAGES = 5
@@ -19,14 +19,14 @@ def legend_of(store: Store, atlas: Atlas) -> pa.Table:
     links_in = AdjacencyLists(*store.links_in.as_arrays())
     topics = _rows(store, atlas, atlas.topics, links_in)
     subtopics = _rows(store, atlas, atlas.subtopics, links_in)
-    topics = topics.append_column("subtopic", number_array(np.zeros(len(topics), np.int64)))
+    topics = topics.append_column("subtopic", number_array(np.full(len(topics), NO_TOPIC, np.int64)))
     subtopics = subtopics.append_column("subtopic", number_array(np.arange(len(subtopics), dtype=np.int64) + 1))
     return pa.concat_tables([topics, subtopics]).select(LEGEND_SCHEMA.names)
 
 
 def _rows(store: Store, atlas: Atlas, groups: Groups, links_in: AdjacencyLists) -> pa.Table:
     """Every column of the legend but `subtopic`, for the groups that have links."""
-    count = groups.count - int((~atlas.is_linked).sum())
+    count = atlas.count_linked(groups)
     top_pages, offsets = first_members(groups, count, _TOP_PAGES)
     x = groups.sums(atlas.places[:, 0]) / groups.sizes
     y = groups.sums(atlas.places[:, 1]) / groups.sizes

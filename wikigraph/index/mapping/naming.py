@@ -39,15 +39,15 @@ def names_of(store: Store, groups: Groups, count: int, telling: Floats) -> pa.Ar
 def first_members(groups: Groups, count: int, most: int) -> tuple[Ints, Ints]:
     """Up to `most` members of each of the first `count` groups, end to end; and the offsets of those lists."""
     members = groups.members.nodes[: groups.members.offsets[count]]
-    first = members[groups.places[members] < most].astype(np.int64)
+    first = members[groups.index_in_group[members] < most].astype(np.int64)
     return first, offsets_of(np.minimum(groups.sizes[:count], most))
 
 
 def _names_by_pages(store: Store, groups: Groups, count: int, telling: Floats) -> pa.Array:
     lengths = as_numpy(pc.utf8_length(store.pages.whole("title")).combine_chunks(), np.int64)
     order = np.argsort(-telling / np.maximum(_SHORT_TITLE, lengths), kind="stable")
-    places, offsets = first_members(Groups(groups.of_node[order], groups.count), count, _PAGES_IN_A_NAME)
-    titles = store.pages.take(order[places], ["title"])["title"].combine_chunks()
+    chosen, offsets = first_members(Groups(groups.of_node[order], groups.count), count, _PAGES_IN_A_NAME)
+    titles = store.pages.take(order[chosen], ["title"])["title"].combine_chunks()
     if store.is_of_a_plain_graph:
         titles = text_array([as_read(title) for title in titles.to_pylist()])
     return pc.binary_join(list_array(titles, offsets), text_scalar(_SEPARATOR))

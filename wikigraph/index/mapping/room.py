@@ -11,8 +11,10 @@ from wikigraph.io.scratch import require_room, scratch_array
 from wikigraph.progress import ProgressCallback
 from wikigraph.store.store import Store
 
-# A link gives two arcs of 4 bytes. In the first network of parts, nearly every arc comes again, with a weight.
-_BYTES_A_LINK = 24
+# A link gives two arcs of 4 bytes. At worst each arc is held twice more: in its topic's own network, and with a weight
+# in that topic's network of parts.
+_BYTES_A_LINK = 32
+# For the labels, ties, places and speeds. It doubles if nearly all pages are laid out at once, as in one giant topic.
 _BYTES_A_PAGE = 150
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from wikigraph.compute.mapping.discs import BOUNDING_RADIUS, Discs
 from wikigraph.compute.mapping.embedding_kernels import Motion, Pace, fit_into_disc, move_points, pull_along_ties
 from wikigraph.compute.mapping.grid import Grid
-from wikigraph.compute.mapping.placing_kernels import NO_POINT, CellLists, part_discs, part_points
+from wikigraph.compute.mapping.placing_kernels import NO_POINT, CellLists, separate_discs, separate_points
 from wikigraph.compute.mapping.regions import COAST, outline
 from wikigraph.compute.mapping.rim import rim_discs
 from wikigraph.compute.mapping.spacing import spaced_out
@@ -79,13 +79,13 @@ def test_fitting_into_the_disc(rng, count, radius):
 def test_two_discs_part_until_they_touch():
     """They overlap by 2. The small one has a tenth of the mass, and so goes nine tenths of the way."""
     centres = np.float32([[0, 0], [2, 0], [50, 0], [50, 0]])
-    part_discs(centres, np.array([3.0, 1, 1, 1]))
+    separate_discs(centres, np.array([3.0, 1, 1, 1]))
     assert centres == pytest.approx(np.array([[-0.2, 0], [3.8, 0], [52, 0], [50, 0]]))
 
 
 def test_two_points_part_until_they_are_a_cell_apart():
     points = np.float32([[-0.05, 0], [0.05, 0], [1, 0], [0, -1], [0, -1]])
-    part_points(points, CellLists(np.full((12, 12), NO_POINT, np.int32), np.empty(5, np.int32)))
+    separate_points(points, CellLists(np.full((12, 12), NO_POINT, np.int32), np.empty(5, np.int32)))
     assert points[:4] == pytest.approx(np.array([[-0.1, 0], [0.1, 0], [1, 0], [0, -1]]))
     assert lengths(points[4] - points[3]) == pytest.approx(0.2)
 
