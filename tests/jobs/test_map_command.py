@@ -48,6 +48,12 @@ def test_what_is_refused_changes_nothing(flags, status, message, wiki, job, tmp_
     assert Index(wiki.directory).added_columns == []
 
 
+def test_a_directory_is_refused_before_the_work(wiki, job, tmp_path):
+    (tmp_path / "map.png").mkdir()
+    assert "is a directory" in job("map", "index", "-o", "map.png", status=2).stderr
+    assert Index(wiki.directory).added_columns == []
+
+
 def test_the_report_has_the_picture(wiki, job, browser, tmp_path):
     job("report", "index")
     assert "<img" not in (tmp_path / "report.html").read_text("utf-8")

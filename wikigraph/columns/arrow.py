@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def as_numpy(array: "pa.Array", dtype: type) -> Array:
-    """A copy of an array without nulls."""
+    """A copy of an array's numbers. A null gives whatever number lies beneath it."""
     if dtype is np.bool_:
         array = array.cast("uint8")  # Arrow has a bit for each flag, and NumPy a byte.
     data = array.buffers()[1]  # The first buffer says which items are null.

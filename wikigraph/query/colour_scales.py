@@ -100,7 +100,7 @@ def _steps_by_number(values: pa.ChunkedArray, sample: pa.Array) -> StepsByNumber
     edges = _round_edges(numbers)
     if pa.types.is_integer(values.type):
         edges = np.ceil(edges)
-    edges = edges[(edges > numbers.min()) & (edges <= numbers.max())]
+    edges = np.unique(edges[(edges > numbers.min()) & (edges <= numbers.max())])
     if len(edges) < 2:  # No round numbers part the values.
         edges = _even_edges(np.unique(numbers))
     return StepsByNumber([float(numbers.min()), *np.unique(edges).tolist()], is_exact=False)

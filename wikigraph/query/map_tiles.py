@@ -1,8 +1,8 @@
 """Cuts the map into tiles, so that a viewer loads only what is in sight, and the important pages first.
 
-Level 0 is one tile, and each further level halves the sides of the tiles. Level 0 has the highest 8,192 pages. Each
-further level has the next ones, until there are four times as many as before. So the levels add up, the dots are as
-dense on one side of a tile's edge as on the other, and no tile needs to be stored.
+Level 0 is one tile, and each further level halves the sides of the tiles. Levels 0 to z together have the highest
+8,192 * 4**z pages, each of them once. So the dots are as dense on one side of a tile's edge as on the other, and no
+tile needs to be stored.
 """
 
 from dataclasses import dataclass
@@ -19,14 +19,14 @@ PAGES_IN_LEVEL_0 = 8192
 
 @dataclass(frozen=True)
 class MapTile:
-    """One square of a level. `column` counts from the left, and `row` from the top."""
+    """One square of a level. `x` counts the tiles from the left, and `y` from the top."""
 
     level: int
-    column: int
-    row: int
+    x: int
+    y: int
 
     def __post_init__(self) -> None:
-        if self.column not in range(self._across) or self.row not in range(self._across):
+        if self.x not in range(self._across) or self.y not in range(self._across):
             raise UsageError(f"the tiles of level {self.level} are numbered from 0 to {self._across - 1:,} each way")
 
     @property
@@ -35,10 +35,10 @@ class MapTile:
         stop = PAGES_IN_LEVEL_0 * 4**self.level
         return range(stop // 4 if self.level else 0, stop)
 
-    def places_within(self, x: Floats, y: Floats) -> Ints:
-        """The positions in `x` and `y` of the points that lie in the tile."""
-        in_column = np.flatnonzero(self._are_in_strip(x, self.column))
-        return in_column[self._are_in_strip(y[in_column], self.row)]
+    def indices_within(self, x: Floats, y: Floats) -> Ints:
+        """The indices in `x` and `y` of the points that lie in the tile."""
+        in_column = np.flatnonzero(self._are_in_strip(x, self.x))
+        return in_column[self._are_in_strip(y[in_column], self.y)]
 
     @property
     def _across(self) -> int:
@@ -60,6 +60,6 @@ def rows_in_tile(tile: MapTile, x: Numbers, y: Numbers) -> Ints:
         if batch_start >= wanted.stop:
             break
         part = slice(max(0, wanted.start - batch_start), wanted.stop - batch_start)
-        found.append(batch_start + part.start + tile.places_within(batch_x[part], batch_y[part]))
+        found.append(batch_start + part.start + tile.indices_within(batch_x[part], batch_y[part]))
         batch_start += len(batch_x)
     return concatenated(found, np.int64)

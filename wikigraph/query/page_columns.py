@@ -49,10 +49,13 @@ def column_names(store: Store, given: str | Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def has_values(store: Store, column: str) -> bool:
+    return len(store.categories) > 0 if column == "categories" else store.pages.has_values(column)
+
+
 def require_values(store: Store, column: str) -> None:
     """Raise UsageError if the column is null for every page, since a test of it would then say nothing."""
-    has_values = len(store.categories) > 0 if column == "categories" else store.pages.has_values(column)
-    if len(store.pages) and not has_values:
+    if len(store.pages) and not has_values(store, column):
         raise UsageError(f"no page of {store.name} has a value in the column {quoted(column)}{way_to_get(column)}")
 
 

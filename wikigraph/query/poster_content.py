@@ -15,7 +15,8 @@ _MOST_GROUPS = 300
 _MOST_PAGES = 900
 # The name of a smaller group would only repeat the titles of its pages.
 _LEAST_PAGES = {LabelKind.TOPIC: 3, LabelKind.SUBTOPIC: 10}
-# So many of the highest pages get their room before the subtopics do.
+# So many of the highest pages get their room before the topics do, and so many before the subtopics.
+_FIRST_PAGES = 10
 _LEADING_PAGES = 30
 
 
@@ -30,6 +31,8 @@ def poster_content(wiki_map: WikiMap, manifest: Manifest) -> PosterContent:
     names_of_topics = {label.text for label in topics}
     subtopics = _labels_of_groups(LabelKind.SUBTOPIC, wiki_map.subtopics)
     subtopics = [label for label in subtopics if label.text not in names_of_topics]
+    first_pages = pages[:_FIRST_PAGES]
+    leading_pages = pages[_FIRST_PAGES:_LEADING_PAGES]
     return PosterContent(
         title=_title(manifest),
         caption=_caption(manifest, len(wiki_map.topics)),
@@ -37,7 +40,8 @@ def poster_content(wiki_map: WikiMap, manifest: Manifest) -> PosterContent:
         y=dots.y,
         rank=dots.rank,
         topic=dots.topic,
-        labels=[*topics, *pages[:_LEADING_PAGES], *subtopics, *pages[_LEADING_PAGES:]],
+        labels=[*first_pages, *topics, *leading_pages, *subtopics, *pages[_LEADING_PAGES:]],
+        language=manifest["language"],
     )
 
 

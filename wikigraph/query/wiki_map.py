@@ -13,16 +13,13 @@ from wikigraph.native.arrays import Bytes, Flags, Floats, Ints
 from wikigraph.options import PageOptions
 from wikigraph.query.filters.combining import filtered
 from wikigraph.query.map_tiles import MapTile, rows_in_tile
-from wikigraph.query.page_columns import column_names, require_values
+from wikigraph.query.page_columns import column_names, has_values, require_values
 from wikigraph.query.row_sets import as_array
-from wikigraph.store.map_files import read_legend
+from wikigraph.store.map_files import NO_TOPIC, read_legend
 from wikigraph.store.store import Store
 
 if TYPE_CHECKING:
     from wikigraph.query.colour_scales import ColourScale
-
-# In the arrays of `Dots`, this is the topic and the subtopic of a page without links.
-NO_TOPIC = 0
 
 
 class Dots(NamedTuple):
@@ -87,6 +84,10 @@ class WikiMap:
             passes[as_array(filtered(self._store, PageOptions(**filters)))] = True
         return passes
 
+    def columns_with_values(self) -> list[str]:
+        with self._store.reading():
+            return [name for name in self._pages.schema.names if has_values(self._store, name)]
+
     def colour_scale(self, column: str) -> "ColourScale":
         """Raises UsageError if there is no such column, or if no page has a value in it."""
         from wikigraph.query.colour_scales import colour_scale  # Arrow's functions take a while to import.
@@ -105,7 +106,7 @@ class WikiMap:
         """The rows of the `most` largest topics whose labels lie in the tile, and then of as many subtopics."""
         parts = []
         for legend in (self.topics, self.subtopics):
-            rows = tile.places_within(_floats(legend["x"]), _floats(legend["y"]))
+            rows = tile.indices_within(_floats(legend["x"]), _floats(legend["y"]))
             largest = np.argsort(-_integers(legend["pages"])[rows], kind="stable")[:most]
             parts.append(legend.take(number_array(rows[largest])))
         return pa.concat_tables(parts)
@@ -118,6 +119,14 @@ class WikiMap:
             if row["topic"] == topic:
                 return dict(row)
         raise UsageError(f"the topic {topic} has no subtopic {subtopic}")
+
+    def topic_of(self, subtopic: int) -> int:
+        count = len(self.subtopics)
+        if subtopic not in range(1, count + 1):
+            raise UsageError(
+                f"there is no subtopic {subtopic}. The map has {counted(count, 'subtopic')}, numbered from 1"
+            )
+        return int(self.subtopics["topic"][subtopic - 1].as_py())
 
     def listed(self, topic: int | None = None, *, limit: int | None = None, offset: int = 0) -> pa.Table:
         """The table of the command `topics`, or a part of it."""

@@ -1,5 +1,6 @@
 """Titles that a graph has percent-encoded, as do those that were scraped from pages' addresses."""
 
+import re
 import string
 from collections.abc import Iterator
 from itertools import product
@@ -19,10 +20,13 @@ _LEFT_AS_IT_IS = (
 
 
 def as_read(title: str) -> str:
-    """A graph's title for a reader, with spaces for its underscores and letters for its percent codes."""
+    """A graph's title for a reader, with spaces for its underscores and letters for its percent codes.
+
+    Underscores at an end or in a row, as in `__init__`, stand for no spaces in a wiki's address, and are kept.
+    """
     decoded = unquote(title)
     was_encoded = decoded.isprintable() and "\ufffd" not in decoded
-    return (decoded if was_encoded else title).replace("_", " ")
+    return re.sub("(?<=[^_])_(?=[^_])", " ", decoded if was_encoded else title)
 
 
 def encodings_of(text: str) -> list[str]:

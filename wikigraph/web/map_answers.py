@@ -6,7 +6,7 @@ Many dots are sent as bytes, a column after another in the order of `DOT_COLUMNS
 import re
 import threading
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -43,7 +43,6 @@ _MOST_LINKS_DRAWN = 250
 _MOST_CHAINS_DRAWN = 10
 # A filter that is remembered takes a byte for each page.
 _FILTERS_REMEMBERED = 8
-_SCALES_REMEMBERED = 64
 _NUMBER = r"-?[0-9]{1,7}(\.[0-9]{1,12})?"
 
 _Filters = tuple[tuple[str, object], ...]
@@ -58,7 +57,7 @@ class LitPages:
     total: int
 
 
-def check_place(asked: Asked) -> None:
+def check_camera(asked: Asked) -> None:
     if "at" in asked and not re.fullmatch(f"{_NUMBER},{_NUMBER},{_NUMBER}", asked["at"]):
         raise UsageError("at must be x, y and the zoom, as in 0.5,0.5,1")
 
@@ -70,7 +69,7 @@ class MapAnswers:
         self._answers = answers
         self._lit: dict[_Filters, LitPages] = {}
         self._changing_lit = threading.Lock()
-        self._scale = lru_cache(_SCALES_REMEMBERED)(self._new_scale)
+        self._scales: dict[str, ColourScale] = {}
 
     @cached_property
     def _map(self) -> WikiMap:
@@ -79,10 +78,12 @@ class MapAnswers:
     def is_heavy(self, name: str, asked: Asked) -> bool:
         """As `Answers.is_heavy`."""
         filters = _filters_in(asked)
+        colour = _colour_in(asked)
+        needs_scale = colour not in GROUPINGS and colour not in self._scales
         if name in ("map_tile", "map_lit"):
-            return bool(filters) and filters not in self._lit
+            return needs_scale or (bool(filters) and filters not in self._lit)
         if name == "map_key":
-            return _colour_in(asked) not in GROUPINGS
+            return needs_scale
         return name == "map_path" or (name == "map" and bool(filters))
 
     def topics(self, asked: Asked) -> Json:
@@ -95,8 +96,10 @@ class MapAnswers:
 
     def topic(self, asked: Asked) -> Json:
         """A topic, or one of its subtopics: its name, size, top pages, and the circle in which most of it lies."""
-        topic = int(required(asked, "topic"))
-        row = self._map.legend_row(topic, asked.get("subtopic", NO_TOPIC))
+        subtopic = asked.get("subtopic", NO_TOPIC)
+        has_only_subtopic = subtopic != NO_TOPIC and "topic" not in asked
+        topic = self._map.topic_of(subtopic) if has_only_subtopic else int(required(asked, "topic"))
+        row = self._map.legend_row(topic, subtopic)
         top_pages = self._map.titles(np.array(row["top_pages"], np.int64))
         return finite(row) | {"top_pages": top_pages, "topic_name": self._map.legend_row(topic)["name"]}
 
@@ -148,11 +151,17 @@ class MapAnswers:
 
     def lit(self, asked: Asked) -> bytes:
         """The dots of the highest 50,000 pages that pass the filters, as in /api/map_tile."""
+        if not _filters_in(asked):
+            raise UsageError("give at least one filter, such as category=")
         return self._packed(self._remembered_lit(asked).highest, asked)
 
     def sample(self, asked: Asked) -> bytes:
         """The dots of at most 16,384 pages that are spread evenly over all ranks, as in /api/map_tile."""
         return self._packed(self._map.even_sample(_SAMPLED), asked)
+
+    def columns_with_values(self) -> list[str]:
+        """The columns that can colour the dots."""
+        return self._map.columns_with_values()
 
     def topics_of(self, topic: int | None, subtopic: int | None) -> list[Json]:
         """The names of a page's topic and of its subtopic; none if it has no topic."""
@@ -161,7 +170,7 @@ class MapAnswers:
         rows = self._map.legend_row(topic), self._map.legend_row(topic, subtopic)
         return [{name: row[name] for name in ("topic", "subtopic", "name")} for row in rows]
 
-    def light_anew(self, asked: Asked) -> LitPages:
+    def apply_filters(self, asked: Asked) -> LitPages:
         """Applies the filters, and remembers the result for the tiles that will be asked for."""
         passes = self._map.passing(**self._answers.filters.for_index(asked))
         rows = np.flatnonzero(passes)
@@ -175,10 +184,12 @@ class MapAnswers:
         return lit
 
     def _remembered_lit(self, asked: Asked) -> LitPages:
-        return self._lit.get(_filters_in(asked)) or self.light_anew(asked)
+        return self._lit.get(_filters_in(asked)) or self.apply_filters(asked)
 
-    def _new_scale(self, column: str) -> ColourScale:
-        return self._map.colour_scale(column)
+    def _scale(self, column: str) -> ColourScale:
+        if column not in self._scales:
+            self._scales[column] = self._map.colour_scale(column)
+        return self._scales[column]
 
     def _packed(self, rows: Ints, asked: Asked) -> bytes:
         dots = self._map.dots(rows)
@@ -209,8 +220,7 @@ def _filters_in(asked: Asked) -> _Filters:
 
 def _colour_in(asked: Asked) -> str:
     """The column to colour by. Case does not count in a column's name."""
-    column = str(asked.get("colour", "topic"))
-    return column.lower() if column.lower() in GROUPINGS else column
+    return str(asked.get("colour", "topic")).casefold()
 
 
 def _tile_in(asked: Asked) -> MapTile:

@@ -14,7 +14,7 @@ from wikigraph.web.command_lines import command_line
 from wikigraph.web.exports import most_chains_of
 from wikigraph.web.filter_kinds import KINDS, parameters_holding
 from wikigraph.web.front_page import FrontPage, front_page
-from wikigraph.web.map_answers import MOST_LIT, MapAnswers, check_place
+from wikigraph.web.map_answers import MOST_LIT, MapAnswers, check_camera
 from wikigraph.web.notes import collected_notes, note
 from wikigraph.web.page_filters import FILTERS
 from wikigraph.web.paging import Pager, Paging
@@ -111,12 +111,12 @@ class Views:
         return {"names": self._answers.filters.true_names(asked)} | self._list_of_pages(asked)
 
     def map(self, asked: Asked) -> TemplateValues:
-        check_place(asked)
+        check_camera(asked)
         filters = {name: asked[name] for name in FILTERS if name in asked}
         if not filters:
             return {}
         names = self._answers.filters.true_names(asked)
-        return {"names": names, "lit": self.map_answers.light_anew(asked), "choice": filters, "most_lit": MOST_LIT}
+        return {"names": names, "lit": self.map_answers.apply_filters(asked), "choice": filters, "most_lit": MOST_LIT}
 
     def frame_of_map(self) -> TemplateValues:
         """The values for the map's view that no parameter changes."""
@@ -124,6 +124,7 @@ class Views:
             "topics": self.map_answers.topics({"limit": _TOPICS_BESIDE_THE_MAP}),
             "pages_in_level_0": PAGES_IN_LEVEL_0,
             "filter_names": FILTERS,
+            "columns_with_values": self.map_answers.columns_with_values(),
         }
 
     def topics(self, asked: Asked) -> TemplateValues:

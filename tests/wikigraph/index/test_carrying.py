@@ -68,7 +68,8 @@ def test_plain_graphs_go_by_titles(index):
 def test_computed_columns_are_dropped_with_their_command(build, index, caplog):
     build(PAGES).measure("hits")
     assert build(PAGES).pages.column_names[13:] == []
-    assert f"'hub' was computed for the earlier index, and is dropped. `wikigraph measure {index} hits`" in caplog.text
+    assert "the columns 'hub', 'authority' were computed for the earlier index" in caplog.text
+    assert caplog.text.count(f"`wikigraph measure {index} hits` computes them again") == 1
     assert not list(index.glob("added-*"))
 
 

@@ -72,6 +72,15 @@ def test_topics_are_numbered_by_size_and_say_what_their_pages_do(tmp_path):
             wiki.topics(number)
 
 
+def test_sql_joins_pages_with_the_names_of_their_topics(tmp_path):
+    wiki = mapped(three_cliques(), tmp_path)
+    for column in ("topic", "subtopic"):
+        joined = wiki.sql(f"select title, name from pages join {column}s using ({column})")
+        assert len(joined) == 21
+        # A page's title starts with the letter of its clique, and so do the two titles in a name.
+        assert all({title[0]} == {part[0] for part in name.split(" · ")} for title, name in rows_of(joined))
+
+
 def test_the_resolution_gives_more_or_fewer_topics(tmp_path):
     wiki = mapped(three_cliques(), tmp_path, resolution=0.02)
     assert wiki.topics()["pages"].to_pylist() == [21]
@@ -102,9 +111,10 @@ def test_a_name_is_a_telling_category_or_else_the_pages_that_the_topic_links_to(
 
 
 def test_the_names_of_an_encoded_graph_are_for_readers(tmp_path):
-    wiki = mapped([("%C3%85land_Islands", "100%_%FF"), ("Line%0Abreak", "x"), ("y", "x")], tmp_path)
+    wiki = mapped([("%C3%85land_Islands", "100%_%FF"), ("Line%0Abreak", "x"), ("y", "x"), ("__init__", "z")], tmp_path)
     names = [set(name.split(" · ")) for name in wiki.topics()["name"].to_pylist()]
-    assert names == [{"x", "Line%0Abreak"}, {"Åland Islands", "100% %FF"}]
+    assert names[0] == {"x", "Line%0Abreak"}
+    assert sorted(map(sorted, names[1:])) == [["100% %FF", "Åland Islands"], ["__init__", "z"]]
 
 
 def test_stray_pages_have_no_topic_and_do_not_shrink_the_rest(tmp_path, caplog):
@@ -120,6 +130,7 @@ def test_stray_pages_have_no_topic_and_do_not_shrink_the_rest(tmp_path, caplog):
     places = places_of(wiki)
     radii = np.linalg.norm(places - 0.5, axis=1)
     assert radii[kinds == "Main"].max() < radii[kinds != "Main"].min()
+    assert radii.max() <= 1.1 * radii[kinds == "Main"].max()
     assert np.ptp(places[kinds == "Main"], axis=0).min() > 0.7
     assert least_distance(places) > 0.002
 
@@ -131,6 +142,13 @@ def test_a_star(tmp_path):
     assert_fills_the_square(places)
     assert np.linalg.norm(places[0] - 0.5) < 0.15
     assert least_distance(places) > 0.003
+
+
+def test_topics_of_one_page_each_get_their_own_place(tmp_path):
+    wiki = mapped([(leaf, "hub") for leaf in range(300)], tmp_path, resolution=1000)
+    assert wiki.topics()["pages"].to_pylist() == [1] * 301
+    assert_fills_the_square(places_of(wiki))
+    assert least_distance(places_of(wiki)) > 0.01
 
 
 def test_a_long_chain(tmp_path):
@@ -157,7 +175,7 @@ def test_many_tiny_components(tmp_path):
 
 
 def test_topics_past_the_most_discs_go_to_the_rim(tmp_path):
-    with patch("wikigraph.compute.mapping.atlas.MOST_DISCS", 2):
+    with patch("wikigraph.compute.mapping.atlas._MOST_TOPICS_ON_THE_MAINLAND", 2):
         wiki = mapped(three_cliques(), tmp_path)
     radii, topics = np.linalg.norm(places_of(wiki) - 0.5, axis=1), wiki.pages["topic"].to_numpy()
     assert radii[topics < 3].max() < radii[topics == 3].min()
@@ -217,10 +235,10 @@ def test_progress_and_unused_weights_are_told(tmp_path, caplog):
 
 def test_an_attached_column_is_not_replaced(tmp_path):
     wiki = Index.build(graph_table(three_cliques()), tmp_path / "index")
-    wiki.attach(pa.table({"title": ["a0"], "Topic": ["mine"]}))
-    with pytest.raises(UsageError, match="map would replace your attached column 'Topic'"):
+    wiki.attach(pa.table({"title": ["a0"], "Topic": ["mine"], "y": [1]}))
+    with pytest.raises(UsageError, match="map would replace your attached columns 'Topic', 'y'"):
         wiki.map()
-    assert (wiki.added_columns, wiki.has_map) == (["Topic"], False)
+    assert (wiki.added_columns, wiki.has_map) == (["Topic", "y"], False)
 
 
 def test_the_map_goes_with_any_of_its_columns_and_with_a_new_build(tmp_path, caplog):
@@ -228,10 +246,11 @@ def test_the_map_goes_with_any_of_its_columns_and_with_a_new_build(tmp_path, cap
     wiki.measure("cheirank")
     assert Index(wiki.directory).has_map
     wiki.attach(remove="x")
+    assert "the index now has no map" in caplog.text
     with pytest.raises(NoMapError, match=r"has no map. `wikigraph map \S+` makes one"):
         wiki.topics()
     rebuilt = Index.build(graph_table(clique("a", 3)), wiki.directory)
-    assert "--resolution 1.5` computes it again" in caplog.text
+    assert "--resolution 1.5` computes them again" in caplog.text
     assert not rebuilt.has_map and not list((tmp_path / "index").glob("added-*"))
     with pytest.raises(UsageError, match="`wikigraph map INDEX` adds it"):
         rebuilt.select(where="topic=1")

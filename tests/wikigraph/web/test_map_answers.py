@@ -68,7 +68,7 @@ def test_a_filter_is_applied_once_for_all_tiles(quarters_wiki, monkeypatch):
     answers = MapAnswers(Answers(quarters_wiki, None))
     asked = {"match": ("7",)}
     assert answers.is_heavy("map_tile", asked)
-    answers.light_anew(asked)
+    answers.apply_filters(asked)
     answers.lit(asked)
     for x in (0, 1):
         answers.tile(asked | {"z": 1, "x": x, "y": 0})
@@ -126,9 +126,10 @@ def test_the_steps_of_a_key(values, labels):
         np.arange(99) * 5e-324,
         1 + np.arange(99) * 1e-15,
         np.r_[np.zeros(9000), np.arange(20.0)],
+        np.r_[np.zeros(9000, int), np.ones(970, int), np.arange(2, 32)],
         2**62 + np.arange(99) * 4096,
     ],
-    ids=["long tail", "huge", "tiny", "close", "mostly 0", "large integers"],
+    ids=["long tail", "huge", "tiny", "close", "mostly 0", "mostly 0 and 1", "large integers"],
 )
 def test_awkward_numbers_get_several_distinct_steps(values):
     cells = pa.chunked_array([values])
@@ -170,6 +171,8 @@ def test_a_tile_names_the_regions_in_it(quarters_url):
         ("/api/map_tile?z=0&x=0&y=0&colour=nope", "no column"),
         ("/api/map_key?colour=bytes", "has a value"),
         ("/api/map_lit?where=n<few", "holds numbers"),
+        ("/api/map_lit", "at least one filter"),
+        ("/api/map_topic?subtopic=9", "no subtopic 9"),
         ("/api/map_titles?rows=1,-1", "whole numbers"),
         ("/api/map_titles?rows=" + ",".join("1" * 101), "at most 100"),
         ("/api/map_titles?rows=9999999999", "no row"),

@@ -309,6 +309,25 @@ def test_the_other_views_lead_to_the_map(visit, mapped_url, mapped_sample):
     assert said(tab, "#found h2") == heading
 
 
+def test_enter_takes_a_category_if_no_title_matches(visit, mapped_url):
+    view = MapTab(visit, mapped_url)
+    view.tab.fill("#q", "Small bodies")
+    view.tab.keyboard.press("Enter")
+    view.tab.locator("#found").get_by_role("heading", name="pages in Small bodies are lit").wait_for()
+
+
+def test_a_subtopic_needs_no_topic_and_dims_no_lit_page(visit, quarters_url):
+    view = MapTab(visit, quarters_url, "/map?at=0.5,0.5,1&subtopic=3&orphans=true")
+    assert "in North-east" in view.card("Half 3")
+    assert view.labels(".title") == [ODD]
+
+
+def test_only_columns_with_values_are_offered_as_colours(visit, quarters_url):
+    offered = MapTab(visit, quarters_url).tab.locator("#colour option").all_inner_texts()
+    assert {"Rank", "views"} <= set(offered)
+    assert not {"Bytes", "Wikidata", "Categories"} & set(offered)
+
+
 def test_topics_need_no_script(visit, quarters_url, quarters_wiki):
     tab = visit(quarters_url, "/map", java_script_enabled=False, viewport=PHONE)
     press(tab, tab.get_by_role("link", name=TOPICS[3]))

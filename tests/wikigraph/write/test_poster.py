@@ -1,16 +1,19 @@
 """The poster of a map, as PNG and as SVG in a browser."""
 
 import io
+from dataclasses import replace
 from itertools import combinations
 from unittest.mock import patch
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.image import imread
 
 from wikigraph.write.poster.content import LabelKind, PosterContent, PosterLabel
 from wikigraph.write.poster.drawing import SheetSize, draw_poster
+from wikigraph.write.poster.fonts import _installed_families
 
 SMALL = SheetSize(6, 50, has_heading=False)
 
@@ -41,8 +44,9 @@ def test_pages_are_drawn_where_they_lie(pages):
 
 
 @pytest.mark.parametrize("text", ["$a_1$ and $\\b$", "<b>&amp;</b>", "الأرض", "地球", "\U0010fffd"])
-def test_a_title_stays_text(text):
+def test_a_title_stays_text(text, caplog):
     assert texts_in(draw_poster(content_with([text], title=text), "svg")) == [text, text, "A caption."]
+    assert not caplog.text
 
 
 def test_control_characters_are_shown_as_codes():
@@ -55,6 +59,18 @@ def test_a_name_without_a_font_is_left_out_of_pixels_and_counted(caplog):
             content_with(["Earth"]), "png", SMALL
         )
     assert "no font on this machine has: 1, such as '地球'" in caplog.text
+
+
+def test_the_name_of_a_topic_makes_way_for_an_earlier_label():
+    labels = [PosterLabel(kind, kind.name, 1, 0.5, 0.5, 0.1) for kind in (LabelKind.SUBTOPIC, *[LabelKind.TOPIC] * 4)]
+    svg = draw_poster(replace(content_with([]), labels=labels), "svg")
+    assert texts_in(svg)[:5] == ["SUBTOPIC", *["TOPIC"] * 4]
+
+
+def test_a_language_gets_its_own_forms_of_letters():
+    installed = [FontEntry(name=f"Sans CJK {forms}", weight=400) for forms in ("HK", "JP", "SC")]
+    with patch.object(fontManager, "ttflist", installed):
+        assert [_installed_families(language)[0][-2:] for language in ("ja", "zh", None)] == ["JP", "SC", "HK"]
 
 
 def test_the_same_map_gives_the_same_bytes():

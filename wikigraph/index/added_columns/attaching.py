@@ -23,6 +23,7 @@ from wikigraph.read.keyed_tables import KeyedTable, read_keyed_tables
 from wikigraph.read.page_views.files import find_view_files
 from wikigraph.store.column_files import name_key
 from wikigraph.store.column_writing import ColumnWriter, changing_columns
+from wikigraph.store.map_files import has_map, map_command
 from wikigraph.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -35,13 +36,23 @@ def attach_columns(
 
     Returns a row for each column that was changed.
     """
+    had_map = has_map(store)
+    changes = _change_columns(store, given, options, context, progress)
+    if had_map and not has_map(store):
+        log.warning("the map needs all its columns, so the index now has no map. `%s` makes one", map_command(store))
+    return changes_as_table(changes)
+
+
+def _change_columns(
+    store: Store, given: Any, options: AttachOptions, context: Any, progress: ProgressCallback | None
+) -> list[ColumnChange]:
     if _is_paths(given):
         given = as_list(given)
         if files := find_view_files(given, are_views=options.project is not None):
-            return changes_as_table(_attach_views(store, files, options, context, progress))
+            return _attach_views(store, files, options, context, progress)
     if options.project is not None:
         raise UsageError("`project=` is for Wikimedia's files of page views, and none is given")
-    return changes_as_table(_attach_tables(store, read_keyed_tables(given, options), options))
+    return _attach_tables(store, read_keyed_tables(given, options), options)
 
 
 def _attach_tables(store: Store, tables: list[KeyedTable], options: AttachOptions) -> list[ColumnChange]:

@@ -5,6 +5,7 @@ earlier index is damaged, or was replaced by a release that knew nothing of adde
 """
 
 import logging
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from minispark.fs import FileSystem, LocalFileSystem
 from wikigraph.columns.arrays import starts_of_runs
 from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.errors import quoted
+from wikigraph.index.added_columns.column_changes import columns_in_words
 from wikigraph.index.added_columns.placing import PlacedValues
 from wikigraph.index.keys.found_pages import NO_PAGE
 from wikigraph.index.keys.key_rows import rows_of
@@ -59,12 +61,10 @@ def carry_columns(files: FileSystem, index: str, staged: str, manifest: Manifest
     new = _NewIndex.staged_in(files, staged, manifest, earlier)
     result = CarriedColumns(warnings=list(earlier.unreadable.values()))
     staying = []
+    dropped_by_command = defaultdict(list)
     for file in earlier.current():
         if file.role is FileRole.COMPUTED:
-            result.warnings.append(
-                f"the column {quoted(file.name)} was computed for the earlier index, and is dropped. "
-                f"`{file.column.command_for(index)}` computes it again"
-            )
+            dropped_by_command[file.column.command_for(index)].append(file.name)
         elif not file.is_whole():
             result.warnings.append(damage_notice(file.file_name))
             staying.append(file)
@@ -77,8 +77,16 @@ def carry_columns(files: FileSystem, index: str, staged: str, manifest: Manifest
                 "file for a later build; `attach --remove` deletes it"
             )
             staying.append(file)
+    result.warnings += [_notice_of_dropping(dropped, command) for command, dropped in dropped_by_command.items()]
     result.replaced_files = set(earlier.unneeded_beside(staying))
     return result
+
+
+def _notice_of_dropping(names: list[str], command: str) -> str:
+    columns = columns_in_words(names)
+    if len(names) == 1:
+        return f"the {columns} was computed for the earlier index, and is dropped. `{command}` computes it again"
+    return f"the {columns} were computed for the earlier index, and are dropped. `{command}` computes them again"
 
 
 class _EarlierPages(NamedTuple):

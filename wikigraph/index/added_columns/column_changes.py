@@ -40,10 +40,16 @@ def changes_as_table(changes: list[ColumnChange]) -> pa.Table:
 
 def refuse_to_replace_attached_columns(store: Store, job: str, names: Iterable[str]) -> None:
     """A computed column can be made again, but a user's own would be lost."""
-    for name in names:
-        earlier = store.column_files.find(name)
-        if earlier and earlier.column.is_attached:
-            raise UsageError(
-                f"{job} would replace your attached column {quoted(earlier.name)}. "
-                "Take that off with `attach --remove`, and attach it under another name"
-            )
+    earlier = filter(None, map(store.column_files.find, names))
+    attached = [file.name for file in earlier if file.column.is_attached]
+    if attached:
+        raise UsageError(
+            f"{job} would replace your attached {columns_in_words(attached)}. Take each off with "
+            "`attach --remove NAME`, and attach it again with `--rename NAME=OTHER`"
+        )
+
+
+def columns_in_words(names: list[str]) -> str:
+    """As in "column 'x'", or "columns 'x', 'y'"."""
+    noun = "column" if len(names) == 1 else "columns"
+    return f"{noun} {', '.join(map(quoted, names))}"

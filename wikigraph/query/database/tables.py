@@ -9,6 +9,8 @@ from wikigraph.columns.arrow import number_array
 from wikigraph.query.database.pairs import PairEnd, PairTable
 from wikigraph.query.database.scans import Scan, ScannedTable
 from wikigraph.query.database.titles import TitleColumn
+from wikigraph.query.wiki_map import WikiMap
+from wikigraph.store.map_files import has_map
 from wikigraph.store.store import Store
 from wikigraph.store.tables import MappedTable
 
@@ -17,7 +19,7 @@ def tables_of(store: Store) -> dict[str, ScannedTable]:
     pages = TitleColumn(store.own_pages)
     categories = TitleColumn(store.categories)
     totals = store.manifest["totals"]
-    return {
+    tables = {
         "pages": _PagesTable(store.pages),
         "links": PairTable(
             PairEnd("source", pages, lambda: store.links_out, store.weights("links_out")),
@@ -39,6 +41,11 @@ def tables_of(store: Store) -> dict[str, ScannedTable]:
             store.subcategories.total,
         ),
     }
+    if has_map(store):
+        wiki_map = WikiMap(store)
+        tables["topics"] = _SmallTable(wiki_map.topics.select(["topic", "name"]))
+        tables["subtopics"] = _SmallTable(wiki_map.subtopics.select(["subtopic", "name"]))
+    return tables
 
 
 class _PagesTable(ScannedTable):
@@ -50,6 +57,17 @@ class _PagesTable(ScannedTable):
     def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
         for batch in range(self._pages.batch_count):
             yield [self._pages.column(batch, name) for name in scan.columns]
+
+
+class _SmallTable(ScannedTable):
+    def __init__(self, table: pa.Table) -> None:
+        self._table = table
+        self.schema = table.schema
+        self.rows = len(table)
+
+    def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
+        for batch in self._table.to_batches():
+            yield [batch[name] for name in scan.columns]
 
 
 class _RedirectsTable(ScannedTable):

@@ -18,4 +18,6 @@ def poster_format(path: PathLike) -> str:
     name = os.fspath(path)
     if "://" in name or not name.lower().endswith((".png", ".svg")):
         raise UsageError(f"a poster is a file on this machine whose name ends in .png or .svg, unlike {name!r}")
+    if os.path.isdir(name):
+        raise UsageError(f"a poster is a file, but {name!r} is a directory")
     return name[-3:].lower()

@@ -9,6 +9,15 @@ import numpy as np
 
 from wikigraph.native.arrays import Floats, Ints
 
+# Diameters, as shares of the map's side.
+_LARGEST_DOT = 0.022
+_LARGEST_AVERAGE_DOT = 0.012
+# An average page's dot is this share of the distance between pages that cover the map evenly.
+_SHARE_OF_THE_SPACING = 0.24
+# Ranks differ by factors of thousands, which diameters cannot.
+_SHARE_AT_RANK_0 = 0.45
+_POWER_OF_RANK = 0.4
+
 
 class LabelKind(Enum):
     TOPIC = auto()
@@ -38,9 +47,11 @@ class PosterContent:
     rank: Floats
     topic: Ints
     labels: list[PosterLabel]
+    language: str | None = None
 
 
 def dot_diameters(ranks: Floats, pages: int) -> Floats:
     """They grow with rank, from a share of the room that each of so many `pages` has."""
-    of_an_average_page = min(0.012, 0.24 / math.sqrt(max(1, pages)))
-    return np.minimum(0.022, of_an_average_page * (0.45 + 0.55 * np.nan_to_num(ranks) ** 0.4))
+    of_an_average_page = min(_LARGEST_AVERAGE_DOT, _SHARE_OF_THE_SPACING / math.sqrt(max(1, pages)))
+    growth = _SHARE_AT_RANK_0 + (1 - _SHARE_AT_RANK_0) * np.nan_to_num(ranks) ** _POWER_OF_RANK
+    return np.minimum(_LARGEST_DOT, of_an_average_page * growth)

@@ -3,6 +3,8 @@
 import io
 import logging
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -48,11 +50,27 @@ _HALO_IN_SVG = f"text{{paint-order: stroke; stroke: {_GROUND}; stroke-opacity: 0
 _NO_CHARACTERS = {0xFFFE: "\ufffd", 0xFFFF: "\ufffd"}
 
 
+@contextmanager
+def _without_warnings_of_weights() -> Iterator[None]:
+    """A font for a rare script often has no bold face. Matplotlib takes the nearest one, which is all one can do."""
+
+    def is_of_something_else(record: logging.LogRecord) -> bool:
+        return "font weight" not in record.getMessage()
+
+    logger = logging.getLogger("matplotlib.font_manager")
+    logger.addFilter(is_of_something_else)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_of_something_else)
+
+
+@_without_warnings_of_weights()
 def draw_poster(content: PosterContent, format: str, size: SheetSize = POSTER) -> bytes:
     """`format` is `svg`, or one of the formats of pixels that Matplotlib writes, such as `png`."""
     labels = [label._replace(text=_harmless(label.text)) for label in content.labels]
     content = replace(content, title=_harmless(content.title), labels=labels)
-    fonts = fonts_for([content.title, *(label.text for label in labels)])
+    fonts = fonts_for([content.title, *(label.text for label in labels)], content.language)
     if format != "svg":  # The program that shows an SVG file brings its own fonts.
         content = _without_letters(content, fonts.lacking)
     settings = _SETTINGS | {"font.family": [*fonts.families, "sans-serif"]}

@@ -7,8 +7,8 @@ export async function loadChoice(address) {
   const [title, topic, subtopic, from, to] = ["title", "topic", "subtopic", "from", "to"].map(name => address.get(name));
   if (from && to) return { path: withPages(await askFor("map_path", { from, to })) };
   if (title || from || to) return { page: await askFor("map_page", { title: title ?? from ?? to }), isStart: Boolean(from) };
+  if (subtopic) return { topic: await askFor("map_topic", topic ? { topic, subtopic } : { subtopic }) };
   if (!topic) return {};
-  if (subtopic) return { topic: await askFor("map_topic", { topic, subtopic }) };
   const [whole, subtopics] = await Promise.all([askFor("map_topic", { topic }), askFor("topics", { topic, limit: SUBTOPICS_LISTED })]);
   return { topic: whole, subtopics };
 }

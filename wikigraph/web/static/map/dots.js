@@ -49,7 +49,7 @@ export class Dots {
     this.invalidate();
   }
 
-  // All pages outside this topic or subtopic are dimmed.
+  // All pages outside this topic or subtopic are dimmed, unless there are filters.
   stress(topic) {
     if (topic !== this.#topic) this.invalidate();
     this.#topic = topic;
@@ -150,7 +150,8 @@ export class Dots {
         if (x[k] < left || x[k] > right || y[k] < top || y[k] > bottom) continue;
         if (dots !== lit && (row[k] >= scale.rows || dots.isLit[k] && row[k] <= lastOfLit)) continue;
         const isInTopic = !topic || (topic.subtopic ? dots.subtopic[k] === topic.subtopic : dots.topic[k] === topic.topic);
-        visit(dots, k, isInTopic && (!lit || dots.isLit[k] === 1));
+        // The panel counts all pages that pass the filters, so a chosen topic must dim none of them.
+        visit(dots, k, lit ? dots.isLit[k] === 1 : isInTopic);
       }
     }
   }

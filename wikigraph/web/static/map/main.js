@@ -173,17 +173,23 @@ function takeSuggestion({ kind, name }) {
     choosePage(name);
   }
 }
+
+async function bestMatch(text) {
+  const { rows: [page], guessed } = await askFor("search", { q: text, limit: 1 });
+  if (page && !guessed) return { kind: "page", name: page.title };
+  const { rows: [category] } = await askFor("search_categories", { q: text, limit: 1 });
+  if (category) return { kind: "category", name: category.name };
+  // Without a match, the card for the typed text says why, and offers near ones.
+  return { kind: "page", name: page?.title ?? text };
+}
+
 search.addEventListener("suggestion", event => {
   event.preventDefault();
   takeSuggestion(event.detail);
 });
 search.form.addEventListener("submit", event => {
   event.preventDefault();
-  scene.waitFor(async () => {
-    const { rows: [best] } = await askFor("search", { q: search.value, limit: 1 });
-    // Without a match, the card for the typed text says why, and offers near ones.
-    takeSuggestion({ kind: "page", name: best?.title ?? search.value });
-  });
+  scene.waitFor(async () => takeSuggestion(await bestMatch(search.value)));
 });
 search.placeholder = "Find a page";
 

@@ -113,8 +113,8 @@ export class Naming {
       // The topics come first, and a subtopic that only repeats the name of its own is left out.
       const isRepeat = offers.some(({ target }) => target.topic === region.topic && target.name === region.name);
       if (region.subtopic && (zoom <= FROM_AFAR || isRepeat)) continue;
-      // A name such as "Film · Actor" has a part on each line. A graph may have underscores for its spaces.
-      const text = region.name.replaceAll("_", " ").split(" · ").slice(0, style.lines).join("\n");
+      // A name such as "Film · Actor" has a part on each line.
+      const text = region.name.split(" · ").slice(0, style.lines).join("\n");
       offers.push({ key, text, kind: style.kind, x: region.x, y: region.y, slack: 0.6 * radius, colour: tintOf(region.topic), target: region });
     }
     return offers;
