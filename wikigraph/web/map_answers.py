@@ -204,9 +204,10 @@ class MapAnswers:
 
     def _described(self, rows: Ints) -> list[Json]:
         """A few dots as JSON, with their titles."""
-        columns = [self._map.titles(rows), *(column.tolist() for column in self._map.dots(rows))]
-        names = "title", "row", *Dots._fields[1:]
-        return [finite(dict(zip(names, values, strict=True))) for values in zip(*columns, strict=True)]
+        columns = {name: values.tolist() for name, values in self._map.dots(rows)._asdict().items()}
+        columns["row"] = columns.pop("rows")
+        columns["title"] = self._map.titles(rows)
+        return [finite({name: values[dot] for name, values in columns.items()}) for dot in range(len(rows))]
 
     def _existing(self, rows: list[int]) -> Ints:
         if max(rows) >= len(self._map):
