@@ -53,7 +53,15 @@ class WikiMap:
     def dots(self, rows: Ints) -> Dots:
         """The pages in these rows. The columns of topics hold NO_TOPIC beneath each null."""
         with self._store.reading():
-            return Dots(rows, *(self._pages.numbers(name)[rows] for name in Dots._fields[1:]))
+            column = self._pages.numbers
+            return Dots(
+                rows=rows,
+                x=column("x")[rows],
+                y=column("y")[rows],
+                rank=column("rank")[rows],
+                topic=column("topic")[rows],
+                subtopic=column("subtopic")[rows],
+            )
 
     def titles(self, rows: Ints) -> list[str]:
         with self._store.reading():
@@ -113,7 +121,7 @@ class WikiMap:
 
     def legend_row(self, topic: int, subtopic: int = NO_TOPIC) -> dict[str, Any]:
         """The row of a topic in `topics`, or that of one of its subtopics in `subtopics`."""
-        self._require_topic(topic)
+        _require_number("topic", topic, len(self.topics))
         table = self.topics.slice(topic - 1, 1) if subtopic == NO_TOPIC else self.subtopics.slice(subtopic - 1, 1)
         for row in table.to_pylist():
             if row["topic"] == topic:
@@ -121,11 +129,7 @@ class WikiMap:
         raise UsageError(f"the topic {topic} has no subtopic {subtopic}")
 
     def topic_of(self, subtopic: int) -> int:
-        count = len(self.subtopics)
-        if subtopic not in range(1, count + 1):
-            raise UsageError(
-                f"there is no subtopic {subtopic}. The map has {counted(count, 'subtopic')}, numbered from 1"
-            )
+        _require_number("subtopic", subtopic, len(self.subtopics))
         return int(self.subtopics["topic"][subtopic - 1].as_py())
 
     def listed(self, topic: int | None = None, *, limit: int | None = None, offset: int = 0) -> pa.Table:
@@ -138,15 +142,9 @@ class WikiMap:
 
     def subtopics_of(self, topic: int) -> pa.Table:
         """The rows of `subtopics` that are in this topic."""
-        self._require_topic(topic)
+        _require_number("topic", topic, len(self.topics))
         rows = np.flatnonzero(_integers(self.subtopics["topic"]) == topic)
         return self.subtopics.take(number_array(rows))
-
-    def _require_topic(self, topic: int) -> None:
-        if topic not in range(1, len(self.topics) + 1):
-            raise UsageError(
-                f"there is no topic {topic!r}. The map has {counted(len(self.topics), 'topic')}, numbered from 1"
-            )
 
     def _with_titles(self, table: pa.Table) -> pa.Table:
         """The same table, with titles in place of the rows of the `top_pages`."""
@@ -154,6 +152,11 @@ class WikiMap:
         titles = self._pages.take(as_numpy(lists.flatten(), np.int64), ["title"])["title"].combine_chunks()
         top_pages = list_array(titles, offsets_of(as_numpy(lists.value_lengths(), np.int64)))
         return table.set_column(table.schema.get_field_index("top_pages"), "top_pages", top_pages)
+
+
+def _require_number(noun: str, number: int, count: int) -> None:
+    if number not in range(1, count + 1):
+        raise UsageError(f"there is no {noun} {number!r}. The map has {counted(count, noun)}, numbered from 1")
 
 
 def _floats(column: pa.ChunkedArray) -> Floats:

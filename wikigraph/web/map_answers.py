@@ -18,7 +18,7 @@ from wikigraph.query.wiki_map import NO_TOPIC, Dots, WikiMap
 from wikigraph.web.answers import IN_STORED_ORDER, Answers, Json, finite
 from wikigraph.web.map_keys import GROUPINGS, key_of_groups, key_of_scale, shades_of_groups
 from wikigraph.web.notes import note
-from wikigraph.web.page_filters import FILTERS
+from wikigraph.web.page_filters import filters_in
 from wikigraph.web.parameters import Asked, required
 
 # static/map/server.js reads these.
@@ -216,7 +216,7 @@ class MapAnswers:
 
 
 def _filters_in(asked: Asked) -> _Filters:
-    return tuple((name, asked[name]) for name in FILTERS if name in asked)
+    return tuple(filters_in(asked).items())
 
 
 def _colour_in(asked: Asked) -> str:

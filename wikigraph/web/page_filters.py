@@ -35,7 +35,7 @@ class PageFilters:
 
     def for_index(self, asked: Asked) -> Asked:
         """The keyword arguments of `Index.select`. All values can be hashed, so that counts can be remembered."""
-        filters = {name: asked[name] for name in FILTERS if name in asked}
+        filters = filters_in(asked)
         if filters.get("depth") and not filters.keys() & parameters_holding("category"):
             raise DepthWithoutCategory("`depth=` needs `category=`")
         # The library would take a text for the name of a file, and takes a set for the titles themselves.
@@ -108,3 +108,8 @@ def _by_name(directories: list[str]) -> dict[str, str]:
             name = f"{own_name}-{number}"
         named[name] = directory
     return named
+
+
+def filters_in(asked: Asked) -> Asked:
+    """The parameters that are filters, always in the same order."""
+    return {name: asked[name] for name in FILTERS if name in asked}

@@ -16,7 +16,7 @@ from wikigraph.web.filter_kinds import KINDS, parameters_holding
 from wikigraph.web.front_page import FrontPage, front_page
 from wikigraph.web.map_answers import MOST_LIT, MapAnswers, check_camera
 from wikigraph.web.notes import collected_notes, note
-from wikigraph.web.page_filters import FILTERS
+from wikigraph.web.page_filters import FILTERS, filters_in
 from wikigraph.web.paging import Pager, Paging
 from wikigraph.web.parameters import MOST_BYTES, Asked, Parameter, only_one, required
 from wikigraph.web.table_columns import PageColumns, SortOrder
@@ -112,7 +112,7 @@ class Views:
 
     def map(self, asked: Asked) -> TemplateValues:
         check_camera(asked)
-        filters = {name: asked[name] for name in FILTERS if name in asked}
+        filters = filters_in(asked)
         if not filters:
             return {}
         names = self._answers.filters.true_names(asked)
@@ -200,7 +200,7 @@ class Views:
             "columns": columns,
             "sorting": sorting,
             "pager": _pager(paging_of_pages(asked), asked, found),
-            "choice": {name: asked[name] for name in FILTERS if name in asked} | layout,
+            "choice": filters_in(asked) | layout,
             "command": command_line("pages", self._wiki.directory, self._answers.filters.for_index(asked) | layout),
         }
 

@@ -21,7 +21,7 @@ from wikigraph.native.arrays import Flags, Ids, Ints, Points
 _ARCS_IN_ALL_TRIES = 1 << 23
 _MOST_TRIES = 32
 # A topic without a link to any other is a stray if it has less than this share of the linked pages.
-_LEAST_SHARE_OF_AN_ISLAND = 0.02
+_LEAST_SHARE_OF_A_LONE_TOPIC = 0.02
 # A stray of fewer pages is one subtopic, with its pages in the order of their ranks. There may be millions of those.
 _LEAST_PAGES_TO_LAY_OUT = 500
 # Neither the subtopics nor the ties of so few pages would tell anything.
@@ -84,12 +84,15 @@ def make_atlas(network: Network, resolution: float, workshop: Workshop) -> Atlas
 
 
 def _find_topics(network: Network, resolution: float, workshop: Workshop) -> Communities:
-    tries = max(1, min(_MOST_TRIES, _ARCS_IN_ALL_TRIES // (1 + len(network) + network.arc_count)))
-    if tries == 1:
+    work_of_a_try = 1 + len(network) + network.arc_count
+    tries = min(_MOST_TRIES, _ARCS_IN_ALL_TRIES // work_of_a_try)
+    if tries <= 1:
         steps = count(1)
-        return Leiden(
-            network, resolution, workshop, on_step=lambda: workshop.report("topics", next(steps), None, "step")
-        ).run()
+
+        def report_a_step() -> None:
+            workshop.report("topics", next(steps), None, "step")
+
+        return Leiden(network, resolution, workshop, on_step=report_a_step).run()
     outcomes = workshop.each(lambda seed: Leiden(network, resolution, workshop, seed=seed).run(), range(tries))
     return max(outcomes, key=lambda found: found.modularity)
 
@@ -102,7 +105,7 @@ def _choose_mainland(topics: Network, sizes: Ints) -> Flags:
     """The topics that are not strays. The largest come first, so any that are too many are the smallest."""
     has_links = topics.volumes > 0
     has_neighbours = np.diff(topics.arcs.offsets) > 0
-    is_large = sizes >= _LEAST_SHARE_OF_AN_ISLAND * sizes[has_links].sum()
+    is_large = sizes >= _LEAST_SHARE_OF_A_LONE_TOPIC * sizes[has_links].sum()
     on_mainland = has_links & (has_neighbours | is_large)
     on_mainland[np.flatnonzero(on_mainland)[_MOST_TOPICS_ON_THE_MAINLAND:]] = False
     return on_mainland
@@ -156,10 +159,12 @@ def _lay_out_topic(pages: Network, effort: Effort, workshop: Workshop) -> tuple[
 def _add_rim(places: Points, topics: Groups, on_mainland: Flags) -> None:
     """Fits the mainland into the unit disc, and moves each stray topic from there to its disc on the rim."""
     is_stray = ~on_mainland[topics.of_node]
-    places[~is_stray] /= np.linalg.norm(places[~is_stray], axis=1).max(initial=0) or 1
+    radius_of_mainland = np.linalg.norm(places[~is_stray], axis=1).max(initial=0)
+    places[~is_stray] /= radius_of_mainland or 1
     if is_stray.any():
         rim = rim_discs(topics.sizes[~on_mainland], mainland_pages=int((~is_stray).sum()))
-        disc = (np.cumsum(~on_mainland) - 1)[topics.of_node[is_stray]]
+        disc_of_topic = np.cumsum(~on_mainland) - 1
+        disc = disc_of_topic[topics.of_node[is_stray]]
         places[is_stray] = rim.centres[disc] + rim.radii[disc, None] * places[is_stray]
 
 

@@ -10,6 +10,8 @@ export const element = (name, properties, ...children) => {
 
 const CATEGORIES_BESIDE_PAGES = 4;
 export const counted = (count, one, several) => `${count.toLocaleString("en")} ${count === 1 ? one : several}`;
+// In a filter, a bare bar means "or".
+export const asFilter = name => name.replaceAll("|", "\\|");
 export const address = (path, parameters) => `${path}?${new URLSearchParams(parameters)}`;
 
 // A source gives `hits`, each with its `kind`, its `name`, the `details` to show under that, and the address of its
@@ -67,7 +69,7 @@ export function suggest(input) {
     return [finished, input.value.slice(finished.length)];
   };
   const fill = hit => {
-    const name = "alternatives" in input.dataset ? hit.name.replaceAll("|", "\\|") : hit.name;
+    const name = "alternatives" in input.dataset ? asFilter(hit.name) : hit.name;
     input.value = parts()[0] + name;
   };
   const mark = place => {

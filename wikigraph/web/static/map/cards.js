@@ -1,11 +1,10 @@
 // What the panel says of a choice. Titles and names go in only as text.
-import { address, counted, element } from "../suggest.js";
+import { address, asFilter, counted, element } from "../suggest.js";
 
 const LINKS_LISTED = 8;
 const grouped = count => count.toLocaleString("en");
 // As the other views write a rank: three digits, or its whole part.
 const rankText = rank => rank >= 99.95 ? grouped(Math.round(rank)) : rank.toPrecision(3);
-const asFilter = title => title.replaceAll("|", "\\|");
 
 const note = (...children) => element("p", { className: "note" }, ...children);
 const link = (href, ...children) => element("a", { href }, ...children);

@@ -7,6 +7,7 @@
 //     dots      the pages, from `tiles`, with `discs`        choices   loads a chosen page, topic or path
 //     strokes   links and paths
 //     labels    places the names and `titles` that `naming` offers
+import { asFilter } from "../suggest.js";
 import { Address } from "./address.js";
 import { Camera } from "./camera.js";
 import { cardsFor, problemCard } from "./cards.js";
@@ -164,9 +165,8 @@ document.getElementById("filters").addEventListener("formdata", ({ formData }) =
 });
 
 function takeSuggestion({ kind, name }) {
-  const asFilter = name.replaceAll("|", "\\|");
-  if (kind === "category") location.href = address.withFilters({ category: asFilter });
-  else if (kind === "missing") location.href = address.withFilters({ links_to: asFilter });
+  if (kind === "category") location.href = address.withFilters({ category: asFilter(name) });
+  else if (kind === "missing") location.href = address.withFilters({ links_to: asFilter(name) });
   else {
     search.value = "";
     canvas.focus({ preventScroll: true });
