@@ -7,7 +7,7 @@ import sys
 from jobs.cli.running import main as run_job
 
 GROUPS = {
-    "building": ["download", "index", "attach", "measure", "map"],
+    "building": ["download", "index", "attach", "measure", "map", "mentions"],
     "asking": [
         "explore",
         "pages",
@@ -15,6 +15,7 @@ GROUPS = {
         "topics",
         "links",
         "wanted",
+        "suggest",
         "lookup",
         "sql",
         "explain",

@@ -1,6 +1,7 @@
 <?php
 /**
- * Prints what each of MediaWiki's languages calls namespaces, redirects and a picture's `link=`.
+ * Prints what each of MediaWiki's languages calls namespaces, redirects and a picture's `link=`, and which letters it
+ * joins to a link.
  *
  * The output is wikigraph/wiki/languages.json; docs/development.md says how to run this.
  * MediaWiki itself works out what a language takes from those that it falls back to.
@@ -39,7 +40,23 @@ class MediaWikiLanguages extends Maintenance {
 			// The first entry of a magic word is no spelling: it says whether letter case matters.
 			'redirect' => array_slice( $words['redirect'], 1 ),
 			'link' => array_slice( $words['img_link'], 1 ),
+			'trail' => $this->trailLetters( $language->linkTrail() ),
 		];
+	}
+
+	/** The characters that the pattern of a "link trail" takes on their own, as pairs of a run's first and last one. */
+	private function trailLetters( string $pattern ): string {
+		static $known = [];
+		if ( !isset( $known[$pattern] ) ) {
+			$isTaken = static fn ( $code ) => ( $code < 0xD800 || $code > 0xDFFF )
+				&& preg_match( $pattern, mb_chr( $code ), $match ) && $match[1] === mb_chr( $code );
+			$known[$pattern] = '';
+			foreach ( array_filter( range( 0x21, 0x1FFFF ), $isTaken ) as $code ) {
+				$known[$pattern] .= $isTaken( $code - 1 ) ? '' : mb_chr( $code );
+				$known[$pattern] .= $isTaken( $code + 1 ) ? '' : mb_chr( $code );
+			}
+		}
+		return $known[$pattern];
 	}
 
 	/** Each namespace's own name, and then its aliases. English names hold everywhere, so they are left out. */

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from wikigraph.errors import (
     InputError,
     NoMapError,
+    NoMentionsError,
     OldIndexError,
     OutputError,
     TruncatedInputError,
@@ -51,6 +52,7 @@ __all__ = [
     "LinkSummary",
     "ListChange",
     "NoMapError",
+    "NoMentionsError",
     "OldIndexError",
     "OutputError",
     "PageRank",

@@ -47,6 +47,10 @@ class NoMapError(InputError):
     """A question needs the map of an index that has none."""
 
 
+class NoMentionsError(InputError):
+    """The index has no suggested links. `Index.mentions` finds them."""
+
+
 class UnknownTitleError(InputError, KeyError):
     """A typed title names no page, or several. `near` has titles that it may mean."""
 

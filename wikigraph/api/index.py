@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from minispark.fs import PathLike, without_file_scheme
+from minispark.fs import PathLike, Paths, without_file_scheme
 from wikigraph.errors import UsageError
 from wikigraph.options import (
     AttachOptions,
@@ -18,10 +18,13 @@ from wikigraph.options import (
     IndexOptions,
     LookupOptions,
     MapOptions,
+    MentionOptions,
     PageOptions,
     QueryOptions,
+    SuggestOptions,
     TextOptions,
     Texts,
+    declared,
     each_of,
 )
 from wikigraph.progress import ProgressCallback
@@ -40,6 +43,7 @@ from wikigraph.query.search import SearchResults, search, search_results
 from wikigraph.query.wiki_map import WikiMap
 from wikigraph.store import layout
 from wikigraph.store.map_files import has_map
+from wikigraph.store.mention_files import has_mentions
 from wikigraph.store.store import Store
 from wikigraph.store.tables import RowNumbers
 
@@ -265,6 +269,48 @@ class Index:
     def wiki_map(self) -> WikiMap:
         """The places of the pages and the labels of the topics, for a program that draws them."""
         return WikiMap(self._store)
+
+    # Suggested links.
+
+    @_question
+    def mentions(
+        self, dumps: Paths, *, context: Any = None, progress: ProgressCallback | None = None, **options: bool
+    ) -> pa.Table:
+        """Read the wiki's XML `dumps` again, learn how it links, and store where links are missing.
+
+        `context` is as for `build`, and so are the `options`, `allow_truncated` and `skip_damaged`. Gives one row:
+        how many `articles`, `anchors` and `suggestions` there are, and how many of the last are `likely`, with a score
+        from 0.5. Then come the number of articles that were `held_out`, and the `precision` and `recall` there.
+        """
+        from wikigraph.engine.choice import open_engine
+        from wikigraph.index.mentions.adding import add_mentions
+
+        settings = MentionOptions(**options)
+        with open_engine(context, progress, self._store.name) as engine:
+            return add_mentions(engine, self._store, dumps, settings)
+
+    @property
+    def has_mentions(self) -> bool:
+        """Whether the index has all that `mentions` stores."""
+        return has_mentions(self._store)
+
+    def suggest(self, *, limit: int | None = None, **options: Any) -> pa.Table:
+        """`source, target, text, score, context`: the links that are missing, the best first.
+
+        The `options` are the flags of `wikigraph suggest`, such as `to`, `incoming` and `min_score`; `--from` is
+        `from_`. The filters of `select` are among them.
+        """
+        table, _total = self.suggest_and_count(limit=limit, **options)
+        return table
+
+    @_question
+    def suggest_and_count(self, *, limit: int | None = None, **options: Any) -> tuple[pa.Table, int]:
+        """What `suggest` gives, and how many rows it would give without the limit."""
+        from wikigraph.query.suggestions import suggestions
+
+        check_counts(limit=limit)
+        own = {name: options.pop(name) for name in declared(SuggestOptions) if name in options}
+        return suggestions(self._store, self._passing(options), SuggestOptions(**own), limit)
 
     # Titles.
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wikigraph.native.arrays import Ids, Ints
+from wikigraph.native.arrays import Array, Ids, Ints
 
 
 class AdjacencyLists(NamedTuple):
@@ -17,3 +17,7 @@ class AdjacencyLists(NamedTuple):
     @property
     def pages(self) -> int:
         return len(self.offsets) - 1
+
+    def counts_of(self, pages: Array) -> Ints:
+        """The length of each of some pages' lists."""
+        return self.offsets[1:][pages] - self.offsets[pages]

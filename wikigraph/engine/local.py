@@ -61,6 +61,9 @@ class LocalEngine(Engine):
     def in_order(self, rdd: RDD) -> Iterator[Any]:
         return rdd.toLocalIterator()
 
+    def in_turn(self, rdd: RDD) -> Iterator[Any]:
+        return rdd.toLocalIterator()
+
     def stream_or_cache(self, stream: Callable[[], Iterator[Block]], cache: Callable[[], RDD]) -> Iterator[Block]:
         return stream()  # The driver writes, so no block need be kept.
 

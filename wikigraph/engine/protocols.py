@@ -57,6 +57,9 @@ class Engine(ResultWriter, Protocol):
     def in_order(self, rdd: RDD) -> Iterator[Any]:
         """The records of an RDD, each as early as the engine can give it. All of them must fit in memory."""
 
+    def in_turn(self, rdd: RDD) -> Iterator[Any]:
+        """The records of an RDD in order, for when they may not all fit in memory. Its tasks still run side by side."""
+
     def stream_or_cache(
         self, stream: "Callable[[], Iterator[Block]]", cache: Callable[[], RDD]
     ) -> "Iterator[Block] | RDD":

@@ -7,5 +7,6 @@ Start at `building`, which runs these steps:
     added_columns/  carries the attached columns of an earlier index over
 
 `keys/` finds the pages that a user's titles, URLs, ids and items name. `mapping/` adds topics and a map to an index.
+`mentions/` adds suggested links. `title_rows` finds millions of exact titles, by `title_slot_kernels`.
 `sorting` streams sorted rows from the engine to the files. `temporary` makes an index of a graph and its ranks.
 """

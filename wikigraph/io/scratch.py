@@ -3,6 +3,7 @@
 import errno
 import shutil
 import tempfile
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -12,6 +13,21 @@ from wikigraph.native.arrays import Array
 
 # A smaller array is not worth a file.
 _LEAST_BYTES_IN_A_FILE = 1 << 20
+
+
+class Allowance:
+    """Gives arrays in memory until they have `size` bytes together, and then in files of a `new_directory()`."""
+
+    def __init__(self, size: int, new_directory: Callable[[], str]) -> None:
+        self._left = size
+        self._new_directory = new_directory
+
+    def zeros(self, length: int, dtype: DTypeLike) -> Array:
+        size = length * np.dtype(dtype).itemsize
+        if size > self._left:
+            return scratch_array(self._new_directory(), length, dtype)
+        self._left -= size
+        return np.zeros(length, dtype)
 
 
 def scratch_array(directory: str, length: int, dtype: DTypeLike) -> Array:

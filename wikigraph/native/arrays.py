@@ -1,9 +1,10 @@
 """Names for the arrays that kernels take."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from wikigraph.native import PADDING
 
@@ -20,6 +21,8 @@ Flags = NDArray[np.bool_]
 # An array of any type, and one whose items are records with named fields.
 Array = NDArray[Any]
 Records = NDArray[np.void]
+# Makes an array of zeros with this length and type, in memory or in a scratch file.
+Allocator = Callable[[int, DTypeLike], Array]
 
 # In an array of the rows that were sought in a table, this stands for one that was not found.
 NO_ROW = -1

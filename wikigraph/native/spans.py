@@ -1,8 +1,8 @@
-"""Copying, comparing and hashing spans of bytes."""
+"""Copying, searching, comparing and hashing spans of arrays."""
 
 import numpy as np
 
-from wikigraph.native.arrays import Bytes
+from wikigraph.native.arrays import Array, Bytes
 from wikigraph.native.jit import helper
 from wikigraph.native.simd import (
     WIDTH,
@@ -64,6 +64,18 @@ def find_byte(data: Bytes, start: int, end: int, byte: int) -> int:
             return min(end, start + first_set(found))
         start += WIDTH
     return end
+
+
+@helper
+def first_not_below(ascending: Array, start: int, end: int, value: int) -> int:
+    """The first place from `start` to `end` whose number is at least `value`, or else `end`."""
+    while start < end:
+        middle = start + end >> 1
+        if signed(ascending[unsigned(middle)]) < value:
+            start = middle + 1
+        else:
+            end = middle
+    return start
 
 
 @helper

@@ -37,6 +37,7 @@ from wikigraph.options.recipe import (
     WeightOptions,
     end_of_day,
 )
+from wikigraph.options.suggesting import MentionOptions, SuggestOptions
 from wikigraph.options.text import TextOptions
 
 __all__ = [
@@ -55,6 +56,7 @@ __all__ = [
     "ListOptions",
     "LookupOptions",
     "MapOptions",
+    "MentionOptions",
     "Option",
     "Options",
     "PageOptions",
@@ -63,6 +65,7 @@ __all__ = [
     "RankOptions",
     "ReplayOptions",
     "RowCondition",
+    "SuggestOptions",
     "TextOptions",
     "Texts",
     "WeightOptions",

@@ -114,7 +114,7 @@ class LinkOptions(Options):
         metavar="YYYY-MM-DD",
         valid=(lambda day: _is_a_day(str(day)), "a day, such as 2010-12-31"),
     )
-    labels: bool = switch("a third column has each link's text as written, and every occurrence is a row")
+    labels: bool = switch("a third column has each link's text, and every occurrence is a row")
     distinct: bool = switch("keep only the first of each row")
     allow_truncated: bool = switch("keep the whole pages of a dump that ends early, with a warning")
     skip_damaged: bool = switch("leave out pages that break off or are not well-formed, and count them")

@@ -10,6 +10,7 @@
     search       pages by their names, with `title_words` for the words inside a title
     explain      who gives a page its rank
     related      the pages most like one page
+    suggestions  the links that are missing, as `mentions` has stored them
     paths        the shortest chains of links: `breadth_first` finds them, and `chains` counts and lists them
     compare      two rankings side by side: `pairing` matches their pages, and `correlation` has Kendall's tau
     about        what the index is of, and a sentence to cite

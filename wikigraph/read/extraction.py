@@ -22,6 +22,7 @@ from wikigraph.read.wikibase import check_for_items
 from wikigraph.read.wikitext.simple import LabelScanner, SimpleScanner
 from wikigraph.read.xml.header import open_dump
 from wikigraph.read.xml.reading import DumpReading
+from wikigraph.read.xml.scan import NewScanner
 from wikigraph.wiki.site import Site
 from wikigraph.wiki.tally import DAMAGED, LABEL, LINKS, PAGES, Tally, dropped_links
 from wikigraph.write.result import Result
@@ -159,7 +160,7 @@ def _read_by_simple_rules(
     site = max((dump.site for dump in dumps), key=lambda site: len(site.namespaces))
     check_for_items(site, wanted=None)
 
-    new_scanner = LabelScanner if options.labels else SimpleScanner
+    new_scanner = _label_scanner(site) if options.labels else SimpleScanner
     reading = DumpReading(engine, dumps, new_scanner, allow_truncated=options.allow_truncated)
     blocks: Iterable[Block] | RDD
     if arrangement.drops_repeats or arrangement.sorts:
@@ -167,6 +168,12 @@ def _read_by_simple_rules(
     else:
         blocks = reading.streamed()
     return _LinksRead(blocks, reading.counts, reading.gaps, site, date=None)
+
+
+def _label_scanner(site: Site) -> NewScanner:
+    from wikigraph.wiki.conventions import Conventions  # Without labels, the simple rules need no language.
+
+    return partial(LabelScanner, Conventions.of(site).ending_letters)
 
 
 def _read_resolved_wiki(

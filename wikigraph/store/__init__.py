@@ -8,6 +8,7 @@
     writing, replacing             writes an index's files, and tells which old ones they may replace
     column_files, column_writing   the files of added columns
     map_files                      which of those make a map, and its legend
+    mention_files                  which of them hold the suggested links and the anchors
 
 Every number from a file reaches memory only through NumPy's or Python's checked indexing, or through an Arrow array
 that has been validated. So a damaged file can raise, but not crash.

@@ -46,6 +46,8 @@ class FileRole(StrEnum):
     KEYS = "keys"
     # The file has facts on the values of a computed column, such as the names of topics. It goes with that column.
     LEGEND = "legend"
+    # The file has a table that a command computed, with rows of its own. `mention_files` describes the ones there are.
+    TABLE = "table"
 
 
 class AddedColumn(NamedTuple):
@@ -86,10 +88,17 @@ class ColumnFile:
     wiki: dict[str, str | None]
     # In a legend, the name of its column's file.
     legend_of: str
+    # In a table, its name, and what its command wants to know beside the rows.
+    table: str
+    facts: dict[str, Any]
 
     @property
     def is_of_a_column(self) -> bool:
-        return self.role not in (FileRole.KEYS, FileRole.LEGEND)
+        return self.role not in (FileRole.KEYS, FileRole.LEGEND, FileRole.TABLE)
+
+    @property
+    def serial(self) -> int:
+        return serial_of(self.file_name)
 
     @property
     def name(self) -> str:
@@ -149,8 +158,11 @@ class ColumnFiles:
     def legend_of(self, column: ColumnFile) -> ColumnFile | None:
         return next((file for file in self.readable if file.legend_of == column.file_name), None)
 
+    def newest_tables(self) -> dict[str, ColumnFile]:
+        return {file.table: file for file in self.readable if file.role is FileRole.TABLE}
+
     def unneeded_beside(self, staying: list[ColumnFile]) -> list[str]:
-        """The names of the readable files other than some columns' own, their keys and legends, the oldest first.
+        """The names of the readable files other than the `staying` ones, their keys and legends, the oldest first.
 
         Deleting them in that order never brings a column back, since a note of removal is newer than its column.
         """
@@ -206,7 +218,10 @@ def has_its_checksum(file_name: str, content: pa.Buffer) -> bool:
 
 
 def damage_notice(file_name: str) -> str:
-    return f"{file_name}, a file of an added column, is damaged. Copy it again, or delete it and add the column again"
+    return (
+        f"{file_name}, a file of an added column or of the suggested links, is damaged. Copy it again, or delete it "
+        "and add the column or the links again"
+    )
 
 
 def checksums_in(manifest: Manifest, file_names: Iterable[str]) -> dict[str, str]:
@@ -234,6 +249,8 @@ def _described(file_name: str, content: pa.Buffer) -> ColumnFile:
         command=str(about.get("command", "")),
         wiki=dict(about.get("wiki", {})),
         legend_of=str(about.get("legend_of", "")),
+        table=str(about.get("table", "")),
+        facts=dict(about.get("facts", {})),
     )
     if not file.name or not file.page_table:
         raise ValueError("the file has no name or no page table")

@@ -63,6 +63,21 @@ class ColumnWriter:
             metadata = metadata_for(FileRole.LEGEND, belongs_to, legend_of=file_name)
             self._write(legend.schema.with_metadata(metadata), iter(legend.combine_chunks().to_batches()))
 
+    def add_table(
+        self,
+        name: str,
+        schema: pa.Schema,
+        batches: Iterator[pa.RecordBatch],
+        command: str,
+        facts: dict[str, object],
+        *,
+        is_compressed: bool,
+    ) -> None:
+        """Write a table that `command` has computed for this graph. It takes the place of any with the same name."""
+        belongs_to = checksums_in(self._manifest, _GRAPH_FILES)
+        metadata = metadata_for(FileRole.TABLE, belongs_to, command=command, table=name, facts=facts)
+        self._write(schema.with_metadata(metadata), batches, "zstd" if is_compressed else None)
+
     def remove(self, name: str) -> None:
         """Write a note that hides the column, since Windows cannot delete its file while a reader has that open."""
         metadata = metadata_for(FileRole.REMOVED, checksums_in(self._manifest, [layout.PAGES]))
@@ -131,7 +146,7 @@ def _refuse_if_built_again(store: Store) -> None:
 def _delete_obsolete_files(directory: str) -> None:
     """Windows deletes no file that a reader has open. Such a file, and all after it, are left for the next change."""
     present = open_column_files(directory)
-    obsolete = present.unneeded_beside(present.current())
+    obsolete = present.unneeded_beside([*present.current(), *present.newest_tables().values()])
     del present  # This process, too, must not have the files mapped.
     with suppress(PermissionError):
         for name in obsolete:

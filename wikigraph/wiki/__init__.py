@@ -16,6 +16,8 @@ The rest describes a wiki:
 
     site, origin       what a wiki says of itself, and whether two are the same
     conventions        its rules for titles. They follow from its site, its `languages` and its `interwiki` prefixes
+    link_texts         the text that a reader sees of a link. `ending_kernels` has a part of that for kernels
+    prose              the form in which a page's running text is kept
     projects           Wikimedia's projects
     semantic           the extension Semantic MediaWiki
 """

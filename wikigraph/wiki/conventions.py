@@ -14,6 +14,7 @@ from wikigraph.errors import UsageError
 from wikigraph.titles.capitals import DOTTED_I_LANGUAGES, capital_of
 from wikigraph.wiki.interwiki import wikimedia_prefixes
 from wikigraph.wiki.languages import PROJECT_NAME, Language, all_redirect_words, english, find_language
+from wikigraph.wiki.link_texts import EndingLetters
 from wikigraph.wiki.projects import DATABASE_ENDINGS, ProjectEdition, edition_of_database
 from wikigraph.wiki.semantic import is_semantic
 from wikigraph.wiki.site import Site
@@ -67,6 +68,7 @@ class Conventions:
     has_unknown_redirect_word: bool
     # The words that stand before the = of a picture's `link=`.
     link_words: frozenset[str]
+    ending_letters: EndingLetters
     main_page: str
     has_article_subpages: bool
     # Whether the capital of i is İ, as in Turkish.
@@ -96,6 +98,7 @@ class Conventions:
             redirect_words=_redirect_words(site, language, is_wikimedia=is_wikimedia),
             has_unknown_redirect_word=site.version in _VERSIONS_WITHOUT_REDIRECT_FLAGS and language_code != "en",
             link_words=_link_words(site, language),
+            ending_letters=EndingLetters(language.ending_letters),
             main_page=_main_page(site),
             has_article_subpages=edition.project in _PROJECTS_WITH_SUBPAGES,
             has_dotted_i=language_code in DOTTED_I_LANGUAGES,

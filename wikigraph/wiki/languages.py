@@ -1,4 +1,4 @@
-"""What each of MediaWiki's languages calls namespaces, redirects and a picture's `link=`.
+"""What each of MediaWiki's languages calls namespaces, redirects and `link=`, and which letters it joins to a link.
 
 `languages.json` is what tools/mediawiki_languages.php prints for MediaWiki 1.43.9. A language there has the words of
 the languages that it falls back to as well.
@@ -21,6 +21,8 @@ class Language(NamedTuple):
     # The keywords are as MediaWiki states them: `#REDIRECT` and `link=$1`.
     redirect_words: list[str]
     link_words: list[str]
+    # As `link_texts.EndingLetters` takes them.
+    ending_letters: str
 
 
 def find_language(code: str) -> Language | None:
@@ -49,6 +51,6 @@ def _languages() -> dict[str, Language]:
     languages = {}
     for code, entry in entries.items():
         namespaces = {int(number): names for number, names in entry["namespaces"].items()}
-        languages[code] = Language(namespaces, entry["redirect"], entry["link"])
+        languages[code] = Language(namespaces, entry["redirect"], entry["link"], entry["trail"])
         languages.setdefault(entry["tag"], languages[code])
     return languages

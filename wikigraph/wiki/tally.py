@@ -17,7 +17,7 @@ HIDDEN_TEXT = "pages with hidden text"
 HISTORY = "batches with history"
 TOTALS = PAGES, LINKS, RED_LINKS, SUPERSEDED, DAMAGED, LATER, HIDDEN_TEXT, HISTORY
 
-# The column of links that has their text as written.
+# The column of links that has their text.
 LABEL = "label"
 
 

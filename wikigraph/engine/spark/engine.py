@@ -64,6 +64,11 @@ class SparkEngine(Engine):
     def in_order(self, rdd: RDD) -> Iterator[Any]:
         return iter(rdd.collect())  # Spark's toLocalIterator would run one task at a time.
 
+    def in_turn(self, rdd: RDD) -> Iterator[Any]:
+        self.cache(rdd).count()
+        yield from rdd.toLocalIterator(prefetchPartitions=True)
+        rdd.unpersist()
+
     def stream_or_cache(self, stream: Callable[[], Iterator[Block]], cache: Callable[[], RDD]) -> RDD:
         return cache()  # The tasks write, so no block passes the driver.
 

@@ -7,7 +7,7 @@
         matched_tables   the page of each row, found by `index.keys`
         placing          each value beside its page
                 or the page views, by these
-        viewed_pages     the page of each row, found by `title_slot_kernels`
+        viewed_pages     the page of each row, found by `index.title_rows`
         view_sums        the sum for each page, and what to say of the rows
     carrying    moves attached columns to the same pages of a new build
 

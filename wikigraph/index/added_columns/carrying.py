@@ -27,6 +27,7 @@ from wikigraph.store import layout
 from wikigraph.store.column_files import ColumnFile, ColumnFiles, FileRole, damage_notice, is_column_file, name_key
 from wikigraph.store.column_writing import ColumnWriter
 from wikigraph.store.manifest import Manifest
+from wikigraph.store.mention_files import mentions_command
 from wikigraph.store.tables import MappedTable, mapped, open_arrow, own_table
 from wikigraph.wiki.origin import Origin
 
@@ -78,6 +79,11 @@ def carry_columns(files: FileSystem, index: str, staged: str, manifest: Manifest
             )
             staying.append(file)
     result.warnings += [_notice_of_dropping(dropped, command) for command, dropped in dropped_by_command.items()]
+    if earlier.newest_tables():
+        result.warnings.append(
+            f"the suggested links were found for the earlier index, and are dropped. `{mentions_command(index)}` finds "
+            "them again"
+        )
     result.replaced_files = set(earlier.unneeded_beside(staying))
     return result
 

@@ -4,7 +4,6 @@ There can be ten times as many such titles as pages. So, unlike `page_keys`, thi
 they lie, and looks each block of rows up as it comes.
 """
 
-import os
 import re
 from collections.abc import Callable
 from functools import cached_property
@@ -18,57 +17,11 @@ from wikigraph.columns.exchange import Dictionary
 from wikigraph.columns.exchange_kernels import ABSENT
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.engine.protocols import Engine
-from wikigraph.index.added_columns.title_slot_kernels import MappedTitles, TitleSlots, add_titles, find_titles
 from wikigraph.index.keys.key_spellings import normalised
-from wikigraph.native import PADDING
-from wikigraph.native.arrays import NO_ROW, Flags, Ids, Int32s
+from wikigraph.index.title_rows import NamedPages
+from wikigraph.io.scratch import Allowance
+from wikigraph.native.arrays import NO_ROW, Flags, Int32s
 from wikigraph.store.store import Store
-from wikigraph.store.tables import MappedTable
-
-_SLOTS_PER_TITLE = 1.5
-
-
-class HashedTitles:
-    """Finds the rows of a table by their exact titles. It takes six bytes for each row."""
-
-    def __init__(self, engine: Engine, table: MappedTable) -> None:
-        self._count = len(table)
-        if not self._count:
-            return
-        self._titles = _mapped_titles(table)
-        slots = _empty_slots(engine, int(_SLOTS_PER_TITLE * self._count) + 1)
-        self._table = TitleSlots(slots, row_bits=self._count.bit_length())
-        for first_row in range(0, self._count, table.batch_rows):
-            hashes = np.empty(min(table.batch_rows, self._count - first_row), np.uint32)
-            add_titles(self._titles, first_row, hashes, self._table)
-
-    def rows_of(self, titles: Spans) -> Int32s:
-        """The row of each title, or NO_ROW."""
-        rows = np.full(len(titles.starts), NO_ROW, np.int32)
-        if self._count:
-            find_titles(self._titles, self._table, titles, titles.hashes(), rows)
-        return rows
-
-
-def _mapped_titles(table: MappedTable) -> MappedTitles:
-    """Arrow has validated the offsets, so a kernel can trust them. The file's footer pads its last text."""
-    batches = [batch.buffers() for batch in table.whole("title").chunks]
-    _, file, _ = batches[0]
-    while file.parent is not None:
-        file = file.parent
-    offsets_at = np.array([offsets.address - file.address for _, offsets, _ in batches], np.int64)
-    text_at = np.array([text.address - file.address for _, _, text in batches], np.int64)
-    for at, (_, _, text) in zip(text_at, batches, strict=True):
-        if not 0 <= at <= file.size - text.size - PADDING:
-            raise ValueError("a batch of titles lies outside its file")
-    return MappedTitles(np.frombuffer(file, np.uint8), offsets_at, text_at, table.batch_rows)
-
-
-def _empty_slots(engine: Engine, count: int) -> Ids:
-    """In memory if there is room, and else in a scratch file."""
-    if count * np.uint32().itemsize <= engine.driver_bytes:
-        return np.zeros(count, np.uint32)
-    return np.asarray(np.memmap(os.path.join(engine.scratch_directory(), "slots"), np.uint32, "w+", shape=count))
 
 
 class ViewedPages:
@@ -76,8 +29,7 @@ class ViewedPages:
 
     def __init__(self, engine: Engine, store: Store) -> None:
         self._store = store
-        self._pages = HashedTitles(engine, store.own_pages)
-        self._redirects = HashedTitles(engine, store.redirects)
+        self._names = NamedPages(store, Allowance(engine.driver_bytes, engine.scratch_directory).zeros)
 
     def find(self, titles: Strings) -> tuple[Int32s, Flags]:
         """The row of each title's page, or NO_ROW; and whether a redirect led there.
@@ -95,15 +47,10 @@ class ViewedPages:
         return pages, is_redirect
 
     def _find_exactly(self, titles: Spans) -> tuple[Int32s, Flags]:
-        pages = self._pages.rows_of(titles)
-        is_redirect = np.zeros(len(pages), np.bool_)
-        left = np.flatnonzero(pages == NO_ROW)
+        pages, is_redirect = self._names.find(titles)
         if self._store.is_of_a_plain_graph:
+            left = np.flatnonzero(pages == NO_ROW)
             pages[left] = self._find_encoded(titles.select(left))
-        else:
-            redirects = self._redirects.rows_of(titles.select(left))
-            is_redirect[left] = redirects != NO_ROW
-            pages[is_redirect] = self._store.redirects.numbers("page")[redirects[redirects != NO_ROW]]
         return pages, is_redirect
 
     def _find_encoded(self, titles: Spans) -> Int32s:

@@ -10,6 +10,7 @@ from wikigraph.query.categories import warn_if_no_categories, warn_if_no_subcate
 from wikigraph.query.database.connecting import Database
 from wikigraph.query.database.tokens import words_of
 from wikigraph.query.page_columns import require_values, way_to_get
+from wikigraph.store.mention_files import has_mentions, way_to_get_mentions
 from wikigraph.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -48,7 +49,8 @@ def explained(error: Exception, database: Database, query: str) -> WikigraphErro
     if isinstance(error, duckdb.ParserException):
         return UsageError(message)
     if isinstance(error, duckdb.CatalogException):
-        return UsageError("\n".join([message, "The tables are:", *_described(database, list(database.columns))]))
+        tables = _described(database, list(database.columns))
+        return UsageError("\n".join([message, "The tables are:", *tables, *_on_mentions(database, query)]))
     if isinstance(error, duckdb.BinderException):
         return UsageError("\n".join([message, *_on_columns(message, database, query)]))
     if message.startswith(_OUT_OF_MEMORY):
@@ -57,6 +59,13 @@ def explained(error: Exception, database: Database, query: str) -> WikigraphErro
             f"{cause}\nRaise `memory=`, or lower `workers=`. If the disk is full, give another `scratch=`."
         )
     return InputError(message)
+
+
+def _on_mentions(database: Database, query: str) -> list[str]:
+    if not {"suggestions", "anchors"} & set(words_of(query)):
+        return []
+    lacking = [store for store in database.stores.values() if not has_mentions(store)]
+    return [f"{store.name} has no suggestions or anchors. {way_to_get_mentions(store)}" for store in lacking]
 
 
 def _on_columns(message: str, database: Database, query: str) -> list[str]:

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from wikigraph.columns.arrow import number_array
+from wikigraph.columns.arrow import as_numpy, number_array
 from wikigraph.query.database.pairs import PairEnd, PairTable
 from wikigraph.query.database.scans import Scan, ScannedTable
 from wikigraph.query.database.titles import TitleColumn
+from wikigraph.query.suggestions import SUGGESTION_COLUMNS, contexts_of, sentences_of
 from wikigraph.query.wiki_map import WikiMap
 from wikigraph.store.map_files import has_map
+from wikigraph.store.mention_files import ANCHORS, MentionTables, has_mentions
 from wikigraph.store.store import Store
 from wikigraph.store.tables import MappedTable
+
+_SUGGESTIONS_IN_A_BATCH = 1 << 15
 
 
 def tables_of(store: Store) -> dict[str, ScannedTable]:
@@ -45,6 +49,9 @@ def tables_of(store: Store) -> dict[str, ScannedTable]:
         wiki_map = WikiMap(store)
         tables["topics"] = _SmallTable(wiki_map.topics.select(["topic", "name"]))
         tables["subtopics"] = _SmallTable(wiki_map.subtopics.select(["subtopic", "name"]))
+    if has_mentions(store):
+        tables["suggestions"] = _SuggestionsTable(MentionTables(store), pages)
+        tables["anchors"] = _AnchorsTable(MentionTables(store), pages)
     return tables
 
 
@@ -68,6 +75,43 @@ class _SmallTable(ScannedTable):
     def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
         for batch in self._table.to_batches():
             yield [batch[name] for name in scan.columns]
+
+
+class _SuggestionsTable(ScannedTable):
+    schema = pa.schema([(name, pa.float64() if name == "score" else pa.large_string()) for name in SUGGESTION_COLUMNS])
+
+    def __init__(self, tables: MentionTables, pages: TitleColumn) -> None:
+        self._tables = tables
+        self._pages = pages
+        self.rows = tables.facts.suggestions
+
+    def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
+        numbers = self._tables.suggestions.numbers
+        needs_sentences = "text" in scan.columns or "context" in scan.columns
+        for start in range(0, self.rows, _SUGGESTIONS_IN_A_BATCH):
+            rows = np.arange(start, min(start + _SUGGESTIONS_IN_A_BATCH, self.rows))
+            columns = {end: self._pages.take(numbers(end)[rows]) for end in ("source", "target") if end in scan.columns}
+            columns["score"] = number_array(numbers("score")[rows])
+            if needs_sentences:
+                sentences = sentences_of(self._tables, rows)
+                columns |= {"text": sentences["text"], "context": contexts_of(sentences)}
+            yield [columns[name] for name in scan.columns]
+
+
+class _AnchorsTable(ScannedTable):
+    schema = pa.schema(
+        [("text", pa.large_string()), ("target", pa.large_string()), ("links", pa.int32()), ("mentions", pa.int32())]
+    )
+
+    def __init__(self, tables: MentionTables, pages: TitleColumn) -> None:
+        self._tables = tables
+        self._pages = pages
+        self.rows = tables.facts.anchors
+
+    def batches(self, scan: Scan) -> Iterator[list[pa.Array]]:
+        for batch in self._tables.batches(ANCHORS):
+            targets = as_numpy(batch["target"], np.int32)
+            yield [self._pages.take(targets) if name == "target" else batch[name] for name in scan.columns]
 
 
 class _RedirectsTable(ScannedTable):

@@ -20,6 +20,7 @@ from wikigraph.read.xml.header import Dump
 from wikigraph.read.xml.page_kernels import MAX_TITLE_BYTES, TEXT, TITLE
 from wikigraph.read.xml.pages import Page, PlainPages
 from wikigraph.wiki.drops import Drop
+from wikigraph.wiki.link_texts import EndingLetters, without_emphasis
 from wikigraph.wiki.tally import LABEL, LINKS, PAGES
 
 # `\[\[(?!\[)((?:(?!\[\[|\]\]).)*)\]\]`, written so that it never backtracks.
@@ -45,19 +46,20 @@ _VERDICTS = {
 class JudgedPage(NamedTuple):
     """`verdicts` has an entry for each link of the page `source`.
 
-    The links that are kept have one in `targets`, and one in `written`, which is all that stood in their brackets.
+    The links that are kept have one in `targets`, and one in `links`, whose group 1 is all that stood in the brackets.
     """
 
     source: str
     verdicts: list[int]
     targets: list[str]
-    written: list[str]
+    links: list[regex.Match[str]]
 
 
 def judge_page(page: Page) -> JudgedPage:
     source = page.title.strip(_SPACE).lower()
-    judged = JudgedPage(source, verdicts=[], targets=[], written=[])
-    for written in _LINK.findall(page.text):
+    judged = JudgedPage(source, verdicts=[], targets=[], links=[])
+    for link in _LINK.finditer(page.text):
+        written = link[1]
         target, _, _ = written.partition("|")
         target = target.strip(_SPACE).lower()
         if not target or not source:
@@ -71,7 +73,7 @@ def judge_page(page: Page) -> JudgedPage:
         else:
             verdict = fast.KEPT
             judged.targets.append(target)
-            judged.written.append(written)
+            judged.links.append(link)
         judged.verdicts.append(verdict)
     return judged
 
@@ -152,7 +154,8 @@ def _links_that_share(source: str, targets: list[str]) -> Links:
 class LabelScanner:
     """The Scanner of the simple rules for links with their labels. It makes Links, and has no kernel."""
 
-    def __init__(self, _: Dump) -> None:
+    def __init__(self, ending_letters: EndingLetters, _: Dump) -> None:
+        self._ending_letters = ending_letters
         self._titles = StringBuffer()
         # For each page, an array that has the page's number in `_titles` once for each of its links.
         self._sources: list[Ints] = []
@@ -171,8 +174,9 @@ class LabelScanner:
     def add_parsed(self, page: Page) -> None:
         judged = judge_page(page)
         texts = []
-        for target, written in zip(judged.targets, judged.written, strict=True):
-            label = written.split("|", 1)[-1]  # Without a pipe, it is the target as written.
+        for target, link in zip(judged.targets, judged.links, strict=True):
+            label = link[1].split("|", 1)[-1]  # Without a pipe, it is the target as written.
+            label = without_emphasis(label) + self._ending_letters.ending_at(page.text, link.end())
             texts.append(target.encode())
             texts.append(_LINE_BREAK.sub(" ", label).encode())
         self._targets_and_labels.extend(texts)

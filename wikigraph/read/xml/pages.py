@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from wikigraph.columns.strings import Spans
 from wikigraph.native.arrays import Bytes, Ints, padded
 from wikigraph.read.xml.page_kernels import FIELD_COLUMNS, ID, MODEL, NAMESPACE, REDIRECT, TEXT, TIMESTAMP, TITLE
 
@@ -62,6 +63,10 @@ class PlainPages(NamedTuple):
     def lengths(self, column: int) -> Ints:
         """The length of one field in each page, in bytes of XML."""
         return self.table[:, column + 1] - self.table[:, column]
+
+    def spans(self, column: int) -> Spans:
+        """One field of each page, still escaped."""
+        return Spans(self.data, self.table[:, column].copy(), self.table[:, column + 1].copy())
 
     def field(self, row: int, column: int) -> str | None:
         """The unescaped text of a page's field, or None if the page lacks the field."""

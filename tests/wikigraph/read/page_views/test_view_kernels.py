@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from wikigraph.columns.strings import Strings
 from wikigraph.engine.choice import open_engine
-from wikigraph.index.added_columns.viewed_pages import HashedTitles
+from wikigraph.index.title_rows import HashedTitles
+from wikigraph.io.scratch import Allowance
 from wikigraph.read.page_views.rows import RowScanner
 from wikigraph.store.tables import MappedTable
 
@@ -78,9 +79,9 @@ def test_titles_are_found_as_in_a_dict():
     hashes = sought.hashes()
     assert np.isin(hashes[1::2], hashes[::2]).any()
     with open_engine() as engine:
-        engine.driver_bytes = 1000  # The slots go to a scratch file.
-        rows = HashedTitles(engine, table_of(known, 70_000)).rows_of(sought)
+        allocate = Allowance(1000, engine.scratch_directory).zeros  # The slots go to a scratch file.
+        rows = HashedTitles(table_of(known, 70_000), allocate).rows_of(sought)
         assert rows.tolist() == [-1 if n % 2 else n // 2 for n in range(600_000)]
         for count in range(4):
-            rows = HashedTitles(engine, table_of(known[:count], 2)).rows_of(sought.select(slice(0, 8, 2)))
+            rows = HashedTitles(table_of(known[:count], 2), allocate).rows_of(sought.select(slice(0, 8, 2)))
             assert rows.tolist() == [*range(count), *[-1] * (4 - count)]

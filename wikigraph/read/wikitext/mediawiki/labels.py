@@ -12,12 +12,14 @@ from wikigraph.read.wikitext.mediawiki.block import PageLinks
 from wikigraph.read.wikitext.mediawiki.brackets import CLOSE, HIDDEN, OPEN
 from wikigraph.read.wikitext.mediawiki.kernels import LINES
 from wikigraph.read.wikitext.mediawiki.kernels.links import LABEL_ITEM
+from wikigraph.wiki.link_texts import EMPHASIS_MARKS
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 # A label is cut from preprocessed text. These replacements, in this order, make it readable again.
 _REPLACEMENTS = {
+    **dict.fromkeys(EMPHASIS_MARKS, ""),
     # Templates get their braces back.
     f"{OPEN} ": "{{",
     f" {CLOSE}": "}}",
@@ -56,6 +58,9 @@ def _label_of_each_title(items: Spans, is_label: Flags) -> Strings:
 def _readable(labels: "pa.Array") -> Strings:
     import pyarrow.compute as pc  # Only labels need it, and it takes a while to import.
 
+    # Few labels have anything to replace, so only those take all the passes.
+    has_markup = pc.match_substring_regex(labels, r"[\x00-\x1f]|''")
+    changed = labels.filter(has_markup)
     for old, new in _REPLACEMENTS.items():
-        labels = pc.replace_substring(labels, old, new)
-    return Strings.from_arrow(labels)
+        changed = pc.replace_substring(changed, old, new)
+    return Strings.from_arrow(pc.replace_with_mask(labels, has_markup, changed))

@@ -49,7 +49,7 @@ def read_redirect(page: Page, wiki: Conventions) -> tuple[Link | None, str]:
     The target that the dump names is preferred, since the wiki knows its own spellings of #REDIRECT. Some exports flag
     no redirect, so a page that starts with one of the wiki's `redirect_words` is a redirect too.
     """
-    match = _REDIRECT.match(page.text) if page.model in _WIKITEXT_MODELS else None
+    match = _REDIRECT.match(page.text) if is_wikitext(page) else None
     rest = page.text[match.end() :] if match else page.text
     if page.redirect:
         return _as_link(parse_title(without_delete(page.redirect), wiki)), rest
@@ -74,6 +74,10 @@ def written_redirect_target(page: Page) -> str:
     return " ".join(target.split())
 
 
+def is_wikitext(page: Page) -> bool:
+    return page.model in _WIKITEXT_MODELS
+
+
 def has_links(page: Page) -> bool:
     """Whether MediaWiki looks for links in this kind of page at all."""
     return page.model in _MODELS_WITH_LINKS
@@ -87,7 +91,7 @@ def text_links(text: str, source: str, wiki: Conventions) -> Iterator[Link]:
         label = text[label_start:label_end]
         link = _bracketed_link(target, label, source, wiki)
         if not holds_links:
-            yield link
+            yield _with_ending(link, wiki.ending_letters.ending_at(text, label_end + len("]]")))
         if link is Drop.FILE:
             if ends is None:
                 ends = scope_ends(text)
@@ -139,6 +143,10 @@ def _bracketed_link(target: str | None, label: str, source: str, wiki: Conventio
         return Drop.INVALID_TITLE
     link = target_link(shown, source, wiki)
     return link if isinstance(link, Drop) else link._replace(label=label or target)
+
+
+def _with_ending(link: Link, ending: str) -> Link:
+    return link if isinstance(link, Drop) else link._replace(label=link.label + ending)
 
 
 def _is_redirect_word(word: str, wiki: Conventions) -> bool:

@@ -97,7 +97,7 @@ class MediaWikiScanner:
     def __init__(self, settings: Settings, _: Dump) -> None:
         self._settings = settings
         self._wiki = settings.wiki
-        self._work = _new_workspace()
+        self._work = new_workspace()
         self._heads = StringBuffer(_HEADS_BYTES)
         self._items = StringBuffer()
         # These two get an array for each run of pages that is added, with an entry for each page.
@@ -111,7 +111,7 @@ class MediaWikiScanner:
         return self._heads.size + self._items.size
 
     def add_plain(self, pages: PlainPages) -> None:
-        self._fit_workspace_to(pages)
+        self._work = with_room_for(self._work, int(pages.lengths(TEXT).max(initial=0)))
         while len(pages.table):
             done, why_stopped = self._run_kernel(pages)
             if why_stopped == NO_ROOM:
@@ -159,11 +159,6 @@ class MediaWikiScanner:
         self._facts = []
         self._tally[:] = 0
         return block, counts
-
-    def _fit_workspace_to(self, pages: PlainPages) -> None:
-        longest = MAX_TITLE_BYTES + int(pages.lengths(TEXT).max(initial=0))
-        if longest > len(self._work.raw) // 2:
-            self._work = self._work._replace(raw=new_bytes(2 * longest), text=new_bytes(2 * longest))
 
     def _run_kernel(self, pages: PlainPages) -> tuple[int, int]:
         """Add pages until the kernel stops. Returns how many were added, and NO_ROOM or UNSURE if that is not all."""
@@ -241,7 +236,7 @@ class MediaWikiScanner:
         return self._settings.marked(title.namespace, title.text(self._wiki))
 
 
-def _new_workspace() -> Workspace:
+def new_workspace() -> Workspace:
     """The arrays for a page's text start empty, and grow with the longest page."""
     return Workspace(
         raw=new_bytes(0),
@@ -250,6 +245,13 @@ def _new_workspace() -> Workspace:
         lined=np.empty((_MOST_NESTING, 3), np.int64),
         scratch=np.empty((3, 2 * MAX_TITLE_BYTES), np.uint8),
     )
+
+
+def with_room_for(work: Workspace, text_bytes: int) -> Workspace:
+    longest = MAX_TITLE_BYTES + text_bytes
+    if longest <= len(work.raw) // 2:
+        return work
+    return work._replace(raw=new_bytes(2 * longest), text=new_bytes(2 * longest))
 
 
 def _title_and_namespace(page: Page, wiki: Conventions) -> tuple[str, int]:

@@ -68,6 +68,7 @@ def kernel_tables(
         capitals=_capitals_on(wiki),
         case=case_table(),
         tags=_tag_table(),
+        ending_letters=wiki.ending_letters.as_flags(),
         wanted=np.array(sorted(wanted or ()), np.int64),
         reads_categories=reads_categories,
         reads_labels=reads_labels,

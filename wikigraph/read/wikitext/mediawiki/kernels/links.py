@@ -45,7 +45,7 @@ from wikigraph.native.simd import (
 from wikigraph.native.spans import NEWLINE, copy_span, find_byte, same_span, trimmed
 from wikigraph.native.utf8 import AMPERSAND
 from wikigraph.read.wikitext.mediawiki.kernels import CLOSE, LINES, NAME_FOLLOWS, NO_ROOM, OPEN, UNSURE
-from wikigraph.read.wikitext.mediawiki.kernels.markup import mark_templates, strip, unescape
+from wikigraph.read.wikitext.mediawiki.kernels.markup import NO_SEAM, mark_templates, strip, unescape
 from wikigraph.read.wikitext.mediawiki.kernels.pictures import find_link_parameter, may_have_link_parameter
 from wikigraph.read.wikitext.mediawiki.kernels.titles import (
     FILE,
@@ -74,6 +74,7 @@ from wikigraph.read.xml.page_kernels import (
 )
 from wikigraph.read.xml.page_kernels import TITLE as PAGE_TITLE
 from wikigraph.read.xml.pages import PlainPages
+from wikigraph.wiki.ending_kernels import end_of_ending
 
 WANTED, UNWANTED, MEMBER = map(ord, "+-*")
 LABEL_ITEM = ord(")")
@@ -119,6 +120,18 @@ def _add_item(kind: int, span: Span, items: Buffer, count: int) -> int:
     out[at] = kind
     offsets[count + 1] = copy_span(text, start, end - start, out, at + 1)
     return count + 1
+
+
+@helper
+def _add_label(label: Span, size: int, tables: Tables, items: Buffer, count: int) -> int:
+    """Append a label, and the ending that follows its brackets. Returns the new number of items, or NO_ROOM."""
+    text, start, end = label
+    ending = end + 2
+    ending_length = end_of_ending(text, ending, size, tables.ending_letters) - ending
+    count = _add_item(LABEL_ITEM, (text, start, end + ending_length), items, count)  # This takes the room for both.
+    if count >= 0:
+        copy_span(text, ending, ending_length, items.data, items.offsets[count] - ending_length)
+    return count
 
 
 @helper
@@ -189,7 +202,8 @@ def _find_links(work: Workspace, size: int, tables: Tables, found: ScanOutput, c
                     continue
                 unlabelled = count
                 if tables.reads_labels and inner:
-                    count = _add_item(LABEL_ITEM, (text, end + 1 if has_label else start, at), found.items, count)
+                    label = text, end + 1 if has_label else start, at
+                    count = _add_label(label, size, tables, found.items, count)
                 if count < 0 or count + 3 > len(offsets) or offsets[count] + _ITEM_ROOM > len(out):
                     return NO_ROOM
                 verdict = INVALID
@@ -390,7 +404,7 @@ def read_pages(
                     heads[head_end], (heads, head_end + 1, head_offsets[head + 2]), found.items, count
                 )
         if is_read and new_count >= 0 and (reads_redirects or not may_redirect):
-            size = strip(work, body, size, tables)
+            size = strip(work, body, size, tables, NO_SEAM)
             if size < 0 or (tables.is_semantic and _may_be_semantic(text, size)):
                 return done, count, UNSURE
             if not mark_templates(text, size, stack, NAME_FOLLOWS if tables.reads_templates else _SPACE):

@@ -24,6 +24,7 @@ from wikigraph.read.wikitext.mediawiki.kernels.titles import Tables, Workspace
 
 # The kinds of tag in `Tables.tags`. The rules in Python explain them. A gallery is the one tag with lines read here.
 WITHOUT_LINKS, WITH_WIKITEXT, WITH_LINES, GALLERY, WITH_CONTENT_REMOVED, REMOVED = range(6)
+NO_SEAM = 0
 _LESS, _GREATER, _SPACE, _QUESTION, _NEWLINE = map(ord, "<> ?\n")
 _BRACES, _BRACKETS, _SCOPE = range(3)
 
@@ -97,9 +98,16 @@ def _skip_comment(text: Bytes, at: int, end: int) -> int:
 
 
 @helper
-def strip(work: Workspace, at: int, end: int, tables: Tables) -> int:
+def _leave_seam(seam: int, out: Bytes, written: int) -> int:
+    out[unsigned(written)] = seam
+    return written + (seam != NO_SEAM)
+
+
+@helper
+def strip(work: Workspace, at: int, end: int, tables: Tables, seam: int) -> int:
     """Deal with comments and tags, from `raw` to `text`, and return the new length, never more than the old.
 
+    A comment or a tag that vanishes leaves the byte `seam`, unless that is NO_SEAM.
     Each tag with lines that is handed back gets a row of `lined`. Returns UNSURE if that or `stack` is full.
     A row of `stack` describes an enclosing scope: its end, the index at which it goes on, and a set of bits for the
     tags that are known never to close in it.
@@ -123,6 +131,7 @@ def strip(work: Workspace, at: int, end: int, tables: Tables) -> int:
             continue
         if start + 4 <= end and starts_with(text, start, "<!--"):
             at = _skip_comment(text, start + 4, end)
+            written = _leave_seam(seam, out, written)
             continue
         row = -1 if never_closed & no_more_brackets else _tag_at(text, start + 1, end, tags)
         at = (start if row < 0 else find_byte(text, start, end, _GREATER)) + 1
@@ -152,6 +161,8 @@ def strip(work: Workspace, at: int, end: int, tables: Tables) -> int:
             elif kind == WITH_LINES:
                 lined[lined_count, 0], lined[lined_count, 1] = start, at
                 lined_count += 1
+        else:
+            written = _leave_seam(seam, out, written)
 
 
 @helper

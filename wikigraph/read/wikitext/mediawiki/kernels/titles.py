@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wikigraph.native.arrays import Bytes, Ids, Ints
+from wikigraph.native.arrays import Bytes, Flags, Ids, Ints
 from wikigraph.native.jit import helper, long_helper
 from wikigraph.native.simd import (
     NONE,
@@ -65,6 +65,8 @@ class Tables(NamedTuple):
     case: Ids
     # A row for each tag: its kind, the length of its name, and the name in lower case.
     tags: Bytes
+    # For each code point, whether a link's ending can have it.
+    ending_letters: Flags
     # The numbers of the wanted namespaces. If it is empty, all are wanted.
     wanted: Ints
     reads_categories: bool

@@ -1,0 +1,37 @@
+"""List the links that are missing, the best first.
+
+A row says that the page `source` has `text` in the sentence `context`, and could link it
+to `target`. `score` is the chance that this wiki's editors would make the link.
+`wikigraph mentions` must have run first. The filters are those of `pages`.
+
+examples:
+  wikigraph suggest index --from Truru --details
+  wikigraph suggest index --to Truru --min-score 0.8
+  wikigraph suggest index --incoming --orphans --min-score 0 --each 1
+"""
+
+import argparse
+
+import wikigraph
+from jobs.cli import answers, arguments
+from jobs.cli.console import Console
+from jobs.cli.running import main
+from wikigraph.options import PageOptions, SuggestOptions, declared
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    answers.add_index(parser)
+    answers.add_output(parser)
+    arguments.add_options(parser, SuggestOptions, "the suggestions")
+    arguments.add_options(parser, PageOptions, "only from the pages, or with --incoming to the pages")
+
+
+def run(args: argparse.Namespace, console: Console) -> None:
+    options = {name: getattr(args, name) for name in declared(SuggestOptions)}
+    wiki = wikigraph.Index(args.index)
+    table, total = wiki.suggest_and_count(limit=answers.limit_of(args), **options, **answers.filters_of(args))
+    answers.show(table, args, console, total, inputs=answers.listed_files(args))
+
+
+if __name__ == "__main__":
+    main()

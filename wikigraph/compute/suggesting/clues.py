@@ -1,0 +1,137 @@
+"""Describes each candidate by the numbers that the model learns from. Machine learning calls those features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikigraph.compute.suggesting import nearness_kernels as near
+from wikigraph.compute.suggesting import token_kernels as tokenising
+from wikigraph.compute.suggesting.articles import Articles
+from wikigraph.compute.suggesting.candidates import Candidates, find_candidates
+from wikigraph.compute.suggesting.knowledge import Knowledge
+from wikigraph.compute.suggesting.list_kernels import are_listed, offsets_of_owners
+from wikigraph.native.arrays import Array, Flags, Float32s, Int32s, Records
+
+
+@dataclass(frozen=True)
+class DescribedCandidates:
+    """`clues` has a row for each candidate. `place` is the mention that would become the link."""
+
+    article: Int32s
+    target: Int32s
+    is_linked: Flags
+    place: Records
+    clues: Float32s
+
+
+def describe_candidates(articles: Articles, knowledge: Knowledge, *, as_if_unlinked: bool) -> DescribedCandidates:
+    """The candidates that may be suggested; or if the articles are taken `as_if_unlinked`, also those that they link."""
+    candidates = find_candidates(articles, knowledge, as_if_unlinked=as_if_unlinked)
+    best = candidates.best
+    source = articles.pages[best.article]
+    is_itself = best.target == source
+    is_wanted = knowledge.facts.may_be_target[best.target] & ~is_itself
+    if not as_if_unlinked:
+        is_wanted &= ~best.is_linked & (candidates.place["flags"] & tokenising.LINKED == 0)
+    wanted = np.flatnonzero(is_wanted)
+
+    # The article's links to its other candidates would give the answer away.
+    weights = np.where(is_itself, np.float32(0), np.minimum(candidates.weight, 1))
+    columns = [
+        *_clues_of_text(candidates),
+        *_clues_of_place(candidates),
+        *_clues_of_pages(candidates, articles, knowledge, weights),
+        *_clues_of_nearness(candidates, articles, knowledge, weights),
+    ]
+    clues = np.empty((len(columns), len(wanted)), np.float32)
+    for row, column in enumerate(columns):
+        clues[row] = column[wanted]
+    return DescribedCandidates(
+        article=best.article[wanted].astype(np.int32),
+        target=best.target[wanted],
+        is_linked=best.is_linked[wanted],
+        place=candidates.place[wanted],
+        clues=clues.T,
+    )
+
+
+def _clues_of_text(candidates: Candidates) -> list[Array]:
+    """How the wiki's other pages treat the text."""
+    best = candidates.best
+    return [
+        best.merit,
+        candidates.weight,
+        best.merit / candidates.merit_of_text,
+        best.kind,
+        best.form,
+        best.pages,
+        best.links,
+        best.other_case_links,
+        (best.linking + 0.5) / (best.pages + 1),
+        (best.links + 0.5) / (best.linking + 1),
+        best.pages - best.linking,
+        candidates.reading_count,
+        candidates.mention_count,
+    ]
+
+
+def _clues_of_place(candidates: Candidates) -> list[Array]:
+    """What the mention looks like, and what stands around it."""
+    mention = candidates.mention
+    return [
+        mention["last"] - mention["first"],
+        mention["letters"],
+        mention["ending_bytes"],
+        mention["kind"],
+        mention["before"],
+        mention["after"],
+        mention["flags"] & (tokenising.BOLD | tokenising.ITALIC),
+        mention["flags"] & (tokenising.IN_LIST | tokenising.IN_TABLE),
+        mention["section"],
+        mention["first"],
+        mention["first"] / candidates.token_counts[candidates.best.article],
+        candidates.longer_rival,
+        candidates.shorter_rival,
+    ]
+
+
+def _clues_of_pages(candidates: Candidates, articles: Articles, knowledge: Knowledge, weights: Float32s) -> list[Array]:
+    """What the article and the target are like. A rank would tell of the very link, and so is not among these."""
+    best = candidates.best
+    source = articles.pages[best.article]
+    links_in, links_out, facts = knowledge.graph.links_in, knowledge.graph.links_out, knowledge.facts
+    token_counts = candidates.token_counts[best.article]
+    expected_links = np.bincount(best.article, weights)[best.article]
+    was_linked = are_listed(links_out.offsets, links_out.neighbours, source, best.target)
+    target_links_in = links_in.counts_of(best.target) - was_linked
+    return [
+        token_counts,
+        expected_links / token_counts,
+        facts.red_links[source] / token_counts,
+        facts.is_disambiguation[source],
+        links_in.counts_of(source),
+        are_listed(links_in.offsets, links_in.neighbours, source, best.target),
+        target_links_in,
+        (best.links + 0.5) / (target_links_in + 1),
+        links_out.counts_of(best.target),
+        facts.text_bytes[best.target],
+    ]
+
+
+def _clues_of_nearness(
+    candidates: Candidates, articles: Articles, knowledge: Knowledge, weights: Float32s
+) -> list[Array]:
+    best = candidates.best
+    graph = knowledge.graph
+    offsets = offsets_of_owners(best.article, len(articles.pages))
+    lists = near.CandidateLists(articles.pages, offsets, best.target, weights)
+    nearness = np.zeros((len(near.NEARNESS), len(weights)), np.float32)
+    pages = graph.links_out.pages
+    near.measure_nearness(lists, graph, np.zeros(pages, np.int32), np.zeros(pages, np.bool_), nearness)
+    weight_of_others = np.bincount(best.article, weights)[best.article] - weights + 1
+    return [
+        *nearness,
+        nearness[near.TO_OTHERS] / weight_of_others,
+        nearness[near.TO_OTHERS] / (graph.links_out.counts_of(best.target) + 1),
+        nearness[near.FROM_OTHERS] / weight_of_others,
+    ]

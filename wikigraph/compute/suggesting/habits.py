@@ -1,0 +1,76 @@
+"""What a sample of articles shows of how a wiki is written. This takes the place of lists of words for each language."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from wikigraph.columns.strings import Strings
+from wikigraph.compute.suggesting.articles import keys_of
+from wikigraph.compute.suggesting.characters import character_table
+from wikigraph.compute.suggesting.mention_kernels import LONGEST_ENDING, ending_table
+from wikigraph.compute.suggesting.token_kernels import Alphabet
+from wikigraph.native.arrays import Ints, Words
+from wikigraph.wiki.link_texts import EndingLetters
+from wikigraph.wiki.prose import CITATION, GAP, HEADING, ITEM, LINK_END, SEAM
+
+_MOST_ENDINGS = 100
+# A slip of one editor is no habit.
+_LEAST_USES_OF_AN_ENDING = 3
+_LETTER = regex.compile(r"\p{L}")
+
+
+class Habits(NamedTuple):
+    """What the kernels need to know of a wiki's writing."""
+
+    alphabet: Alphabet
+    # The usual endings of links, as `ending_table` lays them out.
+    endings: Words
+    # The ascending keys of the headings under which articles list their sources.
+    reference_headings: Ints
+
+
+def learn_habits(sample: Sequence[str], ending_letters: EndingLetters) -> Habits:
+    """The `sample` has the prose of some articles."""
+    headings = Strings.of(heading.encode() for heading in reference_headings(sample))
+    return Habits(
+        Alphabet(character_table(), ending_letters.as_flags()),
+        endings=ending_table(usual_endings(sample, ending_letters)),
+        reference_headings=np.sort(keys_of(headings.spans())),
+    )
+
+
+def usual_endings(sample: Sequence[str], ending_letters: EndingLetters) -> list[str]:
+    """The endings that editors join to links, such as the "s" of `[[planet]]s`, the most used first."""
+    uses = Counter[str]()
+    for prose in sample:
+        link_ends = regex.finditer(rf"{chr(LINK_END)}(?=\w)", prose)
+        uses.update(ending_letters.ending_at(prose, link_end.end()) for link_end in link_ends)
+    usual = [ending for ending, count in uses.most_common() if count >= _LEAST_USES_OF_AN_ENDING]
+    return [ending for ending in usual if 0 < len(ending.encode()) <= LONGEST_ENDING][:_MOST_ENDINGS]
+
+
+def reference_headings(sample: Sequence[str]) -> list[str]:
+    """The headings, such as "References" and "External links", of which at least half the sections list sources."""
+    sections = Counter[str]()
+    listing_sources = Counter[str]()
+    for prose in sample:
+        _lead, *others = prose.split(chr(HEADING))
+        for section in others:
+            heading, *lines = filter(None, section.split("\n")) if section.strip("\n") else [""]
+            if lines:
+                sections[heading] += 1
+                listing_sources[heading] += _lists_sources(lines)
+    return [heading for heading, count in listing_sources.items() if 2 * count >= sections[heading]]
+
+
+def _lists_sources(lines: list[str]) -> bool:
+    """Whether a section is a list with a citation in it, or has nothing but a template or a tag for its footnotes."""
+    with_words = [line for line in lines if _LETTER.search(line) or line.startswith(chr(CITATION))]
+    if not with_words:
+        return any(chr(GAP) in line or chr(SEAM) in line for line in lines)
+    citations = sum(line.startswith(chr(CITATION)) for line in with_words)
+    items = sum(line.startswith(chr(ITEM)) for line in with_words)
+    return citations > 0 and citations + items == len(with_words)
