@@ -21,6 +21,7 @@ from benchmarks.probes.latency import report_latency
 from benchmarks.probes.paths import report_paths
 from benchmarks.probes.related import report_related
 from benchmarks.probes.star import report_star
+from benchmarks.suggestions import full_mentions, mentions, suggestion_quality
 from benchmarks.views import views
 from benchmarks.work_lists import filters, lookup, query
 
@@ -377,7 +378,17 @@ def cluster(inputs):
 CASES = [
     sample, links, bzip2, languages, modern, ranks, large_ranks, converged, index, index_xml, questions, paths, related,
     sql, explore, weights, history, bounds, dialects, gil, filtering, live, tasks, processes, wordcount, star, spark,
-    cluster, filters, lookup, query, views, measures, planted_map, map_quality,
+    cluster, filters, lookup, query, views, measures, planted_map, map_quality, mentions, suggestion_quality,
 ]  # fmt: skip
 # These need 50 GB of disk more, so they run only when named.
-FULL_SIZE = [full_index, full_questions, full_sql, full_links, full_ranks, full_converged, full_gil, full_map]
+FULL_SIZE = [
+    full_index,
+    full_questions,
+    full_sql,
+    full_links,
+    full_ranks,
+    full_converged,
+    full_gil,
+    full_map,
+    full_mentions,
+]

@@ -53,7 +53,9 @@ class Wiki:
         with open(path, "w", encoding="utf-8") as file:
             file.write(self.header)
             for title, text in self.pages.items():
-                file.write(f"<page><title>{escape(title)}</title><revision><text>{escape(text)}</text></revision></page>\n")
+                file.write(
+                    f"<page><title>{escape(title)}</title><revision><text>{escape(text)}</text></revision></page>\n"
+                )
             file.write("</mediawiki>\n")
 
     def target_of(self, link):

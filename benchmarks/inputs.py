@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 import wikigraph
+from benchmarks.anchors import write_many_anchors
 from benchmarks.graphs import GeneratedGraph, make_titles, write_rows
 from benchmarks.skewed import FiledWiki
 from benchmarks.wikis import GeneratedWiki
@@ -77,6 +78,9 @@ class Inputs:
             "3m-pages-index": lambda path: wikigraph.Index.build(self["3m-pages"], path),
             "1m-topics-index": partial(self._planted_topics, 1_000_000),
             "7m-topics-index": partial(self._planted_topics, 7_000_000),
+            "1gb-index": lambda path: wikigraph.Index.build(self["1gb.xml"], path),
+            "30m-anchors.xml": lambda path: write_many_anchors(self._words(), path),
+            "30m-anchors-index": lambda path: wikigraph.Index.build(self["30m-anchors.xml"], path),
             "sql": partial(self._sql_tables, 1 / 32),
             "sql-10": partial(self._sql_tables, 10 / 32),
             "9m-weighted.tsv": partial(self._with_weights, "9m.tsv"),

@@ -25,7 +25,7 @@ class MentionOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class SuggestOptions(Options):
-    """Which suggestions are given. A suggestion's *source* is the page to edit, and its *target* the page to link to."""
+    """Which suggestions are given. The *source* of one is the page to edit, and its *target* the page to link to."""
 
     from_: str | None = option(None, "only the links that this page could have", metavar="TITLE")
     to: str | None = option(None, "only the links that could lead to this page", metavar="TITLE")

@@ -13,20 +13,19 @@ from wikigraph.compute.suggesting.token_kernels import write_keys
 from wikigraph.native import PADDING
 from wikigraph.native.arrays import Array, Bytes, Flags, Int32s, Ints, padded
 
-_CODEC = "zstd"
-_QUICKEST_LEVEL = 1
+_CODEC = "lz4"
 
 
 @dataclass(frozen=True, slots=True)
 class CompressedStrings:
-    """Strings at about a third of their size. The prose of a large wiki waits in scratch files."""
+    """Strings at about 60% of their size. The prose of a large wiki waits in scratch files."""
 
     data: Bytes
     offsets: Ints
 
     @staticmethod
     def of(strings: Strings) -> "CompressedStrings":
-        compressed = pa.Codec(_CODEC, _QUICKEST_LEVEL).compress(strings.joined())
+        compressed = pa.Codec(_CODEC).compress(strings.joined())
         return CompressedStrings(np.frombuffer(compressed, np.uint8).copy(), strings.offsets)
 
     def unpacked(self) -> Strings:

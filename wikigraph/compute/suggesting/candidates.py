@@ -18,7 +18,7 @@ from wikigraph.compute.suggesting.list_kernels import are_listed, places_in_list
 from wikigraph.compute.suggesting.mention_kernels import FORMS, HAS_ENDING, HAS_LETTER, weigh_overlaps
 from wikigraph.compute.suggesting.mentions import ExistingLinks, mentions_in, paired, unpaired
 from wikigraph.compute.suggesting.token_kernels import IS_CAPITALISED, LINKED
-from wikigraph.native.arrays import Array, Flags, Float32s, Int32s, Ints, Records
+from wikigraph.native.arrays import Array, Flags, Float32s, Floats, Int32s, Ints, Records
 
 # A name counts as so much of a link, by its kind: link text, short name, redirect, title.
 _LINKS_OF_A_NAME = np.array([0, 0.15, 0.3, 0.5], np.float32)
@@ -27,6 +27,9 @@ _SHARE_OF_OTHER_CASE = 0.1
 _LEAST_MERIT = 0.01
 # An orphan keeps about so many of the pages that have its name, however many they are.
 _TRIES_FOR_AN_ORPHAN = 100
+# A smaller count has too few examples for the model to learn it by heart.
+_LEAST_BLURRED = 6
+_SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 # A suggestion goes to an earlier mention than its best one if that has at least this share of its merit.
 _SHARE_OF_BEST_MERIT = 0.5
 
@@ -46,9 +49,9 @@ class Readings:
     form: Ints
     is_linked: Flags
     pages: Int32s
-    links: Int32s
+    links: Array
     other_case_links: Int32s
-    linking: Int32s
+    linking: Array
     merit: Float32s
 
     def take(self, rows: Array) -> Self:
@@ -81,14 +84,14 @@ def find_candidates(articles: Articles, knowledge: Knowledge, *, as_if_unlinked:
     """Unless the articles are taken `as_if_unlinked`, a place is inside a link only if the target has no other."""
     mentions, token_counts = mentions_in(articles, knowledge.search)
     starts_with_word = mentions["kind"] <= kinds.UNSPACED
-    mentions = mentions[starts_with_word & (mentions["flags"] & HAS_LETTER > 0)]
+    mentions = mentions.compress(starts_with_word & (mentions["flags"] & HAS_LETTER > 0))
     uses, use_of_mention = np.unique(paired(mentions["article"], mentions["entry"]), return_inverse=True)
-    readings = _promising(_readings_of(uses, articles, knowledge), articles, knowledge)
+    readings = _promising(_readings_of(uses, articles, knowledge, as_if_unlinked=as_if_unlinked), articles, knowledge)
 
     merit_of_use = np.zeros(len(uses), np.float32)
     np.maximum.at(merit_of_use, readings.use, readings.merit)
     has_reading = merit_of_use[use_of_mention] > 0
-    mentions = mentions[has_reading]
+    mentions = mentions.compress(has_reading)
     use_of_mention = use_of_mention[has_reading]
     merits = merit_of_use[use_of_mention]
     longer = np.zeros(len(mentions), np.float32)
@@ -120,19 +123,19 @@ def find_candidates(articles: Articles, knowledge: Knowledge, *, as_if_unlinked:
     places = np.minimum.reduceat(np.where(is_credible, chosen[order], len(mentions)), starts)
     return Candidates(
         best=readings.take(best),
-        mention=mentions[chosen[best]],
+        mention=mentions.take(chosen[best]),
         longer_rival=longer[chosen[best]],
         shorter_rival=shorter[chosen[best]],
         merit_of_text=merit_of_use[readings.use[best]],
         weight=weights[best],
         reading_count=np.diff(starts, append=len(order)),
         mention_count=np.add.reduceat(free_mentions[readings.use[order]], starts),
-        place=mentions[places],
+        place=mentions.take(places),
         token_counts=token_counts,
     )
 
 
-def _readings_of(uses: Ints, articles: Articles, knowledge: Knowledge) -> Readings:
+def _readings_of(uses: Ints, articles: Articles, knowledge: Knowledge, *, as_if_unlinked: bool) -> Readings:
     """Each use is a pair of an article and an entry."""
     lexicon = knowledge.search.lexicon
     owners, entries = unpaired(uses)
@@ -154,12 +157,26 @@ def _readings_of(uses: Ints, articles: Articles, knowledge: Knowledge) -> Readin
     kind = lexicon.kinds[senses]
     pages = knowledge.counts.pages[entry] - 1
     linking = knowledge.counts.linking[FORMS * senses + form] - is_linked
+    if as_if_unlinked:
+        links, linking = (blurred(counts, articles.pages[article], target) for counts in (links, linking))
     as_name = _LINKS_OF_A_NAME[kind]
     merit = (links + as_name + _SHARE_OF_OTHER_CASE * np.minimum(other_case_links, 3)) / (pages + 1)
     # No link is counted for a text with an ending, so the pages that link to the target at all must stand in.
     merit_with_ending = np.where(kind == LINK_TEXT, 0, (linking + as_name) / (2 * (pages + 1)))
     merit = np.where(form & HAS_ENDING, merit_with_ending, merit).astype(np.float32)
     return Readings(article, use, target, kind, form, is_linked, pages, links, other_case_links, linking, merit)
+
+
+def blurred(counts: Array, sources: Int32s, targets: Int32s) -> Floats:
+    """Counts of links to the targets, with so much noise that a difference of one cannot be seen in a large one.
+
+    Taking out an article's own link would else give the answer away. If 900 pages link "Paris", the model would learn
+    that a count of 899 means yes and 900 no. The noise depends only on the two pages, and so is the same in each run.
+    """
+    noise = (paired(sources, targets).view(np.uint64) * _SCRAMBLER).view(np.int64) / 2.0**63
+    reach = np.where(counts < _LEAST_BLURRED, 0, np.minimum(np.sqrt(counts), counts / _LEAST_BLURRED))
+    result: Floats = counts + noise * reach
+    return result
 
 
 def _are_anchors(articles: Articles, owners: Ints, keys: Ints, targets: Int32s) -> Flags:

@@ -7,7 +7,7 @@ import numpy as np
 from wikigraph.compute.suggesting import nearness_kernels as near
 from wikigraph.compute.suggesting import token_kernels as tokenising
 from wikigraph.compute.suggesting.articles import Articles
-from wikigraph.compute.suggesting.candidates import Candidates, find_candidates
+from wikigraph.compute.suggesting.candidates import Candidates, blurred, find_candidates
 from wikigraph.compute.suggesting.knowledge import Knowledge
 from wikigraph.compute.suggesting.list_kernels import are_listed, offsets_of_owners
 from wikigraph.native.arrays import Array, Flags, Float32s, Int32s, Records
@@ -25,7 +25,7 @@ class DescribedCandidates:
 
 
 def describe_candidates(articles: Articles, knowledge: Knowledge, *, as_if_unlinked: bool) -> DescribedCandidates:
-    """The candidates that may be suggested; or if the articles are taken `as_if_unlinked`, also those that they link."""
+    """The candidates that may be suggested. If the articles are taken `as_if_unlinked`, their links are among those."""
     candidates = find_candidates(articles, knowledge, as_if_unlinked=as_if_unlinked)
     best = candidates.best
     source = articles.pages[best.article]
@@ -41,6 +41,7 @@ def describe_candidates(articles: Articles, knowledge: Knowledge, *, as_if_unlin
         *_clues_of_text(candidates),
         *_clues_of_place(candidates),
         *_clues_of_pages(candidates, articles, knowledge, weights),
+        *_clues_of_links_in(candidates, articles, knowledge, as_if_unlinked=as_if_unlinked),
         *_clues_of_nearness(candidates, articles, knowledge, weights),
     ]
     clues = np.empty((len(columns), len(wanted)), np.float32)
@@ -96,14 +97,12 @@ def _clues_of_place(candidates: Candidates) -> list[Array]:
 
 
 def _clues_of_pages(candidates: Candidates, articles: Articles, knowledge: Knowledge, weights: Float32s) -> list[Array]:
-    """What the article and the target are like. A rank would tell of the very link, and so is not among these."""
+    """What the article and the target are like."""
     best = candidates.best
     source = articles.pages[best.article]
     links_in, links_out, facts = knowledge.graph.links_in, knowledge.graph.links_out, knowledge.facts
     token_counts = candidates.token_counts[best.article]
     expected_links = np.bincount(best.article, weights)[best.article]
-    was_linked = are_listed(links_out.offsets, links_out.neighbours, source, best.target)
-    target_links_in = links_in.counts_of(best.target) - was_linked
     return [
         token_counts,
         expected_links / token_counts,
@@ -111,11 +110,23 @@ def _clues_of_pages(candidates: Candidates, articles: Articles, knowledge: Knowl
         facts.is_disambiguation[source],
         links_in.counts_of(source),
         are_listed(links_in.offsets, links_in.neighbours, source, best.target),
-        target_links_in,
-        (best.links + 0.5) / (target_links_in + 1),
         links_out.counts_of(best.target),
         facts.text_bytes[best.target],
     ]
+
+
+def _clues_of_links_in(
+    candidates: Candidates, articles: Articles, knowledge: Knowledge, *, as_if_unlinked: bool
+) -> list[Array]:
+    """How much the target is linked. Its rank would tell of the article's own link, and so is no clue."""
+    best = candidates.best
+    source = articles.pages[best.article]
+    links_out = knowledge.graph.links_out
+    has_own_link = are_listed(links_out.offsets, links_out.neighbours, source, best.target)
+    links_in: Array = knowledge.graph.links_in.counts_of(best.target) - has_own_link
+    if as_if_unlinked:
+        links_in = blurred(links_in, source, best.target)
+    return [links_in, (best.links + 0.5) / (links_in + 1)]
 
 
 def _clues_of_nearness(

@@ -1,4 +1,4 @@
-"""What a sample of articles shows of how a wiki is written. This takes the place of lists of words for each language."""
+"""What a sample of articles shows of how a wiki is written. No language needs a list of words."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,15 +10,15 @@ import regex
 from wikigraph.columns.strings import Strings
 from wikigraph.compute.suggesting.articles import keys_of
 from wikigraph.compute.suggesting.characters import character_table
-from wikigraph.compute.suggesting.mention_kernels import LONGEST_ENDING, ending_table
+from wikigraph.compute.suggesting.mention_kernels import LONGEST_ENDING, EndingTable, ending_table
 from wikigraph.compute.suggesting.token_kernels import Alphabet
-from wikigraph.native.arrays import Ints, Words
+from wikigraph.native.arrays import Ints
 from wikigraph.wiki.link_texts import EndingLetters
 from wikigraph.wiki.prose import CITATION, GAP, HEADING, ITEM, LINK_END, SEAM
 
 _MOST_ENDINGS = 100
-# A slip of one editor is no habit.
-_LEAST_USES_OF_AN_ENDING = 3
+# What is done only once or twice is no habit.
+_LEAST_USES = 3
 _LETTER = regex.compile(r"\p{L}")
 
 
@@ -26,8 +26,8 @@ class Habits(NamedTuple):
     """What the kernels need to know of a wiki's writing."""
 
     alphabet: Alphabet
-    # The usual endings of links, as `ending_table` lays them out.
-    endings: Words
+    # The usual endings of links.
+    endings: EndingTable
     # The ascending keys of the headings under which articles list their sources.
     reference_headings: Ints
 
@@ -48,7 +48,7 @@ def usual_endings(sample: Sequence[str], ending_letters: EndingLetters) -> list[
     for prose in sample:
         link_ends = regex.finditer(rf"{chr(LINK_END)}(?=\w)", prose)
         uses.update(ending_letters.ending_at(prose, link_end.end()) for link_end in link_ends)
-    usual = [ending for ending, count in uses.most_common() if count >= _LEAST_USES_OF_AN_ENDING]
+    usual = [ending for ending, count in uses.most_common() if count >= _LEAST_USES]
     return [ending for ending in usual if 0 < len(ending.encode()) <= LONGEST_ENDING][:_MOST_ENDINGS]
 
 
@@ -59,11 +59,12 @@ def reference_headings(sample: Sequence[str]) -> list[str]:
     for prose in sample:
         _lead, *others = prose.split(chr(HEADING))
         for section in others:
-            heading, *lines = filter(None, section.split("\n")) if section.strip("\n") else [""]
-            if lines:
+            heading, _, body = section.partition("\n")
+            if lines := list(filter(None, body.split("\n"))):
                 sections[heading] += 1
                 listing_sources[heading] += _lists_sources(lines)
-    return [heading for heading, count in listing_sources.items() if 2 * count >= sections[heading]]
+    usual = [heading for heading, count in listing_sources.items() if count >= _LEAST_USES]
+    return [heading for heading in usual if 2 * listing_sources[heading] >= sections[heading]]
 
 
 def _lists_sources(lines: list[str]) -> bool:

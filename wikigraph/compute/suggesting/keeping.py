@@ -10,10 +10,11 @@ from wikigraph.compute.suggesting.articles import Articles
 from wikigraph.compute.suggesting.characters import character_table
 from wikigraph.compute.suggesting.clues import describe_candidates
 from wikigraph.compute.suggesting.knowledge import Knowledge
+from wikigraph.compute.suggesting.mention_kernels import stem_length
 from wikigraph.compute.suggesting.mentions import paired
 from wikigraph.compute.suggesting.model import LinkModel
 from wikigraph.compute.suggesting.sentence_kernels import Places, write_sentences
-from wikigraph.native.arrays import Flags, Float32s, Int32s, Ints
+from wikigraph.native.arrays import Flags, Float32s, Int32s, Ints, Records
 from wikigraph.native.jit import kernel
 from wikigraph.options.suggesting import BEST_KEPT, DEFAULT_MIN_SCORE, LOWEST_KEPT_SCORE
 
@@ -46,24 +47,27 @@ def score_candidates(articles: Articles, knowledge: Knowledge, model: LinkModel)
         score=model.scores(described.clues),
         start=described.place["start"],
         end=described.place["end"],
-    ).take(np.argsort(described.place["start"], kind="stable"))
-    is_beaten = np.zeros(len(scored.score), np.bool_)
-    mark_beaten(scored.start, scored.end, scored.score, is_beaten)
-    return scored.take(~is_beaten)
+    )
+    order = np.argsort(scored.start, kind="stable")
+    is_beaten = np.zeros(len(order), np.bool_)
+    mark_beaten(described.place[order], scored.score[order], is_beaten)
+    return scored.take(order[~is_beaten])
 
 
 @kernel
-def mark_beaten(starts: Int32s, ends: Int32s, scores: Float32s, is_beaten: Flags) -> None:
-    """Two links cannot share a word. So a candidate is beaten if it overlaps a better one that is likely to be made.
+def mark_beaten(mentions: Records, scores: Float32s, is_beaten: Flags) -> None:
+    """Two links cannot share a word. Of two mentions that overlap, the longer wins, or else the one that scores more.
 
-    The starts ascend. Of two equal scores, the earlier wins.
+    The other is beaten only if the winner is likely to be made. The mentions are in the order of their starts.
     """
-    for one in range(len(starts)):
-        for other in range(one + 1, len(starts)):
-            if starts[other] >= ends[one]:
+    for one in range(len(mentions)):
+        for other in range(one + 1, len(mentions)):
+            if mentions[other].start >= mentions[one].end:
                 break
-            if max(scores[one], scores[other]) >= DEFAULT_MIN_SCORE:
-                is_beaten[other if scores[one] >= scores[other] else one] = True
+            lead = stem_length(mentions[one]) - stem_length(mentions[other])
+            one_wins = lead > 0 or (lead == 0 and scores[one] >= scores[other])
+            winner, loser = (one, other) if one_wins else (other, one)
+            is_beaten[loser] |= scores[winner] >= DEFAULT_MIN_SCORE
 
 
 @kernel

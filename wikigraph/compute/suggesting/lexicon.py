@@ -84,7 +84,7 @@ class LexiconPart:
 
 
 def _best_senses(keys: Ints, kinds: Array, links: Ints) -> Ints:
-    """The places of the senses to keep, by their texts. Of two with equal claims, that of the higher page comes first."""
+    """The places of the senses to keep, by their texts. Of two with equal claims, the higher page's wins."""
     order = np.lexsort((-links, kinds < REDIRECT, keys))
     place_in_text = np.arange(len(keys)) - np.searchsorted(keys, keys)
     return order[place_in_text < MOST_SENSES]

@@ -16,7 +16,7 @@ from wikigraph.compute.suggesting.lexicon import PREFIX, Lexicon, find_text, may
 from wikigraph.compute.suggesting.token_kernels import Alphabet, cut_into_tokens, extend_hash, key_of_hash, start_hash
 from wikigraph.native.arrays import NO_ROW, Bytes, Float32s, Int32s, Ints, Records, Words
 from wikigraph.native.jit import helper, kernel
-from wikigraph.native.simd import signed, unsigned
+from wikigraph.native.simd import first_set, signed, unsigned
 from wikigraph.native.spans import leading_bytes
 
 FORMS = 4
@@ -49,8 +49,15 @@ _MOST_TOKENS = 32
 # Only so many mentions start at one token, so that no wiki can make the work grow with the square of a page.
 MOST_AT_A_TOKEN = 8
 _SHORTEST_STEM = 3
-_ENDING_SLOT_BITS = 14
+_ENDING_SLOT_BITS = 12
 _ENDING_MULTIPLIER = 0x9E3779B97F4A7C15
+
+
+class EndingTable(NamedTuple):
+    # Each ending's bytes as a number, in the slot that this number hashes to.
+    slots: Words
+    # For the last two bytes of a word, a bit for each length that its ending can have. The lowest is for the longest.
+    lengths: Bytes
 
 
 class Search(NamedTuple):
@@ -58,7 +65,7 @@ class Search(NamedTuple):
 
     lexicon: Lexicon
     alphabet: Alphabet
-    endings: Words
+    endings: EndingTable
     reference_headings: Ints
 
 
@@ -77,19 +84,30 @@ class Findings(NamedTuple):
     token_counts: Int32s
 
 
-def ending_table(endings: Sequence[str]) -> Words:
-    """Each ending's bytes as a number, in the slot that the number hashes to. Of two for one slot, the first stays."""
-    table = np.zeros(1 << _ENDING_SLOT_BITS, np.uint64)
-    for ending in reversed(endings):
-        number = int.from_bytes(ending.encode(), "little")
-        table[number * _ENDING_MULTIPLIER % (1 << 64) >> 64 - _ENDING_SLOT_BITS] = number
+def ending_table(endings: Sequence[str]) -> EndingTable:
+    """Of two endings for one slot, the earlier stays."""
+    table = EndingTable(np.zeros(1 << _ENDING_SLOT_BITS, np.uint64), np.zeros(1 << 16, np.uint8).reshape(256, 256))
+    for ending in map(str.encode, reversed(endings)):
+        number = int.from_bytes(ending, "little")
+        table.slots[number * _ENDING_MULTIPLIER % (1 << 64) >> 64 - _ENDING_SLOT_BITS] = number
+        last_but_one = ending[-2] if len(ending) > 1 else slice(None)
+        table.lengths[last_but_one, ending[-1]] |= 1 << LONGEST_ENDING - len(ending)
     return table
 
 
 @helper
-def _is_ending(prose: Bytes, start: int, length: int, endings: Words) -> bool:
+def _possible_endings(prose: Bytes, start: int, end: int, endings: EndingTable) -> int:
+    """The lengths that an ending of a word can have, as in `EndingTable.lengths`, and a last bit for no ending."""
+    longest = min(end - start - _SHORTEST_STEM, LONGEST_ENDING)
+    lengths = signed(endings.lengths[prose[unsigned(end - 2)], prose[unsigned(end - 1)]]) if longest > 0 else 0
+    too_long = LONGEST_ENDING - max(longest, 0)
+    return lengths >> too_long << too_long | 1 << LONGEST_ENDING
+
+
+@helper
+def _is_ending(prose: Bytes, start: int, length: int, endings: EndingTable) -> bool:
     number = leading_bytes(prose, start, length)
-    return endings[number * unsigned(_ENDING_MULTIPLIER) >> unsigned(64 - _ENDING_SLOT_BITS)] == number
+    return endings.slots[number * unsigned(_ENDING_MULTIPLIER) >> unsigned(64 - _ENDING_SLOT_BITS)] == number
 
 
 @helper
@@ -123,13 +141,15 @@ def _mentions_from(first: int, prose: Bytes, search: Search, found: Findings, co
     state, at, form = start_hash(prose, tokens[first].start, search.alphabet.characters)
     flags = 0
     for last in range(first, first + _MOST_TOKENS):
-        token = tokens[last]
+        token = tokens[unsigned(last)]
         if token.flags & (tokenising.BARRED | (tokenising.CUT_OFF if last > first else 0)):
             break
         flags |= token.flags | (HAS_LETTER if tokenising.is_word(token.kind) and token.kind != kinds.DIGIT else 0)
         may_end = not token.flags & tokenising.NO_END
-        longest_ending = min(LONGEST_ENDING, token.end - max(token.start + _SHORTEST_STEM, at))
-        for ending_bytes in range(max(longest_ending, 0), -1, -1):
+        lengths = _possible_endings(prose, token.start, token.end, search.endings)
+        while lengths:
+            ending_bytes = LONGEST_ENDING - first_set(lengths)
+            lengths &= lengths - 1
             stem_end = token.end - ending_bytes
             if ending_bytes and not _is_ending(prose, stem_end, ending_bytes, search.endings):
                 continue
@@ -169,6 +189,12 @@ def find_mentions(prose: Spans, own: OwnKeys, search: Search, found: Findings) -
     return count
 
 
+@helper
+def stem_length(mention: Records) -> int:
+    """By this, "Spanish" is longer than "Span" with the ending "ish"."""
+    return signed(mention.letters) - mention.ending_bytes
+
+
 @kernel
 def weigh_overlaps(mentions: Records, weights: Float32s, longer: Float32s, shorter: Float32s) -> None:
     """For each mention, the highest weight of a longer one that overlaps it, and of one that is shorter or as long.
@@ -176,11 +202,11 @@ def weigh_overlaps(mentions: Records, weights: Float32s, longer: Float32s, short
     The mentions are in the order of `find_mentions`, and both results start as zeros.
     """
     for one in range(len(mentions)):
-        length = mentions[one].last - mentions[one].first
+        length = stem_length(mentions[one])
         for other in range(one + 1, len(mentions)):
             if mentions[other].article != mentions[one].article or mentions[other].first > mentions[one].last:
                 break
-            other_length = mentions[other].last - mentions[other].first
+            other_length = stem_length(mentions[other])
             seen_by_one = longer if other_length > length else shorter
             seen_by_one[one] = max(seen_by_one[one], weights[other])
             seen_by_other = longer if length > other_length else shorter

@@ -4,7 +4,6 @@ from contextlib import AbstractContextManager
 from functools import cache
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
 from threadpoolctl import ThreadpoolController
 
 from wikigraph.native.arrays import Flags, Float32s
@@ -12,8 +11,8 @@ from wikigraph.native.arrays import Flags, Float32s
 SCORE_DECIMALS = 4
 
 # These were chosen on the Cornish Wikipedia.
-_TREES = 150
-_LEARNING_RATE = 0.08
+_TREES = 100
+_LEARNING_RATE = 0.11
 _LEAVES = 31
 _SMALLEST_LEAF = 20
 _SHRINKING = 3.0
@@ -24,6 +23,8 @@ class LinkModel:
     """Learns from the `clues` of some candidates, and from whether each `is_linked`."""
 
     def __init__(self, clues: Float32s, is_linked: Flags) -> None:
+        from sklearn.ensemble import HistGradientBoostingClassifier  # It takes seconds, which no refusal should wait.
+
         self._trees = HistGradientBoostingClassifier(
             max_iter=_TREES,
             learning_rate=_LEARNING_RATE,

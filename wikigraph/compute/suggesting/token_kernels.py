@@ -16,7 +16,7 @@ from wikigraph.compute.suggesting import characters as kinds
 from wikigraph.compute.suggesting.list_kernels import holds
 from wikigraph.native.arrays import Bytes, Flags, Ids, Ints, Records
 from wikigraph.native.jit import helper, kernel
-from wikigraph.native.simd import is_any, mix, signed, unsigned
+from wikigraph.native.simd import first_set, is_any, mask_from, mix, signed, unsigned
 from wikigraph.native.spans import NEWLINE, find_byte
 from wikigraph.native.utf8 import read_char
 from wikigraph.wiki import prose as marks
@@ -138,6 +138,13 @@ def write_prefix_keys(texts: Spans, characters: Ids, keys: Ints) -> int:
 
 
 @helper
+def _count_ascii_letters(prose: Bytes, at: int, end: int) -> int:
+    """How many of the next bytes are the small letters a to z. They are most of many wikis, and are skipped at once."""
+    is_letter = mask_from(prose, at, 0x61) & ~mask_from(prose, at, 0x7B)
+    return min(first_set(~is_letter), end - at)
+
+
+@helper
 def _link_at(prose: Bytes, at: int, end: int, alphabet: Alphabet, own_keys: Ints) -> tuple[int, int]:
     """The end of the link whose label starts at `at`, and the flag for its tokens.
 
@@ -168,10 +175,13 @@ def _glue(tokens: Records, last: int, prose: Bytes, in_address: bool) -> bool:
     if last < 2 or before.flags & (AFTER_SPACE | AFTER_EDGE) or not _is_spaced(tokens[last - 2].kind):
         return in_address
     is_dot = is_any(prose[before.start], ".")
-    is_in_number = before.kind == kinds.COMMA and token.kind == kinds.DIGIT
-    if is_dot or is_in_number or in_address:
+    is_hyphen = is_any(prose[before.start], "-")
+    is_in_number = before.kind == kinds.COMMA and token.kind == tokens[last - 2].kind == kinds.DIGIT
+    if is_dot or is_hyphen or is_in_number or in_address:
         token.flags |= NO_START
-        tokens[last - 2].flags |= NO_END
+        # Editors link the first half of "German-born", but not of "Guinea-Bissau".
+        if not is_hyphen or token.kind != kinds.SMALL:
+            tokens[last - 2].flags |= NO_END
     return in_address or is_dot
 
 
@@ -192,7 +202,29 @@ def cut_into_tokens(
     while at < end:
         code, after = read_char(prose, at)
         kind = kind_of(code, alphabet.characters)
-        if code == marks.HEADING:
+        if code > FIRST_VISIBLE and kind != kinds.SPACE and not is_left_out:
+            flags = style | (link_flag if at < link_end else 0)
+            touches = not pending & (AFTER_SPACE | AFTER_EDGE)
+            if touches and continues(tokens[count - 1].kind, kind):
+                tokens[count - 1].flags |= flags | (BARRED if pending else 0)
+            else:
+                token = tokens[count]
+                token.start = at
+                token.letters_before = letters
+                token.kind = kind
+                token.section = section
+                token.flags = flags | pending | (BARRED if kind >= kinds.BRACKET else 0)
+                in_address = touches and _glue(tokens, count, prose, in_address)
+                count += 1
+            plain_letters = _count_ascii_letters(prose, after, end) if _is_spaced(kind) else 0
+            after += plain_letters
+            tokens[count - 1].end = after
+            letters += 1 + plain_letters
+            pending = 0
+            if after < end and prose[unsigned(after)] == FIRST_VISIBLE:  # A single space is taken at once, too.
+                pending = AFTER_SPACE
+                after += 1
+        elif code == marks.HEADING:
             after = find_byte(prose, at, end, NEWLINE)
             heading = text_key(prose, at, after, alphabet.characters)
             is_left_out = holds(reference_headings, 0, len(reference_headings), heading)
@@ -213,23 +245,6 @@ def cut_into_tokens(
             pending |= AFTER_EDGE | CUT_OFF
         elif kind == kinds.SPACE:
             pending = pending & ~BARRED | AFTER_SPACE | (code < FIRST_VISIBLE) * CUT_OFF
-        elif code != marks.LINK_END:
-            flags = style | (link_flag if at < link_end else 0)
-            touches = not pending & (AFTER_SPACE | AFTER_EDGE)
-            if touches and continues(tokens[count - 1].kind, kind):
-                tokens[count - 1].flags |= flags | (BARRED if pending else 0)
-            else:
-                token = tokens[count]
-                token.start = at
-                token.letters_before = letters
-                token.kind = kind
-                token.section = section
-                token.flags = flags | pending | (BARRED if kind >= kinds.BRACKET else 0)
-                in_address = touches and _glue(tokens, count, prose, in_address)
-                count += 1
-            tokens[count - 1].end = after
-            letters += 1
-            pending = 0
         at = after
     tokens[count].letters_before = letters
     tokens[count].flags = BARRED | AFTER_EDGE

@@ -7,7 +7,7 @@ from minispark.fs import Paths
 from wikigraph.engine.protocols import Engine
 from wikigraph.index.mentions.counting import gather_anchors, gather_knowledge, make_lexicon, search_for
 from wikigraph.index.mentions.dumps import open_dumps
-from wikigraph.index.mentions.passes import with_progress
+from wikigraph.index.mentions.passes import sample_of, with_progress
 from wikigraph.index.mentions.reading import read_articles
 from wikigraph.index.mentions.storing import SuggestionWriter, choose_suggestions, count_anchors
 from wikigraph.index.mentions.training import refuse_too_few, train_model
@@ -32,10 +32,11 @@ def add_mentions(engine: Engine, store: Store, paths: Paths, options: MentionOpt
         articles = read_articles(engine, store, dumps, allocate)
         refuse_too_few(articles.anchor_count)
         anchors = gather_anchors(engine, store, articles)
-        search = search_for(make_lexicon(engine, anchors, allocate), articles, dumps.conventions.ending_letters)
+        sample = sample_of(engine, articles)
+        search = search_for(make_lexicon(engine, anchors, allocate), sample, dumps.conventions.ending_letters)
         knowledge = gather_knowledge(engine, store, articles, search, allocate)
         shared_knowledge = engine.context.broadcast(knowledge)
-        model, trial = train_model(engine, articles, shared_knowledge)
+        model, trial = train_model(engine, sample, articles.block_count, shared_knowledge)
         chosen = choose_suggestions(engine, articles, shared_knowledge, model, allocate)
 
         facts = MentionFacts(

@@ -21,7 +21,7 @@ from wikigraph.compute.suggesting.mentions import Increments, MentionCounts, cou
 from wikigraph.compute.suggesting.names import name_rows, rows_of_dates
 from wikigraph.compute.suggesting.nearness_kernels import CATEGORIES_A_PAGE, PageGraph, note_smallest_categories
 from wikigraph.engine.protocols import Engine
-from wikigraph.index.mentions.passes import sampled, with_progress
+from wikigraph.index.mentions.passes import with_progress
 from wikigraph.index.mentions.reading import CachedArticles
 from wikigraph.native.arrays import NO_ROW, Allocator
 from wikigraph.store.store import Store
@@ -29,7 +29,6 @@ from wikigraph.wiki.link_texts import EndingLetters
 
 log = logging.getLogger(__name__)
 
-_PROSE_BYTES_FOR_HABITS = 12 << 20
 # For a row with its text, and the arrays that sort it.
 _BYTES_AN_ANCHOR = 48
 _NAMES_AT_A_TIME = 1 << 16
@@ -103,10 +102,9 @@ def _count_mentions(
     return count_mentions(articles, *shared.value)
 
 
-def search_for(lexicon: Lexicon, articles: CachedArticles, ending_letters: EndingLetters) -> Search:
-    """The lexicon, with the wiki's habits."""
-    sample = sampled(articles, _PROSE_BYTES_FOR_HABITS).flatMap(_prose_of).collect()
-    return Search(lexicon, *learn_habits(sample, ending_letters))
+def search_for(lexicon: Lexicon, sample: RDD, ending_letters: EndingLetters) -> Search:
+    """The lexicon, with the habits that a `sample` of Articles shows."""
+    return Search(lexicon, *learn_habits(sample.flatMap(_prose_of).collect(), ending_letters))
 
 
 def _prose_of(articles: Articles) -> list[str]:

@@ -13,6 +13,7 @@ from wikigraph.index.mentions.reading import CachedArticles
 
 T = TypeVar("T")
 
+_SAMPLED_PROSE_BYTES = 20 << 20
 # Multiples of this number are spread evenly between whole numbers, however many are taken.
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
@@ -24,11 +25,11 @@ def with_progress(engine: Engine, step: str, results: Iterable[T], total: int) -
         engine.report(step, done, total, "block")
 
 
-def sampled(articles: CachedArticles, prose_bytes: int) -> RDD:
-    """The blocks with only some of their articles, which have about so much prose. The choice goes by a page's row."""
-    share = prose_bytes / max(articles.prose_bytes, 1)
-    return articles.blocks.map(partial(_sample_of, share))
+def sample_of(engine: Engine, articles: CachedArticles) -> RDD:
+    """The same blocks, cached, with only the articles to learn from. The choice goes by a page's row alone."""
+    share = _SAMPLED_PROSE_BYTES / max(articles.prose_bytes, 1)
+    return engine.cache(articles.blocks.map(partial(_sampled, share)))
 
 
-def _sample_of(share: float, articles: Articles) -> Articles:
+def _sampled(share: float, articles: Articles) -> Articles:
     return articles.only(np.modf(articles.pages * _GOLDEN_RATIO)[0] < share)

@@ -45,7 +45,7 @@ class ChosenSuggestions(NamedTuple):
 def choose_suggestions(
     engine: Engine, articles: CachedArticles, knowledge: Broadcast[Knowledge], model: LinkModel, allocate: Allocator
 ) -> ChosenSuggestions:
-    """Whether a weak candidate is kept depends on all others for its target. So the sentences are cut in a later pass."""
+    """Whether a weak candidate is kept depends on all others for its target. So a later pass cuts the sentences."""
     scored = engine.cache(articles.blocks.map(partial(_score, knowledge, engine.context.broadcast(model))))
     best = allocate(BEST_KEPT * knowledge.value.graph.links_out.pages, np.int64)
     each_block = engine.in_turn(scored.map(_standings))
@@ -138,7 +138,7 @@ def _in_pieces(*columns: Array) -> Iterator[list[pa.Array]]:
 
 
 def _in_batches(pieces: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.RecordBatch]:
-    """The same rows in batches of one size. Each is a copy, since Arrow may write a slice with its neighbours' bytes."""
+    """The same rows in batches of one size. Each is a copy, as Arrow may write a slice with more than its bytes."""
     held: list[pa.RecordBatch] = []
     missing = rows
     for piece in pieces:

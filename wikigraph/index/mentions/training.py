@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minispark import Broadcast
+from minispark import RDD, Broadcast
 from wikigraph.compute.suggesting.articles import Articles
 from wikigraph.compute.suggesting.clues import describe_candidates
 from wikigraph.compute.suggesting.knowledge import Knowledge
@@ -14,12 +14,10 @@ from wikigraph.compute.suggesting.mentions import ExistingLinks
 from wikigraph.compute.suggesting.model import LinkModel
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, counted
-from wikigraph.index.mentions.passes import sampled, with_progress
-from wikigraph.index.mentions.reading import CachedArticles
+from wikigraph.index.mentions.passes import with_progress
 from wikigraph.native.arrays import Flags, Float32s
 from wikigraph.options.suggesting import DEFAULT_MIN_SCORE
 
-_PROSE_BYTES_TO_LEARN_FROM = 20 << 20
 _MOST_EXAMPLES = 200_000
 # With fewer, the scores would mean nothing.
 LEAST_LINKED_MENTIONS = 300
@@ -55,10 +53,11 @@ class _Examples:
     held_out_links: int
 
 
-def train_model(engine: Engine, articles: CachedArticles, knowledge: Broadcast[Knowledge]) -> tuple[LinkModel, Trial]:
-    each_block = engine.in_order(sampled(articles, _PROSE_BYTES_TO_LEARN_FROM).map(partial(_examples_in, knowledge)))
-    blocks: list[_Examples] = list(with_progress(engine, "choosing examples", each_block, articles.block_count))
-    refuse_too_few(sum(int(block.is_linked.sum()) for block in blocks))
+def train_model(
+    engine: Engine, sample: RDD, block_count: int, knowledge: Broadcast[Knowledge]
+) -> tuple[LinkModel, Trial]:
+    each_block = engine.in_order(sample.map(partial(_examples_in, knowledge)))
+    blocks: list[_Examples] = list(with_progress(engine, "choosing examples", each_block, block_count))
     held_out_articles = sum(block.held_out_articles for block in blocks)
     held_out_links = sum(block.held_out_links for block in blocks)
     is_linked = np.concatenate([block.is_linked for block in blocks])

@@ -19,7 +19,7 @@ from wikigraph.read.wikitext.prose.inline_kernels import find_label, find_link_e
 from wikigraph.read.wikitext.prose.tables import HtmlTables
 from wikigraph.wiki.prose import CELL, CITATION, GAP, HEADING, ITEM, LINK_END, LINK_START, SEAM
 
-# A page's prose has at most so many bytes for each byte of its wikitext, as when a line feed becomes a seam and a space.
+# Prose has at most so many bytes for each byte of its wikitext, as when a line feed becomes a seam and a space.
 GROWTH = 3
 _SPACE = ord(" ")
 
