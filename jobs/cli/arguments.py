@@ -14,7 +14,7 @@ from wikigraph.options.formats import AnswerFormatOptions
 T = TypeVar("T")
 
 # The library's parameters whose flags have another name.
-_FLAGS = {"from_titles": "from", "in_": "in", "with_": "with", "context": "master", "write": "once"}
+_FLAGS = {"from_titles": "from", "from_": "from", "in_": "in", "with_": "with", "context": "master", "write": "once"}
 # The parameters that `wikigraph.options` does not declare.
 _OTHER_PARAMETERS = "master", "sort", "limit"
 # A message names a parameter as `limit=`, `rules="mediawiki"` or `write()`.

@@ -67,6 +67,6 @@ def test_only_the_jobs_that_write_links_offer_graphml():
 
 def test_only_questions_offer_wikitext_and_spreadsheets():
     questions = {"pages", "wanted", "related", "path", "explain", "compare"}
-    questions |= {"categories", "topics", "links", "lookup", "sql", "about"}
+    questions |= {"categories", "topics", "links", "lookup", "sql", "about", "suggest"}
     offering = {name for name in JOBS if "wikitext,xlsx" in parser_of(name).format_help()}
     assert offering == questions.intersection(JOBS)

@@ -294,23 +294,23 @@ class Index:
         """Whether the index has all that `mentions` stores."""
         return has_mentions(self._store)
 
-    def suggest(self, *, limit: int | None = None, **options: Any) -> pa.Table:
+    def suggest(self, *, limit: int | None = None, offset: int = 0, **options: Any) -> pa.Table:
         """`source, target, text, score, context`: the links that are missing, the best first.
 
         The `options` are the flags of `wikigraph suggest`, such as `to`, `incoming` and `min_score`; `--from` is
         `from_`. The filters of `select` are among them.
         """
-        table, _total = self.suggest_and_count(limit=limit, **options)
+        table, _total = self.suggest_and_count(limit=limit, offset=offset, **options)
         return table
 
     @_question
-    def suggest_and_count(self, *, limit: int | None = None, **options: Any) -> tuple[pa.Table, int]:
+    def suggest_and_count(self, *, limit: int | None = None, offset: int = 0, **options: Any) -> tuple[pa.Table, int]:
         """What `suggest` gives, and how many rows it would give without the limit."""
         from wikigraph.query.suggestions import suggestions
 
-        check_counts(limit=limit)
+        check_counts(limit=limit, offset=offset)
         own = {name: options.pop(name) for name in declared(SuggestOptions) if name in options}
-        return suggestions(self._store, self._passing(options), SuggestOptions(**own), limit)
+        return suggestions(self._store, self._passing(options), SuggestOptions(**own), limit, offset)
 
     # Titles.
 

@@ -28,7 +28,9 @@ class _End(NamedTuple):
     pages: RowNumbers
 
 
-def suggestions(store: Store, passing: RowNumbers, options: SuggestOptions, limit: int | None) -> tuple[pa.Table, int]:
+def suggestions(
+    store: Store, passing: RowNumbers, options: SuggestOptions, limit: int | None, offset: int
+) -> tuple[pa.Table, int]:
     """The best suggestions, and how many there are without the limit. `passing` has the pages that pass the filters."""
     tables = MentionTables(store)
     every_page = range(len(store.pages))
@@ -39,7 +41,7 @@ def suggestions(store: Store, passing: RowNumbers, options: SuggestOptions, limi
     if options.each is not None:
         owners = tables.suggestions.numbers("target" if options.incoming else "source")[rows]
         rows = rows[_best_of_each(owners, scores[rows], options.each)]
-    best = rows[highest(scores[rows], limit)]
+    best = rows[highest(scores[rows], None if limit is None else offset + limit)[offset:]]
     return _as_table(store, tables, best, details=options.details), len(rows)
 
 

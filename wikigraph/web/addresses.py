@@ -45,6 +45,7 @@ class Export(NamedTuple):
 _LAYOUT_OF_PAGES = ["sort", "reverse", "columns"]
 _CHOICE_OF_PAGES = [*FILTERS, *_LAYOUT_OF_PAGES]
 _CHOICE_OF_CATEGORIES = ["q", "match", "parent", "depth", "child"]
+_CHOICE_OF_SUGGESTIONS = ["from", "to", "orphans", "unlikely"]
 _SLICE = ["limit", "offset"]
 _PAGING = ["offset", "page"]
 _TILE = ["z", "x", "y"]
@@ -62,6 +63,7 @@ ENDPOINTS = [
     Endpoint("categories", Answers.categories, [*_CHOICE_OF_CATEGORIES, *_SLICE]),
     Endpoint("search_categories", Answers.search_categories, ["q", "limit"]),
     Endpoint("wanted", Answers.wanted, ["links_from", *_SLICE]),
+    Endpoint("suggestions", Answers.suggestions, [*_CHOICE_OF_SUGGESTIONS, *_SLICE]),
     Endpoint("missing", Answers.missing, ["title"]),
     Endpoint("changes", Answers.changes, ["only", *_SLICE]),
 ]
@@ -92,6 +94,7 @@ SCREENS = [
     Screen("category", "/category", Views.category, ["name", *_LAYOUT_OF_PAGES, *_PAGING]),
     Screen("wanted", "/wanted", Views.wanted, ["links_from", *_PAGING]),
     MISSING_PAGE,
+    Screen("suggestions", "/suggestions", Views.suggestions, [*_CHOICE_OF_SUGGESTIONS, *_PAGING]),
     Screen("changes", "/changes", Views.changes, ["only", *_PAGING], has_form=True),
 ]
 EXPORTS = [
@@ -99,6 +102,7 @@ EXPORTS = [
     Export("categories", Exports.categories, _CHOICE_OF_CATEGORIES),
     Export("topics", Exports.topics, ["topic"]),
     Export("wanted", Exports.wanted, ["links_from"]),
+    Export("suggestions", Exports.suggestions, _CHOICE_OF_SUGGESTIONS),
     Export("changes", Exports.changes, ["only", "old_titles"]),
     Export("search", Exports.search, ["q"]),
     Export("related", Exports.related, ["title", "limit"]),

@@ -27,6 +27,7 @@ IN_STORED_ORDER = Paging(step=50)
 SORTED = Paging(step=50, deepest=100_000, command="wikigraph pages")
 CHANGES = Paging(step=50, deepest=100_000, command="wikigraph compare")
 CHAINS = Paging(step=20, deepest=10_000, command="wikigraph path --all")
+SUGGESTIONS = Paging(step=50, deepest=10_000, command="wikigraph suggest")
 RELATED_PAGES = 20
 _MOST_LINKS_SEARCHED = 30_000_000
 MOST_TITLES_IN_CHAINS = 100_000
@@ -62,6 +63,8 @@ class Answers:
             return not are_quick(asked) or paging_of_pages(asked) is SORTED
         if name in ("categories", "search_categories"):
             return bool(self.manifest["totals"]["categories"] > _FEW_CATEGORIES)
+        if name == "suggestions":
+            return "from" not in asked and "to" not in asked
         return name == "changes"
 
     def about(self, _: Asked) -> Json:
@@ -154,6 +157,13 @@ class Answers:
             return {"total": len(red_links), "rows": red_links.slice(offset, limit).to_pylist()}
         return {"total": self.manifest["totals"]["wanted"], "rows": self.wiki.wanted(limit, offset=offset).to_pylist()}
 
+    def suggestions(self, asked: Asked) -> Json:
+        """Suggested links and their total. orphans gives the best for each orphan; unlikely, also scores below 0.5."""
+        offset = SUGGESTIONS.offset(asked)
+        limit = asked.get("limit", SUGGESTIONS.step)
+        table, total = self.wiki.suggest_and_count(limit=limit, offset=offset, **suggest_options(asked))
+        return {"total": total, "rows": table.to_pylist()}
+
     def changes(self, asked: Asked) -> Json:
         """Who rose, fell, came and went since the index of --against; or, with only, one of those."""
         only = kind_of_change(asked)
@@ -188,6 +198,20 @@ class Answers:
         if self.comparison is None:
             raise UsageError("there is nothing to compare with. Start `wikigraph explore` with --against OLD_INDEX.")
         return self.comparison
+
+
+def suggest_options(asked: Asked) -> Asked:
+    """The keyword arguments of `Index.suggest`."""
+    options: Asked = {}
+    if "from" in asked:
+        options["from_"] = asked["from"]
+    if "to" in asked:
+        options["to"] = asked["to"]
+    if "orphans" in asked:
+        options |= {"incoming": True, "orphans": True, "each": 1}
+    if "unlikely" in asked:
+        options["min_score"] = 0.0
+    return options | {"details": True}
 
 
 def finite(row: Json) -> Json:

@@ -35,4 +35,4 @@ def command_line(command: str, directory: str, options: Asked) -> CommandLine:
 def _each_value(options: Asked) -> Iterator[tuple[str, object]]:
     for name, given in options.items():
         values = given if isinstance(given, list | tuple) else [given]
-        yield from ((name, value) for value in values if value)
+        yield from ((name, value) for value in values if value or isinstance(value, float))

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from wikigraph.query.answer_tables import CHAIN_SCHEMA, chain_tables, givers_table
 from wikigraph.query.lazy_rows import LazyRows
-from wikigraph.web.answers import RELATED_PAGES, Answers, kind_of_change, most_chains_of
+from wikigraph.web.answers import RELATED_PAGES, Answers, kind_of_change, most_chains_of, suggest_options
 from wikigraph.web.notes import note
 from wikigraph.web.parameters import Asked, only_one, required
 from wikigraph.web.table_columns import PageColumns
@@ -16,6 +16,8 @@ from wikigraph.web.table_columns import PageColumns
 MOST_IN_A_DOWNLOAD = 1_000_000
 # A search finds its pages one by one.
 MOST_FOUND_IN_A_DOWNLOAD = 10_000
+# Suggestions come with their sentences, which are all unpacked at once.
+MOST_SUGGESTIONS_IN_A_DOWNLOAD = 20_000
 _GIVERS = 10
 
 
@@ -66,6 +68,10 @@ class Exports:
         if "links_from" in asked:
             return ListFile(LazyRows.of(self._wiki.red_links(only_one(asked, "links_from"))))
         return _first_of(self._wiki.wanted(MOST_IN_A_DOWNLOAD), self._answers.manifest["totals"]["wanted"], "wanted")
+
+    def suggestions(self, asked: Asked) -> ListFile:
+        table, total = self._wiki.suggest_and_count(limit=MOST_SUGGESTIONS_IN_A_DOWNLOAD, **suggest_options(asked))
+        return _first_of(table, total, "suggest")
 
     def changes(self, asked: Asked) -> ListFile:
         only = kind_of_change(asked)

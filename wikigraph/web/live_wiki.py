@@ -32,6 +32,12 @@ class LiveWiki:
             return self.search(title)
         return self._prefix + quote(title.replace(" ", "_"), safe=":/(),'")
 
+    def editing(self, title: str) -> str:
+        """The address at which a person edits the page's wikitext, or an empty text if that is not known."""
+        page = self.page(title)
+        separator = "&" if "?" in page else "?"
+        return f"{page}{separator}action=edit" if page else ""
+
     def category(self, name: str) -> str:
         """The address of the category's page, or an empty text if that is not known."""
         return self.page(f"{self._category_prefix}:{name}")

@@ -32,7 +32,7 @@ _COUNTS = {
     "x": range(1 << 16),
     "y": range(1 << 16),
 }
-_SWITCHES = "orphans", "dead_ends", "reverse", "old_titles"
+_SWITCHES = "orphans", "dead_ends", "reverse", "old_titles", "unlikely"
 _TRUTHS = {"1": True, "true": True, "on": True, "0": False, "false": False}
 # A title in a graph can end in a space, so these are looked up as they are typed, and only then without it.
 TITLES = "title", "from", "to", *parameters_holding("title")

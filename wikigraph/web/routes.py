@@ -164,6 +164,8 @@ class _Handlers:
             "typed": query.typed,
             "against": self._against,
             "has_map": self._views.has_map,
+            "has_mentions": self._views.has_mentions,
+            "mentions_command": self._views.mentions_command,
             "all_columns": self._views.columns.all,
             "most_rows": MOST_IN_A_DOWNLOAD,
             "most_found": MOST_FOUND_IN_A_DOWNLOAD,

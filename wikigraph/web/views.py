@@ -4,14 +4,24 @@ from functools import cached_property
 from typing import Any
 
 from wikigraph.errors import OldIndexError, UnknownTitleError
+from wikigraph.options.suggesting import DEFAULT_MIN_SCORE
 from wikigraph.query.alternatives import literal
 from wikigraph.query.filters.conditions import conditions_in
 from wikigraph.query.map_tiles import PAGES_IN_LEVEL_0
 from wikigraph.web import filter_form, pictures
-from wikigraph.web.answers import CHAINS, CHANGES, IN_STORED_ORDER, Answers, Json, paging_of_pages
+from wikigraph.web.answers import (
+    CHAINS,
+    CHANGES,
+    IN_STORED_ORDER,
+    SUGGESTIONS,
+    Answers,
+    Json,
+    paging_of_pages,
+    suggest_options,
+)
 from wikigraph.web.category_search import best_categories
 from wikigraph.web.command_lines import command_line
-from wikigraph.web.exports import most_chains_of
+from wikigraph.web.exports import MOST_SUGGESTIONS_IN_A_DOWNLOAD, most_chains_of
 from wikigraph.web.filter_kinds import KINDS, parameters_holding
 from wikigraph.web.front_page import FrontPage, front_page
 from wikigraph.web.map_answers import MOST_LIT, MapAnswers, check_camera
@@ -32,6 +42,7 @@ _RELATIVES_SHOWN = 40
 # A page's view has this many rows in each table, and this many pages on each side of its picture.
 _ROWS_SHOWN = 10
 _NEIGHBOURS_DRAWN = 8
+_SUGGESTIONS_SHOWN = 5
 # The empty view of paths offers one from the highest page to the page at this place.
 _EXAMPLE_PLACE = 100
 _TOPICS_BESIDE_THE_MAP = 40
@@ -44,6 +55,11 @@ class Views:
         self.columns = PageColumns(answers.wiki)
         self.map_answers = MapAnswers(answers)
         self.has_map = answers.wiki.has_map
+        self.has_mentions = answers.wiki.has_mentions
+        # None for an index of a plain graph, which has no text to find mentions in.
+        self.mentions_command: str | None = None
+        if answers.manifest["rules"]["links"] != "graph":
+            self.mentions_command = f"{command_line('mentions', answers.wiki.directory, {}).text} DUMP"
 
     @cached_property
     def _front_page(self) -> FrontPage:
@@ -92,6 +108,8 @@ class Views:
             "links_out": links_out,
             "red_links": self._red_links(page),
             "around": neighbourhood,
+            "could_link_to": self._suggested({"from": title}) if self.has_mentions else None,
+            "could_be_linked_from": self._suggested_sources(title) if self.has_mentions else None,
         }
 
     def path(self, asked: Asked) -> TemplateValues:
@@ -167,6 +185,18 @@ class Views:
         source = self._wiki.title(only_one(asked, "links_from")) if "links_from" in asked else None
         return {"found": found, "source": source, "pager": _pager(IN_STORED_ORDER, asked, found)}
 
+    def suggestions(self, asked: Asked) -> TemplateValues:
+        found = self._answers.suggestions(asked)
+        return {
+            "found": found,
+            "source": self._wiki.title(asked["from"]) if "from" in asked else None,
+            "target": self._wiki.title(asked["to"]) if "to" in asked else None,
+            "likely": DEFAULT_MIN_SCORE,
+            "most_suggestions": MOST_SUGGESTIONS_IN_A_DOWNLOAD,
+            "pager": _pager(SUGGESTIONS, asked, found),
+            "command": command_line("suggest", self._wiki.directory, suggest_options(asked)),
+        }
+
     def changes(self, asked: Asked) -> TemplateValues:
         found = self._answers.changes(asked)
         manifests = self._answers.required_comparison().old.manifest, self._answers.manifest
@@ -197,12 +227,29 @@ class Views:
         layout = {name: asked[name] for name in ("sort", "reverse") if name in asked} | {"columns": names}
         return {
             "found": found,
+            "best_sources": self._best_sources(found["rows"]) if "orphans" in asked and self.has_mentions else None,
             "columns": columns,
             "sorting": sorting,
             "pager": _pager(paging_of_pages(asked), asked, found),
             "choice": filters_in(asked) | layout,
             "command": command_line("pages", self._wiki.directory, self._answers.filters.for_index(asked) | layout),
         }
+
+    def _suggested(self, asked: Asked) -> Json:
+        return self._answers.suggestions(asked | {"limit": _SUGGESTIONS_SHOWN})
+
+    def _suggested_sources(self, title: str) -> Json:
+        """A page with no likely source is shown its best ones all the same, since an orphan needs some."""
+        likely = self._suggested({"to": title})
+        if likely["total"]:
+            return likely | {"is_unlikely": False}
+        return self._suggested({"to": title, "unlikely": True}) | {"is_unlikely": True}
+
+    def _best_sources(self, pages: list[Json]) -> dict[str, Json]:
+        """The best suggestion for each of the pages that has any, by the page's title."""
+        titles = [page["title"] for page in pages if "title" in page]
+        found = (self._answers.suggestions({"to": title, "unlikely": True, "limit": 1}) for title in titles)
+        return {row["target"]: row for each in found for row in each["rows"]}
 
     def _tested_columns(self, asked: Asked) -> list[str]:
         values = [value for name in parameters_holding("condition") for value in asked.get(name, ())]

@@ -17,7 +17,7 @@ from wikigraph.compute.suggesting.knowledge import Knowledge
 from wikigraph.compute.suggesting.list_kernels import are_listed, places_in_lists
 from wikigraph.compute.suggesting.mention_kernels import FORMS, HAS_ENDING, HAS_LETTER, weigh_overlaps
 from wikigraph.compute.suggesting.mentions import ExistingLinks, mentions_in, paired, unpaired
-from wikigraph.compute.suggesting.token_kernels import IS_CAPITALISED, LINKED
+from wikigraph.compute.suggesting.token_kernels import BOLD, IN_LIST, IN_TABLE, IS_CAPITALISED, LINKED
 from wikigraph.native.arrays import Array, Flags, Float32s, Floats, Int32s, Ints, Records
 
 # A name counts as so much of a link, by its kind: link text, short name, redirect, title.
@@ -83,8 +83,7 @@ class Candidates:
 def find_candidates(articles: Articles, knowledge: Knowledge, *, as_if_unlinked: bool) -> Candidates:
     """Unless the articles are taken `as_if_unlinked`, a place is inside a link only if the target has no other."""
     mentions, token_counts = mentions_in(articles, knowledge.search)
-    starts_with_word = mentions["kind"] <= kinds.UNSPACED
-    mentions = mentions.compress(starts_with_word & (mentions["flags"] & HAS_LETTER > 0))
+    mentions = mentions.compress(_could_be_links(mentions))
     uses, use_of_mention = np.unique(paired(mentions["article"], mentions["entry"]), return_inverse=True)
     readings = _promising(_readings_of(uses, articles, knowledge, as_if_unlinked=as_if_unlinked), articles, knowledge)
 
@@ -135,6 +134,15 @@ def find_candidates(articles: Articles, knowledge: Knowledge, *, as_if_unlinked:
     )
 
 
+def _could_be_links(mentions: Records) -> Flags:
+    """Bare numbers could not, nor the bold words of the lead, which name the article itself."""
+    starts_with_word = mentions["kind"] <= kinds.UNSPACED
+    has_letter = mentions["flags"] & HAS_LETTER > 0
+    is_own_name = (mentions["flags"] & (BOLD | IN_LIST | IN_TABLE) == BOLD) & (mentions["section"] == 0)
+    could_be: Flags = starts_with_word & has_letter & ~is_own_name
+    return could_be
+
+
 def _readings_of(uses: Ints, articles: Articles, knowledge: Knowledge, *, as_if_unlinked: bool) -> Readings:
     """Each use is a pair of an article and an entry."""
     lexicon = knowledge.search.lexicon
@@ -147,7 +155,7 @@ def _readings_of(uses: Ints, articles: Articles, knowledge: Knowledge, *, as_if_
     target = lexicon.targets[senses]
     is_linked = ExistingLinks(articles, knowledge.graph.links_out).lead_to(article, target)
 
-    links = lexicon.links[2 * senses + case]
+    links: Array = lexicon.links[2 * senses + case]
     other_case_links = lexicon.links[2 * senses + 1 - case]
     linked = np.flatnonzero(is_linked)
     keys = lexicon.keys[entry[linked] // FORMS] | case[linked]
@@ -156,14 +164,15 @@ def _readings_of(uses: Ints, articles: Articles, knowledge: Knowledge, *, as_if_
 
     kind = lexicon.kinds[senses]
     pages = knowledge.counts.pages[entry] - 1
-    linking = knowledge.counts.linking[FORMS * senses + form] - is_linked
+    linking: Array = knowledge.counts.linking[FORMS * senses + form] - is_linked
     if as_if_unlinked:
-        links, linking = (blurred(counts, articles.pages[article], target) for counts in (links, linking))
+        links = blurred(links, articles.pages[article], target)
+        linking = blurred(linking, articles.pages[article], target)
     as_name = _LINKS_OF_A_NAME[kind]
-    merit = (links + as_name + _SHARE_OF_OTHER_CASE * np.minimum(other_case_links, 3)) / (pages + 1)
+    merit_as_it_is = (links + as_name + _SHARE_OF_OTHER_CASE * np.minimum(other_case_links, 3)) / (pages + 1)
     # No link is counted for a text with an ending, so the pages that link to the target at all must stand in.
     merit_with_ending = np.where(kind == LINK_TEXT, 0, (linking + as_name) / (2 * (pages + 1)))
-    merit = np.where(form & HAS_ENDING, merit_with_ending, merit).astype(np.float32)
+    merit = np.where(form & HAS_ENDING, merit_with_ending, merit_as_it_is).astype(np.float32)
     return Readings(article, use, target, kind, form, is_linked, pages, links, other_case_links, linking, merit)
 
 

@@ -54,5 +54,4 @@ def character_table() -> Ids:
     lower_case = np.arange(TABLED, dtype=np.uint32)
     for capital in np.flatnonzero(kinds == CAPITAL).tolist():
         lower_case[capital] = ord(chr(capital).lower()[0])
-    table: Ids = kinds << KIND_SHIFT | lower_case
-    return table
+    return (kinds << KIND_SHIFT | lower_case).astype(np.uint32)

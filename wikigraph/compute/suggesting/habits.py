@@ -16,7 +16,8 @@ from wikigraph.native.arrays import Ints
 from wikigraph.wiki.link_texts import EndingLetters
 from wikigraph.wiki.prose import CITATION, GAP, HEADING, ITEM, LINK_END, SEAM
 
-_MOST_ENDINGS = 100
+# A rare ending mostly makes other words, as "Hedwiga" is no form of "Hedwig".
+_LEAST_SHARE = 0.003
 # What is done only once or twice is no habit.
 _LEAST_USES = 3
 _LETTER = regex.compile(r"\p{L}")
@@ -48,8 +49,8 @@ def usual_endings(sample: Sequence[str], ending_letters: EndingLetters) -> list[
     for prose in sample:
         link_ends = regex.finditer(rf"{chr(LINK_END)}(?=\w)", prose)
         uses.update(ending_letters.ending_at(prose, link_end.end()) for link_end in link_ends)
-    usual = [ending for ending, count in uses.most_common() if count >= _LEAST_USES]
-    return [ending for ending in usual if 0 < len(ending.encode()) <= LONGEST_ENDING][:_MOST_ENDINGS]
+    usual = [ending for ending, count in uses.most_common() if count >= max(_LEAST_USES, _LEAST_SHARE * uses.total())]
+    return [ending for ending in usual if 0 < len(ending.encode()) <= LONGEST_ENDING]
 
 
 def reference_headings(sample: Sequence[str]) -> list[str]:

@@ -119,18 +119,18 @@ def _neighbour(kind: int, flags_of_later: int) -> int:
 
 
 @helper
-def _describe(mention: Records, tokens: Records, first: int, last: int, flags: int) -> None:
+def _describe(mention: np.void, tokens: Records, first: int, last: int, flags: int) -> None:
     """Fill in the place and the surroundings of a mention. A token after the last one stands for the page's end."""
-    mention.start = tokens[first].start
-    mention.end = tokens[last].end
-    mention.first = first
-    mention.last = last
-    mention.letters = tokens[last + 1].letters_before - tokens[first].letters_before
-    mention.flags = flags
-    mention.section = tokens[first].section
-    mention.kind = tokens[first].kind
-    mention.before = _neighbour(tokens[max(first - 1, 0)].kind, tokens[first].flags)
-    mention.after = _neighbour(tokens[last + 1].kind, tokens[last + 1].flags)
+    mention["start"] = tokens[first].start
+    mention["end"] = tokens[last].end
+    mention["first"] = first
+    mention["last"] = last
+    mention["letters"] = tokens[last + 1].letters_before - tokens[first].letters_before
+    mention["flags"] = flags
+    mention["section"] = tokens[first].section
+    mention["kind"] = tokens[first].kind
+    mention["before"] = _neighbour(tokens[max(first - 1, 0)].kind, tokens[first].flags)
+    mention["after"] = _neighbour(tokens[last + 1].kind, tokens[last + 1].flags)
 
 
 @helper
@@ -190,9 +190,9 @@ def find_mentions(prose: Spans, own: OwnKeys, search: Search, found: Findings) -
 
 
 @helper
-def stem_length(mention: Records) -> int:
+def stem_length(mention: np.void) -> int:
     """By this, "Spanish" is longer than "Span" with the ending "ish"."""
-    return signed(mention.letters) - mention.ending_bytes
+    return signed(mention["letters"]) - mention["ending_bytes"]
 
 
 @kernel

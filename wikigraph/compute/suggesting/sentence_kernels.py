@@ -99,12 +99,13 @@ def _sentence_end(prose: Bytes, mention_end: int, article: tuple[int, int], char
 @helper
 def _write_plainly(prose: Bytes, start: int, end: int, out: Bytes, written: int, is_blank: bool) -> int:
     """Copy prose without its marks, and with single spaces. While the sentence `is_blank`, gaps and spaces go."""
+    is_cell_empty = False
     for at in range(start, end):
         byte = prose[unsigned(at)]
         if byte > FIRST_VISIBLE:
             written = copy_span(prose, at, 1, out, written)
-            is_blank = False
-        elif is_blank:
+            is_blank = is_cell_empty = False
+        elif is_blank or is_cell_empty:
             continue
         elif byte == GAP:
             written = write_char(_ELLIPSIS, out, written)
@@ -112,6 +113,7 @@ def _write_plainly(prose: Bytes, start: int, end: int, out: Bytes, written: int,
             if out[written - 1] != _SPACE:
                 written = write_char(_SPACE, out, written)
             if byte == CELL:
+                is_cell_empty = True
                 written = write_char(_SPACE, out, write_char(_MIDDLE_DOT, out, written))
     return written
 

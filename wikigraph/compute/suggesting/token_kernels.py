@@ -38,6 +38,8 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 _CODE = (1 << kinds.KIND_SHIFT) - 1
 _LAST_SECTION = 1000
+# After an apostrophe, so many letters can be an ending like that of "Paris's". More are a part of the word.
+_LONGEST_CLITIC = 2
 
 
 class Alphabet(NamedTuple):
@@ -157,7 +159,7 @@ def _link_at(prose: Bytes, at: int, end: int, alphabet: Alphabet, own_keys: Ints
 
 
 @helper
-def _glue(tokens: Records, last: int, prose: Bytes, in_address: bool) -> bool:
+def _glue(tokens: Records, last: int, prose: Bytes, end: int, in_address: bool) -> bool:
     """Keep a mention from starting or ending inside a word, now that the token `last` touches the one before it.
 
     That goes for `example.org/a` and `1,500` too. Returns whether the tokens look like an address so far.
@@ -174,6 +176,8 @@ def _glue(tokens: Records, last: int, prose: Bytes, in_address: bool) -> bool:
     before.flags |= NO_END
     if last < 2 or before.flags & (AFTER_SPACE | AFTER_EDGE) or not _is_spaced(tokens[last - 2].kind):
         return in_address
+    if before.kind == kinds.APOSTROPHE and _count_ascii_letters(prose, token.start, end) > _LONGEST_CLITIC:
+        tokens[last - 2].flags |= NO_END
     is_dot = is_any(prose[before.start], ".")
     is_hyphen = is_any(prose[before.start], "-")
     is_in_number = before.kind == kinds.COMMA and token.kind == tokens[last - 2].kind == kinds.DIGIT
@@ -214,7 +218,7 @@ def cut_into_tokens(
                 token.kind = kind
                 token.section = section
                 token.flags = flags | pending | (BARRED if kind >= kinds.BRACKET else 0)
-                in_address = touches and _glue(tokens, count, prose, in_address)
+                in_address = touches and _glue(tokens, count, prose, end, in_address)
                 count += 1
             plain_letters = _count_ascii_letters(prose, after, end) if _is_spaced(kind) else 0
             after += plain_letters

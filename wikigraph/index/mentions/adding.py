@@ -27,7 +27,8 @@ def add_mentions(engine: Engine, store: Store, paths: Paths, options: MentionOpt
     """The tables appear together or not at all, in place of any earlier ones. Returns the one row of the summary."""
     dumps = open_dumps(engine, store, paths, options)
     store.verify()  # Kernels follow the index's numbers, and no result may rest on an altered byte.
-    allocate = Allowance(engine.driver_bytes, engine.scratch_directory).zeros
+    # The other half is for the driver's examples, and for the blocks that it is adding up.
+    allocate = Allowance(engine.driver_bytes // 2, engine.scratch_directory).zeros
     with changing_columns(store) as writer:
         articles = read_articles(engine, store, dumps, allocate)
         refuse_too_few(articles.anchor_count)
@@ -37,10 +38,11 @@ def add_mentions(engine: Engine, store: Store, paths: Paths, options: MentionOpt
         knowledge = gather_knowledge(engine, store, articles, search, allocate)
         shared_knowledge = engine.context.broadcast(knowledge)
         model, trial = train_model(engine, sample, articles.block_count, shared_knowledge)
+        sample.unpersist()
         chosen = choose_suggestions(engine, articles, shared_knowledge, model, allocate)
 
         facts = MentionFacts(
-            suggestions=chosen.count,
+            suggestions=chosen.total,
             anchors=anchors.map(count_anchors).sum(),
             ending_letters=dumps.conventions.ending_letters.runs,
             capitalises=MAIN not in dumps.conventions.case_sensitive,

@@ -9,9 +9,11 @@ from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from minispark import RDD, Broadcast
 from wikigraph.columns.arrays import concatenated, offsets_of
+from wikigraph.columns.strings import Strings
 from wikigraph.compute.suggesting.articles import Articles, CompressedStrings, PageAnchors
 from wikigraph.compute.suggesting.list_kernels import owners_of_items
 from wikigraph.engine.protocols import Engine
@@ -94,7 +96,8 @@ class _ArticleScanner:
         is_to_article = (marked_targets.first_bytes() == WANTED) & (targets != NO_ROW) & (targets != pages[owners])
         kept = np.flatnonzero(is_known[owners] & is_to_article)
         articles = offsets_of(is_known)[owners[kept]]
-        return PageAnchors.of(articles, links.labels.spans().select(kept), targets[kept], int(is_known.sum()))
+        texts = Strings.from_arrow(pc.ascii_trim(links.labels.take(kept).to_arrow(), " "))
+        return PageAnchors.of(articles, texts.spans(), targets[kept], int(is_known.sum()))
 
 
 class _BlockFacts(NamedTuple):

@@ -35,11 +35,11 @@ from wikigraph.store.mention_files import MentionFacts
 
 
 class ChosenSuggestions(NamedTuple):
-    """`blocks` is an RDD of `block_count` KeptSuggestions, which have `count` suggestions in all."""
+    """`blocks` is an RDD of `block_count` KeptSuggestions, which have `total` suggestions in all."""
 
     blocks: RDD
     block_count: int
-    count: int
+    total: int
 
 
 def choose_suggestions(

@@ -20,7 +20,7 @@ from wikigraph.options.suggesting import DEFAULT_MIN_SCORE
 
 _MOST_EXAMPLES = 200_000
 # With fewer, the scores would mean nothing.
-LEAST_LINKED_MENTIONS = 300
+LEAST_LINKED_MENTIONS = 250
 _HELD_OUT_ONE_IN = 10
 
 

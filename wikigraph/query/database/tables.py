@@ -90,7 +90,9 @@ class _SuggestionsTable(ScannedTable):
         needs_sentences = "text" in scan.columns or "context" in scan.columns
         for start in range(0, self.rows, _SUGGESTIONS_IN_A_BATCH):
             rows = np.arange(start, min(start + _SUGGESTIONS_IN_A_BATCH, self.rows))
-            columns = {end: self._pages.take(numbers(end)[rows]) for end in ("source", "target") if end in scan.columns}
+            columns: dict[str, pa.Array] = {
+                end: self._pages.take(numbers(end)[rows]) for end in ("source", "target") if end in scan.columns
+            }
             columns["score"] = number_array(numbers("score")[rows])
             if needs_sentences:
                 sentences = sentences_of(self._tables, rows)

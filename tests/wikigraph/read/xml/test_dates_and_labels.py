@@ -149,9 +149,13 @@ def test_labels_on_real_pages(shared, package, options):
     parser, path = package("mwparserfromhell"), shared / "data/dumps/enwiki-2016-head.xml.bz2"
     expected = Counter()
     for (title, _), _, text in reference.newest_revisions(bz2.decompress(path.read_bytes()))[:120]:
+        at = 0
         for link in parser.parse(text, skip_style_tags=True).filter_wikilinks():
+            at = text.index(str(link), at) + 1
             if not re.search("[:#]", str(link.title)) and not text.startswith("#"):  # A redirect has no label.
-                expected[title.lower(), re.sub("[\t\n]", " ", str(link.title if link.text is None else link.text))] += 1
+                label = re.sub("'{2,5}", "", re.sub("[\t\n]", " ", str(link.title if link.text is None else link.text)))
+                ending = re.compile("[a-z]*").match(text, at - 1 + len(str(link)))[0]
+                expected[title.lower(), label + ending] += 1
     rows, titles = rows_of(LinkGraph(path, labels=True, **options).to_table()), {title for title, _ in expected}
     found = Counter(
         (source.lower(), label) for source, target, label in rows if source.lower() in titles and ":" not in target
@@ -181,3 +185,24 @@ def test_labels_by_hand(tmp_path, oddity):
         ("a", "b", "b"),
         ("a", "b", "a b c|d"),
     ]
+
+
+# The endings are those that `$linkTrail` takes in MediaWiki's file for each language.
+@pytest.mark.parametrize("oddity", ["", "<!-- lxml -->"])
+@pytest.mark.parametrize("rules", ["simple", "mediawiki"])
+@pytest.mark.parametrize(
+    ("language", "text", "labels"),
+    [
+        ("en", "[[Egypt]]ian [[Egypt]]'s [[Egypt]]Ian [[Egypt|x]]sé [[Egypt]]s", "Egyptian|Egypt|Egypt|xs|Egypts"),
+        ("en", "[[Egypt|'''a''' ''b'']]c [[Egypt|'''''d''''']] [[Egypt|l''''e''']]", "a bc|d|l'e"),
+        ("en", "[[Egypt]]<nowiki/>ian ''[[Egypt]]''ian", "Egypt|Egypt"),
+        ("de", "[[Egypt]]größe", "Egyptgröße"),
+        ("ru", "[[Egypt|Египт]]ом, [[Egypt|Египт]]Ом", "Египтом|Египт"),
+        ("ca", "[[Egypt]]'s ''[[Egypt]]s''", "Egypt's|Egypts"),
+        ("zh", "[[Egypt]]ian[[Egypt]]人", "Egypt|Egypt"),
+    ],
+)
+def test_a_label_has_its_ending_and_no_emphasis(tmp_path, oddity, rules, language, text, labels):
+    pages = page("A", text).replace("<title>", oddity + "<title>"), page("Egypt", "")
+    (path := tmp_path / "d.xml").write_bytes(dump(*pages).replace(b'lang="en"', f'lang="{language}"'.encode()))
+    assert LinkGraph(path, rules=rules, labels=True).to_table()["label"].to_pylist() == labels.split("|")

@@ -14,12 +14,13 @@ from wikigraph.read.wikitext.prose.tables import TAG_LETTERS, HtmlTables
 from wikigraph.wiki.conventions import CATEGORY, FILE
 from wikigraph.wiki.prose import BOLD, ENTITY, GAP, ITALIC, SEAM
 
-# A link or an element that has not closed after so many bytes is left out up to there. That keeps the time linear.
+# A link or an element that has not closed after so many bytes is left out, up to the end of the line that is reached
+# by then. That keeps the time linear.
 _LONGEST_ELEMENT = 1 << 13
 _LONGEST_ENTITY = 32
 _LONGEST_SCHEME = 10
 _NOT_FOUND = -1
-_SPACE, _PIPE, _COLON, _LESS, _APOSTROPHE, _SEMICOLON, _BRACKET, _BRACE = map(ord, " |:<';]}")
+_SPACE, _PIPE, _COLON, _LESS, _GREATER, _APOSTROPHE, _SEMICOLON, _BRACKET, _BRACE = map(ord, " |:<>';]}")
 _REPLACEMENT_CHARACTER = 0xFFFD
 
 
@@ -61,9 +62,9 @@ def _value_in(table: Ints, key: int) -> int:
 @helper
 def find_link_end(text: Bytes, at: int, end: int) -> tuple[int, bool]:
     """For the `[[` at `at`: the place after its `]]`, and whether it is a plain link, with no other one inside."""
-    end = min(end, at + _LONGEST_ELEMENT)
+    limit = min(end, at + _LONGEST_ELEMENT)
     depth = opened = 0
-    while at + 1 < end:
+    while at + 1 < limit:
         if starts_with(text, at, "[["):
             depth += 1
             opened += 1
@@ -75,7 +76,7 @@ def find_link_end(text: Bytes, at: int, end: int) -> tuple[int, bool]:
                 return at, opened == 1
         else:
             at += 1
-    return end, False
+    return find_byte(text, limit, end, NEWLINE), False
 
 
 @helper
@@ -168,14 +169,33 @@ def _write_entity(text: Bytes, at: int, end: int, html: HtmlTables, out: Bytes, 
 
 
 @helper
+def _after_next(text: Bytes, at: int, end: int, closing: int) -> int:
+    """The place after the next byte `closing`, or the end of the line if that comes first."""
+    while at < end and text[unsigned(at)] != NEWLINE:
+        at += 1
+        if text[unsigned(at - 1)] == closing:
+            break
+    return at
+
+
+@helper
+def _end_of_external_link(text: Bytes, at: int, end: int) -> int:
+    """Its label can hold a link to a page, whose brackets do not close it."""
+    at = _after_next(text, at, end, _BRACKET)
+    while at < end and text[at] == _BRACKET:
+        at = _after_next(text, at + 1, end, _BRACKET)
+    return at
+
+
+@helper
 def _skip_content(text: Bytes, at: int, end: int, name: int, length: int) -> int:
     """The place after the closing tag of the element whose name has this place and length."""
-    end = min(end, at + _LONGEST_ELEMENT)
-    while at < end:
-        at = find_byte(text, at, end, _LESS) + 1
+    limit = min(end, at + _LONGEST_ELEMENT)
+    while at < limit:
+        at = find_byte(text, at, limit, _LESS) + 1
         if at + length < end and starts_with(text, at, "/") and same_span(text, at + 1, text, name, length):
-            return min(find_byte(text, at, end, 0x3E) + 1, end)
-    return end
+            return _after_next(text, at, end, _GREATER)
+    return find_byte(text, limit, end, NEWLINE)
 
 
 @helper
@@ -225,16 +245,15 @@ def write_markup(text: Bytes, at: int, end: int, html: HtmlTables, out: Bytes, w
     elif byte == _LESS:
         at, written = _write_tag(text, at, end, html, out, written)
     elif is_any(byte, "[") and _starts_an_address(text, at + 1, end):
-        line_end = find_byte(text, at, min(end, at + _LONGEST_ELEMENT), NEWLINE)
-        return min(find_byte(text, at, line_end, _BRACKET) + 1, line_end), put(GAP, out, written), True
+        return _end_of_external_link(text, at, end), put(GAP, out, written), True
     elif is_any(byte, ":@"):
         at, written = _hide_address(text, at, end, out, written)
         return at, written, True
     elif is_any(byte, "IPR") and at + 6 < end and (_is_digit(text[at + 4]) or _is_digit(text[at + 5])):
         return _end_of_word(text, at + 5, end), put(GAP, out, written), True  # MediaWiki makes a link of `ISBN 1`.
     elif is_any(byte, "-"):  # `-{...}-` has rules for converting between scripts.
-        stop = min(end, at + _LONGEST_ELEMENT)
-        return min(find_byte(text, at, stop, _BRACE) + 2, stop), put(GAP, out, written), False
+        at = _after_next(text, at, end, _BRACE)
+        return at + (at < end and is_any(text[at], "-")), put(GAP, out, written), False
     elif is_any(byte, "_") and _end_of_switch(text, at, end) > at:
         return _end_of_switch(text, at, end), put(SEAM, out, written), False
     else:

@@ -12,7 +12,7 @@ from wikigraph.native.spans import NEWLINE
 from wikigraph.wiki.prose import SEAM
 
 # The content of these tags is prose. That of any other tag, such as <code>, <cite> or <h2>, is left out.
-_STYLE_TAGS = "abbr b bdi big del dfn em font i ins mark q s small span strike strong u wbr"
+_STYLE_TAGS = "abbr b bdi big del dfn em font i ins mark q s small span strike strong sub sup u wbr"
 _BLOCK_TAGS = "blockquote br caption center dd div dl dt hr li ol p table tbody td th tr ul"
 # A tag is known by so many of the first letters of its name.
 TAG_LETTERS = 7
