@@ -5,7 +5,15 @@ from typing import Any, NamedTuple
 
 from starlette.responses import JSONResponse, Response
 
-from wikigraph.errors import MissingPageError, NoMapError, OldIndexError, UnknownTitleError, UsageError, WikigraphError
+from wikigraph.errors import (
+    MissingPageError,
+    NoMapError,
+    NoMentionsError,
+    OldIndexError,
+    UnknownTitleError,
+    UsageError,
+    WikigraphError,
+)
 from wikigraph.query.alternatives import alternatives_in, literal
 from wikigraph.web.filter_kinds import KIND_OF, label_of, parameters_holding
 from wikigraph.web.parameters import REPEATABLE, TITLES, Asked, Query
@@ -57,7 +65,7 @@ def status_of(error: WikigraphError) -> int:
         return 404
     if isinstance(error, UsageError):
         return 400
-    if isinstance(error, OldIndexError | NoMapError):
+    if isinstance(error, OldIndexError | NoMapError | NoMentionsError):
         return 409
     if isinstance(error, NotYet):
         return 503

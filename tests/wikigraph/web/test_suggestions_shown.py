@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from tests import towns
-from tests.wikigraph.web.client import DESK, PHONE, api, get, press, said, serving
+from tests.wikigraph.web.client import DESK, PHONE, api, get, press, said, serving, titles
 
 MORE = {
     "Islet (north)": "It lies off [[Keeper]].",
@@ -51,15 +51,15 @@ def test_a_page_shows_what_it_could_link_to(visit, town_url, town_wiki):
 @pytest.mark.parametrize("viewport", [DESK, PHONE])
 def test_the_list_of_orphans_shows_each_ones_best_source(visit, town_url, viewport):
     tab = visit(town_url, "/pages?orphans=1", viewport=viewport)
-    islet = tab.locator("#rows tr", has_text="Islet (north)")
+    islet = tab.locator("#rows tr:has(td.title:has-text('Islet (north)')) + tr")
     assert islet.locator(".sentence").inner_text() == "😀 <img src=x> No Isletish bird stays, and the Islet is bare."
     assert (islet.locator("mark").count(), islet.locator("img").count()) == (1, 0)
     assert islet.locator("mark").evaluate("mark => mark.previousSibling.data").endswith("and the ")
     assert islet.locator("code").inner_text() == "[[Islet (north)|Islet]]"
-    assert "No page was found that names it" in tab.locator("#rows tr", has_text="Unnamed").inner_text()
+    assert (titles(tab)[-2:], tab.locator(".suggestion").count()) == (["Islet (north)", "Unnamed"], 1)
     assert tab.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
 
-    press(tab, islet.get_by_role("link", name="Islet (north)"))
+    press(tab, tab.get_by_role("link", name="Islet (north)"))
     assert "Keeper" in said(tab, "#could-be-linked-from")
     press(tab, tab.locator("#could-be-linked-from").get_by_role("link", name="As a list"))
     assert "1 suggestion" in said(tab)
@@ -82,3 +82,4 @@ def test_without_mentions_the_explorer_says_how_to_get_them(url):
     assert "wikigraph mentions" in get(url, "/pages", orphans=1).text
     assert "Could link to" not in get(url, "/page", title="Sun").text
     assert "wikigraph mentions" in get(url, "/suggestions").text
+    assert get(url, "/api/suggestions").status == 409
