@@ -29,6 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> None:
     options = {name: getattr(args, name) for name in declared(MentionOptions)}
+    if not wikigraph.Index.exists(args.index) and wikigraph.Index.exists(args.dumps[-1]):
+        raise wikigraph.UsageError(f"{args.dumps[-1]} is the index, so give it first, and then the dump")
     wiki = wikigraph.Index(args.index)
     args.output = args.index  # Scratch files go beside a job's output.
     with engines.open_context(args) as context:
@@ -37,8 +39,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
         f"read {counted(found['articles'], 'article')}, with {counted(found['anchors'], 'anchor')}, in {console.lap()}",
         f"stored {counted(found['suggestions'], 'suggestion')}, of which {found['likely']:,} score "
         f"{DEFAULT_MIN_SCORE} or more",
-        f"in {counted(found['held_out'], 'article')} that it held out, with their links hidden, such suggestions have "
-        f"a precision of {_percent(found['precision'])} and a recall of {_percent(found['recall'])}",
+        f"{found['orphans_named']:,} of {counted(found['orphans'], 'orphan')} have a suggested source of any score",
+        f"in {counted(found['held_out'], 'article')} that it held out, with their links hidden, the suggestions from "
+        f"{DEFAULT_MIN_SCORE} have a precision of {_percent(found['precision'])} and a recall of {_percent(found['recall'])}",
     )
 
 

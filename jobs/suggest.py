@@ -29,8 +29,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> None:
     options = {name: getattr(args, name) for name in declared(SuggestOptions)}
     wiki = wikigraph.Index(args.index)
-    table, total = wiki.suggest_and_count(limit=answers.limit_of(args), **options, **answers.filters_of(args))
+    options |= answers.filters_of(args)
+    table, total = wiki.suggest_and_count(limit=answers.limit_of(args), **options)
     answers.show(table, args, console, total, inputs=answers.listed_files(args))
+    if args.orphans and not args.incoming:
+        console.summary("these are links from orphans. With --incoming, they are links to orphans")
+    if not total and args.min_score:
+        _, unlikely = wiki.suggest_and_count(limit=0, **options | {"min_score": 0})
+        if unlikely:
+            console.summary(f"none scores {args.min_score} or more; --min-score 0 gives {unlikely:,}")
 
 
 if __name__ == "__main__":

@@ -25,3 +25,6 @@ def test_mentions_then_suggest(job, tmp_path):
     rows = job("suggest", "index", "--from", "formula", "--to", "Ashford", "--min-score", 0, "--details").stdout
     assert [line.split("\t")[5] for line in rows.splitlines()] == ["wikitext", "[[Ashford]]"]
     assert "--min-score must be a number from 0 to 1" in job("suggest", "index", "--min-score", 50, status=2).stderr
+    assert "index is the index, so give it first" in job("mentions", "wiki.xml", "index", status=2).stderr
+    assert "With --incoming, they are links to orphans" in job("suggest", "index", "--orphans").stderr
+    assert "--min-score 0 gives 1" in job("suggest", "index", "--to", "Islet", "--min-score", 1).stderr

@@ -280,7 +280,8 @@ class Index:
 
         `context` is as for `build`, and so are the `options`, `allow_truncated` and `skip_damaged`. Gives one row:
         how many `articles`, `anchors` and `suggestions` there are, and how many of the last are `likely`, with a score
-        from 0.5. Then come the number of articles that were `held_out`, and the `precision` and `recall` there.
+        from 0.5; how many `orphans` there are, and how many of them have a source, as `orphans_named`; and the number
+        of articles that were `held_out`, with the `precision` and `recall` there.
         """
         from wikigraph.engine.choice import open_engine
         from wikigraph.index.mentions.adding import add_mentions

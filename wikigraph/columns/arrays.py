@@ -25,3 +25,20 @@ def starts_of_runs(ascending: Array) -> Flags:
     is_first = np.ones(len(ascending), np.bool_)
     np.not_equal(ascending[1:], ascending[:-1], out=is_first[1:])
     return is_first
+
+
+def starts_of_groups(*columns: Array) -> Flags:
+    """True for each row that differs from the one before it in any of the columns."""
+    is_first: Flags = np.logical_or.reduce([starts_of_runs(column) for column in columns])
+    return is_first
+
+
+def places_in_runs(ascending: Array) -> Ints:
+    """For each number, how many equal ones come before it."""
+    return np.arange(len(ascending)) - np.searchsorted(ascending, ascending)
+
+
+def distinct_numbers(numbers: Ints) -> Ints:
+    """Each number once, ascending. `np.unique` takes several times as long."""
+    ascending = np.sort(numbers)
+    return ascending[starts_of_runs(ascending)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikigraph.columns.arrays import offsets_of
+from wikigraph.columns.arrays import offsets_of, places_in_runs
 from wikigraph.columns.arrow import number_array, string_array, string_buffers, table_of, text_array
 from wikigraph.native.arrays import Array, Ints
 from wikigraph.options import SuggestOptions
@@ -78,8 +78,7 @@ def _rows_of(tables: MentionTables, end: _End) -> Ints:
 def _best_of_each(owners: Array, scores: Array, count: int) -> Ints:
     """The ascending places of each owner's `count` highest scores."""
     order = np.lexsort((-scores, owners))
-    place_with_owner = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
-    return np.sort(order[place_with_owner < count])
+    return np.sort(order[places_in_runs(owners[order]) < count])
 
 
 def _as_table(store: Store, tables: MentionTables, rows: Ints, *, details: bool) -> pa.Table:

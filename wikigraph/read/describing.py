@@ -11,7 +11,7 @@ from wikigraph.read.published_sums import published_sums
 from wikigraph.read.xml.parts import date_of, gaps_between
 from wikigraph.wiki.conventions import CATEGORY, Conventions
 from wikigraph.wiki.site import Site
-from wikigraph.wiki.tally import DAMAGED, Tally, dropped_links
+from wikigraph.wiki.tally import DAMAGED, DAMAGED_LEFT_OUT, Tally, dropped_links
 
 # Part of a manifest, which is JSON.
 About = dict[str, Any]
@@ -24,7 +24,7 @@ def describe_wiki(
     conventions = Conventions.of(site)
     all_gaps = [*(files.gaps or gaps_between(files.dumps)), *gaps]
     if tally[DAMAGED]:
-        all_gaps.append(f"{tally[DAMAGED]:,} damaged pages were left out")
+        all_gaps.append(f"{tally[DAMAGED]:,} {DAMAGED_LEFT_OUT}")
     applied = _rules_applied(conventions, plan, rules)
     return {
         "wiki": site.database or None,

@@ -14,6 +14,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wikigraph.errors import MissingPageError, WikigraphError
+from wikigraph.options.suggesting import DEFAULT_MIN_SCORE
 from wikigraph.web import errors, filter_form, rendering
 from wikigraph.web.addresses import (
     ENDPOINTS,
@@ -167,6 +168,7 @@ class _Handlers:
             "has_mentions": self._views.has_mentions,
             "mentions_command": self._views.mentions_command,
             "all_columns": self._views.columns.all,
+            "likely_score": DEFAULT_MIN_SCORE,
             "most_rows": MOST_IN_A_DOWNLOAD,
             "most_found": MOST_FOUND_IN_A_DOWNLOAD,
             "most_givers": MOST_ROWS,

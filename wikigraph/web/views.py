@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import Any
 
 from wikigraph.errors import OldIndexError, UnknownTitleError
-from wikigraph.options.suggesting import DEFAULT_MIN_SCORE
 from wikigraph.query.alternatives import literal
 from wikigraph.query.filters.conditions import conditions_in
 from wikigraph.query.map_tiles import PAGES_IN_LEVEL_0
@@ -191,7 +190,6 @@ class Views:
             "found": found,
             "source": self._wiki.title(asked["from"]) if "from" in asked else None,
             "target": self._wiki.title(asked["to"]) if "to" in asked else None,
-            "likely": DEFAULT_MIN_SCORE,
             "most_suggestions": MOST_SUGGESTIONS_IN_A_DOWNLOAD,
             "pager": _pager(SUGGESTIONS, asked, found),
             "command": command_line("suggest", self._wiki.directory, suggest_options(asked)),

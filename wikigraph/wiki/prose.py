@@ -20,6 +20,9 @@ ENTITY = 0x12
 # A table's cell starts here.
 CELL = 0x13
 # These three start a line. A citation is a list item that has an address or the number of a publication.
+# After HEADING comes a digit for the heading's level.
 ITEM = 0x14
 CITATION = 0x15
 HEADING = 0x16
+# A reader sees a new line here, but the paragraph, item or cell goes on, as after `<br>`.
+BREAK = 0x17

@@ -17,6 +17,10 @@ HIDDEN_TEXT = "pages with hidden text"
 HISTORY = "batches with history"
 TOTALS = PAGES, LINKS, RED_LINKS, SUPERSEDED, DAMAGED, LATER, HIDDEN_TEXT, HISTORY
 
+# How two of an index's gaps end. `mentions` reads them in stored manifests, so they must not change.
+ENDS_EARLY = "ends early"
+DAMAGED_LEFT_OUT = "damaged pages were left out"
+
 # The column of links that has their text.
 LABEL = "label"
 

@@ -28,6 +28,8 @@ MORE = {
     "Endings": "It is known to Ashforders. It has two boats and a ferry.",
     "Lonely Rock (islet)": "It lies off [[Keeper]].",
     "Keeper": "A road leads to [[Ashford]] from here. Gulls nest on Lonely Rock in spring. It is bare.",
+    "Ashford (horse)": "A road leads to Ashford from here. A road leads to Belford from here.",
+    "Other sense": "A road leads to [[Belford|Corford]] from here. A road leads to Corford from here.",
     "Unnamed": "Nothing names it.",
 }
 
@@ -60,6 +62,11 @@ def test_a_target_is_suggested_once_at_its_first_mention_and_no_date_or_disambig
 
 def test_a_link_anywhere_in_the_page_counts_also_through_a_redirect(wiki):
     assert [row["target"] for row in everything(wiki, from_="Linked")] == ["Belford"]
+
+
+def test_a_text_that_means_the_page_itself_or_that_it_links_elsewhere_is_left_alone(wiki):
+    assert [row["target"] for row in everything(wiki, from_="Ashford (horse)")] == ["Belford"]
+    assert everything(wiki, from_="Other sense") == []
 
 
 def test_endings_are_joined_to_the_link(wiki):
@@ -125,6 +132,8 @@ def test_the_summary(copy, tmp_path):
     assert summary["articles"] == len(towns.pages() | MORE)
     assert (summary["suggestions"], summary["likely"]) == (len(everything(copy)), len(copy.suggest()))
     assert summary["anchors"] == len(copy.sql("from anchors"))
+    assert summary["orphans"] == copy.count(orphans=True)
+    assert summary["orphans_named"] == len(everything(copy, incoming=True, orphans=True, each=1)) > 0
     assert 8 <= summary["held_out"] <= 16
     # Editors linked 95% of the towns that they named, and each link of theirs is in prose.
     assert 0.9 < summary["precision"] <= 1 and 0.8 < summary["recall"] <= 1

@@ -15,6 +15,7 @@ The modules, in the order of the work:
     characters, token_kernels     cut prose into words, and work out the key by which a text is found
     mentions, mention_kernels     find the mentions, and count them for each text
     knowledge                     all of the above, with the graph
+    readings                      what each text in an article can mean
     candidates, clues             choose the candidates, and describe each by numbers
     nearness_kernels              those of the numbers that come from the graph
     model                         learns from the numbers

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from wikigraph.columns.arrays import concatenated
+from wikigraph.columns.arrays import concatenated, starts_of_groups
 from wikigraph.columns.strings import Strings
-from wikigraph.compute.suggesting.articles import Articles, starts_of_groups
+from wikigraph.compute.suggesting.articles import Articles
 from wikigraph.native.arrays import Array, Int32s, Ints
 
 # What a text is to its target. Where several hold, the highest counts.

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from wikigraph.columns.arrays import starts_of_runs
+from wikigraph.columns.arrays import starts_of_groups
 from wikigraph.columns.strings import Spans, Strings
 from wikigraph.compute.suggesting.characters import character_table
 from wikigraph.compute.suggesting.list_kernels import offsets_of_owners, owners_of_items, places_in_lists
 from wikigraph.compute.suggesting.token_kernels import write_keys
 from wikigraph.native import PADDING
-from wikigraph.native.arrays import Array, Bytes, Flags, Int32s, Ints, padded
+from wikigraph.native.arrays import Bytes, Flags, Int32s, Ints, padded
 
 _CODEC = "lz4"
 
@@ -92,9 +92,3 @@ def keys_of(texts: Spans) -> Ints:
     keys = np.empty(len(texts.starts), np.int64)
     write_keys(texts, character_table(), keys)
     return keys
-
-
-def starts_of_groups(*columns: Array) -> Flags:
-    """True for each row that differs from the one before it in any of the columns."""
-    is_first: Flags = np.logical_or.reduce([starts_of_runs(column) for column in columns])
-    return is_first

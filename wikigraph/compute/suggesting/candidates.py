@@ -1,66 +1,28 @@
-"""Chooses the pages that an article's mentions can mean.
+"""Chooses the pages that an article's mentions can mean, and for each the mention that would become the link."""
 
-The model learns from articles that have their links, and is then asked about links that are absent. So an article is
-always seen as if it had no links: its own share is taken out of every count, here and in `clues`.
-"""
-
-from dataclasses import dataclass, fields, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
-from wikigraph.columns.arrays import starts_of_runs
+from wikigraph.columns.arrays import starts_of_groups, starts_of_runs
 from wikigraph.compute.suggesting import characters as kinds
-from wikigraph.compute.suggesting.anchors import LINK_TEXT, REDIRECT
+from wikigraph.compute.suggesting.anchors import REDIRECT
 from wikigraph.compute.suggesting.articles import Articles
 from wikigraph.compute.suggesting.knowledge import Knowledge
-from wikigraph.compute.suggesting.list_kernels import are_listed, places_in_lists
-from wikigraph.compute.suggesting.mention_kernels import FORMS, HAS_ENDING, HAS_LETTER, weigh_overlaps
-from wikigraph.compute.suggesting.mentions import ExistingLinks, mentions_in, paired, unpaired
-from wikigraph.compute.suggesting.token_kernels import BOLD, IN_LIST, IN_TABLE, IS_CAPITALISED, LINKED
-from wikigraph.native.arrays import Array, Flags, Float32s, Floats, Int32s, Ints, Records
+from wikigraph.compute.suggesting.mention_kernels import HAS_LETTER, weigh_overlaps
+from wikigraph.compute.suggesting.mentions import mentions_in, paired
+from wikigraph.compute.suggesting.readings import LEAST_MERIT, Readings, read_uses
+from wikigraph.compute.suggesting.token_kernels import BOLD, IN_LIST, IN_TABLE, LINKED
+from wikigraph.native.arrays import Array, Flags, Float32s, Int32s, Ints, Records
 
-# A name counts as so much of a link, by its kind: link text, short name, redirect, title.
-_LINKS_OF_A_NAME = np.array([0, 0.15, 0.3, 0.5], np.float32)
-# A link that has the text in its other case counts as so much of one.
-_SHARE_OF_OTHER_CASE = 0.1
-_LEAST_MERIT = 0.01
-# An orphan keeps about so many of the pages that have its name, however many they are.
-_TRIES_FOR_AN_ORPHAN = 100
-# A smaller count has too few examples for the model to learn it by heart.
-_LEAST_BLURRED = 6
-_SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
-# A suggestion goes to an earlier mention than its best one if that has at least this share of its merit.
-_SHARE_OF_BEST_MERIT = 0.5
-
-
-@dataclass(frozen=True)
-class Readings:
-    """A *reading* is a form of a text that an article has, with one of its senses. The counts are of other pages.
-
-    `merit` is a rough chance of a link: the share of the pages with the text that link it to the target.
-    """
-
-    article: Ints
-    # The number of the article's use of this form, among all uses in the block.
-    use: Ints
-    target: Int32s
-    kind: Array
-    form: Ints
-    is_linked: Flags
-    pages: Int32s
-    links: Array
-    other_case_links: Int32s
-    linking: Array
-    merit: Float32s
-
-    def take(self, rows: Array) -> Self:
-        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)})
+# A rival that has at least this share of a merit counts: a longer mention covers, and an earlier one gets the link.
+_SHARE_THAT_COUNTS = 0.5
+_WEIGHT_WHEN_COVERED = np.float32(0.1)
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """A row for each article and target, in that order. `best` has each one's reading of the highest merit."""
+    """A row for each article and target, in that order. `best` has each one's reading of the highest weight."""
 
     best: Readings
     # The mention of that reading, and the merits of the mentions that overlap it, as `weigh_overlaps` gives them.
@@ -69,67 +31,60 @@ class Candidates:
     shorter_rival: Float32s
     # The merit of the best reading of the same text.
     merit_of_text: Float32s
-    # Its merit, less what a longer mention takes of it.
+    # Its merit, or much less if a longer mention covers it.
     weight: Float32s
     # Of all its readings: their number, and the number of their mentions that no longer one covers.
     reading_count: Ints
     mention_count: Ints
-    # The mention that is to become the link.
-    place: Records
+    mention_to_link: Records
     # For each article.
     token_counts: Int32s
 
 
+@dataclass(frozen=True)
+class _Uses:
+    """For each use of a text in an article, the mention that stands for it: its first of the least `drawback`."""
+
+    mentions: Records
+    # The number of the mention in the block, which says which of two comes first.
+    number: Ints
+    merit: Float32s
+    longer_rival: Float32s
+    shorter_rival: Float32s
+    # "York" in "New York" is covered.
+    is_covered: Flags
+    is_inside_link: Flags
+    # How many of the use's mentions are not covered.
+    free_mentions: Ints
+
+    def drawback(self) -> Ints:
+        return _drawback(self.is_inside_link, self.is_covered)
+
+
 def find_candidates(articles: Articles, knowledge: Knowledge, *, as_if_unlinked: bool) -> Candidates:
-    """Unless the articles are taken `as_if_unlinked`, a place is inside a link only if the target has no other."""
+    """Unless the articles are taken `as_if_unlinked`, a mention inside a link is chosen only if there is no other."""
     mentions, token_counts = mentions_in(articles, knowledge.search)
     mentions = mentions.compress(_could_be_links(mentions))
-    uses, use_of_mention = np.unique(paired(mentions["article"], mentions["entry"]), return_inverse=True)
-    readings = _promising(_readings_of(uses, articles, knowledge, as_if_unlinked=as_if_unlinked), articles, knowledge)
-
-    merit_of_use = np.zeros(len(uses), np.float32)
+    pairs, use_of_mention = np.unique(paired(mentions["article"], mentions["entry"]), return_inverse=True)
+    readings = read_uses(pairs, articles, knowledge, as_if_unlinked=as_if_unlinked)
+    merit_of_use = np.zeros(len(pairs), np.float32)
     np.maximum.at(merit_of_use, readings.use, readings.merit)
-    has_reading = merit_of_use[use_of_mention] > 0
-    mentions = mentions.compress(has_reading)
-    use_of_mention = use_of_mention[has_reading]
-    merits = merit_of_use[use_of_mention]
-    longer = np.zeros(len(mentions), np.float32)
-    shorter = np.zeros(len(mentions), np.float32)
-    weigh_overlaps(mentions, merits, longer, shorter)
+    uses = _choose_mentions(mentions, use_of_mention, merit_of_use, as_if_unlinked=as_if_unlinked)
 
-    # "York" in "New York" is covered, and is no mention of York as long as the article has another.
-    is_covered = longer > _SHARE_OF_BEST_MERIT * merits
-    is_taken = (mentions["flags"] & LINKED > 0) & (not as_if_unlinked)
-    drawback = 2 * is_taken + is_covered
-    by_use = np.lexsort((drawback, use_of_mention))
-    firsts = by_use[starts_of_runs(use_of_mention[by_use])]
-    mention_of_use = np.zeros(len(uses), np.int64)
-    mention_of_use[use_of_mention[firsts]] = firsts
-    free_mentions = np.bincount(use_of_mention[~is_covered], minlength=len(uses))
-
-    chosen = mention_of_use[readings.use]
-    weights = readings.merit * np.where(is_covered[chosen], np.float32(0.1), np.float32(1))
-    pairs = paired(readings.article, readings.target)
-    order = np.lexsort((chosen, -weights, is_taken[chosen], pairs))
-    is_first = starts_of_runs(pairs[order])
-    starts = np.flatnonzero(is_first)
-    best = order[starts]
-
-    best_of_each = best[np.cumsum(is_first) - 1]
-    is_name = (readings.kind[order] >= REDIRECT) & (readings.merit[order] >= _LEAST_MERIT)
-    is_credible = is_name | (weights[order] >= _SHARE_OF_BEST_MERIT * weights[best_of_each])
-    is_credible &= drawback[chosen[order]] <= drawback[chosen[best_of_each]]
-    places = np.minimum.reduceat(np.where(is_credible, chosen[order], len(mentions)), starts)
+    readings, weights = _by_target_and_weight(readings, uses)
+    is_best = starts_of_groups(readings.article, readings.target)
+    best = np.flatnonzero(is_best)
+    best_use = readings.use[best]
     return Candidates(
         best=readings.take(best),
-        mention=mentions.take(chosen[best]),
-        longer_rival=longer[chosen[best]],
-        shorter_rival=shorter[chosen[best]],
-        merit_of_text=merit_of_use[readings.use[best]],
+        mention=uses.mentions.take(uses.number[best_use]),
+        longer_rival=uses.longer_rival[best_use],
+        shorter_rival=uses.shorter_rival[best_use],
+        merit_of_text=uses.merit[best_use],
         weight=weights[best],
-        reading_count=np.diff(starts, append=len(order)),
-        mention_count=np.add.reduceat(free_mentions[readings.use[order]], starts),
-        place=mentions.take(places),
+        reading_count=np.diff(best, append=len(weights)),
+        mention_count=np.add.reduceat(uses.free_mentions[readings.use], best),
+        mention_to_link=uses.mentions.take(_earliest_credible(readings, weights, is_best, uses)),
         token_counts=token_counts,
     )
 
@@ -143,72 +98,57 @@ def _could_be_links(mentions: Records) -> Flags:
     return could_be
 
 
-def _readings_of(uses: Ints, articles: Articles, knowledge: Knowledge, *, as_if_unlinked: bool) -> Readings:
-    """Each use is a pair of an article and an entry."""
-    lexicon = knowledge.search.lexicon
-    owners, entries = unpaired(uses)
-    use, senses = places_in_lists(lexicon.sense_offsets, entries // FORMS)
-    article = owners[use]
-    entry = entries[use]
-    form = entry % FORMS
-    case = form & IS_CAPITALISED
-    target = lexicon.targets[senses]
-    is_linked = ExistingLinks(articles, knowledge.graph.links_out).lead_to(article, target)
-
-    links: Array = lexicon.links[2 * senses + case]
-    other_case_links = lexicon.links[2 * senses + 1 - case]
-    linked = np.flatnonzero(is_linked)
-    keys = lexicon.keys[entry[linked] // FORMS] | case[linked]
-    links[linked] -= _are_anchors(articles, article[linked], keys, target[linked])
-    other_case_links[linked] -= _are_anchors(articles, article[linked], keys ^ IS_CAPITALISED, target[linked])
-
-    kind = lexicon.kinds[senses]
-    pages = knowledge.counts.pages[entry] - 1
-    linking: Array = knowledge.counts.linking[FORMS * senses + form] - is_linked
-    if as_if_unlinked:
-        links = blurred(links, articles.pages[article], target)
-        linking = blurred(linking, articles.pages[article], target)
-    as_name = _LINKS_OF_A_NAME[kind]
-    merit_as_it_is = (links + as_name + _SHARE_OF_OTHER_CASE * np.minimum(other_case_links, 3)) / (pages + 1)
-    # No link is counted for a text with an ending, so the pages that link to the target at all must stand in.
-    merit_with_ending = np.where(kind == LINK_TEXT, 0, (linking + as_name) / (2 * (pages + 1)))
-    merit = np.where(form & HAS_ENDING, merit_with_ending, merit_as_it_is).astype(np.float32)
-    return Readings(article, use, target, kind, form, is_linked, pages, links, other_case_links, linking, merit)
+def _drawback(is_inside_link: Flags, is_covered: Flags) -> Ints:
+    return 2 * is_inside_link.astype(np.int64) + is_covered
 
 
-def blurred(counts: Array, sources: Int32s, targets: Int32s) -> Floats:
-    """Counts of links to the targets, with so much noise that a difference of one cannot be seen in a large one.
+def _choose_mentions(mentions: Records, use_of_mention: Ints, merit_of_use: Float32s, *, as_if_unlinked: bool) -> _Uses:
+    """A use without a reading has no merit. It gets a mention that nothing reads."""
+    has_reading = merit_of_use[use_of_mention] > 0
+    mentions = mentions.compress(has_reading)
+    use_of_mention = use_of_mention[has_reading]
+    merits = merit_of_use[use_of_mention]
+    longer = np.zeros(len(mentions), np.float32)
+    shorter = np.zeros(len(mentions), np.float32)
+    weigh_overlaps(mentions, merits, longer, shorter)
+    is_covered = longer > _SHARE_THAT_COUNTS * merits
+    is_inside_link = (mentions["flags"] & LINKED > 0) & (not as_if_unlinked)
 
-    Taking out an article's own link would else give the answer away. If 900 pages link "Paris", the model would learn
-    that a count of 899 means yes and 900 no. The noise depends only on the two pages, and so is the same in each run.
-    """
-    noise = (paired(sources, targets).view(np.uint64) * _SCRAMBLER).view(np.int64) / 2.0**63
-    reach = np.where(counts < _LEAST_BLURRED, 0, np.minimum(np.sqrt(counts), counts / _LEAST_BLURRED))
-    result: Floats = counts + noise * reach
-    return result
+    by_use = np.lexsort((_drawback(is_inside_link, is_covered), use_of_mention))
+    chosen = by_use[starts_of_runs(use_of_mention[by_use])]
+
+    def for_each_use(values: Array) -> Array:
+        spread = np.zeros(len(merit_of_use), values.dtype)
+        spread[use_of_mention[chosen]] = values[chosen]
+        return spread
+
+    return _Uses(
+        mentions=mentions,
+        number=for_each_use(np.arange(len(mentions))),
+        merit=merit_of_use,
+        longer_rival=for_each_use(longer),
+        shorter_rival=for_each_use(shorter),
+        is_covered=for_each_use(is_covered),
+        is_inside_link=for_each_use(is_inside_link),
+        free_mentions=np.bincount(use_of_mention[~is_covered], minlength=len(merit_of_use)),
+    )
 
 
-def _are_anchors(articles: Articles, owners: Ints, keys: Ints, targets: Int32s) -> Flags:
-    """Whether each article has a link with this text to this target."""
-    anchors = articles.anchors
-    own = _fingerprints(anchors.articles(), anchors.keys, anchors.targets)
-    return np.isin(_fingerprints(owners, keys, targets), own)
+def _by_target_and_weight(readings: Readings, uses: _Uses) -> tuple[Readings, Float32s]:
+    """The readings and their weights, in the order of their articles and targets, and then the best first."""
+    weights = np.where(uses.is_covered[readings.use], _WEIGHT_WHEN_COVERED * readings.merit, readings.merit)
+    pairs = paired(readings.article, readings.target)
+    order = np.lexsort((uses.number[readings.use], -weights, uses.is_inside_link[readings.use], pairs))
+    return readings.take(order), weights[order]
 
 
-def _fingerprints(owners: Ints, keys: Ints, targets: Int32s) -> Ints:
-    """Keys are random numbers, so two of these are equal only if all three parts are."""
-    return keys ^ paired(owners, targets)
-
-
-def _promising(readings: Readings, articles: Articles, knowledge: Knowledge) -> Readings:
-    """Most readings are of common words that someone has linked once. They would only cost the model's time."""
-    is_kept = readings.merit >= _LEAST_MERIT
-    doubtful = np.flatnonzero(~is_kept & (readings.kind != LINK_TEXT))
-    source = articles.pages[readings.article[doubtful]]
-    target = readings.target[doubtful]
-    links_in = knowledge.graph.links_in
-    links_back = are_listed(links_in.offsets, links_in.neighbours, source, target)
-    is_orphan = links_in.counts_of(target) == readings.is_linked[doubtful]
-    has_its_turn = (source.astype(np.int64) + target) % (readings.pages[doubtful] + 1) < _TRIES_FOR_AN_ORPHAN
-    is_kept[doubtful] = links_back | (is_orphan & has_its_turn)
-    return readings.take(np.flatnonzero(is_kept))
+def _earliest_credible(readings: Readings, weights: Float32s, is_best: Flags, uses: _Uses) -> Ints:
+    """For each candidate, the number of its first mention that is its name, or is nearly as good as its best one."""
+    best = np.flatnonzero(is_best)
+    its_best = best[np.cumsum(is_best) - 1]
+    drawbacks = uses.drawback()[readings.use]
+    is_name = (readings.kind >= REDIRECT) & (readings.merit >= LEAST_MERIT)
+    is_nearly_as_good = weights >= _SHARE_THAT_COUNTS * weights[its_best]
+    is_credible = (is_name | is_nearly_as_good) & (drawbacks <= drawbacks[its_best])
+    earliest: Ints = np.minimum.reduceat(np.where(is_credible, uses.number[readings.use], len(uses.mentions)), best)
+    return earliest

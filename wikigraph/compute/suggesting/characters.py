@@ -40,7 +40,7 @@ _PATTERNS = {
     CLOSING: r"\p{Pe}",
     BRACKET: r"\[\]{}<>|",
     SPACE: r"\s\u200b",
-    ACCENT: r"\p{M}\u00ad\u200c\u200d",
+    ACCENT: r"\p{M}\u00ad\u200c\u200d·",
 }
 
 

@@ -60,7 +60,7 @@ def reference_headings(sample: Sequence[str]) -> list[str]:
     for prose in sample:
         _lead, *others = prose.split(chr(HEADING))
         for section in others:
-            heading, _, body = section.partition("\n")
+            heading, _, body = section[1:].partition("\n")  # The first character is the heading's level.
             if lines := list(filter(None, body.split("\n"))):
                 sections[heading] += 1
                 listing_sources[heading] += _lists_sources(lines)

@@ -35,7 +35,7 @@ class ScoredCandidates:
         )
 
     def standings(self) -> Ints:
-        """A number for each that is higher for a higher score, and of equal scores for the higher source."""
+        """A number for each that is higher for a higher score, and of equal scores for the better ranked source."""
         return paired(self.score.view(np.int32), np.iinfo(np.int32).max - self.source)
 
 
@@ -45,12 +45,12 @@ def score_candidates(articles: Articles, knowledge: Knowledge, model: LinkModel)
         source=articles.pages[described.article],
         target=described.target,
         score=model.scores(described.clues),
-        start=described.place["start"],
-        end=described.place["end"],
+        start=described.mention["start"],
+        end=described.mention["end"],
     )
     order = np.argsort(scored.start, kind="stable")
     is_beaten = np.zeros(len(order), np.bool_)
-    mark_beaten(described.place[order], scored.score[order], is_beaten)
+    mark_beaten(described.mention[order], scored.score[order], is_beaten)
     return scored.take(order[~is_beaten])
 
 
@@ -102,8 +102,9 @@ def with_sentences(articles: Articles, kept: ScoredCandidates) -> KeptSuggestion
     article = np.searchsorted(prose.offsets, kept.start, "right") - 1
     places = Places(kept.start, kept.end, prose.offsets[article], prose.offsets[article + 1])
     sentences = StringBuffer()
-    while (done := sentences.count // 3) < len(kept.start):
-        if done:
-            sentences.grow()
+    while True:
         sentences.count = write_sentences(prose.data, places, character_table(), sentences.arrays, sentences.count)
+        if sentences.count == 3 * len(kept.start):
+            break
+        sentences.grow()
     return KeptSuggestions(kept.source, kept.target, kept.score, sentences.take())

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikigraph.columns.arrays import starts_of_runs
+from wikigraph.columns.arrays import distinct_numbers, places_in_runs, starts_of_groups, starts_of_runs
 from wikigraph.compute.suggesting.anchors import KEY_BITS, REDIRECT, AnchorRows
-from wikigraph.compute.suggesting.articles import starts_of_groups
 from wikigraph.compute.suggesting.characters import character_table
 from wikigraph.compute.suggesting.token_kernels import IS_CAPITALISED, write_prefix_keys
 from wikigraph.native.arrays import NO_ROW, Allocator, Array, Int32s, Ints, Words
@@ -24,7 +23,6 @@ _TEXTS_A_BUCKET = 4
 _KEYS_A_FILTER_WORD = 4
 # Where in a key the bits lie that the filter sets for a whole text, and for the start of a longer one.
 WHOLE_TEXT, PREFIX = 32, 44
-_LONGEST_TEXT = 255
 
 
 class Lexicon(NamedTuple):
@@ -84,20 +82,16 @@ class LexiconPart:
 
 
 def _best_senses(keys: Ints, kinds: Array, links: Ints) -> Ints:
-    """The places of the senses to keep, by their texts. Of two with equal claims, the higher page's wins."""
+    """The places of the senses to keep, by their texts. Of equal claims, the better ranked page's wins."""
     order = np.lexsort((-links, kinds < REDIRECT, keys))
-    place_in_text = np.arange(len(keys)) - np.searchsorted(keys, keys)
-    return order[place_in_text < MOST_SENSES]
+    return order[places_in_runs(keys) < MOST_SENSES]
 
 
 def _prefix_keys(rows: AnchorRows, chosen: Ints) -> Ints:
     texts = rows.texts.spans().select(chosen)
-    lengths = texts.ends - texts.starts
-    texts = texts.select((lengths > 0) & (lengths <= _LONGEST_TEXT))
+    texts = texts.select(texts.ends > texts.starts)
     keys = np.empty((texts.ends - texts.starts).sum(), np.int64)
-    keys = keys[: write_prefix_keys(texts, character_table(), keys)]
-    keys.sort()
-    return keys[starts_of_runs(keys)]
+    return distinct_numbers(keys[: write_prefix_keys(texts, character_table(), keys)])
 
 
 def assemble(parts: Iterable[LexiconPart], sizes: tuple[int, int, int], allocate: Allocator) -> Lexicon:

@@ -113,7 +113,7 @@ def _is_ending(prose: Bytes, start: int, length: int, endings: EndingTable) -> b
 @helper
 def _neighbour(kind: int, flags_of_later: int) -> int:
     """How a mention sees the token of this `kind` beside it. The later of the two knows what lies between them."""
-    if flags_of_later & tokenising.AFTER_EDGE:
+    if flags_of_later & (tokenising.AFTER_EDGE | tokenising.AFTER_GAP):
         return kinds.EDGE
     return signed(kind) + (0 if flags_of_later & tokenising.AFTER_SPACE else kinds.KIND_COUNT)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikigraph.columns.arrays import starts_of_runs
+from wikigraph.columns.arrays import distinct_numbers, starts_of_runs
 from wikigraph.compute.adjacency import AdjacencyLists
 from wikigraph.compute.suggesting.articles import Articles
 from wikigraph.compute.suggesting.lexicon import Lexicon, text_numbers
@@ -54,11 +54,6 @@ def unpaired(pairs: Ints) -> tuple[Ints, Ints]:
     return pairs >> _HALF, pairs & (1 << _HALF) - 1
 
 
-def distinct(numbers: Ints) -> Ints:
-    ascending = np.sort(numbers)
-    return ascending[starts_of_runs(ascending)]
-
-
 class ExistingLinks:
     """What some articles link to, by the index or by their own text, which may be newer."""
 
@@ -66,7 +61,7 @@ class ExistingLinks:
         owners, places = places_in_lists(links_out.offsets, articles.pages)
         in_index = paired(owners, links_out.neighbours[places])
         in_text = paired(articles.anchors.articles(), articles.anchors.targets)
-        self.articles, self.targets = unpaired(distinct(np.concatenate([in_index, in_text])))
+        self.articles, self.targets = unpaired(distinct_numbers(np.concatenate([in_index, in_text])))
         self._offsets = offsets_of_owners(self.articles, len(articles.pages))
 
     def lead_to(self, articles: Array, targets: Array) -> Flags:
@@ -118,7 +113,7 @@ def count_mentions(articles: Articles, search: Search, links_out: AdjacencyLists
     anchor_entries = entries_of(lexicon, articles.anchors.keys)
     in_links = paired(articles.anchors.articles(), anchor_entries)[anchor_entries >= 0]
     in_prose = paired(mentions["article"], mentions["entry"])
-    owners, entries = unpaired(distinct(np.concatenate([in_links, in_prose])))
+    owners, entries = unpaired(distinct_numbers(np.concatenate([in_links, in_prose])))
 
     uses, senses = places_in_lists(lexicon.sense_offsets, entries // FORMS)
     is_linked = ExistingLinks(articles, links_out).lead_to(owners[uses], lexicon.targets[senses])

@@ -42,6 +42,7 @@ def rows_of_dates(titles: Iterable[pa.Array]) -> Ints:
 
     A title's *pattern* is the title without its last number. The days of a month share a pattern, whose numbers go
     from 1 to about 31. So do years, which have no other number and start with theirs. "Apollo 11" is neither.
+    A bare number is always taken for a year.
     """
     numbered = pa.concat_tables(_numbered_titles(titles))
     series = numbered.group_by("pattern").aggregate([("number", "count"), ("number", "max")])
@@ -51,7 +52,8 @@ def rows_of_dates(titles: Iterable[pa.Array]) -> Ints:
     starts_with_its_number = pc.match_substring_regex(pc.field("pattern"), r"^#[^ \d]*(?: [^ \d]+)?$")
     are_years = (counts >= _LEAST_YEARS) & (highest <= 10 * _LAST_YEAR) & starts_with_its_number
     patterns = series.filter(are_days | are_years)["pattern"].combine_chunks()
-    rows = numbered["row"].filter(pc.is_in(numbered["pattern"], patterns))
+    is_bare_number = pc.equal(numbered["pattern"], "#")
+    rows = numbered["row"].filter(pc.or_(pc.is_in(numbered["pattern"], patterns), is_bare_number))
     return concatenated((as_numpy(chunk, np.int64) for chunk in rows.chunks), np.int64)
 
 

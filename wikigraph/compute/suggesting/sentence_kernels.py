@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from wikigraph.columns.buffer import Buffer
 from wikigraph.compute.suggesting import characters as kinds
-from wikigraph.compute.suggesting.token_kernels import FIRST_VISIBLE, kind_of
+from wikigraph.compute.suggesting.token_kernels import SPACE_BYTE, kind_of
 from wikigraph.native import PADDING
 from wikigraph.native.arrays import Bytes, Ids, Int32s, Ints
 from wikigraph.native.jit import helper, kernel
 from wikigraph.native.simd import is_any, signed, unsigned
 from wikigraph.native.spans import NEWLINE, copy_span
 from wikigraph.native.utf8 import read_char, write_char
-from wikigraph.wiki.prose import CELL, GAP
+from wikigraph.wiki.prose import BREAK, CELL, GAP
 
 # A longer sentence is cut at about so many bytes on each side of its mention.
 MOST_BYTES_AROUND = 240
@@ -38,13 +38,18 @@ def _is_inside_character(prose: Bytes, at: int) -> bool:
 
 
 @helper
+def _ends_line(byte: int) -> bool:
+    return byte == NEWLINE or byte == BREAK  # noqa: SIM109
+
+
+@helper
 def _follows_abbreviation(prose: Bytes, at: int, start: int) -> bool:
     letters = 0
     while at > start and letters <= _LONGEST_ABBREVIATION:
         at -= 1
-        if prose[at] == NEWLINE or is_any(prose[at], " .("):
+        if _ends_line(prose[at]) or is_any(prose[at], " .("):
             break
-        letters += prose[at] > FIRST_VISIBLE and not _is_inside_character(prose, at)
+        letters += prose[at] > SPACE_BYTE and not _is_inside_character(prose, at)
     return 0 < letters <= _LONGEST_ABBREVIATION
 
 
@@ -58,7 +63,7 @@ def _ends_sentence(prose: Bytes, at: int, article: tuple[int, int], characters: 
     if code >= 0x80:
         return True
     has_space = False
-    while after < end and prose[after] <= FIRST_VISIBLE:
+    while after < end and prose[after] <= SPACE_BYTE:
         has_space |= prose[after] == _SPACE
         after += 1
     if after == end or not has_space:
@@ -70,7 +75,7 @@ def _ends_sentence(prose: Bytes, at: int, article: tuple[int, int], characters: 
 def _sentence_start(prose: Bytes, mention: int, article: tuple[int, int], characters: Ids) -> tuple[int, bool]:
     """Where the sentence starts, and whether it had to be cut. Then it starts after a space, if one is near."""
     start = mention
-    while start > article[0] and prose[start - 1] != NEWLINE:
+    while start > article[0] and not _ends_line(prose[start - 1]):
         before = start - 1
         while _is_inside_character(prose, before):
             before -= 1
@@ -86,7 +91,7 @@ def _sentence_start(prose: Bytes, mention: int, article: tuple[int, int], charac
 @helper
 def _sentence_end(prose: Bytes, mention_end: int, article: tuple[int, int], characters: Ids) -> tuple[int, bool]:
     end = mention_end
-    while end < article[1] and prose[end] != NEWLINE:
+    while end < article[1] and not _ends_line(prose[end]):
         if end - mention_end >= MOST_BYTES_AROUND - (_LONGEST_WORD if prose[end] == _SPACE else 4):
             return end, True
         is_last = _ends_sentence(prose, end, article, characters)
@@ -102,7 +107,7 @@ def _write_plainly(prose: Bytes, start: int, end: int, out: Bytes, written: int,
     is_cell_empty = False
     for at in range(start, end):
         byte = prose[unsigned(at)]
-        if byte > FIRST_VISIBLE:
+        if byte > SPACE_BYTE:
             written = copy_span(prose, at, 1, out, written)
             is_blank = is_cell_empty = False
         elif is_blank or is_cell_empty:
@@ -138,7 +143,7 @@ def write_sentences(prose: Bytes, places: Places, characters: Ids, out: Buffer, 
         out.offsets[count + 2] = mention_end
 
         last, is_cut = _sentence_end(prose, end, article, characters)
-        while last > end and prose[last - 1] <= FIRST_VISIBLE:
+        while last > end and prose[last - 1] <= SPACE_BYTE:
             last -= 1
         written = _write_plainly(prose, end, last, out.data, mention_end, is_blank=False)
         out.offsets[count + 3] = write_char(_ELLIPSIS, out.data, written) if is_cut else written

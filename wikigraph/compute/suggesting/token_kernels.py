@@ -26,18 +26,29 @@ from wikigraph.wiki.ending_kernels import end_of_ending
 TOKEN = np.dtype(
     [("start", "i4"), ("end", "i4"), ("letters_before", "i4"), ("flags", "i4"), ("kind", "i2"), ("section", "i2")]
 )
-# The flags of a token. No mention has a BARRED token, nor one that is CUT_OFF unless that is its first.
-# A LINKED token is in a link to an article. The last four say what kind of prose the token is in.
-BARRED, CUT_OFF, NO_START, NO_END, AFTER_SPACE, AFTER_EDGE, LINKED, BOLD, ITALIC, IN_LIST, IN_TABLE = (
-    1 << bit for bit in range(11)
-)
+# The flags of a token:
+BARRED = 1 << 0  # No mention may have it.
+CUT_OFF = 1 << 1  # Markup stands before it, so a mention may have it only as its first token.
+NO_START = 1 << 2  # No mention may start with it.
+NO_END = 1 << 3  # No mention may end with it.
+AFTER_SPACE = 1 << 4
+AFTER_EDGE = 1 << 5  # It is the first of its line or cell.
+AFTER_GAP = 1 << 6  # A template or the like stands before it.
+LINKED = 1 << 7  # It is in a link to an article.
+BOLD = 1 << 8
+ITALIC = 1 << 9
+IN_LIST = 1 << 10
+IN_TABLE = 1 << 11
+# The lowest bit of a key.
 IS_CAPITALISED = 1
-FIRST_VISIBLE = 0x20
+# The marks of prose are the bytes below this one.
+SPACE_BYTE = 0x20
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 _CODE = (1 << kinds.KIND_SHIFT) - 1
 _LAST_SECTION = 1000
+_NO_LEVEL = 0xFF
 # After an apostrophe, so many letters can be an ending like that of "Paris's". More are a part of the word.
 _LONGEST_CLITIC = 2
 
@@ -86,7 +97,7 @@ def extend_hash(state: np.uint64, text: Bytes, start: int, end: int) -> np.uint6
     """The marks of prose do not count."""
     for at in range(start, end):
         byte = text[unsigned(at)]
-        if byte >= FIRST_VISIBLE:
+        if byte >= SPACE_BYTE:
             state = (state + unsigned(byte)) * _MULTIPLIER
     return state
 
@@ -100,9 +111,9 @@ def key_of_hash(state: np.uint64) -> int:
 @helper
 def text_key(text: Bytes, start: int, end: int, characters: Ids) -> int:
     """Spaces and marks at the two ends do not count. A text that has nothing else gets 0."""
-    while start < end and text[unsigned(start)] <= FIRST_VISIBLE:
+    while start < end and text[unsigned(start)] <= SPACE_BYTE:
         start += 1
-    while start < end and text[unsigned(end - 1)] <= FIRST_VISIBLE:
+    while start < end and text[unsigned(end - 1)] <= SPACE_BYTE:
         end -= 1
     if start == end:
         return 0
@@ -159,34 +170,82 @@ def _link_at(prose: Bytes, at: int, end: int, alphabet: Alphabet, own_keys: Ints
 
 
 @helper
-def _glue(tokens: Records, last: int, prose: Bytes, end: int, in_address: bool) -> bool:
-    """Keep a mention from starting or ending inside a word, now that the token `last` touches the one before it.
+def _count_letters(prose: Bytes, at: int, end: int, characters: Ids) -> int:
+    """How many characters of a word follow, but at most one more than _LONGEST_CLITIC."""
+    count = 0
+    while at < end and count <= _LONGEST_CLITIC:
+        code, at = read_char(prose, at)
+        if not _is_spaced(kind_of(code, characters)):
+            break
+        count += 1
+    return count
 
-    That goes for `example.org/a` and `1,500` too. Returns whether the tokens look like an address so far.
+
+@helper
+def _forbid_cuts_between(before: np.void, token: np.void, prose: Bytes) -> None:
+    """Keep mentions from starting or ending between two tokens that touch, where that would cut a word."""
+    if token["kind"] == kinds.HANGUL and is_word(before["kind"]):  # Korean joins particles to its links.
+        token["flags"] |= NO_START
+    if is_any(prose[before["start"]], "["):  # A third bracket would spoil the link.
+        token["flags"] |= NO_START
+    if is_any(prose[token["start"]], "]"):
+        before["flags"] |= NO_END
+    if _is_spaced(token["kind"]) and _is_spaced(before["kind"]):  # Only a template or the like can be between them.
+        token["flags"] |= NO_START
+        before["flags"] |= NO_END
+    if _is_spaced(token["kind"]) and not is_word(before["kind"]):  # "U.S." does not end in "U.S.A."
+        before["flags"] |= NO_END
+
+
+@helper
+def _forbid_cuts_around_mark(tokens: Records, last: int, page: tuple[Bytes, int, int], characters: Ids) -> bool:
+    """The same for a mark of punctuation between two words, of which `last` is the second.
+
+    Returns whether the three look like the start of an address, as `example.org` and `mailto:x` do.
     """
-    token, before = tokens[last], tokens[last - 1]
-    if token.kind == kinds.HANGUL and is_word(before.kind):  # Korean has spaces, but joins particles to its links.
-        token.flags |= NO_START
-    if prose[before.start] == 0x5B:  # A third bracket would spoil the link.
-        token.flags |= NO_START
-    if prose[token.start] == 0x5D:
-        before.flags |= NO_END
-    if not _is_spaced(token.kind) or is_word(before.kind):
-        return in_address
-    before.flags |= NO_END
-    if last < 2 or before.flags & (AFTER_SPACE | AFTER_EDGE) or not _is_spaced(tokens[last - 2].kind):
-        return in_address
-    if before.kind == kinds.APOSTROPHE and _count_ascii_letters(prose, token.start, end) > _LONGEST_CLITIC:
-        tokens[last - 2].flags |= NO_END
-    is_dot = is_any(prose[before.start], ".")
-    is_hyphen = is_any(prose[before.start], "-")
-    is_in_number = before.kind == kinds.COMMA and token.kind == tokens[last - 2].kind == kinds.DIGIT
-    if is_dot or is_hyphen or is_in_number or in_address:
-        token.flags |= NO_START
-        # Editors link the first half of "German-born", but not of "Guinea-Bissau".
-        if not is_hyphen or token.kind != kinds.SMALL:
-            tokens[last - 2].flags |= NO_END
-    return in_address or is_dot
+    prose, _, end = page
+    first, mark, second = tokens[last - 2], tokens[last - 1], tokens[last]
+    if not _is_spaced(first.kind) or not _is_spaced(second.kind) or mark.flags & (AFTER_SPACE | AFTER_EDGE):
+        return False
+    is_address = is_any(prose[mark.start], ".:")
+    is_number = mark.kind == kinds.COMMA and first.kind == second.kind == kinds.DIGIT
+    is_hyphen = is_any(prose[mark.start], "-")
+    if is_address or is_number or is_hyphen:
+        second.flags |= NO_START
+    # Editors link the first half of "German-born", but not of "Guinea-Bissau".
+    if is_address or is_number or (is_hyphen and second.kind != kinds.SMALL):
+        first.flags |= NO_END
+    if mark.kind == kinds.APOSTROPHE and _count_letters(prose, second.start, end, characters) > _LONGEST_CLITIC:
+        first.flags |= NO_END
+    return is_address
+
+
+@helper
+def _style_after(mark: int, style: int) -> int:
+    """The flags that say what kind of prose follows a mark."""
+    if mark == marks.ITALIC:
+        return style ^ ITALIC
+    if mark == marks.BOLD:
+        return style ^ BOLD
+    if mark == marks.CELL:
+        return IN_TABLE
+    if mark == marks.ITEM:
+        return IN_LIST
+    return 0 if mark == NEWLINE else style
+
+
+@helper
+def _flags_after(mark: int) -> int:
+    """What a mark, or a tab, means for the token after it."""
+    if mark == marks.LINK_END:
+        return 0
+    if mark == marks.ENTITY:
+        return CUT_OFF | BARRED
+    if mark == marks.GAP:
+        return CUT_OFF | AFTER_GAP
+    if mark == marks.SEAM or mark == marks.ITALIC or mark == marks.BOLD:
+        return CUT_OFF
+    return CUT_OFF | AFTER_EDGE
 
 
 @helper
@@ -202,14 +261,15 @@ def cut_into_tokens(
     prose, at, end = page
     count = letters = section = style = link_flag = link_end = 0
     pending = AFTER_EDGE  # The flags that the next character gets from what stands before it.
-    is_left_out = in_address = False
+    left_out_from_level = _NO_LEVEL  # The level of the heading whose section and subsections are being left out.
+    in_address = False
     while at < end:
         code, after = read_char(prose, at)
         kind = kind_of(code, alphabet.characters)
-        if code > FIRST_VISIBLE and kind != kinds.SPACE and not is_left_out:
+        if code > SPACE_BYTE and kind != kinds.SPACE and left_out_from_level == _NO_LEVEL:
             flags = style | (link_flag if at < link_end else 0)
             touches = not pending & (AFTER_SPACE | AFTER_EDGE)
-            if touches and continues(tokens[count - 1].kind, kind):
+            if touches and not pending & AFTER_GAP and continues(tokens[count - 1].kind, kind):
                 tokens[count - 1].flags |= flags | (BARRED if pending else 0)
             else:
                 token = tokens[count]
@@ -218,37 +278,39 @@ def cut_into_tokens(
                 token.kind = kind
                 token.section = section
                 token.flags = flags | pending | (BARRED if kind >= kinds.BRACKET else 0)
-                in_address = touches and _glue(tokens, count, prose, end, in_address)
+                in_address = in_address and touches and (_is_spaced(kind) or not is_word(kind))
+                if in_address:
+                    token.flags |= NO_START
+                if touches:
+                    _forbid_cuts_between(tokens[count - 1], token, prose)
+                if touches and count > 1:
+                    in_address |= _forbid_cuts_around_mark(tokens, count, page, alphabet.characters)
                 count += 1
             plain_letters = _count_ascii_letters(prose, after, end) if _is_spaced(kind) else 0
             after += plain_letters
             tokens[count - 1].end = after
             letters += 1 + plain_letters
             pending = 0
-            if after < end and prose[unsigned(after)] == FIRST_VISIBLE:  # A single space is taken at once, too.
+            if after < end and prose[unsigned(after)] == SPACE_BYTE:  # A single space is taken at once, too.
                 pending = AFTER_SPACE
                 after += 1
         elif code == marks.HEADING:
+            level = signed(prose[after])
             after = find_byte(prose, at, end, NEWLINE)
-            heading = text_key(prose, at, after, alphabet.characters)
-            is_left_out = holds(reference_headings, 0, len(reference_headings), heading)
+            if level <= left_out_from_level:
+                heading = text_key(prose, at + 2, after, alphabet.characters)
+                lists_sources = holds(reference_headings, 0, len(reference_headings), heading)
+                left_out_from_level = level if lists_sources else _NO_LEVEL
             section = min(section + 1, _LAST_SECTION)
-        elif is_left_out or code == marks.CITATION:
-            after = find_byte(prose, after, end, NEWLINE) if code != NEWLINE else after
+        elif code != NEWLINE and (code == marks.CITATION or left_out_from_level != _NO_LEVEL):
+            after = find_byte(prose, after, end, NEWLINE)
         elif code == marks.LINK_START:
             link_end, link_flag = _link_at(prose, after, end, alphabet, own_keys)
-        elif code == marks.SEAM or code == marks.ITALIC or code == marks.BOLD:
-            style ^= (code == marks.ITALIC) * ITALIC | (code == marks.BOLD) * BOLD
-            pending |= CUT_OFF
-        elif code == marks.ENTITY:
-            pending |= CUT_OFF | BARRED
-        elif code == NEWLINE or code == marks.CELL or code == marks.ITEM:
-            style = (code == marks.CELL) * IN_TABLE | (code == marks.ITEM) * IN_LIST
-            pending = AFTER_EDGE | CUT_OFF
-        elif code == marks.GAP:
-            pending |= AFTER_EDGE | CUT_OFF
-        elif kind == kinds.SPACE:
-            pending = pending & ~BARRED | AFTER_SPACE | (code < FIRST_VISIBLE) * CUT_OFF
+        elif code < SPACE_BYTE:
+            style = _style_after(code, style)
+            pending |= _flags_after(code)
+        else:
+            pending = pending & ~BARRED | AFTER_SPACE
         at = after
     tokens[count].letters_before = letters
     tokens[count].flags = BARRED | AFTER_EDGE

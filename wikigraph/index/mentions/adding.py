@@ -19,7 +19,7 @@ from wikigraph.store.mention_files import MentionFacts
 from wikigraph.store.store import Store
 from wikigraph.wiki.conventions import MAIN
 
-_COUNTS = "articles", "anchors", "suggestions", "likely", "held_out"
+_COUNTS = "articles", "anchors", "suggestions", "likely", "orphans", "orphans_named", "held_out"
 _SUMMARY = pa.schema([*((name, pa.int64()) for name in _COUNTS), ("precision", pa.float64()), ("recall", pa.float64())])
 
 
@@ -52,11 +52,14 @@ def add_mentions(engine: Engine, store: Store, paths: Paths, options: MentionOpt
         tables.write_anchors(anchors.toLocalIterator(), knowledge)
         engine.check_inputs()
 
+    is_orphan = store.links_in.counts.all() == 0
     summary = {
         "articles": articles.article_count,
         "anchors": facts.anchors,
         "suggestions": facts.suggestions,
         "likely": int(np.count_nonzero(tables.scores >= DEFAULT_MIN_SCORE)),
+        "orphans": int(is_orphan.sum()),
+        "orphans_named": int(np.count_nonzero(tables.counts_to[is_orphan])),
         "held_out": trial.articles,
         "precision": trial.precision,
         "recall": trial.recall,

@@ -13,6 +13,7 @@ from wikigraph.read.xml.header import Dump, open_dump
 from wikigraph.store.store import Store
 from wikigraph.wiki.conventions import Conventions
 from wikigraph.wiki.origin import Origin
+from wikigraph.wiki.tally import DAMAGED_LEFT_OUT, ENDS_EARLY
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,8 @@ def open_dumps(engine: Engine, store: Store, paths: Paths, options: MentionOptio
         )
     rules = store.manifest["rules"]
     gaps = store.manifest["gaps"]
-    skip_damaged = options.skip_damaged or any("damaged pages" in gap for gap in gaps)
-    allow_truncated = options.allow_truncated or any(gap.endswith("ends early") for gap in gaps)
+    skip_damaged = options.skip_damaged or any(gap.endswith(DAMAGED_LEFT_OUT) for gap in gaps)
+    allow_truncated = options.allow_truncated or any(gap.endswith(ENDS_EARLY) for gap in gaps)
     dumps = [
         open_dump(Source.input_of(engine, part), skip_damaged=skip_damaged, as_of=rules.get("as_of"))
         for part in files.dumps

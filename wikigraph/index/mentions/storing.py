@@ -74,7 +74,10 @@ def _with_sentences(pair: tuple[Articles, ScoredCandidates]) -> KeptSuggestions:
 
 
 class SuggestionWriter:
-    """Writes the four tables, in an index of `page_count` pages. `scores` has those of all suggestions afterwards."""
+    """Writes the four tables, in an index of `page_count` pages.
+
+    Afterwards, `scores` has those of all suggestions, and `counts_to` the number of suggestions for each target.
+    """
 
     def __init__(self, writer: ColumnWriter, facts: MentionFacts, page_count: int, allocate: Allocator) -> None:
         self._writer = writer
@@ -85,11 +88,11 @@ class SuggestionWriter:
         self.scores: Floats = allocate(facts.suggestions, np.float64)
         self._from_starts: Ints = allocate(page_count, np.int64)
         self._from_ends: Ints = allocate(page_count, np.int64)
-        self._counts_to: Ints = allocate(page_count, np.int64)
+        self.counts_to: Ints = allocate(page_count, np.int64)
 
     def write_suggestions(self, blocks: Iterable[KeptSuggestions]) -> None:
         self._write(files.SENTENCES, self._sentences_while_noting_the_rest(blocks))
-        to_offsets = offsets_of(self._counts_to)
+        to_offsets = offsets_of(self.counts_to)
         by_target = self._allocate(len(self._targets), np.int64)
         place_in_lists(self._targets, to_offsets[:-1].copy(), by_target)
         self._write(files.SUGGESTIONS, _in_pieces(self._sources, self._targets, self.scores, by_target))
@@ -105,7 +108,7 @@ class SuggestionWriter:
             self._sources[start:end] = block.source
             self._targets[start:end] = block.target
             self.scores[start:end] = block.score.astype(np.float64).round(SCORE_DECIMALS)
-            np.add.at(self._counts_to, block.target, 1)
+            np.add.at(self.counts_to, block.target, 1)
             firsts = np.flatnonzero(starts_of_runs(block.source))
             self._from_starts[block.source[firsts]] = start + firsts
             self._from_ends[block.source[firsts]] = start + firsts + np.diff(firsts, append=len(block.source))

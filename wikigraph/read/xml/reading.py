@@ -17,7 +17,7 @@ from wikigraph.read.xml.groups import BatchGroups
 from wikigraph.read.xml.header import Dump
 from wikigraph.read.xml.scan import LocatedBatch, NewScanner
 from wikigraph.read.xml.splits import visibly_ends_early
-from wikigraph.wiki.tally import DAMAGED, HIDDEN_TEXT, HISTORY, LATER, PAGES, SUPERSEDED
+from wikigraph.wiki.tally import DAMAGED, ENDS_EARLY, HIDDEN_TEXT, HISTORY, LATER, PAGES, SUPERSEDED
 
 # The splits for each worker in a wave: enough that all workers are busy for most of it.
 _SPLITS_A_WAVE = 8
@@ -55,7 +55,7 @@ class DumpReading:
 
     def gaps(self) -> list[str]:
         """A sentence for each file that was found to end early."""
-        return [f"{os.path.basename(dump.source.name)} ends early" for dump in self._scan.truncated_dumps()]
+        return [f"{os.path.basename(dump.source.name)} {ENDS_EARLY}" for dump in self._scan.truncated_dumps()]
 
     def streamed(self) -> Iterator[Block] | RDD:
         """The blocks in the dumps' order, in the form in which the engine writes them to an output."""

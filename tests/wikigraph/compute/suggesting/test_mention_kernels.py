@@ -85,6 +85,8 @@ def test_every_run_of_whole_words_is_found(texts, parts):
         (["Ash"], "ⓘAshⓘ, (Ash) Ash's l'Ash Ash~. …Ash •Ash¦Ash Ash/Elm", ["Ash"] * 9),
         (["Ash", "500"], "Ash.org www.Ash.org x.org/Ash [Ash] 1,500 1.500 ©Ash", []),
         (["Ash"], "Elm-Ash Ash-Elm Ash-2 Ash-born Ash'arts", ["Ash"]),
+        (["Ash", "комп"], "Ash…en El…Ash mailto:Ash x.org/#/Ash Ash·la комп'ютер Ash'Elm", []),
+        (["Ash", "京都"], "a.b京都…京都", ["京都"] * 2),
         (["U.S.", "C++"], "U.S.A. U.S. C++ C++x", ["U.S.", "C++"]),
         (["Ash tree"], "Ash ~tree Ash ⓘtree Ashⓔ\xa0tree Ash\ntree Ash ¦tree", []),
         (["京都", "パン", "AI"], "東京都と京都のパンダとパン、AIは", ["京都", "京都", "パン", "AI"]),
@@ -106,10 +108,12 @@ def test_a_link_to_an_article_reads_as_plain_text_and_a_red_link_is_left_alone()
 
 
 def test_sections_of_sources_are_learnt_and_left_out():
-    sample = ["\nText\n§Notes\n…\n§Books\n•A\n©B …\n§History\nText …\n§Seealso\n•A\n§Parts\n§Once" for _ in range(3)]
-    sample += ["\n§Books\n•A\n§History\n©A", "\n§Rare\n©A"]
+    sample = [
+        "\nText\n§2Notes\n…\n§2Books\n•A\n©B …\n§2History\nText …\n§2Seealso\n•A\n§2Parts\n§2Once" for _ in range(3)
+    ]
+    sample += ["\n§2Books\n•A\n§2History\n©A", "\n§2Rare\n©A"]
     assert reference_headings([each.translate(MARKS) for each in sample]) == ["Notes", "Books"]
-    assert found(["Ash", "Elm"], "Ash\n§Books\n•Elm\nElm\n§Elm\nAsh", sample=sample) == ["Ash", "Ash"]
+    assert found(["Ash", "Elm"], "Ash\n§2Books\n•Elm\nElm\n§3Old\nElm\n§2Elm\nAsh", sample=sample) == ["Ash", "Ash"]
 
 
 def test_the_usual_endings():
@@ -132,6 +136,11 @@ def test_the_lexicon_is_a_dictionary(rows, ranges):
                 stored[text, lexicon.targets[sense]] = count
     assert stored == expected
     assert text_numbers(lexicon, keys_of(strings(["oak", "aSh"]).spans())).tolist() == [-1, -1]
+
+
+def test_a_very_long_text_is_found():
+    text = " ".join(["ёлка" * 9] * 20)
+    assert found([text], f"A {text}.") == [text]
 
 
 def test_a_text_keeps_its_name_and_its_most_linked_senses():
@@ -164,5 +173,6 @@ def test_dates():
     dates = [form.format(day) for form in ("May {}", "{} de mayo", "5月{}日") for day in range(1, 32)]
     dates += [form.format(year) for form in ("{}", "{} BC", "{}年") for year in range(100, 160)]
     others = [f"Apollo {n}" for n in range(1, 18)] + [f"Psalm {n}" for n in range(1, 151)] + ["2 Unlimited", "Sun"]
+    assert rows_of_dates([pa.array(["Sun", "2015"], pa.large_string())]).tolist() == [1]
     titles = pa.array(others + dates, pa.large_string())
     assert rows_of_dates([titles[:200], titles[200:]]).tolist() == list(range(len(others), len(titles)))

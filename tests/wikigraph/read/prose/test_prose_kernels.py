@@ -22,6 +22,7 @@ SCANNER = ProseScanner(SETTINGS, None)
 SHOWN = {
     marks.GAP: "…", marks.SEAM: "~", marks.LINK_START: "⟦", marks.LINK_END: "⟧", marks.ITALIC: "ⓘ", marks.BOLD: "ⓑ",
     marks.ENTITY: "ⓔ", marks.CELL: "¦", marks.ITEM: "•", marks.CITATION: "©", marks.HEADING: "§",
+    marks.BREAK: "↵",
 }  # fmt: skip
 
 
@@ -40,18 +41,21 @@ def prose_of(text, model=None):
         ("a[[File:B.png|thumb|c\n\n[[d]] e]] [[Category:F|g]][[de:H]] [[wikt:i|j]]", "a~ ~~ ⟦j⟧"),
         ("'''a''' '''''b''''' l''''c'''", "ⓑaⓑ ⓑⓘbⓑⓘ l'ⓑcⓑ"),
         ("a [http://b.org/c d] (https://e.org/F_g), h@i.org [j] k: l", "a … … … [j] k: l"),
-        ("<!-- a -->== B c == <!-- d -->\ne", "§Bc\ne"),
+        ("<!-- a -->== B c == <!-- d -->\ne", "§2Bc\ne"),
         ("* a\n#: b\n* [//c.org d]\n* e ISBN 0-12-3 f", "•a\n•b\n©…\n©e … f"),
         (
             '{| class="a"\n|+ b\n|-\n! c !! style="d" | e\n|-\n| f || g=1\n| [[h|i]]\n|}\nj',
             "¦ b\n¦ c ¦ e\n¦ f ¦¦ ⟦i⟧\nj",
         ),
         ("{{open table}}\n| a\n b\nc", "…\nc"),
-        ('a<br/>b <span title="c">d</span> <code>e <b>f</b></code> <H2>g</H2> 1 < 2', "a\nb ~d~ … … 1 < 2"),
+        ('a<br/>b <span title="c">d</span> <code>e <b>f</b></code> <H2>g</H2> 1 < 2', "a↵b ~d~ … … 1 < 2"),
         ("Caf&eacute; &#x41;&#3;&nbsp;&nosuch; a & b", "Cafⓔé ⓔAⓔ ⓔ\xa0… a & b"),
         ("a __NOTOC__ b_c -{zh-hans:d}- e", "a ~ b_c … e"),
         ("a<gallery>\nB.png|c\n</gallery><includeonly>d</includeonly><noinclude>e</noinclude>", "a~~~~e~"),
         ("a [[b c", "a ~"),
+        ("[{{url}}/a b] http://c.org/{{d}}/e<!-- f -->g h", "… … h"),
+        ("* [[a|b<br>c\nd]] ISBN 1", "©⟦b↵c↵d⟧ …"),
+        ("{{open table}}\n| [[File:A.png|b\nc]]\n <code>d\ne</code>\n=== f [[g|h\ni]] j ===\nk", "…\n§3f[[g|h\nk"),
         ("[http://a.org b [[c]] d] e -{f}é", "… e …é"),
     ],
 )

@@ -1,6 +1,7 @@
 """Takes the prose out of a page's wikitext. `wiki.prose` says what prose is, and lists its marks.
 
-Where the wikitext is malformed or unusual, text is left out. That can cost a suggestion, but never breaks a page.
+Where wikitext is malformed or unusual, text is rather left out. That costs a suggestion, where a link in the wrong
+place would break a page.
 
 - `scanner` is the way in. It gives each page's prose beside its links.
 - `line_kernels` has the kernel, `write_pages`, and tells paragraphs from headings, lists and tables.

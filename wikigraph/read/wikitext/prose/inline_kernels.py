@@ -7,12 +7,12 @@ The text has no comments, templates or footnotes any more. A helper that writes 
 from wikigraph.native.arrays import Bytes, Ints
 from wikigraph.native.jit import helper, long_helper
 from wikigraph.native.simd import WIDTH, first_set, is_any, mask_any, mask_text, signed, starts_with, unsigned
-from wikigraph.native.spans import NEWLINE, copy_span, find_byte, first_not_below, hash_span, same_span
+from wikigraph.native.spans import NEWLINE, find_byte, first_not_below, hash_span, same_span
 from wikigraph.native.utf8 import AMPERSAND, write_char
 from wikigraph.read.wikitext.mediawiki.kernels.titles import MAX_TARGET_BYTES, NUMBER, Tables, find_prefix
 from wikigraph.read.wikitext.prose.tables import TAG_LETTERS, HtmlTables
 from wikigraph.wiki.conventions import CATEGORY, FILE
-from wikigraph.wiki.prose import BOLD, ENTITY, GAP, ITALIC, SEAM
+from wikigraph.wiki.prose import BOLD, BREAK, ENTITY, GAP, ITALIC, SEAM
 
 # A link or an element that has not closed after so many bytes is left out, up to the end of the line that is reached
 # by then. That keeps the time linear.
@@ -100,7 +100,9 @@ def find_label(text: Bytes, start: int, end: int, tables: Tables, scratch: Bytes
 
 @helper
 def _starts_an_address(text: Bytes, at: int, end: int) -> bool:
-    """Whether `//` or a scheme such as `https:` starts at `at`."""
+    """Whether `//` or a scheme such as `https:` starts at `at`, or a template, which may well give one."""
+    if at < end and (text[at] == GAP or text[at] == SEAM):
+        return True
     colon = at
     while colon < min(end, at + _LONGEST_SCHEME) and _is_letter(text[unsigned(colon)]):
         colon += 1
@@ -111,7 +113,8 @@ def _starts_an_address(text: Bytes, at: int, end: int) -> bool:
 
 @helper
 def _end_of_word(text: Bytes, at: int, end: int) -> int:
-    while at < end and text[unsigned(at)] > _SPACE and not is_any(text[unsigned(at)], '<>[]"|'):
+    """An address goes on after a template or a comment in it."""
+    while at < end and not is_any(text[unsigned(at)], ' \t\n<>[]"|'):
         at += 1
     return at
 
@@ -249,7 +252,7 @@ def write_markup(text: Bytes, at: int, end: int, html: HtmlTables, out: Bytes, w
     elif is_any(byte, ":@"):
         at, written = _hide_address(text, at, end, out, written)
         return at, written, True
-    elif is_any(byte, "IPR") and at + 6 < end and (_is_digit(text[at + 4]) or _is_digit(text[at + 5])):
+    elif is_any(byte, "IPR") and at + 5 < end and (_is_digit(text[at + 4]) or _is_digit(text[at + 5])):
         return _end_of_word(text, at + 5, end), put(GAP, out, written), True  # MediaWiki makes a link of `ISBN 1`.
     elif is_any(byte, "-"):  # `-{...}-` has rules for converting between scripts.
         at = _after_next(text, at, end, _BRACE)
@@ -257,5 +260,5 @@ def write_markup(text: Bytes, at: int, end: int, html: HtmlTables, out: Bytes, w
     elif is_any(byte, "_") and _end_of_switch(text, at, end) > at:
         return _end_of_switch(text, at, end), put(SEAM, out, written), False
     else:
-        return at + 1, copy_span(text, at, 1, out, written), False
+        return at + 1, put(BREAK if byte == NEWLINE else byte, out, written), False
     return at, written, False

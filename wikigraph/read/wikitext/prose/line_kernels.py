@@ -19,9 +19,10 @@ from wikigraph.read.wikitext.prose.inline_kernels import find_label, find_link_e
 from wikigraph.read.wikitext.prose.tables import HtmlTables
 from wikigraph.wiki.prose import CELL, CITATION, GAP, HEADING, ITEM, LINK_END, LINK_START, SEAM
 
-# Prose has at most so many bytes for each byte of its wikitext, as when a line feed becomes a seam and a space.
-GROWTH = 3
-_SPACE = ord(" ")
+# Writing prose takes at most so many bytes for each byte of wikitext. A heading comes nearest, as it is written twice.
+GROWTH = 4
+_SPACE, _ZERO = map(ord, " 0")
+_LOWEST_LEVEL = 6
 
 
 class Syntax(NamedTuple):
@@ -67,12 +68,11 @@ def _start_cell(text: Bytes, at: int, size: int, out: Bytes, written: int) -> tu
 
 
 @helper
-def _write_line(text: Bytes, at: int, size: int, syntax: Syntax, out: Buffer, written: int) -> tuple[int, int, bool]:
+def _write_line(text: Bytes, at: int, size: int, syntax: Syntax, prose: Bytes, written: int) -> tuple[int, int, bool]:
     """Write up to the end of the line. The third result says whether the line has an address or the like.
 
-    While a link's label is being written, `end` is where that label ends.
+    A line that starts with a cell can have more cells. While a link's label is being written, `end` is that label's.
     """
-    prose = out.data
     is_row = prose[written - 1] == CELL
     cites = in_label = False
     end = size
@@ -104,7 +104,10 @@ def _write_line(text: Bytes, at: int, size: int, syntax: Syntax, out: Buffer, wr
 @helper
 def _write_heading(text: Bytes, at: int, end: int, out: Bytes, written: int) -> int:
     """A heading is only ever compared with others, so its markup stays. Its spaces and equals signs go."""
-    written = put(HEADING, out, put(NEWLINE, out, written))
+    level = 1
+    while level < _LOWEST_LEVEL and is_any(text[at + level], "="):
+        level += 1
+    written = put(_ZERO + level, out, put(HEADING, out, put(NEWLINE, out, written)))
     for place in range(at, end):
         if text[place] > _SPACE and not is_any(text[place], "="):
             written = put(text[place], out, written)
@@ -112,9 +115,8 @@ def _write_heading(text: Bytes, at: int, end: int, out: Bytes, written: int) -> 
 
 
 @helper
-def _write_lines(text: Bytes, size: int, syntax: Syntax, out: Buffer, written: int) -> int:
+def _write_lines(text: Bytes, size: int, syntax: Syntax, prose: Bytes, written: int) -> int:
     """Returns where the prose ends. It starts with a line feed, unless it is empty."""
-    prose = out.data
     at = open_tables = 0
     in_paragraph = in_row = False
     while at < size:
@@ -126,41 +128,43 @@ def _write_lines(text: Bytes, size: int, syntax: Syntax, out: Buffer, written: i
             first += 1
         continues = in_paragraph
         in_paragraph = False
+        is_prose = False
         item_mark = 0
 
         if first + 1 < line_end and starts_with(text, first, "{|"):
             open_tables += 1
             in_row = False
-            at = line_end
         elif first + 1 < line_end and (starts_with(text, first, "|}") or starts_with(text, first, "|-")):
             open_tables = max(open_tables - starts_with(text, first, "|}"), 0)
             in_row = False
-            at = line_end
         elif first < line_end and open_tables and is_any(text[first], "|!"):
             if not in_row:
                 written = put(NEWLINE, prose, written)
             is_caption = first + 1 < line_end and starts_with(text, first, "|+")
             at, written = _start_cell(text, first + 1 + is_caption, size, prose, written)
-            in_row = in_paragraph = True
+            is_prose = in_row = in_paragraph = True
         elif first == line_end or is_any(text[first], "|!") or is_any(text[at], " "):
-            at = line_end  # The line is empty, or part of a table that a template opens, or preformatted.
+            pass  # The line is empty, or part of a table that a template opens, or preformatted.
         elif is_any(text[at], "="):
             written = _write_heading(text, at, line_end, prose, written)
             in_row = False
-            at = line_end
         elif is_any(text[at], "*#:;"):
             item_mark = put(NEWLINE, prose, written)
             written = put(ITEM, prose, item_mark)
             at = first
+            is_prose = True
         else:
             # A single line feed in a paragraph is shown as a space.
             written = put(_SPACE, prose, put(SEAM, prose, written)) if continues else put(NEWLINE, prose, written)
-            in_paragraph = True
+            is_prose = in_paragraph = True
 
-        if at < line_end:
-            at, written, cites = _write_line(text, at, size, syntax, out, written)
-            if item_mark and cites:
-                prose[item_mark] = CITATION
+        # A line that is no prose is written too, and then dropped, since a link in it can run on into the next line.
+        start = written if is_prose else put(NEWLINE, prose, written)
+        at, line_written, cites = _write_line(text, at, size, syntax, prose, start)
+        if is_prose:
+            written = line_written
+        if item_mark and cites:
+            prose[item_mark] = CITATION
         at += 1
     return written
 
@@ -183,7 +187,7 @@ def write_pages(texts: Spans, syntax: Syntax, work: Workspace, out: Buffer, coun
             size = _collapse_scopes(work.text, size, work.raw)
             for place in range(size, size + WIDTH):  # No test for markup may depend on what follows the text.
                 work.raw[place] = 0
-            written = _write_lines(work.raw, size, syntax, out, written)
+            written = _write_lines(work.raw, size, syntax, out.data, written)
         else:
             too_deep += 1
         out.offsets[count + done + 1] = written

@@ -8,8 +8,7 @@ import numpy as np
 
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ints
-from wikigraph.native.spans import NEWLINE
-from wikigraph.wiki.prose import SEAM
+from wikigraph.wiki.prose import BREAK, SEAM
 
 # The content of these tags is prose. That of any other tag, such as <code>, <cite> or <h2>, is left out.
 _STYLE_TAGS = "abbr b bdi big del dfn em font i ins mark q s small span strike strong sub sup u wbr"
@@ -30,7 +29,7 @@ class HtmlTables(NamedTuple):
 @cache
 def html_tables() -> HtmlTables:
     tags = dict.fromkeys(map(_as_number, _STYLE_TAGS.split()), SEAM)
-    tags |= dict.fromkeys(map(_as_number, _BLOCK_TAGS.split()), NEWLINE)
+    tags |= dict.fromkeys(map(_as_number, _BLOCK_TAGS.split()), BREAK)
     codes = {name.removesuffix(";"): ord(text[0]) for name, text in html5.items()}
     hashes = Strings.of(name.encode() for name in codes).spans().hashes().tolist()
     return HtmlTables(_as_table(tags), _as_table(dict(zip(hashes, codes.values(), strict=True))))
