@@ -41,7 +41,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
         f"{DEFAULT_MIN_SCORE} or more",
         f"{found['orphans_named']:,} of {counted(found['orphans'], 'orphan')} have a suggested source of any score",
         f"in {counted(found['held_out'], 'article')} that it held out, with their links hidden, the suggestions from "
-        f"{DEFAULT_MIN_SCORE} have a precision of {_percent(found['precision'])} and a recall of {_percent(found['recall'])}",
+        f"{DEFAULT_MIN_SCORE} have a precision of {_percent(found['precision'])} "
+        f"and a recall of {_percent(found['recall'])}",
     )
 
 

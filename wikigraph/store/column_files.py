@@ -219,8 +219,8 @@ def has_its_checksum(file_name: str, content: pa.Buffer) -> bool:
 
 def damage_notice(file_name: str) -> str:
     return (
-        f"{file_name}, a file of an added column or of the suggested links, is damaged. Copy it again, or delete it "
-        "and add the column or the links again"
+        f"{file_name}, a file of an added column, is damaged. Copy it again, or delete it and add the column again. "
+        "If it was one of the files of `mentions`, run that again"
     )
 
 

@@ -28,8 +28,6 @@ MORE = {
     "Endings": "It is known to Ashforders. It has two boats and a ferry.",
     "Lonely Rock (islet)": "It lies off [[Keeper]].",
     "Keeper": "A road leads to [[Ashford]] from here. Gulls nest on Lonely Rock in spring. It is bare.",
-    "Ashford (horse)": "A road leads to Ashford from here. A road leads to Belford from here.",
-    "Other sense": "A road leads to [[Belford|Corford]] from here. A road leads to Corford from here.",
     "Unnamed": "Nothing names it.",
 }
 
@@ -64,7 +62,12 @@ def test_a_link_anywhere_in_the_page_counts_also_through_a_redirect(wiki):
     assert [row["target"] for row in everything(wiki, from_="Linked")] == ["Belford"]
 
 
-def test_a_text_that_means_the_page_itself_or_that_it_links_elsewhere_is_left_alone(wiki):
+def test_a_text_that_means_the_page_itself_or_that_it_links_elsewhere_is_left_alone(tmp_path):
+    more = {
+        "Ashford (horse)": "A road leads to Ashford from here. A road leads to Belford from here.",
+        "Other sense": "A road leads to [[Belford|Corford]] from here. A road leads to Corford from here.",
+    }
+    wiki = towns.build(tmp_path, more)
     assert [row["target"] for row in everything(wiki, from_="Ashford (horse)")] == ["Belford"]
     assert everything(wiki, from_="Other sense") == []
 

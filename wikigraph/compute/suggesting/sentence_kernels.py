@@ -39,7 +39,7 @@ def _is_inside_character(prose: Bytes, at: int) -> bool:
 
 @helper
 def _ends_line(byte: int) -> bool:
-    return byte == NEWLINE or byte == BREAK  # noqa: SIM109
+    return signed(byte) in (NEWLINE, BREAK)
 
 
 @helper
