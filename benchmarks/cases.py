@@ -21,7 +21,7 @@ from benchmarks.probes.latency import report_latency
 from benchmarks.probes.paths import report_paths
 from benchmarks.probes.related import report_related
 from benchmarks.probes.star import report_star
-from benchmarks.suggestions import full_mentions, mentions, suggestion_quality
+from benchmarks.suggestions import full_mentions, full_suggest, mentions, suggestion_quality
 from benchmarks.views import views
 from benchmarks.work_lists import filters, lookup, query
 
