@@ -382,13 +382,6 @@ CASES = [
 ]  # fmt: skip
 # These need 50 GB of disk more, so they run only when named.
 FULL_SIZE = [
-    full_index,
-    full_questions,
-    full_sql,
-    full_links,
-    full_ranks,
-    full_converged,
-    full_gil,
-    full_map,
-    full_mentions,
-]
+    full_index, full_questions, full_sql, full_links, full_ranks, full_converged, full_gil, full_map, full_mentions,
+    full_suggest,
+]  # fmt: skip
