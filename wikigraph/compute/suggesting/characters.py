@@ -53,5 +53,7 @@ def character_table() -> Ids:
             kinds[run.start() : run.end()] = kind
     lower_case = np.arange(TABLED, dtype=np.uint32)
     for capital in np.flatnonzero(kinds == CAPITAL).tolist():
-        lower_case[capital] = ord(chr(capital).lower()[0])
+        small = chr(capital).lower()
+        if len(small) == 1 and small.upper() == chr(capital):  # Otherwise "İran" and "Iran" would be one text.
+            lower_case[capital] = ord(small)
     return (kinds << KIND_SHIFT | lower_case).astype(np.uint32)

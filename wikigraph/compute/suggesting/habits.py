@@ -49,7 +49,8 @@ def usual_endings(sample: Sequence[str], ending_letters: EndingLetters) -> list[
     for prose in sample:
         link_ends = regex.finditer(rf"{chr(LINK_END)}(?=\w)", prose)
         uses.update(ending_letters.ending_at(prose, link_end.end()) for link_end in link_ends)
-    usual = [ending for ending, count in uses.most_common() if count >= max(_LEAST_USES, _LEAST_SHARE * uses.total())]
+    least = max(_LEAST_USES, _LEAST_SHARE * uses.total())
+    usual = [ending for ending, count in uses.most_common() if count >= least]
     return [ending for ending in usual if 0 < len(ending.encode()) <= LONGEST_ENDING]
 
 

@@ -20,8 +20,9 @@ from wikigraph.native.arrays import Array, Flags, Float32s, Floats, Int32s, Ints
 
 # A name counts as so much of a link, by its kind: link text, short name, redirect, title.
 _LINKS_OF_A_NAME = np.array([0, 0.15, 0.3, 0.5], np.float32)
-# A link that has the text in its other case counts as so much of one.
+# A link that has the text in its other case counts as so much of one, and only a few of those count.
 _SHARE_OF_OTHER_CASE = 0.1
+_MOST_OF_OTHER_CASE = 3
 LEAST_MERIT = 0.01
 # An orphan keeps about so many of the pages that have its name, however many they are.
 _TRIES_FOR_AN_ORPHAN = 100
@@ -46,6 +47,8 @@ class Readings:
     # Whether the article links to the target at all, and whether it does so with this text.
     is_linked: Flags
     is_own_anchor: Flags
+    # The pages that have the text; those that link it to the target, in this case and in the other; and those that
+    # link to the target with any text.
     pages: Int32s
     links: Array
     other_case_links: Int32s
@@ -99,7 +102,9 @@ def _all_readings(uses: Ints, articles: Articles, knowledge: Knowledge, *, as_if
         links = blurred(links, articles.pages[article], target)
         linking = blurred(linking, articles.pages[article], target)
     as_name = _LINKS_OF_A_NAME[kind]
-    merit_as_it_is = (links + as_name + _SHARE_OF_OTHER_CASE * np.minimum(other_case_links, 3)) / (pages + 1)
+    merit_as_it_is = (links + as_name + _SHARE_OF_OTHER_CASE * np.minimum(other_case_links, _MOST_OF_OTHER_CASE)) / (
+        pages + 1
+    )
     # No link is counted for a text with an ending, so the pages that link to the target at all must stand in.
     merit_with_ending = np.where(kind == LINK_TEXT, 0, (linking + as_name) / (2 * (pages + 1)))
     merit = np.where(form & HAS_ENDING, merit_with_ending, merit_as_it_is).astype(np.float32)

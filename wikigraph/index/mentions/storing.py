@@ -95,8 +95,8 @@ class SuggestionWriter:
         to_offsets = offsets_of(self.counts_to)
         by_target = self._allocate(len(self._targets), np.int64)
         place_in_lists(self._targets, to_offsets[:-1].copy(), by_target)
-        self._write(files.SUGGESTIONS, _in_pieces(self._sources, self._targets, self.scores, by_target))
-        self._write(files.LISTS, _in_pieces(self._from_starts, self._from_ends, to_offsets[:-1], to_offsets[1:]))
+        self._write(files.SUGGESTIONS, [_as_arrow(self._sources, self._targets, self.scores, by_target)])
+        self._write(files.LISTS, [_as_arrow(self._from_starts, self._from_ends, to_offsets[:-1], to_offsets[1:])])
 
     def write_anchors(self, blocks: Iterable[AnchorRows], knowledge: Knowledge) -> None:
         self._write(files.ANCHORS, (_anchor_columns(rows, knowledge) for rows in blocks))
@@ -133,11 +133,11 @@ def _anchor_columns(rows: AnchorRows, knowledge: Knowledge) -> list[pa.Array]:
     """A name that no link shows is no anchor."""
     anchors = rows.take(np.flatnonzero(rows.links))
     mentions = knowledge.counts.pages[entries_of(knowledge.search.lexicon, anchors.keys)]
-    return [anchors.texts.to_arrow(), *map(number_array, (anchors.targets, anchors.links, mentions))]
+    return [anchors.texts.to_arrow(), *_as_arrow(anchors.targets, anchors.links, mentions)]
 
 
-def _in_pieces(*columns: Array) -> Iterator[list[pa.Array]]:
-    yield [number_array(column) for column in columns]
+def _as_arrow(*columns: Array) -> list[pa.Array]:
+    return [number_array(column) for column in columns]
 
 
 def _in_batches(pieces: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.RecordBatch]:

@@ -138,6 +138,11 @@ def test_the_lexicon_is_a_dictionary(rows, ranges):
     assert text_numbers(lexicon, keys_of(strings(["oak", "aSh"]).spans())).tolist() == [-1, -1]
 
 
+def test_no_two_first_letters_share_a_key():
+    letters = [chr(code) for code in range(0x21, 0x20000) if chr(code).isalpha()]
+    assert len(set(keys_of(strings(letters).spans()))) == len(letters)
+
+
 def test_a_very_long_text_is_found():
     text = " ".join(["ёлка" * 9] * 20)
     assert found([text], f"A {text}.") == [text]
