@@ -32,6 +32,7 @@ from wikigraph.options.suggesting import BEST_KEPT
 from wikigraph.store import mention_files as files
 from wikigraph.store.column_writing import ColumnWriter
 from wikigraph.store.mention_files import MentionFacts
+from wikigraph.write.writers import in_batches
 
 
 class ChosenSuggestions(NamedTuple):
@@ -117,9 +118,9 @@ class SuggestionWriter:
 
     def _write(self, table: str, pieces: Iterable[list[pa.Array]]) -> None:
         schema = files.SCHEMAS[table]
-        batches = _in_batches(
-            (pa.RecordBatch.from_arrays(piece, schema=schema) for piece in pieces), files.BATCH_ROWS[table]
-        )
+        rows = (pa.RecordBatch.from_arrays(piece, schema=schema) for piece in pieces)
+        # Each batch is a copy, as Arrow may write a slice with more than its own bytes.
+        batches = (pa.concat_batches(list(slices)) for _, slices in in_batches(rows, files.BATCH_ROWS[table]))
         self._writer.add_table(
             table, schema, batches, files.COMMAND, self._facts._asdict(), is_compressed=table in files.COMPRESSED
         )
@@ -138,19 +139,3 @@ def _anchor_columns(rows: AnchorRows, knowledge: Knowledge) -> list[pa.Array]:
 
 def _as_arrow(*columns: Array) -> list[pa.Array]:
     return [number_array(column) for column in columns]
-
-
-def _in_batches(pieces: Iterable[pa.RecordBatch], rows: int) -> Iterator[pa.RecordBatch]:
-    """The same rows in batches of one size. Each is a copy, as Arrow may write a slice with more than its bytes."""
-    held: list[pa.RecordBatch] = []
-    missing = rows
-    for piece in pieces:
-        while len(piece) >= missing:
-            yield pa.concat_batches([*held, piece.slice(0, missing)])
-            piece = piece.slice(missing)
-            held, missing = [], rows
-        if len(piece):
-            held.append(piece)
-            missing -= len(piece)
-    if held:
-        yield pa.concat_batches(held)
