@@ -39,7 +39,9 @@ def check_that_all_can_be_pasted(parser, wiki, texts, before, after):
         assert row["text"] in row["context"] and row["source"] != row["target"]
         by_source[row["source"]].append(row["text"])
     misplaced = []
-    for source in sorted(by_source)[:: len(by_source) // 300 + 1]:
+    # `texts` lacks the few articles whose titles start like a namespace.
+    assert len(by_source.keys() - texts.keys()) < 10
+    for source in sorted(by_source.keys() & texts.keys()):
         prose = "\n".join(prose_by(parser, parser.parse(texts[source], skip_style_tags=True)))
         misplaced += [text for text in by_source[source] if not re.search(before + re.escape(text) + after, prose)]
     assert misplaced == []
