@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikigraph.columns.arrays import offsets_of, places_in_runs
+from wikigraph.columns.arrays import concatenated, offsets_of, places_in_runs
 from wikigraph.columns.arrow import number_array, string_array, string_buffers, table_of, text_array
 from wikigraph.native.arrays import Array, Ints
 from wikigraph.options import SuggestOptions
@@ -41,7 +41,8 @@ def suggestions(
     if options.each is not None:
         owners = tables.suggestions.numbers("target" if options.incoming else "source")[rows]
         rows = rows[_best_of_each(owners, scores[rows], options.each)]
-    best = rows[highest(scores[rows], None if limit is None else offset + limit)[offset:]]
+    stop = None if limit is None else offset + limit
+    best = rows[highest(scores[rows], stop)][offset:]
     return _as_table(store, tables, best, details=options.details), len(rows)
 
 
@@ -54,9 +55,7 @@ def _rows_between(tables: MentionTables, sources: _End, targets: _End, page_coun
     scores = tables.suggestions.numbers("score")
     fewer, more = sorted([sources, targets], key=lambda end: len(end.pages))
     if len(fewer.pages) == page_count:
-        return np.flatnonzero(
-            np.concatenate([np.zeros(0, np.bool_), *(piece >= min_score for piece in scores.pieces())])
-        )
+        return np.flatnonzero(concatenated((piece >= min_score for piece in scores.pieces()), np.bool_))
     rows = _rows_of(tables, fewer)
     rows = rows[scores[rows] >= min_score]
     if len(more.pages) < page_count:

@@ -33,7 +33,7 @@ SCHEMAS = {
         [("text", pa.large_string()), ("target", pa.int32()), ("links", pa.int32()), ("mentions", pa.int32())]
     ),
 }
-# Texts are compressed, in batches so small that one page's suggestions are unpacked in a millisecond.
+# Texts are compressed, and sentences in small batches, so that a question about one page unpacks little.
 COMPRESSED = SENTENCES, ANCHORS
 BATCH_ROWS = {SUGGESTIONS: layout.BATCH_ROWS, SENTENCES: 1 << 10, LISTS: layout.BATCH_ROWS, ANCHORS: 1 << 16}
 

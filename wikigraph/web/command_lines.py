@@ -35,4 +35,5 @@ def command_line(command: str, directory: str, options: Asked) -> CommandLine:
 def _each_value(options: Asked) -> Iterator[tuple[str, object]]:
     for name, given in options.items():
         values = given if isinstance(given, list | tuple) else [given]
+        # An empty text or a count of 0 is the same as no flag, but a score of 0 is not.
         yield from ((name, value) for value in values if value or isinstance(value, float))

@@ -35,8 +35,7 @@ class LiveWiki:
     def editing(self, title: str) -> str:
         """The address at which a person edits the page's wikitext, or an empty text if that is not known."""
         page = self.page(title)
-        separator = "&" if "?" in page else "?"
-        return f"{page}{separator}action=edit" if page else ""
+        return _with_parameter(page, "action=edit") if page else ""
 
     def category(self, name: str) -> str:
         """The address of the category's page, or an empty text if that is not known."""
@@ -44,8 +43,7 @@ class LiveWiki:
 
     def search(self, text: str) -> str:
         """The address of the wiki's own search for the text."""
-        separator = "&" if "?" in self._prefix else "?"
-        return f"{self._prefix}Special:Search{separator}search={quote(text, safe='')}"
+        return _with_parameter(f"{self._prefix}Special:Search", f"search={quote(text, safe='')}")
 
     def _lacks_its_prefix(self, title: str, namespace: int | None) -> bool:
         """SQL tables do not name their namespaces, so without siteinfo a title starts with a number, as in 100:Art."""
@@ -56,3 +54,8 @@ class LiveWiki:
         if namespace is not None:
             return number == namespace
         return self._namespaces == "all" or number in self._namespaces
+
+
+def _with_parameter(address: str, parameter: str) -> str:
+    separator = "&" if "?" in address else "?"
+    return f"{address}{separator}{parameter}"

@@ -10,7 +10,6 @@ from wikigraph.columns.strings import Spans, Strings
 from wikigraph.compute.suggesting.characters import character_table
 from wikigraph.compute.suggesting.list_kernels import offsets_of_owners, owners_of_items, places_in_lists
 from wikigraph.compute.suggesting.token_kernels import write_keys
-from wikigraph.native import PADDING
 from wikigraph.native.arrays import Bytes, Flags, Int32s, Ints, padded
 
 _CODEC = "lz4"
@@ -18,7 +17,7 @@ _CODEC = "lz4"
 
 @dataclass(frozen=True, slots=True)
 class CompressedStrings:
-    """Strings at about 60% of their size. The prose of a large wiki waits in scratch files."""
+    """Strings that take less room, for the prose of a large wiki waits in scratch files."""
 
     data: Bytes
     offsets: Ints
@@ -66,7 +65,9 @@ class Articles:
 
     @property
     def size(self) -> int:
-        return self.prose.data.nbytes + self.anchors.texts.data.nbytes + 3 * self.anchors.keys.nbytes + PADDING
+        anchors = self.anchors
+        large_arrays = self.prose.data, anchors.keys, anchors.targets, anchors.texts.data, anchors.texts.offsets
+        return sum(array.nbytes for array in large_arrays)
 
     def pieces(self, most_bytes: int) -> list["Articles"]:
         """The block is never cut, as it is smaller than its pages were."""

@@ -36,14 +36,15 @@ def describe_candidates(articles: Articles, knowledge: Knowledge, *, as_if_unlin
         is_wanted &= ~best.is_linked & (candidates.mention_to_link["flags"] & tokenising.LINKED == 0)
     wanted = np.flatnonzero(is_wanted)
 
-    # The article's links to its other candidates would give the answer away.
+    # Candidates count by their weights, and not by whether they are linked, which would give the answer away.
     weights = np.where(is_itself, np.float32(0), np.minimum(candidates.weight, 1))
+    expected_links = np.bincount(best.article, weights)[best.article]
     columns = {
         **_clues_of_text(candidates),
         **_clues_of_place(candidates),
-        **_clues_of_pages(candidates, articles, knowledge, weights),
+        **_clues_of_pages(candidates, articles, knowledge, expected_links),
         **_clues_of_links_in(candidates, articles, knowledge, as_if_unlinked=as_if_unlinked),
-        **_clues_of_nearness(candidates, articles, knowledge, weights),
+        **_clues_of_nearness(candidates, articles, knowledge, weights, expected_links),
     }
     clues = np.empty((len(columns), len(wanted)), np.float32)
     for row, column in enumerate(columns.values()):
@@ -98,14 +99,13 @@ def _clues_of_place(candidates: Candidates) -> dict[str, Array]:
 
 
 def _clues_of_pages(
-    candidates: Candidates, articles: Articles, knowledge: Knowledge, weights: Float32s
+    candidates: Candidates, articles: Articles, knowledge: Knowledge, expected_links: Array
 ) -> dict[str, Array]:
-    """What the article and the target are like."""
+    """What the article and the target are like. `expected_links` is the weight of all of the article's candidates."""
     best = candidates.best
     source = articles.pages[best.article]
     links_in, links_out, facts = knowledge.graph.links_in, knowledge.graph.links_out, knowledge.facts
     token_counts = candidates.token_counts[best.article]
-    expected_links = np.bincount(best.article, weights)[best.article]
     return {
         "length of the article": token_counts,
         "density of likely links": expected_links / token_counts,
@@ -133,7 +133,7 @@ def _clues_of_links_in(
 
 
 def _clues_of_nearness(
-    candidates: Candidates, articles: Articles, knowledge: Knowledge, weights: Float32s
+    candidates: Candidates, articles: Articles, knowledge: Knowledge, weights: Float32s, expected_links: Array
 ) -> dict[str, Array]:
     best = candidates.best
     graph = knowledge.graph
@@ -142,7 +142,7 @@ def _clues_of_nearness(
     nearness = np.zeros((len(near.NEARNESS), len(weights)), np.float32)
     pages = graph.links_out.pages
     near.measure_nearness(lists, graph, np.zeros(pages, np.int32), np.zeros(pages, np.bool_), nearness)
-    weight_of_others = np.bincount(best.article, weights)[best.article] - weights + 1
+    weight_of_others = expected_links - weights + 1
     to_others = nearness[near.TO_OTHERS]
     return {
         **{f"nearness {row}": nearness[row] for row in near.NEARNESS},

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -10,9 +9,9 @@ import regex
 from wikigraph.columns.strings import Strings
 from wikigraph.compute.suggesting.articles import keys_of
 from wikigraph.compute.suggesting.characters import character_table
-from wikigraph.compute.suggesting.mention_kernels import LONGEST_ENDING, EndingTable, ending_table
+from wikigraph.compute.suggesting.lexicon import Lexicon
+from wikigraph.compute.suggesting.mention_kernels import LONGEST_ENDING, Search, ending_table
 from wikigraph.compute.suggesting.token_kernels import Alphabet
-from wikigraph.native.arrays import Ints
 from wikigraph.wiki.link_texts import EndingLetters
 from wikigraph.wiki.prose import CITATION, GAP, HEADING, ITEM, LINK_END, SEAM
 
@@ -23,20 +22,11 @@ _LEAST_USES = 3
 _LETTER = regex.compile(r"\p{L}")
 
 
-class Habits(NamedTuple):
-    """What the kernels need to know of a wiki's writing."""
-
-    alphabet: Alphabet
-    # The usual endings of links.
-    endings: EndingTable
-    # The ascending keys of the headings under which articles list their sources.
-    reference_headings: Ints
-
-
-def learn_habits(sample: Sequence[str], ending_letters: EndingLetters) -> Habits:
-    """The `sample` has the prose of some articles."""
+def search_for(lexicon: Lexicon, sample: Sequence[str], ending_letters: EndingLetters) -> Search:
+    """The lexicon, with the habits that the prose of a `sample` of articles shows."""
     headings = Strings.of(heading.encode() for heading in reference_headings(sample))
-    return Habits(
+    return Search(
+        lexicon,
         Alphabet(character_table(), ending_letters.as_flags()),
         endings=ending_table(usual_endings(sample, ending_letters)),
         reference_headings=np.sort(keys_of(headings.spans())),

@@ -56,7 +56,7 @@ def write_owners(offsets: Ints, owners: Ints) -> None:
 
 
 @kernel
-def place_in_lists(owners: Int32s, next_places: Ints, items: Ints) -> None:
+def fill_lists(owners: Int32s, next_places: Ints, items: Ints) -> None:
     """Put each number i into the list `owners[i]`. `next_places` starts as the lists' offsets. Each list ascends."""
     for item in range(len(owners)):
         items[next_places[owners[item]]] = item

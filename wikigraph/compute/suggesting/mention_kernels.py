@@ -61,11 +61,13 @@ class EndingTable(NamedTuple):
 
 
 class Search(NamedTuple):
-    """What the search for mentions reads. `habits.Habits` explains the last three."""
+    """What the search for mentions reads."""
 
     lexicon: Lexicon
     alphabet: Alphabet
+    # The usual endings of links.
     endings: EndingTable
+    # The ascending keys of the headings under which articles list their sources.
     reference_headings: Ints
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikigraph.columns.arrays import distinct_numbers, starts_of_runs
+from wikigraph.columns.arrays import distinct_numbers
 from wikigraph.compute.adjacency import AdjacencyLists
 from wikigraph.compute.suggesting.articles import Articles
 from wikigraph.compute.suggesting.lexicon import Lexicon, text_numbers
@@ -82,9 +82,8 @@ class Increments(NamedTuple):
 
     @staticmethod
     def counting(places: Ints) -> "Increments":
-        ascending = np.sort(places)
-        firsts = np.flatnonzero(starts_of_runs(ascending))
-        return Increments(ascending[firsts], np.diff(firsts, append=len(places)).astype(np.int32))
+        distinct_places, amounts = np.unique(places, return_counts=True)
+        return Increments(distinct_places, amounts.astype(np.int32))
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,10 @@ from wikigraph.native.arrays import Int32s, Ints
 _QUALIFIER = r"(?: \(.*\)|（.*）|, .*)$"
 # A title with numbers, and at most a few words.
 _NUMBERED_TITLE = r"^\S*\d\S*(?: \S+){0,2}$|^\S+ \S*\d\S*$"
-_LAST_DAY = 31
-_LAST_YEAR = 2100
+_SHORTEST_MONTH = 28
+_LONGEST_MONTH = 31
+# Some wikis have pages for years of the far future.
+_LAST_YEAR = 21_000
 # So many titles must differ only in a number before they are taken for the days of a month, or for years.
 _LEAST_DAYS = 25
 _LEAST_YEARS = 50
@@ -48,9 +50,9 @@ def rows_of_dates(titles: Iterable[pa.Array]) -> Ints:
     series = numbered.group_by("pattern").aggregate([("number", "count"), ("number", "max")])
     counts = pc.field("number_count")
     highest = pc.field("number_max")
-    are_days = (counts >= _LEAST_DAYS) & (highest >= _LAST_DAY - 3) & (highest <= _LAST_DAY)
+    are_days = (counts >= _LEAST_DAYS) & (highest >= _SHORTEST_MONTH) & (highest <= _LONGEST_MONTH)
     starts_with_its_number = pc.match_substring_regex(pc.field("pattern"), r"^#[^ \d]*(?: [^ \d]+)?$")
-    are_years = (counts >= _LEAST_YEARS) & (highest <= 10 * _LAST_YEAR) & starts_with_its_number
+    are_years = (counts >= _LEAST_YEARS) & (highest <= _LAST_YEAR) & starts_with_its_number
     patterns = series.filter(are_days | are_years)["pattern"].combine_chunks()
     is_bare_number = pc.equal(numbered["pattern"], "#")
     rows = numbered["row"].filter(pc.or_(pc.is_in(numbered["pattern"], patterns), is_bare_number))

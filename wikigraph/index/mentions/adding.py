@@ -4,8 +4,9 @@ import numpy as np
 import pyarrow as pa
 
 from minispark.fs import Paths
+from wikigraph.compute.suggesting.habits import search_for
 from wikigraph.engine.protocols import Engine
-from wikigraph.index.mentions.counting import gather_anchors, gather_knowledge, make_lexicon, search_for
+from wikigraph.index.mentions.counting import gather_anchors, gather_knowledge, make_lexicon, prose_of_sample
 from wikigraph.index.mentions.dumps import open_dumps
 from wikigraph.index.mentions.passes import sample_of, with_progress
 from wikigraph.index.mentions.reading import read_articles
@@ -34,7 +35,8 @@ def add_mentions(engine: Engine, store: Store, paths: Paths, options: MentionOpt
         refuse_too_few(articles.anchor_count)
         anchors = gather_anchors(engine, store, articles)
         sample = sample_of(engine, articles)
-        search = search_for(make_lexicon(engine, anchors, allocate), sample, dumps.conventions.ending_letters)
+        lexicon = make_lexicon(engine, anchors, allocate)
+        search = search_for(lexicon, prose_of_sample(sample), dumps.conventions.ending_letters)
         knowledge = gather_knowledge(engine, store, articles, search, allocate)
         shared_knowledge = engine.context.broadcast(knowledge)
         model, trial = train_model(engine, sample, articles.block_count, shared_knowledge)

@@ -13,7 +13,6 @@ from wikigraph.columns.arrow import as_numpy
 from wikigraph.compute.adjacency import AdjacencyLists
 from wikigraph.compute.suggesting.anchors import REDIRECT, TITLE, AnchorRows
 from wikigraph.compute.suggesting.articles import Articles
-from wikigraph.compute.suggesting.habits import learn_habits
 from wikigraph.compute.suggesting.knowledge import Knowledge, PageFacts
 from wikigraph.compute.suggesting.lexicon import Lexicon, LexiconPart, assemble
 from wikigraph.compute.suggesting.mention_kernels import Search
@@ -25,7 +24,6 @@ from wikigraph.index.mentions.passes import with_progress
 from wikigraph.index.mentions.reading import CachedArticles
 from wikigraph.native.arrays import NO_ROW, Allocator
 from wikigraph.store.store import Store
-from wikigraph.wiki.link_texts import EndingLetters
 
 log = logging.getLogger(__name__)
 
@@ -102,9 +100,10 @@ def _count_mentions(
     return count_mentions(articles, *shared.value)
 
 
-def search_for(lexicon: Lexicon, sample: RDD, ending_letters: EndingLetters) -> Search:
-    """The lexicon, with the habits that a `sample` of Articles shows."""
-    return Search(lexicon, *learn_habits(sample.flatMap(_prose_of).collect(), ending_letters))
+def prose_of_sample(sample: RDD) -> list[str]:
+    """The prose of each article in an RDD of Articles."""
+    prose: list[str] = sample.flatMap(_prose_of).collect()
+    return prose
 
 
 def _prose_of(articles: Articles) -> list[str]:

@@ -78,7 +78,8 @@ class _ArticleScanner:
         scanned, counts = self._scanner.take()
         heads = scanned.links.heads.spans()
         titles = heads.select(slice(0, None, 2))
-        is_article = (titles.first_bytes() == WANTED) & heads.select(slice(1, None, 2)).equal_to(b"")
+        redirect_targets = heads.select(slice(1, None, 2))
+        is_article = (titles.first_bytes() == WANTED) & redirect_targets.equal_to(b"")
         pages = self._index.names.pages.rows_of(titles.without_first_byte())
         is_known = is_article & (pages != NO_ROW)
         counts[_NOT_IN_INDEX] = int((is_article & ~is_known).sum())
@@ -128,8 +129,6 @@ def read_articles(engine: Engine, store: Store, opened: OpenDumps, allocate: All
     article_count = int(np.count_nonzero(np.bincount(pages)))
     _check_against_index(store, opened, reading.counts, article_count)
     blocks = engine.context.union(waves)
-    anchor_count = sum(block.anchor_count for block in facts)
-    prose_bytes = sum(block.prose_bytes for block in facts)
     if article_count < len(pages):
         log.warning(
             "%s come again under the same title, and only the first is read",
@@ -138,7 +137,9 @@ def read_articles(engine: Engine, store: Store, opened: OpenDumps, allocate: All
         blocks = _without_repeats(engine, blocks, facts, len(store.pages))
         for wave in waves:
             wave.unpersist()
-        anchor_count, prose_bytes = np.sum(blocks.map(_facts_of).map(itemgetter(1, 2)).collect(), axis=0).tolist()
+        facts = blocks.map(_facts_of).collect()
+    anchor_count = sum(block.anchor_count for block in facts)
+    prose_bytes = sum(block.prose_bytes for block in facts)
     return CachedArticles(blocks, len(facts), article_count, anchor_count, prose_bytes)
 
 

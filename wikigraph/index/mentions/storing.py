@@ -21,7 +21,7 @@ from wikigraph.compute.suggesting.keeping import (
     with_sentences,
 )
 from wikigraph.compute.suggesting.knowledge import Knowledge
-from wikigraph.compute.suggesting.list_kernels import place_in_lists
+from wikigraph.compute.suggesting.list_kernels import fill_lists
 from wikigraph.compute.suggesting.mentions import entries_of
 from wikigraph.compute.suggesting.model import SCORE_DECIMALS, LinkModel
 from wikigraph.engine.protocols import Engine
@@ -95,7 +95,7 @@ class SuggestionWriter:
         self._write(files.SENTENCES, self._sentences_while_noting_the_rest(blocks))
         to_offsets = offsets_of(self.counts_to)
         by_target = self._allocate(len(self._targets), np.int64)
-        place_in_lists(self._targets, to_offsets[:-1].copy(), by_target)
+        fill_lists(self._targets, to_offsets[:-1].copy(), by_target)
         self._write(files.SUGGESTIONS, [_as_arrow(self._sources, self._targets, self.scores, by_target)])
         self._write(files.LISTS, [_as_arrow(self._from_starts, self._from_ends, to_offsets[:-1], to_offsets[1:])])
 

@@ -50,8 +50,9 @@ def tables_of(store: Store) -> dict[str, ScannedTable]:
         tables["topics"] = _SmallTable(wiki_map.topics.select(["topic", "name"]))
         tables["subtopics"] = _SmallTable(wiki_map.subtopics.select(["subtopic", "name"]))
     if has_mentions(store):
-        tables["suggestions"] = _SuggestionsTable(MentionTables(store), pages)
-        tables["anchors"] = _AnchorsTable(MentionTables(store), pages)
+        mention_tables = MentionTables(store)
+        tables["suggestions"] = _SuggestionsTable(mention_tables, pages)
+        tables["anchors"] = _AnchorsTable(mention_tables, pages)
     return tables
 
 

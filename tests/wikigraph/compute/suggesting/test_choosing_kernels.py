@@ -11,7 +11,7 @@ from wikigraph.compute.adjacency import AdjacencyLists
 from wikigraph.compute.suggesting import nearness_kernels as near
 from wikigraph.compute.suggesting.articles import Articles, CompressedStrings
 from wikigraph.compute.suggesting.keeping import ScoredCandidates, kept_of, mark_beaten, note_best, with_sentences
-from wikigraph.compute.suggesting.list_kernels import are_listed, place_in_lists, places_in_lists
+from wikigraph.compute.suggesting.list_kernels import are_listed, fill_lists, places_in_lists
 from wikigraph.compute.suggesting.mention_kernels import MENTION
 
 PAGES = 8
@@ -32,7 +32,7 @@ def test_lists(sets, asked):
     expected = [(place, item) for place, owner in enumerate(lists) for item in sorted(sets[owner])]
     assert list(zip(owners, items[places], strict=True)) == expected
     order = np.empty(len(lists), np.int64)
-    place_in_lists(lists.astype(np.int32), offsets_of(np.bincount(lists, minlength=PAGES))[:-1], order)
+    fill_lists(lists.astype(np.int32), offsets_of(np.bincount(lists, minlength=PAGES))[:-1], order)
     assert order.tolist() == sorted(range(len(lists)), key=lists.__getitem__)
 
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from wikigraph.columns.strings import Strings
 from wikigraph.compute.suggesting.anchors import LINK_TEXT, TITLE, AnchorRows
 from wikigraph.compute.suggesting.articles import Articles, CompressedStrings, PageAnchors, keys_of
-from wikigraph.compute.suggesting.habits import learn_habits, reference_headings, usual_endings
+from wikigraph.compute.suggesting.habits import reference_headings, search_for, usual_endings
 from wikigraph.compute.suggesting.lexicon import MOST_SENSES, LexiconPart, assemble, text_numbers
-from wikigraph.compute.suggesting.mention_kernels import Search, ending_table, weigh_overlaps
+from wikigraph.compute.suggesting.mention_kernels import ending_table, weigh_overlaps
 from wikigraph.compute.suggesting.mentions import mentions_in
 from wikigraph.compute.suggesting.names import name_rows, rows_of_dates
 from wikigraph.wiki.link_texts import EndingLetters
@@ -46,11 +46,12 @@ def lexicon_of(rows, ranges=3):
 
 def search(texts, prose, endings=(), own=(), sample=()):
     """The mentions in some prose, and that prose as bytes. `own` has the texts of its links to articles."""
-    habits = learn_habits([each.translate(MARKS) for each in sample], A_TO_Z)._replace(endings=ending_table(endings))
+    sought = search_for(lexicon_of(rows_of(texts)), [each.translate(MARKS) for each in sample], A_TO_Z)
+    sought = sought._replace(endings=ending_table(endings))
     anchors = PageAnchors.of(np.zeros(len(own), np.int64), strings(own).spans(), np.zeros(len(own), np.int32), 1)
     prose = f"\n{prose}".translate(MARKS)
     articles = Articles(np.zeros(1, np.int32), CompressedStrings.of(strings([prose])), anchors)
-    return mentions_in(articles, Search(lexicon_of(rows_of(texts)), *habits)).mentions, prose.encode()
+    return mentions_in(articles, sought).mentions, prose.encode()
 
 
 def found(texts, prose, **more):
