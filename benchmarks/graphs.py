@@ -7,12 +7,12 @@ import pyarrow.compute as pc
 ROWS_PER_GROUP = 2_000_000
 
 
-def make_titles(words, count, rng):
-    """Distinct titles of three words."""
-    words = pa.array(words)
+def make_titles(words, count, rng, kind=None):
+    """Distinct titles of three words. More than 2 GB of them need the `kind` large_string."""
+    words = pa.array(words, kind)
     high, low = np.divmod(rng.permutation(count), len(words))
     picks = low, (high + 17 * low) % len(words), rng.integers(0, len(words), count)
-    return pc.binary_join_element_wise(*map(words.take, picks), " ")
+    return pc.binary_join_element_wise(*map(words.take, picks), pa.scalar(" ", words.type))
 
 
 def write_rows(file, left, right):

@@ -1,6 +1,7 @@
 """Builds the large inputs from small real dumps, once."""
 
 import bz2
+import json
 import lzma
 import re
 import subprocess
@@ -13,6 +14,8 @@ import pyarrow as pa
 
 import wikigraph
 from benchmarks.anchors import write_many_anchors
+from benchmarks.english.sql_dump import write_sql_dump
+from benchmarks.english.xml_dump import write_xml_dump
 from benchmarks.graphs import GeneratedGraph, make_titles, write_rows
 from benchmarks.skewed import FiledWiki
 from benchmarks.wikis import GeneratedWiki
@@ -28,6 +31,7 @@ GRAPHS = {
     "400m.tsv": (19_400_000, 47_000_000),
     "710m.tsv": (7_000_000, 7_000_000, 4.02, 3),
 }
+_TRUE_COUNTS = ".true-counts.json"
 WIKI_PAGES = {"en": 9_000_000, "de": 3_000_000}
 
 
@@ -53,8 +57,10 @@ def _many_links(path):
 
 
 class Inputs:
-    def __init__(self, dumps, directory):
-        self.dumps, self.directory = Path(dumps), Path(directory)
+    """`share` is the size of the generated English Wikipedia, where the real one is 1."""
+
+    def __init__(self, dumps, directory, share=0.25):
+        self.dumps, self.directory, self.share = Path(dumps), Path(directory), share
         self.directory.mkdir(parents=True, exist_ok=True)
         self._recipes = {
             "100mb.xml": partial(self._repeat_dump, ENGLISH, 100 * MB),
@@ -81,8 +87,9 @@ class Inputs:
             "1gb-index": lambda path: wikigraph.Index.build(self["1gb.xml"], path),
             "30m-anchors.xml": lambda path: write_many_anchors(self._words(), path),
             "30m-anchors-index": lambda path: wikigraph.Index.build(self["30m-anchors.xml"], path),
-            "sql": partial(self._sql_tables, 1 / 32),
-            "sql-10": partial(self._sql_tables, 10 / 32),
+            "sql": self._sql_tables,
+            f"english-xml-{share:g}": partial(self._english, self._english_xml),
+            f"english-sql-{share:g}": partial(self._english, self._english_sql),
             "9m-weighted.tsv": partial(self._with_weights, "9m.tsv"),
             "history.xml": partial(self._repeat_dump, HISTORY, GB),
             "9m.csv": partial(self._as_csv, "9m.tsv"),
@@ -110,11 +117,19 @@ class Inputs:
             unfinished.rename(path)
         return path
 
+    def english(self, kind):
+        """The directory of the generated English Wikipedia as `xml` or as `sql`, and its true counts."""
+        directory = self[f"english-{kind}-{self.share:g}"]
+        return directory, json.loads((directory / _TRUE_COUNTS).read_text())
+
     def graph(self, name):
         return GeneratedGraph(self._words(), *GRAPHS[name])
 
     def wiki(self, language):
         return GeneratedWiki(self._words(), language, WIKI_PAGES[language])
+
+    def modern_words(self):
+        return sorted(set(re.findall(r"\b[a-z]{3,9}\b", self._text(MODERN).decode(errors="ignore"))))
 
     def _text(self, name):
         if name.endswith(".7z"):
@@ -145,9 +160,19 @@ class Inputs:
         with open(path, "wb") as file:
             subprocess.run(["lbzip2", "-c", self[name]], stdout=file, check=True)
 
-    def _sql_tables(self, share, path):
+    def _english(self, write, path):
+        path.mkdir(exist_ok=True)
+        (path / _TRUE_COUNTS).write_text(json.dumps(write(path)))
+
+    def _english_xml(self, path):
+        return write_xml_dump(self.modern_words(), self._text(MODERN).decode(errors="ignore"), self.share, path)
+
+    def _english_sql(self, path):
+        return write_sql_dump(self.modern_words(), self.share, path)
+
+    def _sql_tables(self, path):
         maker = self.dumps.parents[1] / "tools/sql_benchmark_inputs.py"
-        subprocess.run([sys.executable, maker, path, str(share)], check=True)
+        subprocess.run([sys.executable, maker, path], check=True)
 
     def _planted_topics(self, pages, path):
         graph = path.with_suffix(".tsv")
