@@ -1,15 +1,17 @@
 """Builds a Graph from blocks of links, in four passes. Each pass is one shuffle.
 
 1. Every title goes to its shard of a TitleDictionary, which numbers the distinct ones.
-2. The numbers come back to their blocks, which turn each link into a pair of ids.
+2. The numbers come back to their blocks, which turn each link into a pair of ids. These two passes take the
+   input in *waves*, so that only a part of its text is held at a time.
 3. Each link goes to the partition of its target, which sorts its links into Backlinks.
 4. Each link's source goes to its own partition, which counts the links of every page.
 """
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from operator import attrgetter
+from typing import TypeVar
 
 import numpy as np
 
@@ -26,21 +28,46 @@ from wikigraph.native.arrays import Ids, Words
 
 log = logging.getLogger(__name__)
 
+Split = TypeVar("Split")
 
-def build_graph(engine: Engine, rows: RDD, count: int, repeats: RepeatRule) -> Graph:
-    """`rows` are blocks of Links, and `count` is the number of partitions."""
+# A wave has at least so many splits for each worker, and so many times the bytes of the dictionary.
+_SPLITS_A_WAVE = 8
+_DICTIONARIES_A_WAVE = 2
+
+
+def build_graph(
+    engine: Engine, splits: list[Split], read: Callable[[list[Split]], RDD], count: int, repeats: RepeatRule
+) -> Graph:
+    """`read` gives the blocks of Links in some of the `splits`. `count` is the number of partitions."""
     engine.report("loading", 0, 2, "step")
     dictionary = TitleDictionary(engine, SHARDS, partitions=count)
-    numbered = dictionary.add_links_and_close(rows)
+    waves = []
+    while len(splits) >= 2 * (length := _wave_length(engine, dictionary, len(splits))):
+        waves.append(dictionary.add_links(read(splits[:length])))
+        splits = splits[length:]
+    numbered = dictionary.add_links_and_close(read(splits))
     partitions = Partitions.of(numbered.shard_sizes, count)
     _log_passed_over(numbered.passed_over, partitions.pages)
     engine.report("loading", 1, 2, "step")
 
-    edges = numbered.links.flatMap(partial(_send_edges, partitions))
+    edges = engine.context.union([*waves, numbered.links]).flatMap(partial(_send_edges, partitions))
     graph = graph_of_edges(engine, partitions, numbered.titles, edges, repeats)
     dictionary.unpersist()
+    for wave in waves:
+        wave.unpersist()
     engine.report("loading", 2, 2, "step")
     return graph
+
+
+def _wave_length(engine: Engine, dictionary: TitleDictionary, splits_left: int) -> int:
+    """How many splits to number at once. Their text is in memory together, and the next wave takes its place.
+
+    Each wave goes through all the shards, so waves grow as those do. Shards that may not stay in memory would be
+    written to disk after each wave, so then the rest is one wave.
+    """
+    if dictionary.size > engine.driver_bytes // 2:
+        return splits_left + 1
+    return max(_SPLITS_A_WAVE * engine.workers, _DICTIONARIES_A_WAVE * dictionary.size // engine.block_bytes)
 
 
 def _log_passed_over(rows: int, pages: int) -> None:

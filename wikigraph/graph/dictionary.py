@@ -62,17 +62,10 @@ class TitleDictionary:
 
     def add(self, titles: RDD, others: RDD, blocks: int) -> RDD:
         """The Ids of each block's Strings. The result must be cached and computed before titles are added again."""
-        earlier = self._records
-        self._records = self._engine.cache(self._ask(self._send(titles), add=True))
-        measures = self.shards.values().map(_measure).collect()
-        if earlier is not None:
-            earlier.unpersist()
-        self.bound = self.count * max(shard.titles for shard in measures)
-        self.size = sum(shard.memory for shard in measures)
+        records = self._grow(self._send(titles))
         if self.bound > _MOST_TITLES:
-            total = sum(shard.titles for shard in measures)
-            raise InputError(f"the dump names {total:,} titles, and the most is about {_MOST_TITLES:,}")
-        return self._numbers(self._records, others, blocks)
+            raise InputError(f"the dump names about {self.bound:,} titles, and the most is {_MOST_TITLES:,}")
+        return self._numbers(records, others, blocks)
 
     def find(self, titles: RDD, others: RDD, blocks: int) -> RDD:
         """The Ids of each block's Strings, with ABSENT for a title that was never added."""
@@ -85,26 +78,30 @@ class TitleDictionary:
         spelled = self._held_shards().cogroup(questions, partitions).values().flatMap(_spell)
         return others.cogroup(spelled, blocks).mapValues(_collect_titles)
 
+    def add_links(self, rows: RDD) -> RDD:
+        """Add the titles of a stream of Links, which is read only once. Gives a cached RDD of AnsweredLinks."""
+        records = self._grow(self._send_links(rows))
+        links = self._engine.cache(self._answered_links(records, rows.getNumPartitions()))
+        links.count()
+        return links
+
     def add_links_and_close(self, rows: RDD) -> "ClosedDictionary":
-        """Fill an empty dictionary from a stream of Links, which is read only once, and give up the hash tables.
+        """Add the titles of a last stream of Links, and give up the hash tables.
 
         The tables take more memory than the titles do, so each task drops its tables as soon as it has replied. After
         this, only `unpersist` may be called, when the result has been used.
         """
-        assert self._records is None
-        requests = rows.mapPartitionsWithIndex(partial(_send_links, self._sharding))
-        self._records = self._engine.cache(self._ask(requests, add=True).flatMapValues(_close))
+        earlier = self._records
+        self._records = self._engine.cache(self._ask(self._send_links(rows), add=True).mapValues(_close))
         closed = self._records.filter(partial(_holds, _ClosedShards))
         titles = self._engine.cache(closed.mapValues(attrgetter("titles")))
         counts = closed.values().map(attrgetter("counts")).collect()
-
-        splits = rows.getNumPartitions()
-        tasks = power_of_two_from(max(splits, self._sharding.partitions))
-        by_block = _replies_to_senders(self._records, splits).groupByKey(tasks)
+        if earlier is not None:
+            earlier.unpersist()
         return ClosedDictionary(
             titles=titles,
             shard_sizes=[size for partition in counts for size in partition.shard_sizes],
-            links=by_block.values().map(_answered_links),
+            links=self._answered_links(self._records, rows.getNumPartitions()),
             passed_over=sum(partition.passed_over for partition in counts),
         )
 
@@ -119,6 +116,17 @@ class TitleDictionary:
         if self._records is not None:
             self._records.unpersist()
 
+    def _grow(self, requests: RDD) -> RDD:
+        """Add the titles of the requests. Returns the new records."""
+        earlier = self._records
+        self._records = self._engine.cache(self._ask(requests, add=True))
+        measures = self.shards.values().map(_measure).collect()
+        if earlier is not None:
+            earlier.unpersist()
+        self.bound = self.count * max(shard.titles for shard in measures)
+        self.size = sum(shard.memory for shard in measures)
+        return self._records
+
     def _held_shards(self) -> RDD:
         """A `(partition, _OpenShards)` pair in each partition."""
         if self._records is None:
@@ -128,6 +136,13 @@ class TitleDictionary:
 
     def _send(self, titles: RDD) -> RDD:
         return titles.flatMap(partial(_send_titles, self._sharding))
+
+    def _send_links(self, rows: RDD) -> RDD:
+        return rows.mapPartitionsWithIndex(partial(_send_links, self._sharding))
+
+    def _answered_links(self, records: RDD, splits: int) -> RDD:
+        tasks = power_of_two_from(max(splits, self._sharding.partitions))
+        return _replies_to_senders(records, splits).groupByKey(tasks).values().map(_answered_links)
 
     def _after_shards(self, requests: RDD) -> RDD:
         """Shuffle the requests. Each partition then has its shards as its first record, and its requests after it."""
@@ -152,8 +167,8 @@ class ClosedDictionary:
 
     - `titles`: a cached `(partition, Strings)` pair in each partition, with one shard's titles after another's.
     - `shard_sizes`: how many titles each shard has.
-    - `links`: an RDD of AnsweredLinks, one for each block of the stream that has any links.
-    - `passed_over`: how many rows the stream's reader left out.
+    - `links`: an RDD of AnsweredLinks, one for each block of the last stream that has any links.
+    - `passed_over`: how many rows the readers of all streams left out.
     """
 
     titles: RDD
@@ -207,10 +222,10 @@ def _send_links(sharding: Sharding, split: int, blocks: Iterable[Links]) -> Iter
 
 @dataclass(frozen=True, slots=True)
 class _OpenShards:
-    """The shards of one partition, by their numbers, and the `extras` that came with the last requests."""
+    """The shards of one partition, by their numbers, and the sum of all `passed_over` that has come there."""
 
     dictionaries: dict[int, Dictionary]
-    extras: list[_LinkExtras]
+    passed_over: int
 
 
 class _PartitionCounts(NamedTuple):
@@ -229,17 +244,19 @@ class _ShardMeasure(NamedTuple):
     memory: int
 
 
+# The weights of links go back to their senders as the replies do.
+_Record = list[Reply] | list[_LinkExtras] | _OpenShards
 _Received = tuple[int, _OpenShards] | tuple[int, _LinkExtras] | Sent
 
 
 def _after_empty(sharding: Sharding, partition: int, received: Iterable[_Received]) -> Iterator[_Received]:
-    yield partition, _OpenShards(sharding.empty_shards(partition), [])
+    yield partition, _OpenShards(sharding.empty_shards(partition), 0)
     yield from received
 
 
 def _answer(
     sharding: Sharding, records: Iterable[_Received], *, add: bool
-) -> Iterator[tuple[int, list[Reply] | _OpenShards]]:
+) -> Iterator[tuple[int, _Record]]:
     """Gives a partition's replies as they are made, so that they can spill, and then its shards.
 
     The shards grow in place. A second attempt adds the same titles in the same order, and so answers the same.
@@ -251,7 +268,8 @@ def _answer(
     replies = sharding.answer(shards.dictionaries, _set_extras_aside(received, extras), add=add)
     while record := _next_record(replies):
         yield partition, record
-    yield partition, _OpenShards(shards.dictionaries, extras)
+    yield partition, [each for each in extras if each.weights is not None and len(each.weights)]
+    yield partition, _OpenShards(shards.dictionaries, shards.passed_over + sum(each.passed_over for each in extras))
 
 
 def _set_extras_aside(received: Iterable[_Received], extras: list[_LinkExtras]) -> Iterator[Sent]:
@@ -274,15 +292,14 @@ def _next_record(replies: Iterator[Reply]) -> list[Reply]:
     return record
 
 
-def _close(record: list[Reply] | _OpenShards) -> Iterator[list[Reply] | list[_LinkExtras] | _ClosedShards]:
-    """Replies pass as they are. Shards give way to the weights, which go back with the replies, and to their titles."""
+def _close(record: _Record) -> _Record | _ClosedShards:
+    """Shards give way to their titles. Other records pass as they are."""
     if not isinstance(record, _OpenShards):
-        yield record
-        return
-    yield [extras for extras in record.extras if extras.weights is not None and len(extras.weights)]
-    titles = [dictionary.strings() for dictionary in record.dictionaries.values()]
-    passed_over = sum(extras.passed_over for extras in record.extras)
-    yield _ClosedShards(Strings.concatenate(titles), _PartitionCounts(list(map(len, titles)), passed_over))
+        return record
+    titles = [dictionary.view() for dictionary in record.dictionaries.values()]
+    counts = _PartitionCounts(list(map(len, titles)), record.passed_over)
+    nothing = Strings.of([])  # With it the result is always a copy, which does not keep a shard's arrays alive.
+    return _ClosedShards(Strings.concatenate([nothing, *titles]), counts)
 
 
 def _holds(kind: type, keyed: tuple[int, object]) -> bool:

@@ -12,6 +12,7 @@ from wikigraph.errors import OutputError, UsageError
 from wikigraph.index.reading import read_contents
 from wikigraph.index.storing import write_index
 from wikigraph.io.paths import as_list
+from wikigraph.io.syncing import SyncingFiles
 from wikigraph.options import IndexOptions, TextOptions
 from wikigraph.read.describing import files_read_with_sums
 from wikigraph.read.tables.inputs import TableInput, is_table
@@ -43,7 +44,9 @@ def build_index(
         # The commit reads this set only when it publishes, so the files of added columns can join it below.
         replaced = replaceable_files(destination.files, destination.name, _file_names(options))
         staged = commit.directory(destination.name, replaced)
-        manifest = _read_rank_and_write(engine, sources, options, text, StoreWriter(destination.files, staged))
+        destination.files.make_directory(staged)
+        with SyncingFiles(destination.files) as files:
+            manifest = _read_rank_and_write(engine, sources, options, text, StoreWriter(staged, files.create))
         carried = _carry_any_columns(destination, staged, manifest)
         if carried:
             replaced.update(carried.replaced_files)

@@ -34,7 +34,7 @@ def temporary_index(engine: Engine, graph: Graph, ranks: RDD, about: dict[str, A
     """Returns the index's directory, which lasts as long as the engine's context."""
     with writing("scratch space"):
         directory = engine.scratch_directory()
-        writer = StoreWriter(LocalFileSystem(), directory, is_lasting=False)
+        writer = StoreWriter(directory, LocalFileSystem().create)
         write_index(engine, Contents(graph, about or {}), ranks, writer)
     return directory
 

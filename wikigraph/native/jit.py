@@ -13,6 +13,8 @@ from numba.core import config, types
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, NullCache, UserWideCacheLocator
 from numba.core.registry import CPUDispatcher
 
+from wikigraph.native.compilers import HelperCompiler, KernelCompiler
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without Numba's runtime there is no reference counting in the loops, and a cached kernel loads faster.
@@ -22,7 +24,7 @@ _IMPORT = re.compile(r"\nfrom (wikigraph\S*) import (\([^)]*\)|.*)")
 
 def kernel(function: F) -> F:
     """A compiled function that Python calls. It is cached on disk."""
-    dispatcher = _Dispatcher(function, targetoptions=dict(_OPTIONS))
+    dispatcher = _Dispatcher(function, targetoptions=dict(_OPTIONS), pipeline_class=KernelCompiler)
     try:
         dispatcher._cache = _Cache(function)
     except RuntimeError:  # Numba found no directory that it may write to.
@@ -33,12 +35,13 @@ def kernel(function: F) -> F:
 def helper(function: F) -> F:
     """A compiled function for kernels only, inlined into each."""
     options = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
-    return cast(F, _Dispatcher(function, targetoptions=options))
+    return cast(F, _Dispatcher(function, targetoptions=options, pipeline_class=HelperCompiler))
 
 
 def long_helper(function: F) -> F:
     """A helper that is called and not inlined, as each copy of it would take seconds to compile."""
-    return cast(F, _Dispatcher(function, targetoptions={**_OPTIONS, "no_cpython_wrapper": True}))
+    options = {**_OPTIONS, "no_cpython_wrapper": True}
+    return cast(F, _Dispatcher(function, targetoptions=options, pipeline_class=HelperCompiler))
 
 
 class _Dispatcher(CPUDispatcher):

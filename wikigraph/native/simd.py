@@ -71,7 +71,7 @@ class _Code:
 
     def spread(self, value: Any, lanes: int) -> Any:
         single = self.builder.insert_element(ir.VectorType(value.type, lanes)(None), value, _I32(0))
-        return self.builder.shuffle_vector(single, single, ir.VectorType(_I32, lanes)([0] * lanes))
+        return self.builder.shuffle_vector(single, single, ir.VectorType(_I32, lanes)(None))
 
     def mask(self, operator: str, left: Any, right: Any) -> Any:
         return self.builder.bitcast(self.builder.icmp_unsigned(operator, left, right), _I64)

@@ -89,6 +89,15 @@ def trimmed(data: Bytes, start: int, end: int) -> tuple[int, int]:
 
 
 @helper
+def hex_digit(character: int) -> int:
+    """The value of a hexadecimal digit, or -1."""
+    byte = signed(character)
+    if 48 <= byte <= 57:
+        return byte - 48
+    return (byte | 0x20) - 87 if 97 <= byte | 0x20 <= 102 else -1
+
+
+@helper
 def leading_bytes(data: Bytes, start: int, count: int) -> int:
     """Up to eight bytes as a little-endian number."""
     return load64(data, start) & load64(_LEADING_ONES, 32 - count)

@@ -1,15 +1,19 @@
 """The Graph of a table, with its links chosen, weighted and turned as the options say."""
 
 from dataclasses import replace
+from functools import partial
 from operator import methodcaller
 
+from minispark import RDD
+from wikigraph.engine.protocols import Engine
 from wikigraph.errors import UsageError
 from wikigraph.graph.builder import build_graph
 from wikigraph.graph.graph import Graph, RepeatRule, Sums
 from wikigraph.graph.partitions import choose_partition_count
 from wikigraph.graph.turning import turned
 from wikigraph.options import DirectionOptions, GraphText, WeightOptions, declared
-from wikigraph.read.tables.inputs import Table, read_rows
+from wikigraph.read.tables.distributed import DistributedTable
+from wikigraph.read.tables.inputs import Table, TableSplit, read_rows
 
 
 def load_graph(table: Table, options: WeightOptions, *, keep_repeats: bool = False, sums: Sums = Sums.EXACT) -> Graph:
@@ -40,6 +44,10 @@ def read_graph(table: Table, *, keep_repeats: bool = False, sums: Sums = Sums.EX
         return graph_of_index(engine, table.index)
     splits = table.splits(engine.block_bytes)
     count = choose_partition_count([split.size for split in splits], engine)
-    rows = read_rows(engine, splits, engine.block_bytes).map(methodcaller("links"))
     weighted = isinstance(table.options, GraphText) and table.options.attributes.weights is not None
-    return build_graph(engine, rows, count, RepeatRule(keep=keep_repeats, weighted=weighted, sums=sums))
+    repeats = RepeatRule(keep=keep_repeats, weighted=weighted, sums=sums)
+    return build_graph(engine, splits, partial(_read_links, engine), count, repeats)
+
+
+def _read_links(engine: Engine, splits: list[TableSplit | DistributedTable]) -> RDD:
+    return read_rows(engine, splits, engine.block_bytes).map(methodcaller("links"))

@@ -3,15 +3,13 @@
 import hashlib
 import io
 import json
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
 
-from minispark.fs import FileSystem
 from wikigraph.columns.arrays import offsets_of
 from wikigraph.native.arrays import Array, Ids, Ints
 from wikigraph.store import layout, manifest
@@ -20,19 +18,15 @@ from wikigraph.titles.folding import Folding
 
 
 class StoreWriter:
-    """Writes into a new `directory`. Unless the index `is_lasting`, its files need not outlast a loss of power."""
+    """Writes into an empty `directory`. `create` opens a new file at a path."""
 
-    def __init__(self, files: FileSystem, directory: str, *, is_lasting: bool = True) -> None:
+    def __init__(self, directory: str, create: Callable[[str], BinaryIO]) -> None:
         self.batch_rows = layout.BATCH_ROWS
         # The count of rows of each table that has been written.
         self.rows: dict[str, int] = {}
-        self._files = files
         self._directory = directory
-        self._is_lasting = is_lasting
+        self._create_file = create
         self._written: dict[str, ChecksummedFile] = {}
-        self._syncing = ThreadPoolExecutor(1)
-        self._syncs: list[Future[None]] = []
-        files.make_directory(directory)
 
     def table(self, name: str, batches: Iterable[list[pa.Array]]) -> None:
         """All batches but the last have `batch_rows`. Arrow writes whole buffers, so none may have spare bytes."""
@@ -49,8 +43,6 @@ class StoreWriter:
         with self._create(name) as file:
             for piece in pieces:
                 file.write(np.ascontiguousarray(piece, dtype).data)
-        if self._is_lasting:  # The disk takes this file while the next is computed, and the commit then waits less.
-            self._syncs.append(self._syncing.submit(self._files.sync, f"{self._directory}/{name}"))
 
     def lists(self, name: str, pieces: Iterable[Ids]) -> None:
         """Write the items of one of `layout.LISTS`."""
@@ -74,9 +66,6 @@ class StoreWriter:
 
     def finish(self, about: manifest.Manifest) -> manifest.Manifest:
         """Write the manifest, which adds the format, the rows and the files to what is said `about` the index."""
-        self._syncing.shutdown()
-        for sync in self._syncs:
-            sync.result()
         names = [name for name in (*layout.DATA_FILES, *layout.WEIGHT_FILES) if name in self._written]
         files = {name: self._written[name].size_and_checksum() for name in names}
         rows = {name: self.rows[name] for name in layout.COLUMNS}
@@ -86,7 +75,7 @@ class StoreWriter:
         return whole
 
     def _create(self, name: str) -> "ChecksummedFile":
-        self._written[name] = ChecksummedFile(self._files.create(f"{self._directory}/{name}"))
+        self._written[name] = ChecksummedFile(self._create_file(f"{self._directory}/{name}"))
         return self._written[name]
 
 

@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, NamedTuple
 
 from minispark.fs import FileSystem, codec
+from wikigraph.io.syncing import SyncingFiles
 from wikigraph.write.result import Form, Result, SliceableT, schema_of
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def write_text(files: FileSystem, rows: PrintableRows[SliceableT], path: str, fo
         _write_parts(files, rows, path)
         return
     suffix = os.path.splitext(path)[1].lower()
-    with files.create(path) as file, _compressing(file, suffix) as packed:
+    with SyncingFiles(files) as syncing, syncing.create(path) as file, _compressing(file, suffix) as packed:
         packed.writelines(rows.as_one_file())
 
 
@@ -66,7 +67,7 @@ def write_parquet(files: FileSystem, schema: "pa.Schema", tables: "Iterable[pa.T
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    with files.create(path) as file, pq.ParquetWriter(file, schema) as writer:
+    with SyncingFiles(files) as syncing, syncing.create(path) as file, pq.ParquetWriter(file, schema) as writer:
         for _, pieces in in_batches(tables, ROWS_PER_GROUP):
             writer.write_table(pa.concat_tables(pieces).combine_chunks())
 
@@ -110,10 +111,11 @@ def _compressing(file: BinaryIO, suffix: str) -> AbstractContextManager[Any]:
 
 def _write_parts(files: FileSystem, rows: PrintableRows[SliceableT], directory: str) -> None:
     def write_part(number: int, blocks: Iterable[SliceableT]) -> None:
-        with files.create(f"{directory}/{part_name(number)}") as file:
+        with syncing.create(f"{directory}/{part_name(number)}") as file:
             file.writelines(rows.document(blocks))
 
     files.make_directory(directory)
-    write_part(0, [])  # Even a result without rows has a part. The first batch replaces it.
-    for number, blocks in in_batches(rows.blocks, ROWS_PER_PART):
-        write_part(number, blocks)
+    with SyncingFiles(files) as syncing:
+        write_part(0, [])  # Even a result without rows has a part. The first batch replaces it.
+        for number, blocks in in_batches(rows.blocks, ROWS_PER_PART):
+            write_part(number, blocks)

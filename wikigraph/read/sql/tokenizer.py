@@ -21,7 +21,7 @@ from wikigraph.native.simd import (
     store32,
     unsigned,
 )
-from wikigraph.native.spans import same_span
+from wikigraph.native.spans import hex_digit, same_span
 from wikigraph.native.utf8 import bad_utf8
 
 # What becomes of a column's value. A title is a text that gets spaces for its underscores.
@@ -120,14 +120,9 @@ def _read_string(data: Bytes, at: int, end: int, out: Bytes, size: int) -> tuple
 
 
 @helper
-def _hex_digit(byte: int) -> int:
-    return byte - 48 if 48 <= byte <= 57 else (byte | 0x20) - 87 if 97 <= byte | 0x20 <= 102 else -1
-
-
-@helper
 def _read_hex(data: Bytes, at: int, end: int, out: Bytes, size: int) -> tuple[int, int]:
     while at + 1 < end:
-        high, low = _hex_digit(signed(data[unsigned(at)])), _hex_digit(signed(data[unsigned(at + 1)]))
+        high, low = hex_digit(data[unsigned(at)]), hex_digit(data[unsigned(at + 1)])
         if high < 0 or low < 0:
             return at, size
         out[unsigned(size)] = high << 4 | low

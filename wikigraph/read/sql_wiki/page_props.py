@@ -50,9 +50,10 @@ def with_page_props(engine: Engine, wiki: ResolvedWiki, page_props: SqlTable, pl
     items = IdMap.from_arrays(page_ids, numbers, absent=0)
     page_props.refuse_repeats(items.repeats)
     disambiguation_ids = concatenated((block.disambiguation_ids for block in blocks), np.int64)
+    is_disambiguation = IdMap.from_arrays(disambiguation_ids, np.ones_like(disambiguation_ids), absent=0)
 
     share = engine.context.broadcast
-    pages = wiki.pages.map(partial(_add_properties, share(items), share(disambiguation_ids)))
+    pages = wiki.pages.map(partial(_add_properties, share(items), share(is_disambiguation)))
     disambiguation_by = "page_props", *wiki.disambiguation_by
     return replace(wiki, pages=pages, gaps=wiki.gaps + gaps, disambiguation_by=disambiguation_by)
 
@@ -73,10 +74,10 @@ def page_props_beside(engine: Engine, files: WikiFiles, site: Site, plan: Readin
     return table
 
 
-def _add_properties(items: Broadcast[IdMap], disambiguation_ids: Broadcast[Ints], pages: PageBlock) -> PageBlock:
+def _add_properties(items: Broadcast[IdMap], is_disambiguation: Broadcast[IdMap], pages: PageBlock) -> PageBlock:
     facts = pages.facts.copy()
     facts["wikidata"] = items.value[facts["page_id"]]
-    facts["disambiguation"] |= np.isin(facts["page_id"], disambiguation_ids.value)
+    facts["disambiguation"] |= is_disambiguation.value[facts["page_id"]] > 0
     return pages._replace(facts=facts)
 
 

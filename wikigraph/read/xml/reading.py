@@ -20,7 +20,7 @@ from wikigraph.read.xml.splits import visibly_ends_early
 from wikigraph.wiki.tally import DAMAGED, ENDS_EARLY, HIDDEN_TEXT, HISTORY, LATER, PAGES, SUPERSEDED
 
 # The splits for each worker in a wave: enough that all workers are busy for most of it.
-_SPLITS_A_WAVE = 8
+_SPLITS_A_WAVE = 4
 # If so many pages have one revision each, the rest need not be read to know that the dump has no history.
 _PAGES_THAT_SHOW_NO_HISTORY = 20_000
 _USUAL_COMPRESSION_RATIO = 5

@@ -4,7 +4,7 @@ import io
 import math
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
 from wikigraph.io.bzip2.reader import BlockRange, Bzip2Reader, ends_with_stream
 from wikigraph.io.text import AsUtf8
@@ -13,6 +13,18 @@ from wikigraph.read.xml.header import Dump
 _TAIL_BYTES = 1 << 16
 _SPLITS_PER_WORKER = 8
 _BITS_PER_BYTE = 8
+
+
+class _Lengths(NamedTuple):
+    """Bounds on the stored bytes of a split, as multiples of the engine's `split_bytes`."""
+
+    shortest: float
+    longest: float
+    longest_if_kept: float
+
+
+_LENGTHS_OF_XML = _Lengths(1 / 4, 1, 4)
+_LENGTHS_OF_BZIP2 = _Lengths(1 / 16, 1 / 2, 1)
 
 
 @dataclass(frozen=True)
@@ -30,31 +42,33 @@ class Split:
     skip: int | None = None
 
 
-def plan_splits(dump: Dump, workers: int, split_bytes: int) -> list[Split]:
+def plan_splits(dumps: list[Dump], workers: int, split_bytes: int, *, are_kept: bool) -> list[Split]:
+    """As few splits as keep the workers evenly busy.
+
+    Each split has a cost: it holds the GIL for a while, and decodes one bzip2 block that belongs to the next split.
+    If their rows `are_kept` for later steps, each split costs a task in every step, and so may be longer.
+    """
+    balanced = sum(dump.source.size or 0 for dump in dumps) // (_SPLITS_PER_WORKER * workers)
+    splits = []
+    for dump in dumps:
+        lengths = _LENGTHS_OF_BZIP2 if dump.source.compression else _LENGTHS_OF_XML
+        longest = lengths.longest_if_kept if are_kept else lengths.longest
+        length = max(1, lengths.shortest * split_bytes, min(longest * split_bytes, balanced))
+        count = math.ceil((dump.source.size or 0) / length)
+        if len(dumps) == 1 and count > workers:
+            count = workers * math.ceil(count / workers)
+        splits += _cut(dump, count)
+    return splits
+
+
+def _cut(dump: Dump, count: int) -> list[Split]:
     """Ranges of equal length that cover the file, or one split for a file that can be read only from its start."""
     size = dump.source.size
     if not dump.splittable or not size:
         return [Split(dump, skip=dump.body_start)]
-    is_bzip2 = bool(dump.source.compression)
-    count = _count_splits(size, workers, split_bytes, is_bzip2=is_bzip2)
-    unit = _BITS_PER_BYTE if is_bzip2 else 1
+    unit = _BITS_PER_BYTE if dump.source.compression else 1
     bounds = sorted({unit * (k * size // count) for k in range(count + 1)})
     return [Split(dump, start, end, skip=dump.body_start if start == 0 else None) for start, end in pairwise(bounds)]
-
-
-def _count_splits(size: int, workers: int, split_bytes: int, *, is_bzip2: bool) -> int:
-    """As few splits as keep the workers evenly busy.
-
-    Each split has a cost: it holds the GIL for a while, and decodes one bzip2 block that belongs to the next split.
-    """
-    shortest = split_bytes // 16 if is_bzip2 else split_bytes // 4
-    longest = split_bytes // 2 if is_bzip2 else split_bytes
-    balanced = size // (_SPLITS_PER_WORKER * workers)
-    length = max(1, shortest, min(longest, balanced))
-    count = math.ceil(size / length)
-    if count > workers:
-        return workers * math.ceil(count / workers)
-    return count
 
 
 def visibly_ends_early(dump: Dump) -> bool:

@@ -24,7 +24,7 @@ _TAG_KINDS = {
     fast_markup.REMOVED: markup.REMOVED,
 }
 # A target in any other namespace is a title.
-_NAMESPACE_VERDICTS = {FILE: fast.FILE, SPECIAL: fast.SPECIAL, MEDIA: fast.HARD}
+_NAMESPACE_VERDICTS = {FILE: fast.FILE, SPECIAL: fast.SPECIAL, MEDIA: fast.MEDIA}
 # Two entries of `Tables.capitals` that are no code points.
 _NO_SINGLE_CAPITAL = 0
 _NEEDS_PYTHON = 1

@@ -3,9 +3,10 @@
 The kernels must agree with that statement. Whatever they are not sure of they hand back to it: a target, a tag with
 lines, a picture's parameters, or a whole page.
 
-- `links` has the kernel, `read_pages`, and explains its output. It calls the helpers of the next three modules.
+- `links` has the kernel, `read_pages`, and explains its output. It calls the helpers of the next four modules.
 - `markup` preprocesses a page's text, as the module of that name outside this folder does.
 - `titles` turns a target into a title, and explains the tables that describe a wiki.
+- `encodings` decodes the percent codes and the entities in a target.
 - `pictures` finds a picture's `link=` and a gallery's captions.
 - `prefixes` has a second kernel, which finds interwiki prefixes in titles once the whole dump has been read.
 """

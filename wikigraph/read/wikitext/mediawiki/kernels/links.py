@@ -45,6 +45,7 @@ from wikigraph.native.simd import (
 from wikigraph.native.spans import NEWLINE, copy_span, find_byte, same_span, trimmed
 from wikigraph.native.utf8 import AMPERSAND
 from wikigraph.read.wikitext.mediawiki.kernels import CLOSE, LINES, NAME_FOLLOWS, NO_ROOM, OPEN, UNSURE
+from wikigraph.read.wikitext.mediawiki.kernels.encodings import decode_target
 from wikigraph.read.wikitext.mediawiki.kernels.markup import NO_SEAM, mark_templates, strip, unescape
 from wikigraph.read.wikitext.mediawiki.kernels.pictures import find_link_parameter, may_have_link_parameter
 from wikigraph.read.wikitext.mediawiki.kernels.titles import (
@@ -145,6 +146,18 @@ def _target_end(text: Bytes, at: int) -> int:
 
 
 @helper
+def _write_any_title(target: Span, tables: Tables, scratch: Bytes, out: Bytes, at: int) -> tuple[int, int]:
+    """As `write_title`, for a link's target, which may have to be decoded first."""
+    verdict, end = write_title(target, tables, scratch, out, at, is_link=True)
+    if verdict == HARD:
+        decoded = scratch[2]
+        length = decode_target(target, decoded)
+        if length != UNSURE:
+            return write_title((decoded, signed(0), length), tables, scratch, out, at, is_link=True)
+    return verdict, end
+
+
+@helper
 def _add_picture(
     picture: Span, value: tuple[int, int], tables: Tables, scratch: Bytes, found: ScanOutput, count: int
 ) -> int:
@@ -211,7 +224,7 @@ def _find_links(work: Workspace, size: int, tables: Tables, found: ScanOutput, c
                     target, place = (text, start, end), offsets[count]
                     verdict, written = TITLE, write_usual_title(target, tables, out, place)
                     if not written:
-                        verdict, written = write_title(target, tables, scratch, out, place, is_link=True)
+                        verdict, written = _write_any_title(target, tables, scratch, out, place)
                     offsets[count + 1] = written
                 if inner and verdict == HARD:
                     count = _add_item(TARGET_ITEM, (text, start, end), found.items, count)

@@ -13,11 +13,20 @@ _PIPE, _BRACKET, _EQUALS = map(ord, "|[=")
 
 
 @helper
-def _may_end_link_word(byte: int, tables: Tables) -> bool:
+def _may_end_link_word(text: Bytes, start: int, end: int, tables: Tables) -> bool:
+    """Whether a parameter's name that ends at `end` could be a word for "link".
+
+    The word is compared from its end. A bracket or a comment may vanish, so anything is possible before one.
+    """
     for row in range(len(tables.link_words)):
-        if tables.spellings[tables.link_words[row, 0] + tables.link_words[row, 1] - 1] == byte:
+        word, length = tables.link_words[row, 0], tables.link_words[row, 1]
+        at = end - 1
+        while length and at >= start and text[at] == tables.spellings[word + length - 1]:
+            at -= 1
+            length -= 1
+        if at < start or is_any(text[at], "[]|>") or (not length and is_any(text[at], " \t\n")):
             return True
-    return is_any(byte, "[]|>")
+    return False
 
 
 @helper
@@ -35,7 +44,7 @@ def may_have_link_parameter(text: Bytes, start: int, end: int, tables: Tables) -
     for at in range(start, end, WIDTH):
         before_signs = mask_any(text, at + 1, "=") & mask_first(end - at)
         while before_signs != NONE:
-            if _may_end_link_word(text[at + first_set(before_signs)], tables):
+            if _may_end_link_word(text, start, at + first_set(before_signs) + 1, tables):
                 return True
             before_signs &= before_signs - ONE
     return False

@@ -28,6 +28,8 @@ INVALID, OTHER_WIKI, FILE, SPECIAL, SELF, TITLE, HARD = range(7)
 COUNTED_VERDICTS = HARD
 # A verdict that only a prefix has: it leads to another site, unless the dump turns out to have the page.
 LIKELY_OTHER_WIKI = HARD + 1
+# Another: `Media:` is as SPECIAL in a link, but anywhere else it stands for the page of a file.
+MEDIA = HARD + 2
 
 # The columns of `Tables.prefixes`, which has a row for each prefix. Row 0 is for targets without one.
 #   VERDICT            what the prefix makes of a target
@@ -207,6 +209,8 @@ def write_title(target: Span, tables: Tables, scratch: Bytes, out: Bytes, at: in
         find_byte(name, first, length, _COLON) < length or is_any(name[first], "0123456789")
     ):
         return HARD, at
+    if prefix[VERDICT] == MEDIA:
+        return SPECIAL if is_link else HARD, at
     if prefix[VERDICT] == SPECIAL or (prefix[VERDICT] == FILE and is_link and not is_forced):
         return prefix[VERDICT], at
     code, rest = read_char(name, first)
