@@ -12,12 +12,15 @@ examples:
 
 import argparse
 import shlex
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from jobs.cli import arguments
 from jobs.cli.console import Console
 from jobs.cli.running import main
+from minispark import usable_cores
 from wikigraph.errors import counted
+from wikigraph.native.warming import WarmUp, is_worth_warming_up, warming_up
 from wikigraph.options import DownloadOptions
 
 
@@ -42,7 +45,8 @@ def run(args: argparse.Namespace, console: Console) -> None:
         console.summary(f"the run of {download.run.date}: {counted(len(files), 'file')}, {size}")
         if args.list:
             return
-        fetched = download.fetch(console.progress)
+        with _compiling_for_index(args.kind, [each.size for each in files]):
+            fetched = download.fetch(console.progress)
 
     received = naturalsize(fetched.size)
     whole_already = len(files) - fetched.files
@@ -51,6 +55,12 @@ def run(args: argparse.Namespace, console: Console) -> None:
         lines.append(f"replaced the run of {download.replaced.name.date}")
     console.summary(*lines, f"next: wikigraph {_next_command(download.directory, args.kind)}")
     console.print(str(download.directory))
+
+
+def _compiling_for_index(kind: str, sizes: list[int | None]) -> AbstractContextManager[None]:
+    """A download leaves the cores idle, so they compile what `index` will need. The download never waits for that."""
+    warm_ups = list(WarmUp) if kind != "views" and is_worth_warming_up(sizes) else []
+    return warming_up(warm_ups, usable_cores(), waits=False)
 
 
 def _next_command(directory: Path, kind: str) -> str:

@@ -162,7 +162,11 @@ class _PartWriter:
 
     def _pages(self, numbers, namespace, prefix, texts, redirects=""):
         ids = self._wiki.ids[numbers]
-        head = "  <page>\n    <title>" + prefix, self._wiki.titles.take(numbers), f"</title>\n    <ns>{namespace}</ns>\n"
+        head = (
+            "  <page>\n    <title>" + prefix,
+            self._wiki.titles.take(numbers),
+            f"</title>\n    <ns>{namespace}</ns>\n",
+        )
         return bytes_of(joined(*head, "    <id>", ids, "</id>\n", redirects, _BEFORE_TEXT, texts, _AFTER_TEXT))
 
 

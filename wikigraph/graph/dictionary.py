@@ -254,9 +254,7 @@ def _after_empty(sharding: Sharding, partition: int, received: Iterable[_Receive
     yield from received
 
 
-def _answer(
-    sharding: Sharding, records: Iterable[_Received], *, add: bool
-) -> Iterator[tuple[int, _Record]]:
+def _answer(sharding: Sharding, records: Iterable[_Received], *, add: bool) -> Iterator[tuple[int, _Record]]:
     """Gives a partition's replies as they are made, so that they can spill, and then its shards.
 
     The shards grow in place. A second attempt adds the same titles in the same order, and so answers the same.

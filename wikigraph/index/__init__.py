@@ -8,5 +8,6 @@ Start at `building`, which runs these steps:
 
 `keys/` finds the pages that a user's titles, URLs, ids and items name. `mapping/` adds topics and a map to an index.
 `mentions/` adds suggested links. `title_rows` finds millions of exact titles, by `title_slot_kernels`.
+`compiling` spreads the first run's compiling over the cores.
 `sorting` streams sorted rows from the engine to the files. `temporary` makes an index of a graph and its ranks.
 """

@@ -4,6 +4,7 @@ import logging
 
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import UsageError
+from wikigraph.index.compiling import compiling_on_spare_cores
 from wikigraph.index.contents import Contents, contents_of_wiki
 from wikigraph.options import IndexOptions, TextOptions
 from wikigraph.read.describing import describe_wiki
@@ -33,7 +34,8 @@ def _read_wiki(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
             f"`skip_damaged=True` and `as_of=` are for the pages of XML dumps, and these are {files.format.description}"
         )
     plan = ReadingPlan.for_index(options)
-    wiki = read_wiki(engine, files, plan)
+    with compiling_on_spare_cores(engine, files):
+        wiki = read_wiki(engine, files, plan)
     contents = contents_of_wiki(engine, wiki)
 
     tally = wiki.tally.copy()

@@ -1,4 +1,4 @@
-"""Numba's compiler, less the work that kernels have no use for. That takes a quarter off the first run."""
+"""Numba's compiler, less the work that kernels have no use for."""
 
 from typing import Any
 

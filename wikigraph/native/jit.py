@@ -5,6 +5,7 @@ import logging
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -44,6 +45,12 @@ def long_helper(function: F) -> F:
     return cast(F, _Dispatcher(function, targetoptions=options, pipeline_class=HelperCompiler))
 
 
+def is_missing_from_cache(function: Callable[..., Any]) -> bool:
+    """Whether a kernel has a cache, and has not been saved there for any types of arguments."""
+    dispatcher = cast(_Dispatcher, function)
+    return isinstance(dispatcher._cache, _Cache) and not dispatcher._cache.has_any(dispatcher.targetctx.codegen())
+
+
 class _Dispatcher(CPUDispatcher):
     def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
         # Numba would compile a helper once more for each constant that is passed to it.
@@ -81,11 +88,19 @@ class _Cache(FunctionCache):
         # Numba's own key misses an edit to a helper in another file, and whether bounds are checked.
         return *super()._index_key(sig, codegen), _sources_digest(self._py_func.__module__), bool(config.BOUNDSCHECK)
 
+    def has_any(self, codegen: Any) -> bool:
+        _, *wanted = self._index_key(None, codegen)
+        with suppress(OSError, ImportError, AttributeError):
+            return any(rest == wanted for _, *rest in self._cache_file._load_index())
+        return False
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # The base class first imports all that the compiler can do, which takes longer than a small job.
         with self._guard_against_spurious_io_errors():
             try:
-                if (compiled := self._load_overload(sig, target_context)) is not None:
+                compiled = self._load_overload(sig, target_context)
+                # Two processes that save one kernel at once, for different types, can take the same file for it.
+                if compiled is not None and compiled.signature.args == tuple(sig):
                     return compiled
             except (ImportError, AttributeError):
                 # An earlier version cached the kernel for a named tuple that has since been renamed or moved.

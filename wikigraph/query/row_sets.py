@@ -23,6 +23,11 @@ def as_array(rows: RowNumbers) -> Array:
     return np.arange(rows.start, rows.stop, rows.step) if isinstance(rows, range) else rows
 
 
+def at_places(rows: RowNumbers, places: Ints) -> Array:
+    """As `as_array(rows)[places]`, but a range is not made into an array."""
+    return rows.start + rows.step * places if isinstance(rows, range) else rows[places]
+
+
 def in_any(sets: Sequence[Array]) -> Array:
     """The rows that are in at least one of the sets."""
     if len(sets) == 1:
@@ -64,7 +69,7 @@ def passing(table: MappedTable, column: str, rows: RowNumbers, test: ValueTest, 
     """The rows whose values in a column pass the test. If the first few are `enough`, later ones may be left out."""
 
     def passing_in(run: RowNumbers, values: pa.Array) -> Array:
-        return as_array(run)[test(values)]
+        return at_places(run, np.flatnonzero(test(values)))
 
     found: list[Array] = []
     count = 0

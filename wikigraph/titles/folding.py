@@ -76,8 +76,10 @@ class Folding(dict[int, str]):
         data = data[: offsets[-1]]
         starts = offsets[:-1].copy()
         ends = offsets[1:].copy()
-        not_ascii = _rows_outside_ascii(data, offsets)
+        if data.max(initial=0) <= _LAST_ASCII:
+            return FoldedStrings(_folded_in_ascii(data), starts, ends)
 
+        not_ascii = _rows_outside_ascii(data, offsets)
         folded_lines = self._folded_text(_as_lines(data, starts[not_ascii], ends[not_ascii]))
         line_ends = len(data) + np.flatnonzero(folded_lines == _LINE_FEED)
         starts[not_ascii] = np.append(len(data), line_ends + 1)[:-1]
@@ -145,11 +147,14 @@ def _starts_of(key: bytes, data: Bytes) -> Flags:
 
 def _folded_in_ascii(data: Bytes) -> Bytes:
     """Each byte as _FOLDED_ASCII has it, and the others as they are. Arithmetic is quicker than a table."""
-    is_capital = data - np.uint8(ord("A")) < 26
-    folded: Bytes = data + is_capital.view(np.uint8) * np.uint8(ord("a") - ord("A"))
+    folded: Bytes = data - np.uint8(ord("A"))
+    # Each step writes over the last, so that the arrays stay in the processor's cache.
+    np.less(folded, 26, out=folded.view(np.bool_))  # 1 for a capital, and else 0.
+    folded *= np.uint8(ord("a") - ord("A"))
+    folded += data
+    is_that_byte = np.empty(len(data), np.bool_)
     for code in (0, ord("_")):
-        is_that_byte = data == code
-        if is_that_byte.any():
+        if np.equal(data, code, out=is_that_byte).any():
             np.putmask(folded, is_that_byte, ord(_FOLDED_ASCII[code]))
     return folded
 

@@ -14,6 +14,7 @@ import regex
 from wikigraph.columns.buffer import StringBuffer
 from wikigraph.columns.strings import Strings
 from wikigraph.native.arrays import Ints, new_bytes
+from wikigraph.native.jit import is_missing_from_cache
 from wikigraph.read.wikitext.mediawiki import rules
 from wikigraph.read.wikitext.mediawiki.block import NO_FACTS, NOWHERE, PageLinks
 from wikigraph.read.wikitext.mediawiki.brackets import HIDDEN, scope_ends
@@ -27,10 +28,11 @@ from wikigraph.read.wikitext.mediawiki.tables import kernel_tables
 from wikigraph.read.wikitext.mediawiki.templates import names_used
 from wikigraph.read.wikitext.mediawiki.titles import Title
 from wikigraph.read.xml.header import Dump
-from wikigraph.read.xml.page_kernels import MAX_TITLE_BYTES, TEXT
+from wikigraph.read.xml.page_kernels import COLUMNS, MAX_TITLE_BYTES, TEXT
 from wikigraph.read.xml.pages import Page, PlainPages
 from wikigraph.wiki.conventions import CATEGORY, Conventions
 from wikigraph.wiki.drops import Drop
+from wikigraph.wiki.site import Site
 from wikigraph.wiki.tally import PAGES
 
 # Where the kernel's tally counts the links that are dropped for each reason.
@@ -94,7 +96,7 @@ class Settings:
 class MediaWikiScanner:
     """The Scanner of the MediaWiki rules. Its blocks are PageLinks."""
 
-    def __init__(self, settings: Settings, _: Dump) -> None:
+    def __init__(self, settings: Settings, _: Dump | None = None) -> None:
         self._settings = settings
         self._wiki = settings.wiki
         self._work = new_workspace()
@@ -234,6 +236,17 @@ class MediaWikiScanner:
         if title.is_membership and self._settings.reads_categories:
             return bytes([fast.MEMBER]) + title.text(self._wiki).encode()
         return self._settings.marked(title.namespace, title.text(self._wiki))
+
+
+def awaits_compiling() -> bool:
+    return is_missing_from_cache(fast.read_pages)
+
+
+def compile_scanner() -> None:
+    """Compile the kernel now. No other takes nearly as long."""
+    settings = Settings(Conventions.of(Site()), None, resolves=True, drops_red_links=False)
+    empty_page = PlainPages(new_bytes(0), np.zeros((1, COLUMNS), np.int64))
+    MediaWikiScanner(settings).add_plain(empty_page)
 
 
 def new_workspace() -> Workspace:
