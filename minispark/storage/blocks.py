@@ -1,36 +1,17 @@
 """Blocks: the stored form of a cached partition or of one map task's shuffle output."""
 
-import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
-import cloudpickle
-
-from minispark.errors import BlockLostError
 from minispark.storage.budget import Budget
+from minispark.storage.frames import Frame, FrameWriter
 from minispark.storage.scratch import Scratch, remove_file
 from minispark.storage.sizes import Footprint, chunks
 
 _FRAME_BYTES = 1 << 18
-
-
-class Frame(NamedTuple):
-    """A pickled list of records in a scratch file."""
-
-    path: str
-    offset: int
-
-    def load(self) -> list[Any]:
-        try:
-            with open(self.path, "rb") as file:
-                file.seek(self.offset)
-                return pickle.load(file)
-        except (FileNotFoundError, EOFError, pickle.UnpicklingError) as error:
-            raise BlockLostError(self.path) from error
-
 
 # Some records of a block: a list in memory, or a frame on disk.
 Part = list[Any] | Frame
@@ -116,8 +97,8 @@ class BlockWriter:
         block.path = block.path or self.scratch.new_path()
         per_frame = max(1, _FRAME_BYTES * count // size.total)
         with self.scratch.appending(block.path) as file:
+            frames = FrameWriter(block.path, file)
             for bucket, records in run.items():
                 for start in range(0, len(records), per_frame):
-                    block.buckets.setdefault(bucket, []).append(Frame(block.path, file.tell()))
-                    cloudpickle.dump(records[start : start + per_frame], file, protocol=5)
-            block.spilled = file.tell()
+                    block.buckets.setdefault(bucket, []).append(frames.add(records[start : start + per_frame]))
+            block.spilled = frames.size

@@ -15,7 +15,8 @@ from wikigraph.io.streams import WritableBuffer
 GZIP_MAGIC = b"\x1f\x8b"
 
 _GZIP_HEADER_AND_WINDOW = 16 + zlib.MAX_WBITS
-_PACKED_BYTES = 1 << 19
+# One step usually unpacks all of these, and so leaves no rest that would be copied under the GIL.
+_PACKED_BYTES = 1 << 18
 _MOST_UNPACKED_BYTES = 2 << 20
 # ISA-L misreads a header with optional fields if it comes in two pieces. This is room for the longest in use.
 _HEADER_BYTES = 1 << 17

@@ -87,8 +87,29 @@ def check_category_links(tables: TableSet) -> None:
         tables.require_link_targets(needed_by="categorylinks")
 
 
-def read_category_links(tables: TableSet, records: RDD, pages: NumberedPageIds) -> RDD:
-    """Cached blocks of Memberships. `records` has the PageRows, and the Targets of the tables that have been read."""
+@dataclass(frozen=True)
+class CategoryLinks:
+    """The table, ready to be read. `filed` is a cached RDD that reads it, and may be computed beside another table."""
+
+    tables: TableSet
+    filed: RDD
+    own_pages: RDD
+
+    def memberships(self) -> RDD:
+        """Cached blocks of Memberships. This reads the table if that has not been done, and checks it."""
+        *dangling, ending = self.filed.map(_dangling_or_ending).collect()
+        self.tables.note_endings([ending])
+        self.tables.note_dangling("categorylinks", sum(dangling), ending.rows)
+        memberships = self.filed.filter(lambda record: isinstance(record, _FiledRows)).map(attrgetter("memberships"))
+        return memberships.union(self.own_pages)
+
+
+def _dangling_or_ending(record: _FiledRows | Ending) -> int | Ending:
+    return record if isinstance(record, Ending) else record.dangling
+
+
+def open_category_links(tables: TableSet, records: RDD, pages: NumberedPageIds) -> CategoryLinks:
+    """`records` has the PageRows, and the Targets of the tables that have been read."""
     engine = tables.engine
     own_pages = engine.cache(records.flatMap(_own_pages))
     page_ids = concatenated(own_pages.map(attrgetter("numbers")).collect(), np.uint32)
@@ -100,13 +121,7 @@ def read_category_links(tables: TableSet, records: RDD, pages: NumberedPageIds) 
     else:
         columns = {"cl_from": NUMBER, "cl_target_id": NUMBER}
         filer = _Filer(pages, is_category, engine.context.broadcast(_category_targets(tables, records)))
-    filed = engine.cache(tables.read("categorylinks", columns, filer.file))
-
-    *dangling, ending = filed.map(lambda record: record if isinstance(record, Ending) else record.dangling).collect()
-    tables.note_endings([ending])
-    tables.note_dangling("categorylinks", sum(dangling), ending.rows)
-    memberships = filed.filter(lambda record: isinstance(record, _FiledRows)).map(attrgetter("memberships"))
-    return memberships.union(own_pages)
+    return CategoryLinks(tables, engine.cache(tables.read("categorylinks", columns, filer.file)), own_pages)
 
 
 def _own_pages(record: object) -> Iterator[Memberships]:

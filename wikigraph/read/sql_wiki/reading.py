@@ -16,7 +16,7 @@ from wikigraph.read.sql.tables import Ending, SqlTable, say_unused
 from wikigraph.read.sql.tokenizer import NUMBER, TEXT, TITLE
 from wikigraph.read.sql_wiki import blocks
 from wikigraph.read.sql_wiki.blocks import PageRows, Selection
-from wikigraph.read.sql_wiki.categories import check_category_links, read_category_links
+from wikigraph.read.sql_wiki.categories import check_category_links, open_category_links
 from wikigraph.read.sql_wiki.joining import join_page_links
 from wikigraph.read.sql_wiki.matching import match_titles
 from wikigraph.read.sql_wiki.page_props import with_page_props
@@ -100,12 +100,13 @@ def _resolve(tables: TableSet, selection: Selection, conventions: Conventions, p
         links_in_a_block=engine.block_bytes // _BLOCK_BYTES_A_LINK,
     )
     id_pairs = _of_kind(records, IdPairs) if _names_its_targets(page_links) else None
-    lists, tally = join_page_links(tables, joiner, id_pairs)
+    categories = None
+    if plan.reads_details and "categorylinks" in tables.tables:
+        categories = open_category_links(tables, records, pages)
+    lists, tally = join_page_links(tables, joiner, id_pairs, beside=categories.filed if categories else None)
+    memberships = categories.memberships() if categories else None
     engine.report("reading", _STEPS, _STEPS, "step")
 
-    memberships = None
-    if plan.reads_details and "categorylinks" in tables.tables:
-        memberships = read_category_links(tables, records, pages)
     wiki = ResolvedWiki(
         site=tables.site,
         date=tables.date,

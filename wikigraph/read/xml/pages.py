@@ -74,8 +74,9 @@ class PlainPages(NamedTuple):
         if not start:
             return None
         text = self.data[start:end].tobytes().decode()
-        for escape, character in _ESCAPES.items():
-            text = text.replace(escape, character)
+        if "&" in text or "\r" in text:
+            for escape, character in _ESCAPES.items():
+                text = text.replace(escape, character)
         return text
 
     def page(self, row: int) -> Page:

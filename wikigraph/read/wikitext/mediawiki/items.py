@@ -7,7 +7,7 @@ import numpy as np
 from wikigraph.columns.arrays import offsets_of
 from wikigraph.columns.exchange import Dictionary
 from wikigraph.columns.strings import Strings
-from wikigraph.native.arrays import Ints
+from wikigraph.native.arrays import Bytes, Ints
 from wikigraph.read.wikitext.mediawiki.block import TemplateUses
 from wikigraph.read.wikitext.mediawiki.kernels.links import FIRST_HANDED_BACK, TEMPLATE_ITEM
 
@@ -42,17 +42,24 @@ class PageItems:
 
     def replaced(self, places: Ints, replacements: list[list[bytes]]) -> "PageItems":
         """With any number of new items in place of each item at `places`, which are in order."""
-        old_count = len(self.strings)
-        new_items = Strings.of(item for replacement in replacements for item in replacement)
-        items_for_each = np.ones(old_count, np.int64)
-        items_for_each[places] = [len(replacement) for replacement in replacements]
+        new_counts = list(map(len, replacements))
+        items_for_each = np.ones(len(self.strings), np.int64)
+        items_for_each[places] = new_counts
 
-        # `order` picks from the old items followed by the new ones. It is made by one deletion and one insertion,
-        # since np.repeat over all items would hold the GIL.
-        places_after_deletion = places - np.arange(len(places))
-        insert_at = np.repeat(places_after_deletion, items_for_each[places])
-        order = np.delete(np.arange(old_count), places)
-        order = np.insert(order, insert_at, old_count + np.arange(len(new_items)))
+        # One deletion and one insertion, since np.repeat over all items would hold the GIL.
+        lengths = np.delete(np.diff(self.strings.offsets), places)
+        insert_at = np.repeat(places - np.arange(len(places)), new_counts)
+        lengths = np.insert(lengths, insert_at, [len(item) for replacement in replacements for item in replacement])
 
-        bounds = offsets_of(items_for_each)[self.bounds]
-        return PageItems(Strings.concatenate([self.strings, new_items]).take(order), bounds)
+        strings = Strings(self._spliced(places, replacements), offsets_of(lengths))
+        return PageItems(strings, offsets_of(items_for_each)[self.bounds])
+
+    def _spliced(self, places: Ints, replacements: list[list[bytes]]) -> Bytes:
+        """The bytes of the items after the replacement. Few are replaced, so the others are copied in long runs."""
+        data, offsets = self.strings.data, self.strings.offsets
+        runs = []
+        start = 0
+        for place, replacement in zip(places.tolist(), replacements, strict=True):
+            runs += [data[start : offsets[place]], np.frombuffer(b"".join(replacement), np.uint8)]
+            start = offsets[place + 1]
+        return np.concatenate([*runs, data[start:]])
