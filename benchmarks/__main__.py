@@ -5,22 +5,25 @@ import json
 import tempfile
 from pathlib import Path
 
-from benchmarks.cases import CASES, FULL_SIZE
-from benchmarks.inputs import ENGLISH, GREEK, HISTORY, JAPANESE, MODERN, Inputs
+from benchmarks.cases import CASES, ON_ENGLISH
+from benchmarks.inputs import ENGLISH, MODERN, Inputs
 from benchmarks.measure import print_table, run_case
 
-cases = {case.__name__.replace("_", "-"): case for case in CASES + FULL_SIZE}
+cases = {case.__name__.replace("_", "-"): case for case in CASES + ON_ENGLISH}
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(cases)} (default: all but full-*)")
 parser.add_argument(
-    "--dumps", required=True, metavar="DIR", help=f"holds {ENGLISH}, {MODERN}, {GREEK}, {JAPANESE} and {HISTORY}"
+    "cases", nargs="*", metavar="CASE", help=f"any of {', '.join(cases)} (default: all but the last five)"
 )
+parser.add_argument("--dumps", required=True, metavar="DIR", help=f"holds {ENGLISH} and {MODERN}")
 parser.add_argument(
     "--work",
     type=Path,
     default=Path(tempfile.gettempdir(), "wikigraph-benchmarks"),
     metavar="DIR",
     help="where inputs are built and kept, and each case's last runs (default: %(default)s)",
+)
+parser.add_argument(
+    "--share", type=float, default=0.25, help="the size of the generated English Wikipedia (default: %(default)s)"
 )
 parser.add_argument("--runs", type=int, default=3, help="runs of each program but the slowest (default: 3)")
 parser.add_argument(
@@ -39,13 +42,13 @@ if unknown := set(args.cases) - set(cases):
     parser.error(f"no such case: {', '.join(unknown)}")
 
 work = args.work.absolute()
-inputs = Inputs(args.dumps, work)
+inputs = Inputs(args.dumps, work, args.share)
 for name in args.cases or [name for name, case in cases.items() if case in CASES]:
     print(f"\n## {name}", flush=True)
     if case := cases[name](inputs):
         if args.against:
             case = case.against(args.against, args.same_bytes)
-        results = run_case(case, work, args.runs, args.warm_up)
+        results = run_case(case, work, args.runs, args.warm_up and case.warms_up)
         print_table(results)
         (work / f"{name}.json").write_text(json.dumps(results))
 if args.chart:

@@ -2,7 +2,6 @@
 
 import bz2
 import json
-import lzma
 import re
 import subprocess
 import sys
@@ -13,7 +12,6 @@ import numpy as np
 import pyarrow as pa
 
 import wikigraph
-from benchmarks.anchors import write_many_anchors
 from benchmarks.english.sql_dump import write_sql_dump
 from benchmarks.english.xml_dump import write_xml_dump
 from benchmarks.graphs import GeneratedGraph, make_titles, write_rows
@@ -21,16 +19,9 @@ from benchmarks.skewed import FiledWiki
 from benchmarks.wikis import GeneratedWiki
 
 ENGLISH, MODERN = "enwiki-2006-100mb.xml.bz2", "enwiki-2022-truncated.xml.bz2"
-GREEK, JAPANESE = "elwiki-2023-truncated.xml.xz", "jawiki-2022-truncated.xml.bz2"
-HISTORY = "aawiki-2026-history.xml.7z"
 MB, GB = 10**6, 10**9
-# The pages that link, all titles, and any further arguments of GeneratedGraph.
-GRAPHS = {
-    "9m.tsv": (450_000, 900_000),
-    "93m.tsv": (4_500_000, 9_000_000),
-    "400m.tsv": (19_400_000, 47_000_000),
-    "710m.tsv": (7_000_000, 7_000_000, 4.02, 3),
-}
+# The pages that link, and all titles.
+GRAPHS = {"9m.tsv": (450_000, 900_000), "93m.tsv": (4_500_000, 9_000_000)}
 _TRUE_COUNTS = ".true-counts.json"
 WIKI_PAGES = {"en": 9_000_000, "de": 3_000_000}
 
@@ -60,22 +51,14 @@ class Inputs:
     """`share` is the size of the generated English Wikipedia, where the real one is 1."""
 
     def __init__(self, dumps, directory, share=0.25):
-        self.dumps, self.directory, self.share = Path(dumps), Path(directory), share
+        self.dumps, self.directory, self.share = Path(dumps).absolute(), Path(directory), share
         self.directory.mkdir(parents=True, exist_ok=True)
         self._recipes = {
             "100mb.xml": partial(self._repeat_dump, ENGLISH, 100 * MB),
             "1gb.xml": partial(self._repeat_dump, ENGLISH, GB),
-            "10gb.xml": partial(self._repeat_dump, ENGLISH, 10 * GB),
-            "modern.xml": partial(self._repeat_dump, MODERN, GB),
-            "modern-5gb.xml": partial(self._repeat_dump, MODERN, 5 * GB),
-            "greek.xml": partial(self._repeat_dump, GREEK, GB),
-            "japanese.xml": partial(self._repeat_dump, JAPANESE, GB),
-            "100mb.xml.bz2": partial(self._compress, "100mb.xml"),
             "1gb.xml.bz2": partial(self._compress, "1gb.xml"),
-            "modern.xml.bz2": partial(self._compress, "modern.xml"),
             "100mb-links.tsv": partial(self._links, "100mb.xml"),
             "1gb-links.tsv": partial(self._repeat_links, "100mb-links.tsv", 10),
-            "10gb-links.tsv": partial(self._repeat_links, "100mb-links.tsv", 100),
             **{name: partial(self._write_graph, name) for name in GRAPHS},
             "93m-index": lambda path: wikigraph.Index.build(self["93m.tsv"], path),
             "9m-pages": lambda path: self.wiki("en").write(path),
@@ -83,16 +66,8 @@ class Inputs:
             "9m-pages-index": lambda path: wikigraph.Index.build(self["9m-pages"], path),
             "3m-pages-index": lambda path: wikigraph.Index.build(self["3m-pages"], path),
             "1m-topics-index": partial(self._planted_topics, 1_000_000),
-            "7m-topics-index": partial(self._planted_topics, 7_000_000),
             "1gb-index": lambda path: wikigraph.Index.build(self["1gb.xml"], path),
-            "30m-anchors.xml": lambda path: write_many_anchors(self._words(), path),
-            "30m-anchors-index": lambda path: wikigraph.Index.build(self["30m-anchors.xml"], path),
             "sql": self._sql_tables,
-            f"english-xml-{share:g}": partial(self._english, self._english_xml),
-            f"english-sql-{share:g}": partial(self._english, self._english_sql),
-            "9m-weighted.tsv": partial(self._with_weights, "9m.tsv"),
-            "history.xml": partial(self._repeat_dump, HISTORY, GB),
-            "9m.csv": partial(self._as_csv, "9m.tsv"),
             "one-row.tsv": partial(_repeat, b"a\tb\n" * 1000, 60_000),
             "one-weighted-row.tsv": partial(_repeat, b"".join(b"a\tb\t0.%d\n" % k for k in range(1000)), 60_000),
             "one-source.tsv": partial(_star, b"hub\tpage %d\t1\n"),
@@ -108,22 +83,16 @@ class Inputs:
         }
 
     def __getitem__(self, name):
-        path = self.directory / name
-        if not path.exists():
-            print(f"building {name}", file=sys.stderr, flush=True)
-            path.parent.mkdir(exist_ok=True)
-            unfinished = path.with_name(path.name + ".tmp")
-            self._recipes[name](unfinished)
-            unfinished.rename(path)
-        return path
+        return self._built(name, self._recipes[name])
 
-    def english(self, kind):
+    def english(self, kind, share=None):
         """The directory of the generated English Wikipedia as `xml` or as `sql`, and its true counts."""
-        directory = self[f"english-{kind}-{self.share:g}"]
+        share = share or self.share
+        directory = self._built(f"english-{kind}-{share:g}", partial(self._write_english, kind, share))
         return directory, json.loads((directory / _TRUE_COUNTS).read_text())
 
-    def graph(self, name):
-        return GeneratedGraph(self._words(), *GRAPHS[name])
+    def english_index(self):
+        return self._built(f"english-index-{self.share:g}", partial(wikigraph.Index.build, self.english("xml")[0]))
 
     def wiki(self, language):
         return GeneratedWiki(self._words(), language, WIKI_PAGES[language])
@@ -131,11 +100,18 @@ class Inputs:
     def modern_words(self):
         return sorted(set(re.findall(r"\b[a-z]{3,9}\b", self._text(MODERN).decode(errors="ignore"))))
 
+    def _built(self, name, write):
+        path = self.directory / name
+        if not path.exists():
+            print(f"building {name}", file=sys.stderr, flush=True)
+            path.parent.mkdir(exist_ok=True)
+            unfinished = path.with_name(path.name + ".tmp")
+            write(unfinished)
+            unfinished.rename(path)
+        return path
+
     def _text(self, name):
-        if name.endswith(".7z"):
-            return subprocess.run(["7z", "x", "-so", self.dumps / name], capture_output=True, check=True).stdout
-        decompressor = bz2.BZ2Decompressor() if name.endswith(".bz2") else lzma.LZMADecompressor()
-        return decompressor.decompress((self.dumps / name).read_bytes())
+        return bz2.BZ2Decompressor().decompress((self.dumps / name).read_bytes())  # The file may end early.
 
     def _words(self):
         return sorted(set(re.findall(r"[a-z]{3,9}", self._text(ENGLISH)[:8_000_000].decode(errors="ignore"))))
@@ -160,15 +136,13 @@ class Inputs:
         with open(path, "wb") as file:
             subprocess.run(["lbzip2", "-c", self[name]], stdout=file, check=True)
 
-    def _english(self, write, path):
+    def _write_english(self, kind, share, path):
         path.mkdir(exist_ok=True)
-        (path / _TRUE_COUNTS).write_text(json.dumps(write(path)))
-
-    def _english_xml(self, path):
-        return write_xml_dump(self.modern_words(), self._text(MODERN).decode(errors="ignore"), self.share, path)
-
-    def _english_sql(self, path):
-        return write_sql_dump(self.modern_words(), self.share, path)
+        if kind == "xml":
+            counts = write_xml_dump(self.modern_words(), self._text(MODERN).decode(errors="ignore"), share, path)
+        else:
+            counts = write_sql_dump(self.modern_words(), share, path)
+        (path / _TRUE_COUNTS).write_text(json.dumps(counts))
 
     def _sql_tables(self, path):
         maker = self.dumps.parents[1] / "tools/sql_benchmark_inputs.py"
@@ -182,21 +156,12 @@ class Inputs:
         wikigraph.Index.build(graph, path)
         graph.unlink()
 
-    def _with_weights(self, name, path):
-        with open(self[name], "rb") as rows, open(path, "wb") as file:
-            file.writelines(b"%s\t%d\n" % (row[:-1], 10 + k * 7919 % 990) for k, row in enumerate(rows))
-
-    def _as_csv(self, name, path):
-        with open(self[name], "rb") as rows, open(path, "wb") as file:
-            file.write(b"source,target,kind\n")
-            file.writelines(b'"%s",link\n' % row[:-1].replace(b"\t", b'","') for row in rows)
-
     def _links(self, name, path):
         peer = Path(__file__).parent / "peers/links_lxml.py"
         subprocess.run([sys.executable, peer, self[name], path, "re"], check=True)
 
     def _write_graph(self, name, path):
-        self.graph(name).write(path)
+        GeneratedGraph(self._words(), *GRAPHS[name]).write(path)
 
     def _ranks(self, count, path):
         """Ranks with a heavy tail, about a tenth of them above 0.5."""

@@ -27,21 +27,10 @@ def planted_map(inputs):
     return Case(
         [
             _map_of(inputs, index, "wikigraph map", scored=True),
-            _map_of(inputs, index, "with --workers 1", "--workers", 1, most_runs=1),
             _map_of(inputs, index, "with --memory 256M", "--memory", "256M", most_runs=1),
             Contender("igraph, loading and Leiden", peer("topics_igraph", index), leiden, most_runs=1, prints=True),
         ]
     )
-
-
-def full_map(inputs):
-    """It leaves its map in `7m-topics-map`, for `benchmarks.probes.map_view`."""
-    index = inputs["7m-topics-index"]
-    kept = inputs.directory / "7m-topics-map"
-    shutil.rmtree(kept, ignore_errors=True)
-    ours = _map_of(inputs, index, "wikigraph map --memory 8G", "--memory", "8G", scored=True, most_runs=1)
-    ours.answers["kept"] = lambda _: link_index(inputs.directory / "out", kept)
-    return Case([ours])
 
 
 def _map_of(inputs, index, name, *flags, scored=False, **settings):

@@ -43,13 +43,20 @@ class Contender:
     directory: Path | None = None
     before: object = None
 
+    def with_workers(self, count):
+        return replace(self, name=f"{self.name}, --workers {count}", command=[*self.command, "--workers", count])
+
 
 @dataclass
 class Case:
-    """The first contender is ours. `expected` maps the names of answers to functions that work them out."""
+    """The first contender is ours. `expected` maps the names of answers to functions that work them out.
+
+    If it `warms_up`, ours is run once before any is timed.
+    """
 
     contenders: list
     expected: dict = field(default_factory=dict)
+    warms_up: bool = True
 
     def against(self, checkout, same_bytes):
         """Our jobs alone, each followed by the same command in another checkout."""

@@ -1,4 +1,4 @@
-"""`mentions`: its speed beside lxml, its memory with very many link texts, and how good its suggestions are."""
+"""`mentions`: its speed beside lxml, and how good its suggestions are."""
 
 import bz2
 import shutil
@@ -29,34 +29,9 @@ def mentions(inputs):
         [
             ours("wikigraph mentions"),
             ours("with --memory 256M", "--memory", "256M", most_runs=1),
-            Contender("lxml + regex, links alone", peer("links_lxml", dump, "{out}", "regex")),
+            Contender("lxml + regex, links alone", peer("links_lxml", dump, "{out}", "regex"), most_runs=1),
         ]
     )
-
-
-def full_mentions(inputs):
-    """It leaves its suggestions in `30m-anchors-suggested`, for `full_suggest`."""
-    ours = partial(_mentions_of, inputs, inputs["30m-anchors-index"], inputs["30m-anchors.xml"], most_runs=1)
-    kept = inputs.directory / "30m-anchors-suggested"
-    shutil.rmtree(kept, ignore_errors=True)
-    roomy = ours("wikigraph mentions --memory 8G", "--memory", "8G")
-    roomy.answers["kept"] = lambda _: link_index(inputs.directory / "out", kept)
-    return Case([roomy, ours("with --memory 1G", "--memory", "1G")])
-
-
-def full_suggest(inputs):
-    index = inputs.directory / "30m-anchors-suggested"
-    wiki = wikigraph.Index(index)
-    page = wiki.suggest(limit=1, offset=500_000)["source"][0].as_py()
-    hub = wiki.select(limit=1)["title"][0].as_py()
-    commands = {
-        "suggest --from": job("suggest", index, "--from", page),
-        "suggest --to the largest hub": job("suggest", index, "--to", hub, "--limit", 20),
-        "suggest --limit 20": job("suggest", index, "--limit", 20),
-        "related": job("related", index, page),
-        "pages --limit 20": job("pages", index, "--limit", 20),
-    }
-    return Case([Contender(name, command) for name, command in commands.items()])
 
 
 def _mentions_of(inputs, index, dump, name, *flags, **settings):

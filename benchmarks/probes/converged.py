@@ -14,9 +14,10 @@ from wikigraph.read.graphs import read_graph
 from wikigraph.read.tables.inputs import Table
 
 TOLERANCE = 1e-9
+RUNS = 3
 
 
-def report_converged(path, runs=3):
+def report_converged(path):
     import igraph
     import networkit
 
@@ -29,7 +30,7 @@ def report_converged(path, runs=3):
             return rank_pages(engine, graph, options).as_column()
 
         solve()  # Loads the kernels.
-        ours = _timed("wikigraph", solve, runs)
+        ours = _timed("wikigraph", solve)
         lists = graph.backlinks.values().collect()
     counts = np.concatenate([np.diff(each.offsets) for each in lists])
     sources, targets = np.concatenate([each.sources for each in lists]), np.repeat(np.arange(len(counts)), counts)
@@ -43,15 +44,15 @@ def report_converged(path, runs=3):
         pagerank.norm = networkit.centrality.Norm.L1_NORM
         return pagerank.run().scores()
 
-    _timed("NetworKit", by_networkit, runs, ours)
+    _timed("NetworKit", by_networkit, ours)
     loaded = igraph.Graph(len(counts), directed=True)
     loaded.add_edges(np.column_stack([sources, targets]))
-    _timed("igraph, whose tolerance is fixed", loaded.pagerank, runs, ours)
+    _timed("igraph, whose tolerance is fixed", loaded.pagerank, ours)
 
 
-def _timed(name, solve, runs, ours=None):
+def _timed(name, solve, ours=None):
     times = []
-    for _ in range(runs):
+    for _ in range(RUNS):
         start = time.perf_counter()
         ranks = solve()
         times.append(time.perf_counter() - start)

@@ -21,11 +21,11 @@ START_UP = ("<frozen importlib", "(numba/", "case_table", "_capitals")
 
 
 def report_gil(commands, directory):
+    """The kernels must be compiled already, or that would swell the total."""
     print("| Job | CPU, s | Start-up, s | GIL after that, s | Share | Most of it in |\n" + "| --- " * 6 + "|")
     for name, command in commands.items():
         with tempfile.TemporaryDirectory(dir=directory) as work:
             words = filled(command, Path(work))
-            subprocess.run(words, check=True)  # Else compiling and a cold disk would swell the total.
             cpu, stacks = _sample([*words, "--workers", "1"], Path(work, "samples.txt"))
         start_up, held = 0, Counter()
         for stack, seconds in stacks:

@@ -97,6 +97,6 @@ def decode_target(target: Span, out: Bytes) -> int:
         is_normal = first_not_below(NORMAL_RANGES, 0, len(NORMAL_RANGES), code + 1) & 1
         if not is_normal or is_any(code, "|"):
             return UNSURE
-        if code != _LEFT_TO_RIGHT and code != _RIGHT_TO_LEFT:  # noqa: SIM109
+        if code != _LEFT_TO_RIGHT and code != _RIGHT_TO_LEFT:
             length = write_char(code, out, length)
     return length if length and starts_with(out, 0, ":") == had_leading_colon else UNSURE
