@@ -58,20 +58,21 @@ def _emptied(index):
 
 def _indexing(source, index, true_counts):
     print(f"{_gigabytes(source):.1f} GB of files. The generator counts {true_counts}", flush=True)
-    answers = {"counts": lambda _: _counts_of(index, true_counts)}
+    answers = {
+        "size": lambda _: print(f"The index has {_gigabytes(index):.1f} GB", flush=True),
+        "counts": lambda _: counts_of(index, true_counts),
+    }
     return Contender("index", job("index", source, "-o", index, *MEMORY), answers)
 
 
-def _counts_of(index, names):
+def counts_of(index, names):
     wiki = wikigraph.Index(index)
     counts = wiki.manifest["totals"] | {
         "items": len(wiki) - wiki.pages["wikidata"].null_count,
         "members": (index / "members.uint32").stat().st_size // _ID_BYTES,
         "subcategories": (index / "subcategories.uint32").stat().st_size // _ID_BYTES,
     }
-    found = {name: counts[name] for name in names}
-    print(f"The index has {_gigabytes(index):.1f} GB, and counts {found}", flush=True)
-    return found
+    return {name: counts[name] for name in names}
 
 
 def _gigabytes(directory):

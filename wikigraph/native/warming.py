@@ -9,7 +9,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from enum import StrEnum
 from tempfile import TemporaryDirectory
 
@@ -37,7 +37,10 @@ def warming_up(warm_ups: Sequence[WarmUp], processes: int, *, waits: bool) -> It
     """Runs the warm-ups beside the `with` block. At its end they are stopped, unless it `waits` and has not failed."""
     processes = min(processes, len(warm_ups))
     with ExitStack() as cleanup:
-        started = [cleanup.enter_context(_process(warm_ups[first::processes])) for first in range(processes)]
+        started = []
+        with suppress(OSError):  # There may be no temporary directory, or no room for another process.
+            for first in range(processes):
+                started.append(cleanup.enter_context(_process(warm_ups[first::processes])))
         yield
         if waits:
             for process in started:

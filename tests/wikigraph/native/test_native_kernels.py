@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -76,3 +77,20 @@ print(doubled(NAME(21)))
         (tmp_path / "upgraded.py").write_text(source.replace("NAME", name))
         command = [sys.executable, "-c", "import upgraded"]
         assert subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout == "42\n"
+
+
+def test_a_kernel_is_not_loaded_from_the_file_of_another_signature(tmp_path):
+    """Two processes that save at the same moment can leave the cache so."""
+    (tmp_path / "raced.py").write_text(
+        "from wikigraph.native.jit import kernel\n@kernel\ndef doubled(number):\n    return 2 * number\n"
+    )
+
+    def printed():
+        command = [sys.executable, "-c", "from raced import doubled; print(doubled(2), doubled(0.25))"]
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
+
+    assert printed() == "4 0.5\n"
+    for_integers, for_floats = sorted(tmp_path.rglob("*.nbc"))
+    for_floats.write_bytes(for_integers.read_bytes())
+    assert printed() == "4 0.5\n"

@@ -1,12 +1,19 @@
 """The wikitext kernels against the statement of the rules, on generated markup."""
 
+import sys
+import unicodedata
+from unittest.mock import patch
+
 import numpy as np
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.reference import page, pages_of
 from wikigraph.columns.strings import Strings
+from wikigraph.native import PADDING
 from wikigraph.native.arrays import new_bytes, padded
+from wikigraph.read.wikitext.mediawiki.kernels.encodings import NORMAL_RANGES
 from wikigraph.read.wikitext.mediawiki.kernels.prefixes import MOST_PREFIX_BYTES, find_likely_prefixes
 from wikigraph.read.wikitext.mediawiki.scanner import MediaWikiScanner, Settings
 from wikigraph.read.wikitext.mediawiki.tables import prefix_of_row
@@ -139,6 +146,10 @@ def contents(scanner):
 @settings(max_examples=6 * settings.default.max_examples)
 @given(joined(PAGE, 3), st.sampled_from(SETTINGS))
 def test_the_kernels_find_what_the_rules_find(xml, shared_settings):
+    check_against_the_rules(xml, shared_settings)
+
+
+def check_against_the_rules(xml, shared_settings):
     data, table = padded(xml.encode()), np.empty((5, COLUMNS), np.int64)
     count, _, _ = index_pages(data, 0, len(xml.encode()), len(data), table, 0)
     assert count == xml.count("<page>")
@@ -148,6 +159,59 @@ def test_the_kernels_find_what_the_rules_find(xml, shared_settings):
     for each in pages_of(pages):
         slow.add_parsed(each)
     assert contents(fast) == contents(slow)
+
+
+ENCODED = st.sampled_from(
+    [
+        *("a", "B", " ", "_", ":", "#", "é", "e\u0301", "\xa0", "\u3000", "\u200e", "File", "Category", "de"),
+        *("%", "%4", "%41", "%2C", "%25", "%26", "%3A", "%23", "%7C", "%5B", "%20", "%0A", "%C3%A9", "%c3", "%C0%80"),
+        *("%E2%80%93", "%E0%81%81", "%ED%A0%80", "%F0%9F%98%80", "%CC%81", "%EF%BF%BD"),
+        *(
+            "&",
+            "&amp;",
+            "amp;",
+            "&nbsp;",
+            "&ndash;",
+            "&eacute;",
+            "&#",
+            "&#;",
+            "&#39;",
+            "&#58;",
+            "&#124;",
+            "&#37;",
+            "41",
+        ),
+        *("&#0;", "&#127;", "&#233;", "&#769;", "&#8206;", "&#8491;", "&#44032;", "&#4449;", "&#000065;", "&#x41;"),
+    ]
+)
+
+
+@settings(max_examples=10 * settings.default.max_examples)
+@given(joined(ENCODED, 5), st.sampled_from(SETTINGS))
+def test_the_kernels_decode_a_target_as_the_rules_do(target, shared_settings):
+    check_against_the_rules(page("A", f"[[{target}]] [[{target}|b]]"), shared_settings)
+
+
+@pytest.mark.parametrize(
+    ("target", "title"),
+    [("AT&amp;T", "AT&T"), ("caf%C3%A9", "Café"), ("1&ndash;2", "1–2"), ("a&nbsp;b", "A b"), ("O&#39;Hara", "O'Hara")],
+)
+def test_the_kernel_decodes_the_usual_targets_itself(target, title):
+    data, table = padded(page("A", f"[[{target}]]").encode()), np.empty((1, COLUMNS), np.int64)
+    index_pages(data, 0, len(data) - PADDING, len(data), table, 0)
+    scanner = MediaWikiScanner(SETTINGS[2])
+    with patch.object(scanner, "_replacement_for", None), patch.object(scanner, "add_parsed", None):
+        scanner.add_plain(PlainPages(data, table))
+        block, _ = scanner.take()
+    assert block.targets.texts() == [f"+{title}"]
+
+
+def test_no_text_of_the_normal_ranges_is_changed_by_normalising():
+    characters = {chr(code) for start, stop in NORMAL_RANGES.reshape(-1, 2) for code in range(start, stop)}
+    assert all(unicodedata.is_normalized("NFC", each) and not unicodedata.combining(each) for each in characters)
+    # Two characters are joined only if they are the parts of a third. The second parts of Hangul come out here too.
+    all_parts = (unicodedata.normalize("NFD", chr(code)) for code in range(sys.maxunicode + 1))
+    assert not characters & {later for parts in all_parts for later in parts[1:]}
 
 
 def likely_prefix(title, wiki):
