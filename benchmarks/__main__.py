@@ -12,7 +12,7 @@ from benchmarks.measure import print_table, run_case
 cases = {case.__name__.replace("_", "-"): case for case in CASES + ON_ENGLISH}
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument(
-    "cases", nargs="*", metavar="CASE", help=f"any of {', '.join(cases)} (default: all but the last five)"
+    "cases", nargs="*", metavar="CASE", help=f"any of {', '.join(cases)} (default: those before rehearse-xml)"
 )
 parser.add_argument("--dumps", required=True, metavar="DIR", help=f"holds {ENGLISH} and {MODERN}")
 parser.add_argument(

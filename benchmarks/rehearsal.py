@@ -40,7 +40,7 @@ def rehearse_sql(inputs):
 
 
 def rehearse_questions(inputs):
-    """Before a cold run, the system is told to forget the index's files."""
+    """Before a cold run, the system is told to forget the index's files, which only Linux can be told."""
     index = inputs.directory / "out-sql"
     imports, *asked = question_contenders(index)
     contenders = [imports]

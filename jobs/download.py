@@ -23,6 +23,9 @@ from wikigraph.errors import counted
 from wikigraph.native.warming import WarmUp, is_worth_warming_up, warming_up
 from wikigraph.options import DownloadOptions
 
+# For each --kind.
+_WARM_UPS: dict[str, list[WarmUp]] = {"xml": list(WarmUp), "sql": [WarmUp.INDEX], "views": []}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("wiki", metavar="WIKI", help="as in enwiki, en or en.wikipedia.org")
@@ -59,7 +62,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
 def _compiling_for_index(kind: str, sizes: list[int | None]) -> AbstractContextManager[None]:
     """A download leaves the cores idle, so they compile what `index` will need. The download never waits for that."""
-    warm_ups = list(WarmUp) if kind != "views" and is_worth_warming_up(sizes) else []
+    warm_ups = _WARM_UPS[kind] if is_worth_warming_up(sizes) else []
     return warming_up(warm_ups, usable_cores(), waits=False)
 
 

@@ -140,6 +140,7 @@ class _PartWriter:
         """The text of each page. It is picked, five pieces for each gap, from one array of all that it needs."""
         marks = pa.array(["", "[[", "]]"], pa.large_string())
         is_labelled = gaps.labels >= 0
+        # Two primes scatter the labels over the words, and each label of a target always gets the same two.
         codes = (gaps.targets[is_labelled] * (_MOST_LABELS_A_TARGET + 1) + gaps.labels[is_labelled]) * 7919
         first_words, second_words = (self._words.take(each % len(self._words)) for each in divmod(codes, 30011))
         labels = joined("|", first_words, " ", second_words)

@@ -19,7 +19,7 @@ _FEWEST_BYTES_APART = 1 << 12
 
 
 class Frame(NamedTuple):
-    """At `offset` in the file lie so many `pickle_bytes`, and then the arrays, which have the `array_sizes`."""
+    """The pickle starts at `offset` in the file. The arrays follow it."""
 
     path: str
     offset: int
@@ -30,22 +30,22 @@ class Frame(NamedTuple):
         try:
             with open(self.path, "rb", buffering=0) as file:
                 file.seek(self.offset)
-                pickled = _filled(bytearray(self.pickle_bytes), file)
+                pickled = _filled(memoryview(bytearray(self.pickle_bytes)), file)
                 arrays = [_filled(_new_array(size), file) for size in self.array_sizes]
             return pickle.loads(pickled, buffers=arrays)
         except (FileNotFoundError, EOFError, pickle.UnpicklingError) as error:
             raise BlockLostError(self.path) from error
 
 
-def _new_array(size: int) -> Any:
+def _new_array(size: int) -> memoryview:
     """A bytearray would first be filled with zeros, under the GIL."""
     import numpy as np  # A program of plain Python objects never waits for it.
 
-    return np.empty(size, np.uint8)
+    return np.empty(size, np.uint8).data
 
 
-def _filled(buffer: Any, file: io.FileIO) -> Any:
-    rest = memoryview(buffer)
+def _filled(buffer: memoryview, file: io.FileIO) -> memoryview:
+    rest = buffer
     while rest:  # One call reads at most 2 GB.
         count = file.readinto(rest)
         if not count:
@@ -74,7 +74,7 @@ class FrameWriter:
         self._arrays.clear()
         return frame
 
-    def write(self, data: Any) -> None:
+    def write(self, data: bytes | memoryview) -> None:
         self.size += self._file.write(data)
 
     def _keeps_in_pickle(self, buffer: pickle.PickleBuffer) -> bool:

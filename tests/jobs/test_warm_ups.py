@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import threading
 from unittest.mock import patch
 
@@ -46,6 +47,8 @@ def test_the_warm_ups_compile_nearly_all_that_a_real_dump_needs(shared, job, tmp
 def test_only_a_first_index_of_a_large_dump_starts_them(shared, tmp_path, dump, workers, is_compiled, processes):
     with (
         patch("wikigraph.read.wikitext.mediawiki.scanner.awaits_compiling", return_value=not is_compiled),
+        patch("wikigraph.index.compiling.is_missing_from_cache", return_value=not is_compiled),
+        patch("sys.path", [*sys.path, tmp_path]),  # Notebooks add a Path, which Python passes over.
         patch("subprocess.Popen", wraps=subprocess.Popen) as start,
         SparkContext(f"local[{workers}]") as context,
     ):

@@ -30,7 +30,8 @@ log = logging.getLogger(__name__)
 
 Split = TypeVar("Split")
 
-# A wave has at least so many splits for each worker, and so many times the bytes of the dictionary.
+# A wave has at least so many splits for each worker, and so many times the bytes of the dictionary. A wave of XML has
+# fewer splits, because those are longer.
 _SPLITS_A_WAVE = 8
 _DICTIONARIES_A_WAVE = 2
 
@@ -42,7 +43,8 @@ def build_graph(
     engine.report("loading", 0, 2, "step")
     dictionary = TitleDictionary(engine, SHARDS, partitions=count)
     waves = []
-    while len(splits) >= 2 * (length := _wave_length(engine, dictionary, len(splits))):
+    while not _is_last_wave(engine, dictionary, splits):
+        length = _wave_length(engine, dictionary)
         waves.append(dictionary.add_links(read(splits[:length])))
         splits = splits[length:]
     numbered = dictionary.add_links_and_close(read(splits))
@@ -59,14 +61,14 @@ def build_graph(
     return graph
 
 
-def _wave_length(engine: Engine, dictionary: TitleDictionary, splits_left: int) -> int:
-    """How many splits to number at once. Their text is in memory together, and the next wave takes its place.
+def _is_last_wave(engine: Engine, dictionary: TitleDictionary, splits_left: list[Split]) -> bool:
+    """A short remainder joins the last wave. So does all the rest, once each wave might write the shards to disk."""
+    may_spill = dictionary.size > engine.driver_bytes // 2
+    return may_spill or len(splits_left) < 2 * _wave_length(engine, dictionary)
 
-    Each wave goes through all the shards, so waves grow as those do. Shards that may not stay in memory would be
-    written to disk after each wave, so then the rest is one wave.
-    """
-    if dictionary.size > engine.driver_bytes // 2:
-        return splits_left + 1
+
+def _wave_length(engine: Engine, dictionary: TitleDictionary) -> int:
+    """How many splits to number at once. Each wave goes through all the shards, so waves grow as those do."""
     return max(_SPLITS_A_WAVE * engine.workers, _DICTIONARIES_A_WAVE * dictionary.size // engine.block_bytes)
 
 

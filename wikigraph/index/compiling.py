@@ -17,29 +17,31 @@ from wikigraph.read.source import Source
 def compiling_on_spare_cores(engine: Engine, files: WikiFiles) -> Iterator[None]:
     """The `with` block reads the wiki. Its end waits for the warm-ups, since the next steps need their kernels."""
     spare_cores = min(engine.workers, usable_cores()) - 1
-    is_helpful = isinstance(engine, LocalEngine) and spare_cores > 0 and _is_large(engine, files)
-    if is_helpful and files.dumps:
-        with _compiling_for_xml(spare_cores):
-            yield
-    elif is_helpful and is_missing_from_cache(find_zeros):  # Of all kernels, an index calls that one last.
-        with warming_up([WarmUp.INDEX], spare_cores, waits=True):
-            yield
-    else:
+    sources = [Source.input_of(engine, name) for name in files.in_format(files.format)]
+    if not (isinstance(engine, LocalEngine) and spare_cores and is_worth_warming_up([each.size for each in sources])):
         yield
+        return
 
-
-def _is_large(engine: Engine, files: WikiFiles) -> bool:
-    return is_worth_warming_up([Source.input_of(engine, name).size for name in files.in_format(files.format)])
+    # Of all its kernels, an index calls this one last.
+    later = [WarmUp.INDEX] if is_missing_from_cache(find_zeros) else []
+    if files.dumps:
+        compiling = _compiling_for_xml(sources, later, spare_cores)
+    else:
+        compiling = warming_up(later, spare_cores, waits=True)
+    with compiling:
+        yield
 
 
 @contextmanager
-def _compiling_for_xml(spare_cores: int) -> Iterator[None]:
-    """This process compiles the scanner of wikitext first. By then the others have what the reading starts with."""
+def _compiling_for_xml(dumps: list[Source], later: list[WarmUp], spare_cores: int) -> Iterator[None]:
+    """This process compiles the scanner of wikitext. Meanwhile the others compile what gives the scanner its pages."""
     from wikigraph.read.wikitext.mediawiki import scanner  # Wikitext takes a while to import.
 
-    if not scanner.awaits_compiling():
-        yield
-        return
-    with warming_up([WarmUp.BZIP2, WarmUp.XML, WarmUp.INDEX], spare_cores, waits=True):
-        scanner.compile_scanner()
+    first = []
+    if scanner.awaits_compiling():
+        has_bzip2 = any(dump.compression == ".bz2" for dump in dumps)
+        first = [WarmUp.BZIP2, WarmUp.XML] if has_bzip2 else [WarmUp.XML]
+    with warming_up(first + later, spare_cores, waits=True):
+        if first:
+            scanner.compile_scanner()
         yield

@@ -14,7 +14,7 @@ _BYTES_BETWEEN_SYNCS = 16 << 20
 class SyncingFiles:
     """Creates files, which a thread of its own syncs. The end of the `with` block waits for it, and raises its errors.
 
-    A system may report a failed write to only one sync. So the commit's own sync could not stand in for that.
+    A system may report a failed write only once. If this thread got that error, the commit's own sync would succeed.
     """
 
     def __init__(self, files: FileSystem) -> None:

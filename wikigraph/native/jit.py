@@ -11,7 +11,13 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba.core import config, types
-from numba.core.caching import CompileResultCacheImpl, FunctionCache, NullCache, UserWideCacheLocator
+from numba.core.caching import (
+    CompileResultCacheImpl,
+    FunctionCache,
+    IndexDataCacheFile,
+    NullCache,
+    UserWideCacheLocator,
+)
 from numba.core.registry import CPUDispatcher
 
 from wikigraph.native.compilers import HelperCompiler, KernelCompiler
@@ -81,8 +87,24 @@ class _CacheImpl(CompileResultCacheImpl):
     _locator_classes = (_ShippedLocator, *CompileResultCacheImpl._locator_classes)
 
 
+class _CacheFiles(IndexDataCacheFile):
+    """Numba numbers a kernel's files from 1, and lists each before it writes it. After a kill, or beside another
+    process, the list could then lead to the code of an earlier version or of other types."""
+
+    def save(self, key: tuple[Any, ...], data: Any) -> None:
+        digest = hashlib.sha256(repr(key).encode()).digest()
+        name = self._data_name(int.from_bytes(digest[:8]))
+        self._save_data(name, data)
+        self._save_index(self._load_index() | {key: name})
+
+
 class _Cache(FunctionCache):
     _impl_class = _CacheImpl
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CacheFiles(self._cache_path, self._impl.filename_base, stamp)
 
     def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
         # Numba's own key misses an edit to a helper in another file, and whether bounds are checked.
@@ -98,9 +120,7 @@ class _Cache(FunctionCache):
         # The base class first imports all that the compiler can do, which takes longer than a small job.
         with self._guard_against_spurious_io_errors():
             try:
-                compiled = self._load_overload(sig, target_context)
-                # Two processes that save one kernel at once, for different types, can take the same file for it.
-                if compiled is not None and compiled.signature.args == tuple(sig):
+                if (compiled := self._load_overload(sig, target_context)) is not None:
                     return compiled
             except (ImportError, AttributeError):
                 # An earlier version cached the kernel for a named tuple that has since been renamed or moved.

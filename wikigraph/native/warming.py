@@ -15,6 +15,8 @@ from tempfile import TemporaryDirectory
 
 # A smaller dump may need fewer kernels, and a smaller download is over before any could be compiled.
 _FEWEST_BYTES = 1 << 20
+# A warm-up takes seconds. One that takes this long is stuck, and the job goes on without it.
+_MOST_SECONDS_TO_WAIT = 120
 
 
 class WarmUp(StrEnum):
@@ -35,7 +37,7 @@ def is_worth_warming_up(sizes: Sequence[int | None]) -> bool:
 @contextmanager
 def warming_up(warm_ups: Sequence[WarmUp], processes: int, *, waits: bool) -> Iterator[None]:
     """Runs the warm-ups beside the `with` block. At its end they are stopped, unless it `waits` and has not failed."""
-    processes = min(processes, len(warm_ups))
+    processes = min(processes, len(warm_ups)) if sys.executable else 0  # An embedded Python may not know its program.
     with ExitStack() as cleanup:
         started = []
         with suppress(OSError):  # There may be no temporary directory, or no room for another process.
@@ -43,14 +45,16 @@ def warming_up(warm_ups: Sequence[WarmUp], processes: int, *, waits: bool) -> It
                 started.append(cleanup.enter_context(_process(warm_ups[first::processes])))
         yield
         if waits:
-            for process in started:
-                process.wait()
+            with suppress(subprocess.TimeoutExpired):
+                for process in started:
+                    process.wait(_MOST_SECONDS_TO_WAIT)
 
 
 @contextmanager
 def _process(warm_ups: Sequence[WarmUp]) -> Iterator[subprocess.Popen[bytes]]:
     # The process must import the same code as this one. With -P it does not look in the working directory.
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
+    search_path = os.pathsep.join(entry for entry in sys.path if isinstance(entry, str))
+    environment = os.environ | {"PYTHONPATH": search_path, "OPENBLAS_NUM_THREADS": "1"}
     with TemporaryDirectory(ignore_cleanup_errors=True) as directory:
         command = [sys.executable, "-P", "-m", "wikigraph.warm_ups", directory, *warm_ups]
         nowhere = subprocess.DEVNULL

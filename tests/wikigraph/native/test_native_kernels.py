@@ -79,18 +79,14 @@ print(doubled(NAME(21)))
         assert subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout == "42\n"
 
 
-def test_a_kernel_is_not_loaded_from_the_file_of_another_signature(tmp_path):
-    """Two processes that save at the same moment can leave the cache so."""
-    (tmp_path / "raced.py").write_text(
-        "from wikigraph.native.jit import kernel\n@kernel\ndef doubled(number):\n    return 2 * number\n"
-    )
+@pytest.mark.parametrize("last_step", ["_save_data", "_save_index"])
+def test_a_kill_while_a_kernel_is_saved_does_not_bring_back_its_earlier_version(tmp_path, last_step):
+    def printed(added, before=""):
+        source = f"from wikigraph.native.jit import kernel\n@kernel\ndef add(number):\n    return number + {added}\n"
+        (tmp_path / "edited.py").write_text(source)
+        os.utime(tmp_path / "edited.py", (added, added))
+        command = [sys.executable, "-B", "-c", f"{before}import edited; print(edited.add(1))"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
 
-    def printed():
-        command = [sys.executable, "-c", "from raced import doubled; print(doubled(2), doubled(0.25))"]
-        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
-
-    assert printed() == "4 0.5\n"
-    for_integers, for_floats = sorted(tmp_path.rglob("*.nbc"))
-    for_floats.write_bytes(for_integers.read_bytes())
-    assert printed() == "4 0.5\n"
+    killing = f"import os, numba.core.caching as c; c.IndexDataCacheFile.{last_step} = lambda *_: os._exit(9); "
+    assert [printed(1), printed(1000, killing), printed(1000), printed(1000)] == ["2\n", "", "1001\n", "1001\n"]

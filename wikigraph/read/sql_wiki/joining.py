@@ -31,7 +31,7 @@ def join_page_links(
         records = id_pairs.mapPartitions(joiner.route)
     engine.cache(records)
     if beside is not None and engine.workers >= 2 * _CORES_A_TABLE:
-        records.union(beside).count()
+        records.union(beside).count()  # One job fills both caches.
     tally = _count(tables, records)
 
     lists = joiner.sort(engine, records.filter(lambda record: isinstance(record, RoutedLinks)))

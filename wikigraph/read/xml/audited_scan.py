@@ -56,7 +56,7 @@ class AuditedScan:
         self, dumps: list[Dump], *, is_cached: bool, splits_at_a_time: int | None = None
     ) -> Iterator[LocatedBatch]:
         engine = self._engine
-        waiting = plan_splits(dumps, engine.workers, engine.split_bytes, are_kept=splits_at_a_time is not None)
+        waiting = plan_splits(dumps, engine.workers, engine.split_bytes, in_waves=splits_at_a_time is not None)
         while waiting:
             running = waiting[:splits_at_a_time]
             passed = yield from self._run(running, is_cached=is_cached)

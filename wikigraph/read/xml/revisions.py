@@ -33,16 +33,16 @@ class NewestRevisions:
         count = drop_superseded(run.data, run.table)
         self.dropped += len(run.table) - count
         # Only the first page of the run can meet the one that is held, and only the last can meet a later one.
-        first_unmet = 0
+        first_unhandled = 0
         if self.held is None or run.revision(0).is_of_same_page(self.held.revision()):
             yield from self._hold(run.copy_of(0))
-            first_unmet = 1
-        if first_unmet < count:
+            first_unhandled = 1
+        if first_unhandled < count:
             assert self.held is not None
             yield self.held
             self.held = run.copy_of(count - 1)
-        if first_unmet < count - 1:
-            yield run.rows(first_unmet, count - 1)
+        if first_unhandled < count - 1:
+            yield run.rows(first_unhandled, count - 1)
 
     def _hold(self, page: PlainPages | Page) -> Iterator[PlainPages | Page]:
         """Hold a single page unless it is superseded, and let go of the one before if that is another page."""

@@ -20,7 +20,7 @@ class _Lengths(NamedTuple):
 
     shortest: float
     longest: float
-    longest_if_kept: float
+    longest_in_waves: float
 
 
 _LENGTHS_OF_XML = _Lengths(1 / 4, 1, 4)
@@ -42,17 +42,17 @@ class Split:
     skip: int | None = None
 
 
-def plan_splits(dumps: list[Dump], workers: int, split_bytes: int, *, are_kept: bool) -> list[Split]:
+def plan_splits(dumps: list[Dump], workers: int, split_bytes: int, *, in_waves: bool) -> list[Split]:
     """As few splits as keep the workers evenly busy.
 
     Each split has a cost: it holds the GIL for a while, and decodes one bzip2 block that belongs to the next split.
-    If their rows `are_kept` for later steps, each split costs a task in every step, and so may be longer.
+    Splits that are read `in_waves` may be longer, since each also costs a task in every later step.
     """
     balanced = sum(dump.source.size or 0 for dump in dumps) // (_SPLITS_PER_WORKER * workers)
     splits = []
     for dump in dumps:
         lengths = _LENGTHS_OF_BZIP2 if dump.source.compression else _LENGTHS_OF_XML
-        longest = lengths.longest_if_kept if are_kept else lengths.longest
+        longest = lengths.longest_in_waves if in_waves else lengths.longest
         length = max(1, lengths.shortest * split_bytes, min(longest * split_bytes, balanced))
         count = math.ceil((dump.source.size or 0) / length)
         if len(dumps) == 1 and count > workers:

@@ -15,12 +15,21 @@ from wikigraph.read.wikitext.mediawiki.kernels.titles import MAX_TARGET_BYTES, S
 
 # MediaWiki normalises a target once it has decoded an entity. A text that has only characters of these ranges, each
 # given by its first code and the code after its last, is in normal form (NFC) already.
-NORMAL_RANGES = np.array(
+NORMAL_RANGES = np.ravel(
     [
-        0x20, 0x7F, 0xA0, 0x300, 0x388, 0x483, 0x5D0, 0x5EB, 0x621, 0x64B, 0x1E00, 0x1F00, 0x2002, 0x2060,
-        0x3041, 0x3097, 0x30A1, 0x3100, 0x4E00, 0xA000, 0xAC00, 0xD7A4,
+        (0x20, 0x7F),  # ASCII
+        (0xA0, 0x300),  # Latin
+        (0x388, 0x483),  # Greek and Cyrillic
+        (0x5D0, 0x5EB),  # Hebrew
+        (0x621, 0x64B),  # Arabic
+        (0x1E00, 0x1F00),  # Latin with further accents, as in Vietnamese
+        (0x2002, 0x2060),  # Punctuation
+        (0x3041, 0x3097),  # Hiragana
+        (0x30A1, 0x3100),  # Katakana
+        (0x4E00, 0xA000),  # Han
+        (0xAC00, 0xD7A4),  # Hangul
     ]
-)  # fmt: skip
+)
 _PERCENT, _SPACE = map(ord, "% ")
 _NO_BREAK_SPACE, _WIDE_SPACE, _EN_DASH, _LEFT_TO_RIGHT, _RIGHT_TO_LEFT = map(ord, "\u00a0\u3000\u2013\u200e\u200f")
 # No entity of a character in those ranges needs more.
@@ -74,6 +83,12 @@ def _read_entity(text: Bytes, at: int, end: int) -> tuple[int, int]:
     return code if stop <= end else UNSURE, stop
 
 
+@helper
+def _is_in_normal_ranges(code: int) -> bool:
+    """Inside a range, an odd number of bounds are at or below the code. UNSURE lies below all, and so outside."""
+    return first_not_below(NORMAL_RANGES, 0, len(NORMAL_RANGES), code + 1) % 2 == 1
+
+
 @long_helper
 def decode_target(target: Span, out: Bytes) -> int:
     """Write the decoded target to `out`, and return its length or UNSURE. It is never longer than it was.
@@ -94,8 +109,7 @@ def decode_target(target: Span, out: Bytes) -> int:
             code, at = read_char(text, at)
         if code == _NO_BREAK_SPACE or code == _WIDE_SPACE:  # noqa: SIM109
             code = _SPACE
-        is_normal = first_not_below(NORMAL_RANGES, 0, len(NORMAL_RANGES), code + 1) & 1
-        if not is_normal or is_any(code, "|"):
+        if not _is_in_normal_ranges(code) or is_any(code, "|"):
             return UNSURE
         if code != _LEFT_TO_RIGHT and code != _RIGHT_TO_LEFT:
             length = write_char(code, out, length)
