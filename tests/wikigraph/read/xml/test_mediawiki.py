@@ -205,7 +205,7 @@ def test_a_task_that_fails_while_it_numbers_titles_is_repeated(read, monkeypatch
 
     def failing(self, request, **options):
         answers = number(self, request, **options)
-        if next(calls) in (3, 80):
+        if next(calls) in (3, 50):
             raise OSError("injected")
         return answers
 
@@ -213,7 +213,7 @@ def test_a_task_that_fails_while_it_numbers_titles_is_repeated(read, monkeypatch
     pages, expected = chain_of_pages(60)
     with small_blocks(400) as context:
         assert read(*pages, context=context) == expected
-    assert next(calls) > 80
+    assert next(calls) > 50
 
 
 @pytest.mark.spark
