@@ -14,7 +14,7 @@ from minispark import usable_cores
 _PROJECT_PAGES, _MISSING_TITLES = 3_500_000, 20_000_000
 _PROJECT_NAMESPACE = 4
 _PARTS = 32
-# With these, the whole wiki has about 230 M links in 108 GB.
+# With these, the whole wiki has about 256 M links in 112 GB. The real one has about 230 M in 108 GB.
 _PARAGRAPHS_AN_ARTICLE, _PARAGRAPHS_A_PROJECT_PAGE = 9.6, 7
 _CATEGORIES_AN_ARTICLE, _PARENTS_A_CATEGORY = 4.5, 2
 # The shares of the gaps that name a page of the article's subtopic, of its topic, a redirect, and a missing page.
