@@ -92,7 +92,7 @@ def ranks(inputs):
     return Case(
         [
             Contender("wikigraph", pagerank(graph), RANKS),
-            *(Contender(name, peer(script, graph, "{out}"), RANKS) for name, script in RANK_PEERS.items()),
+            *(Contender(name, peer(script, graph, "{out}"), RANKS, most_runs=1) for name, script in RANK_PEERS.items()),
         ]
     )
 

@@ -23,7 +23,7 @@ from minispark import usable_cores
 _OTHER_PAGES, _MISSING_TITLES = 42_500_000, 40_000_000
 _TALK_NAMESPACE = 1
 # The mean count of links to a page of each kind in a Chunk. With these, the whole wiki has 1.6 billion rows of
-# pagelinks, and about 710 M links between articles.
+# pagelinks, and about 780 M links between articles. The real one has about 710 M.
 _LINKS_FROM_ARTICLES = 97, 8, 0.5, 1, 1
 _LINKS_FROM_OTHER_PAGES = 26, 2.5, 2, 12, 1
 # The mean count of a category's members among the articles, the categories and the other pages. That makes 200 M rows.

@@ -19,6 +19,7 @@ from minispark.storage.budget import Budget
 from minispark.storage.scratch import remove_file
 from minispark.storage.sizes import chunks
 from minispark.storage.store import BlockStore, DatasetId
+from minispark.storage.trimming import Trimmer
 
 _STREAM_BYTES_PER_WORKER = 96 << 20
 _GRACE_AFTER_INTERRUPT = 0.5
@@ -58,6 +59,7 @@ class Runtime:
         self._stopped = False
         self._stop_lock = threading.Lock()
         self._stream_bytes = min(_STREAM_BYTES_PER_WORKER * len(executors), memory // 5)
+        self._trimmer = Trimmer(memory)
         # One task waits behind each running one, so that no worker idles while the loop takes its turn.
         slots = 2 * len(executors)
         store = BlockStore(remove=self._freed_files.put)
@@ -152,6 +154,7 @@ class Runtime:
 
     def _receive(self, job: Job) -> Any:
         while True:
+            self._trimmer.check()  # The caller has time for it, as it only waits.
             try:
                 message = job.mailbox.get(timeout=0.2)  # On Windows, Ctrl-C cannot end an endless wait.
             except queue.Empty:
