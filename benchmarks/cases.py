@@ -1,6 +1,5 @@
 """Who runs against whom, on what. A case returns a Case to be timed, or prints the table of a probe."""
 
-import os
 import sys
 
 import wikigraph
@@ -11,7 +10,6 @@ from benchmarks.maps import map_quality, planted_map
 from benchmarks.measure import Case, Contender
 from benchmarks.measures import measures
 from benchmarks.probes.cluster import report_cluster
-from benchmarks.probes.converged import report_converged
 from benchmarks.probes.explorer import report_explorer
 from benchmarks.probes.latency import report_latency
 from benchmarks.probes.related import report_related
@@ -122,10 +120,6 @@ def spark(inputs):
     )
 
 
-def converged(inputs):
-    report_converged(inputs["9m.tsv"])
-
-
 def explore(inputs):
     report_explorer(inputs["93m-index"])
 
@@ -183,20 +177,13 @@ def live(inputs):
     report_latency({"watch": watch, "Structured Streaming": peer("spark_stream", "{ranks}", "{out}")})
 
 
-def wordcount(inputs):
-    text, engines = inputs["100mb.xml"], ("minispark", "pyspark", "dask", "pysparkling")
-    ours = job("wordcount", text, "--top", 100, "--metrics", os.devnull)
-    peers = [Contender(name, peer("wordcount", name, text), ROWS, most_runs=1, prints=True) for name in engines]
-    return Case([Contender("wikigraph wordcount", ours, ROWS, prints=True), *peers])
-
-
 def cluster(inputs):
     report_cluster(inputs["100mb-links.tsv"])
 
 
 CASES = [
-    first_run, index_xml, sql, links, bzip2, ranks, large_ranks, converged, questions, explore, related, filters,
-    lookup, query, views, planted_map, map_quality, measures, mentions, suggestion_quality, bounds, live, wordcount,
+    first_run, index_xml, sql, links, bzip2, ranks, large_ranks, questions, explore, related, filters,
+    lookup, query, views, planted_map, map_quality, measures, mentions, suggestion_quality, bounds, live,
     spark, cluster,
 ]  # fmt: skip
 # These use the generated English Wikipedia, which is large, so they run only when named.
