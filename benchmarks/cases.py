@@ -13,7 +13,6 @@ from benchmarks.probes.cluster import report_cluster
 from benchmarks.probes.explorer import report_explorer
 from benchmarks.probes.latency import report_latency
 from benchmarks.probes.related import report_related
-from benchmarks.questions import questions
 from benchmarks.rehearsal import rehearse_questions, rehearse_sql, rehearse_xml
 from benchmarks.suggestions import mentions, suggestion_quality
 from benchmarks.views import views
@@ -182,7 +181,7 @@ def cluster(inputs):
 
 
 CASES = [
-    first_run, index_xml, sql, links, bzip2, ranks, large_ranks, questions, explore, related, filters,
+    first_run, index_xml, sql, links, bzip2, ranks, large_ranks, explore, related, filters,
     lookup, query, views, planted_map, map_quality, measures, mentions, suggestion_quality, bounds, live,
     spark, cluster,
 ]  # fmt: skip

@@ -4,11 +4,7 @@ import sys
 
 import wikigraph
 from benchmarks.commands import job
-from benchmarks.measure import Case, Contender
-
-
-def questions(inputs):
-    return Case(question_contenders(inputs["93m-index"]))
+from benchmarks.measure import Contender
 
 
 def question_contenders(index):

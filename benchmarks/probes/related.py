@@ -3,10 +3,12 @@
 import random
 import re
 import tempfile
+from urllib.parse import unquote
 
 from lxml import etree
 
 import wikigraph
+from wikigraph.titles.spelling import loose
 
 SUGGESTIONS = 10
 _LINK = re.compile(r"\[\[([^][|#]+)")
@@ -16,9 +18,10 @@ _SECTION = re.compile(r"^=+ *See also *=+ *$(.*?)(?=^=|\Z)", re.IGNORECASE | re.
 def see_also(tree, wiki):
     """Each page's links in that section, where they lead to another page."""
     hidden = {}
+    page_of = _page_finder(wiki)
     for title, text in _articles(tree, wiki):
         if section := _SECTION.search(text.text):
-            named = {wiki.title(target) for target in _LINK.findall(section[1]) if target in wiki}
+            named = set(map(page_of, _LINK.findall(section[1])))
             hidden[title] = named.intersection(wiki.links_from(title)["title"].to_pylist())
     return {title: targets for title, targets in hidden.items() if targets}
 
@@ -26,20 +29,28 @@ def see_also(tree, wiki):
 def without(dump, wiki, hidden, folder):
     """The index of the dump in which no page links to its hidden targets, in that section or elsewhere."""
     tree = etree.parse(dump)
+    page_of = _page_finder(wiki)
     for title, text in _articles(tree, wiki):
         if targets := hidden.get(title):
             text.text = _LINK.sub(
-                lambda link, targets=targets: "" if link[1] in wiki and wiki.title(link[1]) in targets else link[0],
-                text.text,
+                lambda link, targets=targets: "" if page_of(link[1]) in targets else link[0], text.text
             )
     tree.write(f"{folder}/cut.xml", encoding="utf-8")
     return wikigraph.Index.build(f"{folder}/cut.xml", f"{folder}/cut")
 
 
+def _page_finder(wiki):
+    """From a target to its page's title, or None. Most targets are red, and `in` takes milliseconds for those."""
+    names = wiki.pages["title"].to_pylist() + [name for names in wiki.pages["redirects"].to_pylist() for name in names]
+    known = set(map(loose, names))
+    return lambda target: wiki.title(target) if loose(unquote(target)) in known and target in wiki else None
+
+
 def _articles(tree, wiki):
+    page_of = _page_finder(wiki)
     for page in tree.iterfind("{*}page"):
         title, text = page.findtext("{*}title"), page.find("{*}revision/{*}text")
-        if text.text and title in wiki and wiki.title(title) == title:
+        if text.text and page_of(title) == title:
             yield title, text
 
 
