@@ -6,6 +6,7 @@ import wikigraph
 from benchmarks.answers import Ranks, digest
 from benchmarks.commands import job, peer
 from benchmarks.cores import gil, scaling
+from benchmarks.inputs import VEPS
 from benchmarks.maps import map_quality, planted_map
 from benchmarks.measure import Case, Contender
 from benchmarks.measures import measures
@@ -35,7 +36,7 @@ def pagerank(graph, *flags):
 def first_run(inputs):
     """The kernels are compiled into a directory that is cleared away after each run."""
     empty_cache = {"NUMBA_CACHE_DIR": str(inputs.directory / "out" / "kernels")}
-    veps = job("index", inputs.dumps.parent / "wikis/vepwiki-2022.xml.bz2", "-o", "{out}")
+    veps = job("index", inputs.dumps.parent / VEPS, "-o", "{out}")
     sample = job("index", "-o", "{out}")
     return Case(
         [

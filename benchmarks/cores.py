@@ -3,38 +3,31 @@
 import shutil
 import subprocess
 import sys
-from functools import partial
 from tempfile import TemporaryDirectory
 
 from benchmarks.answers import digest
-from benchmarks.commands import job, link_index
+from benchmarks.commands import adding_to_copy, job, link_index
+from benchmarks.inputs import VEPS
 from benchmarks.measure import Case, Contender
 from benchmarks.probes.gil import report_gil
 from benchmarks.rehearsal import MEMORY
 from minispark import usable_cores
 
-_VEPS = "wikis/vepwiki-2022.xml.bz2"
-
 
 def scaling(inputs):
     """With 1, 2, 4 and so on workers, up to the cores of this machine. Each job must write the same bytes with all."""
     _compile_kernels(inputs)
-    copy = inputs.directory / "out"  # It is cleared away after each run.
 
     def indexing(name, source):
         return Contender(name, job("index", source, "-o", "{out}"), {name: lambda out: digest(out / "manifest.json")})
-
-    def adding(name, index, *arguments):
-        answers = {name: lambda _: sorted(path.name for path in copy.glob("added-*"))}
-        return Contender(name, job(name, "{directory}", *arguments), answers, before=partial(link_index, index, copy))
 
     jobs = [
         indexing("index of XML", inputs.english("xml")[0]),
         indexing("index of bzip2", inputs["1gb.xml.bz2"]),
         indexing("index of SQL tables", inputs.english("sql")[0]),
         Contender("pagerank", job("pagerank", inputs["93m.tsv"], "-o", "{out}"), {"ranks": digest}),
-        adding("map", inputs.english_index()),
-        adding("mentions", inputs["1gb-index"], inputs["1gb.xml"]),
+        adding_to_copy(inputs, inputs.english_index(), "map", job("map", "{directory}")),
+        adding_to_copy(inputs, inputs["1gb-index"], "mentions", job("mentions", "{directory}", inputs["1gb.xml"])),
     ]
     counts = [1 << power for power in range(usable_cores().bit_length())]
     return Case([each.with_workers(count) for each in jobs for count in counts], warms_up=False)
@@ -42,11 +35,9 @@ def scaling(inputs):
 
 def gil(inputs):
     _compile_kernels(inputs)
-    english, mapped, suggested = (
-        inputs.english("xml")[0],
-        inputs.directory / "gil-map",
-        inputs.directory / "gil-mentions",
-    )
+    english, _ = inputs.english("xml")
+    mapped = inputs.directory / "gil-map"
+    suggested = inputs.directory / "gil-mentions"
     shutil.rmtree(suggested, ignore_errors=True)
     link_index(inputs["1gb-index"], suggested)
     ranking = job("pagerank", inputs["93m.tsv"], "-o", "{out}")
@@ -66,8 +57,8 @@ def gil(inputs):
 
 
 def _compile_kernels(inputs):
-    """On small inputs, since a first run of each job would double the time of the case."""
-    veps = inputs.dumps.parent / _VEPS
+    """Quicker than a first run of each job. Only ranking needs a large input to call all its kernels."""
+    veps = inputs.dumps.parent / VEPS
     tables, _ = inputs.english("sql", share=1 / 1024)
     with TemporaryDirectory(dir=inputs.directory) as work:
         commands = [

@@ -19,6 +19,8 @@ from benchmarks.skewed import FiledWiki
 from benchmarks.wikis import GeneratedWiki
 
 ENGLISH, MODERN = "enwiki-2006-100mb.xml.bz2", "enwiki-2022-truncated.xml.bz2"
+# A path from the folder of outside data.
+VEPS = "wikis/vepwiki-2022.xml.bz2"
 MB, GB = 10**6, 10**9
 # The pages that link, and all titles.
 GRAPHS = {"9m.tsv": (450_000, 900_000), "93m.tsv": (4_500_000, 9_000_000)}

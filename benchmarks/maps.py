@@ -2,12 +2,11 @@
 
 import shutil
 import time
-from functools import partial
 
 import numpy as np
 
 import wikigraph
-from benchmarks.commands import job, link_index, peer
+from benchmarks.commands import adding_to_copy, job, peer
 from benchmarks.measure import Case, Contender
 from tests import map_quality as quality
 
@@ -34,13 +33,10 @@ def planted_map(inputs):
 
 
 def _map_of(inputs, index, name, *flags, scored=False, **settings):
-    copy = inputs.directory / "out"  # It is cleared away after each run.
-    # The name of each file of an added column holds its checksum.
-    answers = {"bits of the map": lambda _: sorted(path.name for path in copy.glob("added-*"))}
+    ours = adding_to_copy(inputs, index, name, job("map", "{directory}", *flags), **settings)
     if scored:
-        answers["agreement"] = lambda _: _print_agreement(copy)
-    command = job("map", "{directory}", *flags)
-    return Contender(name, command, answers, before=partial(link_index, index, copy), **settings)
+        ours.answers["agreement"] = lambda _: _print_agreement(inputs.directory / "out")
+    return ours
 
 
 def _print_agreement(index):

@@ -7,7 +7,7 @@ from functools import partial
 
 import wikigraph
 from benchmarks import hidden_links
-from benchmarks.commands import job, link_index, peer
+from benchmarks.commands import adding_to_copy, job, peer
 from benchmarks.measure import Case, Contender
 
 # For each wiki: its path from the folder of outside data, and the templates that mark its disambiguation pages.
@@ -35,11 +35,7 @@ def mentions(inputs):
 
 
 def _mentions_of(inputs, index, dump, name, *flags, **settings):
-    copy = inputs.directory / "out"  # It is cleared away after each run.
-    # The name of each added file holds its checksum.
-    answers = {"bytes of the suggestions": lambda _: sorted(path.name for path in copy.glob("added-*"))}
-    command = job("mentions", "{directory}", dump, *flags)
-    return Contender(name, command, answers, before=partial(link_index, index, copy), **settings)
+    return adding_to_copy(inputs, index, name, job("mentions", "{directory}", dump, *flags), **settings)
 
 
 def suggestion_quality(inputs):

@@ -19,7 +19,7 @@ def see_also(tree, wiki):
     """Each page's links in that section, where they lead to another page."""
     hidden = {}
     page_of = _page_finder(wiki)
-    for title, text in _articles(tree, wiki):
+    for title, text in _articles(tree, page_of):
         if section := _SECTION.search(text.text):
             named = set(map(page_of, _LINK.findall(section[1])))
             hidden[title] = named.intersection(wiki.links_from(title)["title"].to_pylist())
@@ -30,7 +30,7 @@ def without(dump, wiki, hidden, folder):
     """The index of the dump in which no page links to its hidden targets, in that section or elsewhere."""
     tree = etree.parse(dump)
     page_of = _page_finder(wiki)
-    for title, text in _articles(tree, wiki):
+    for title, text in _articles(tree, page_of):
         if targets := hidden.get(title):
             text.text = _LINK.sub(
                 lambda link, targets=targets: "" if page_of(link[1]) in targets else link[0], text.text
@@ -41,13 +41,12 @@ def without(dump, wiki, hidden, folder):
 
 def _page_finder(wiki):
     """From a target to its page's title, or None. Most targets are red, and `in` takes milliseconds for those."""
-    names = wiki.pages["title"].to_pylist() + [name for names in wiki.pages["redirects"].to_pylist() for name in names]
-    known = set(map(loose, names))
+    redirects = [name for names in wiki.pages["redirects"].to_pylist() for name in names]
+    known = set(map(loose, wiki.pages["title"].to_pylist() + redirects))
     return lambda target: wiki.title(target) if loose(unquote(target)) in known and target in wiki else None
 
 
-def _articles(tree, wiki):
-    page_of = _page_finder(wiki)
+def _articles(tree, page_of):
     for page in tree.iterfind("{*}page"):
         title, text = page.findtext("{*}title"), page.find("{*}revision/{*}text")
         if text.text and page_of(title) == title:

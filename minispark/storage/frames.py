@@ -1,8 +1,8 @@
 """Frames: lists of records in scratch files.
 
-A frame is a pickle, and after it the bytes of the records' large arrays as they lie in memory. Those pass between the
-array and the file without a copy, and without the GIL. A shuffle has a frame for each pair of tasks, so every step that
-is taken for each frame counts.
+A frame is a pickle, and after it the bytes of the records' large arrays as they lie in memory. These bytes pass between
+the array and the file without a copy, and without the GIL. A shuffle has a frame for each pair of tasks, so a frame
+must cost little Python.
 """
 
 import io

@@ -1,7 +1,7 @@
 """Gives freed memory back to the system, once the process is past its bound.
 
 The C library of most Linux systems, glibc, keeps what was freed for the thread that had it. Blocks are made by one
-thread and replaced by another's, so a long job can hold half as much again as it uses. Elsewhere nothing is done.
+thread and replaced by another's, so a long job can hold half as much again as it uses. Only glibc is trimmed.
 """
 
 import ctypes

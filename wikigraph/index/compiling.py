@@ -15,10 +15,11 @@ from wikigraph.read.source import Source
 
 @contextmanager
 def compiling_on_spare_cores(engine: Engine, files: WikiFiles) -> Iterator[None]:
-    """The `with` block reads the wiki. Its end waits for the warm-ups, since the next steps need their kernels."""
+    """The `with` block reads the wiki, and then waits for the warm-ups, whose kernels the next steps need."""
     spare_cores = min(engine.workers, usable_cores()) - 1
-    sources = [Source.input_of(engine, name) for name in files.in_format(files.format)]
-    if not (isinstance(engine, LocalEngine) and spare_cores and is_worth_warming_up([each.size for each in sources])):
+    can_share = isinstance(engine, LocalEngine) and spare_cores > 0
+    sources = [Source.input_of(engine, name) for name in files.in_format(files.format)] if can_share else []
+    if not is_worth_warming_up([each.size for each in sources]):
         yield
         return
 
