@@ -29,7 +29,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     from wikigraph.live.emitting import emit
 
     options = arguments.build(ReplayOptions, args)
-    with engines.open_engine(args, console) as engine:
+    with engines.open_engine(args, console, mostly_waits=True) as engine:
         rows = emit(engines.find_table(engine, args, "ranks"), args.output, options)
     console.summary(f"sent {counted(rows, 'row')} to {args.output} in {console.lap()}")
 

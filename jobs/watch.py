@@ -52,7 +52,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     text = arguments.build(wikigraph.TextOptions, args)
     ranks = arguments.build(wikigraph.RankList, args, ranks=args.ranks, text=text)
     view = ListView(console, args.threshold)
-    with engines.open_engine(args, console) as engine:
+    with engines.open_engine(args, console, mostly_waits=True) as engine:
         if isinstance(engine, StreamingEngine):
             _append_on_spark(engine, text, args, view)
             return

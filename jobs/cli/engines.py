@@ -14,6 +14,7 @@ from jobs.cli import arguments, spark
 from jobs.cli.console import Console
 from minispark.fs import Commit, scratch_place
 from minispark.resources import usable_cores
+from minispark.storage.heap import reuse_freed_memory
 
 if TYPE_CHECKING:
     import pyspark
@@ -73,15 +74,20 @@ def minispark_context(args: argparse.Namespace, executor: str = "local") -> "min
 
 @contextmanager
 def open_context(
-    args: argparse.Namespace, default_metrics: str | None = None
+    args: argparse.Namespace, default_metrics: str | None = None, *, mostly_waits: bool = False
 ) -> Iterator["minispark.SparkContext | pyspark.SparkContext"]:
-    """Apache Spark's context with --master or under spark-submit, and else minispark's."""
+    """Apache Spark's context with --master or under spark-submit, and else minispark's.
+
+    A job keeps the memory that it has freed, to use it again. One that `mostly_waits` leaves it to other programs.
+    """
     if spark.is_asked_for(args):
         with spark.open_context(args, _default_scratch(args)) as context:
             yield context
         return
     if args.conf:
         raise wikigraph.UsageError("--conf passes settings to Apache Spark, so it needs --master")
+    if not mostly_waits:
+        reuse_freed_memory()
     with Commit() as commit:  # If the run fails, the earlier log stays with the earlier results.
         if default_metrics and not args.metrics and "://" not in default_metrics:
             args.metrics = commit.file(default_metrics)
@@ -90,11 +96,16 @@ def open_context(
 
 
 @contextmanager
-def open_engine(args: argparse.Namespace, console: Console, default_metrics: str | None = None) -> Iterator["Engine"]:
+def open_engine(
+    args: argparse.Namespace, console: Console, default_metrics: str | None = None, *, mostly_waits: bool = False
+) -> Iterator["Engine"]:
     """The engine on the context of `open_context`, with its progress on the console."""
     from wikigraph.engine import choice
 
-    with open_context(args, default_metrics) as context, choice.open_engine(context, console.progress) as engine:
+    with (
+        open_context(args, default_metrics, mostly_waits=mostly_waits) as context,
+        choice.open_engine(context, console.progress) as engine,
+    ):
         yield engine
 
 

@@ -16,10 +16,10 @@ from minispark.errors import TaskCancelled
 from minispark.metrics import Metrics
 from minispark.storage.blocks import BlockWriter, StoredBlock, read_parts
 from minispark.storage.budget import Budget
+from minispark.storage.heap import Trimmer
 from minispark.storage.scratch import remove_file
 from minispark.storage.sizes import chunks
 from minispark.storage.store import BlockStore, DatasetId
-from minispark.storage.trimming import Trimmer
 
 _STREAM_BYTES_PER_WORKER = 96 << 20
 _GRACE_AFTER_INTERRUPT = 0.5

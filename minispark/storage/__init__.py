@@ -6,7 +6,7 @@
 - `level`: PySpark's `StorageLevel`, which says where a cached partition may be kept.
 - `sizes`: estimates the memory that records hold.
 - `budget`: counts that memory against a limit.
-- `trimming`: gives freed memory back to the system.
+- `heap`: uses freed memory again, or gives it back to the system.
 - `scratch`: the directory for data that does not fit.
 - `shelf`: keeps the driver's own values in the same way, outside any RDD.
 """
