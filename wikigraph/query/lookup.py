@@ -25,7 +25,7 @@ from wikigraph.store.store import Store
 from wikigraph.write.column_kinds import numbered_apart
 
 if TYPE_CHECKING:
-    from wikigraph.read.tables.inputs import TableInput
+    from wikigraph.read.tables.given import TableInput
 
 log = logging.getLogger(__name__)
 

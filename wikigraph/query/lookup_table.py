@@ -30,7 +30,7 @@ from wikigraph.read.keyed_tables import (
 )
 
 if TYPE_CHECKING:
-    from wikigraph.read.tables.inputs import TableInput
+    from wikigraph.read.tables.given import TableInput
 
 log = logging.getLogger(__name__)
 

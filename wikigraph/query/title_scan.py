@@ -1,6 +1,7 @@
 """Finds the pages, or the categories, whose titles hold a text."""
 
 from collections.abc import Sequence
+from itertools import chain
 from urllib.parse import unquote
 
 import numpy as np
@@ -34,12 +35,15 @@ def matching(
         return rows
     wanted_spellings = [_spellings(store, value) for value in wanted]
     unwanted_spellings = [spelling for value in unwanted for spelling in _spellings(store, value)]
+    all_spellings = chain(unwanted_spellings, *wanted_spellings)
+    # A plain graph's titles may have percent codes, and these texts would get some.
+    encodable = set(filter(encodings_of, all_spellings)) if store.is_of_a_plain_graph else set()
 
     def fit(titles: pa.Array) -> Flags:
         folded = store.page_names.fold.all(*string_buffers(titles))
-        fits = ~_hold_any(store, titles, folded, unwanted_spellings)
+        fits = ~_hold_any(store, titles, folded, unwanted_spellings, encodable)
         for spellings in wanted_spellings:
-            fits &= _hold_any(store, titles, folded, spellings)
+            fits &= _hold_any(store, titles, folded, spellings, encodable)
         return fits
 
     return passing(table, "title", rows, fit, enough)
@@ -49,11 +53,11 @@ def _spellings(store: Store, value: str) -> list[str]:
     return [spelling for text in alternatives_in(value) for spelling in store.in_all_scripts(text)]
 
 
-def _hold_any(store: Store, titles: pa.Array, folded: FoldedStrings, texts: list[str]) -> Flags:
+def _hold_any(store: Store, titles: pa.Array, folded: FoldedStrings, texts: list[str], encodable: set[str]) -> Flags:
     holds = np.zeros(len(titles), np.bool_)
     for text in texts:
         holds[_holding_as_written(store, titles, folded, text)] = True
-        if store.is_of_a_plain_graph and encodings_of(text):
+        if text in encodable:
             holds[_holding_once_decoded(store, titles, folded, text)] = True
     return holds
 
@@ -69,7 +73,6 @@ def _holding_as_written(store: Store, titles: pa.Array, folded: FoldedStrings, t
 
 
 def _holding_once_decoded(store: Store, titles: pa.Array, folded: FoldedStrings, text: str) -> list[int]:
-    """A plain graph's titles may have percent codes."""
     fold = fold_for(text, store.manifest["language"])
     key = fold(text)
     return [place for place in rows_containing(folded, "%").tolist() if key in fold(unquote(titles[place].as_py()))]

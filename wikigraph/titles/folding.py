@@ -74,11 +74,11 @@ class Folding(dict[int, str]):
         put behind all the rest.
         """
         data = data[: offsets[-1]]
+        if data.max(initial=0) <= _LAST_ASCII:
+            return FoldedStrings(_folded_in_ascii(data), offsets[:-1], offsets[1:])
+
         starts = offsets[:-1].copy()
         ends = offsets[1:].copy()
-        if data.max(initial=0) <= _LAST_ASCII:
-            return FoldedStrings(_folded_in_ascii(data), starts, ends)
-
         not_ascii = _rows_outside_ascii(data, offsets)
         folded_lines = self._folded_text(_as_lines(data, starts[not_ascii], ends[not_ascii]))
         line_ends = len(data) + np.flatnonzero(folded_lines == _LINE_FEED)
