@@ -10,7 +10,8 @@ from wikigraph.progress import ProgressCallback
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from wikigraph.read.tables.inputs import Table, TableInput
+    from wikigraph.read.tables.given import TableInput
+    from wikigraph.read.tables.inputs import Table
     from wikigraph.write.result import Result
 
 

@@ -55,7 +55,7 @@ if TYPE_CHECKING:
     from wikigraph.query.compare import Ranked
     from wikigraph.query.database.answering import Parameters
     from wikigraph.query.subgraph import Subgraph
-    from wikigraph.read.tables.inputs import TableInput
+    from wikigraph.read.tables.given import TableInput
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from wikigraph.api.ranking_job import RankSummary
-    from wikigraph.read.tables.inputs import TableInput
+    from wikigraph.read.tables.given import TableInput
 
 
 @documented

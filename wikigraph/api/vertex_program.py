@@ -12,7 +12,8 @@ from wikigraph.compute.vertex.program import Program
 from wikigraph.compute.vertex.steps import run_steps
 from wikigraph.engine.choice import open_engine
 from wikigraph.options import DirectionOptions, TextOptions
-from wikigraph.read.tables.inputs import Table, TableInput
+from wikigraph.read.tables.given import TableInput
+from wikigraph.read.tables.inputs import Table
 
 
 class VertexProgram(Program):

@@ -46,7 +46,7 @@ class Spans(NamedTuple):
 
     def first_bytes(self) -> Bytes:
         """The first byte of each; 0 for an empty one."""
-        return self.data[self.starts] * (self.ends > self.starts)
+        return self.data.take(self.starts) * (self.ends > self.starts)
 
     def equal_to(self, text: bytes) -> Flags:
         candidates = np.flatnonzero(self.ends - self.starts == len(text))

@@ -11,7 +11,6 @@ from minispark import RDD
 from wikigraph.columns.ranks import RankRows
 from wikigraph.columns.strings import Strings
 from wikigraph.compute.checkpoint import Checkpoint, RunSettings, RunState
-from wikigraph.compute.dynamic import dynamic_ranks
 from wikigraph.compute.pagerank import Contributions, Model, rounds
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import WikigraphError
@@ -82,6 +81,8 @@ def rank_pages(
     model = _model_of(graph, options)
     stop = _StoppingRule.of(options)
     if options.dynamic:
+        from wikigraph.compute.dynamic import dynamic_ranks  # Vertex programs take a while to import.
+
         found = dynamic_ranks(engine, graph, model, options.tolerance or 0, stop.most_rounds, checkpoint)
         return Ranking(graph, options, found.ranks, found.total, changes=[], visits=found.visits)
     ranking = _rank_in_rounds(engine, graph, model, options, checkpoint, observer)

@@ -15,7 +15,7 @@ from wikigraph.io.paths import as_list
 from wikigraph.io.syncing import SyncingFiles
 from wikigraph.options import IndexOptions, TextOptions
 from wikigraph.read.describing import files_read_with_sums
-from wikigraph.read.tables.inputs import TableInput, is_table
+from wikigraph.read.tables.given import TableInput, is_table
 from wikigraph.store import layout
 from wikigraph.store.column_files import is_column_file
 from wikigraph.store.manifest import Manifest

@@ -9,9 +9,8 @@ from wikigraph.index.contents import Contents, contents_of_wiki
 from wikigraph.options import IndexOptions, TextOptions
 from wikigraph.read.describing import describe_wiki
 from wikigraph.read.finding import WikiFiles, find_wiki_or_graph
-from wikigraph.read.graphs import load_graph
 from wikigraph.read.plan import ReadingPlan
-from wikigraph.read.tables.inputs import Table, TableInput, is_table
+from wikigraph.read.tables.given import TableInput, is_table
 from wikigraph.read.wikis import read_wiki
 from wikigraph.wiki.drops import Drop
 from wikigraph.wiki.tally import LINKS, move_links
@@ -48,6 +47,10 @@ def _read_wiki(engine: Engine, files: WikiFiles, options: IndexOptions) -> Conte
 
 
 def _read_graph(engine: Engine, sources: TableInput, options: IndexOptions, text: TextOptions) -> Contents:
+    # The readers of tables take a while to import, and a wiki needs none.
+    from wikigraph.read.graphs import load_graph
+    from wikigraph.read.tables.inputs import Table
+
     if options.namespaces is not None or options.allow_truncated or options.skip_damaged or options.as_of:
         raise UsageError(
             "`namespaces=`, `as_of=`, `allow_truncated=True` and the like are for dumps, and this is a graph"

@@ -12,7 +12,8 @@ from wikigraph.live.listing import Filtered, Listing
 from wikigraph.native.arrays import padded
 from wikigraph.options import TextOptions
 from wikigraph.read.source import compression_of
-from wikigraph.read.tables.inputs import HEAD_BYTES, PARQUET_MAGIC, Table, TableInput, read_rows
+from wikigraph.read.tables.given import TableInput
+from wikigraph.read.tables.inputs import HEAD_BYTES, PARQUET_MAGIC, Table, read_rows
 from wikigraph.read.tables.layout import Layout, find_layout, is_plain_text
 from wikigraph.read.tables.lines import Lines, constant
 from wikigraph.read.tables.rows import Rows, no_ranks

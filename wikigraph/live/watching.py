@@ -16,7 +16,7 @@ from wikigraph.live.framing import Unframing, tcp_address
 from wikigraph.live.listing import ListChange, Listing
 from wikigraph.options import TextOptions
 from wikigraph.read.directories import find_inputs
-from wikigraph.read.tables.inputs import TableInput, is_table
+from wikigraph.read.tables.given import TableInput, is_table
 from wikigraph.store.layout import is_local_index
 from wikigraph.write.destination import Destination
 from wikigraph.write.output import write

@@ -47,6 +47,11 @@ class Kept(NamedTuple):
     drop_counts: Ints
 
 
+@helper
+def _first_slot(end: int, table: Int32s) -> int:
+    return (((end * _ODD) & 0xFFFFFFFF) * len(table)) >> 32
+
+
 @kernel
 def keep_links(
     codes: Int32s, link_counts: Ints, page_codes: Int32s, table: Int32s, keep_repeats: bool, kept: Kept
@@ -62,11 +67,12 @@ def keep_links(
     for page in range(len(page_codes)):
         source = signed(page_codes[page])
         for link in range(first, first + link_counts[page]):
+            prefetch(table, _first_slot(signed(codes[unsigned(min(link + _AHEAD, len(codes) - 1))]), table))
             end = signed(codes[unsigned(link)])
             if not stays(source, end, drop_counts):
                 continue
             red += end < 0
-            slot = (((end * _ODD) & 0xFFFFFFFF) * len(table)) >> 32
+            slot = _first_slot(end, table)
             while table[unsigned(slot)] >= 0 and ends[unsigned(table[unsigned(slot)])] != end:
                 slot = (slot + 1) & (len(table) - 1)
             place = signed(table[unsigned(slot)])

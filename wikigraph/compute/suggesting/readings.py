@@ -128,8 +128,9 @@ def blurred(counts: Array, sources: Int32s, targets: Int32s) -> Floats:
 def _are_anchors(articles: Articles, owners: Ints, keys: Ints, targets: Int32s) -> Flags:
     """Whether each article has a link with this text to this target."""
     anchors = articles.anchors
-    own = _fingerprints(anchors.articles(), anchors.keys, anchors.targets)
-    return np.isin(_fingerprints(owners, keys, targets), own)
+    own = np.sort(_fingerprints(anchors.articles(), anchors.keys, anchors.targets))
+    sought = _fingerprints(owners, keys, targets)
+    return np.searchsorted(own, sought, "left") < np.searchsorted(own, sought, "right")  # `np.isin` holds the GIL.
 
 
 def _fingerprints(owners: Ints, keys: Ints, targets: Int32s) -> Ints:

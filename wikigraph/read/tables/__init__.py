@@ -1,7 +1,7 @@
 """Reads tables: edge lists, adjacency lists and ranks, as text, as Parquet or in memory.
 
-`inputs` is the way in. It finds a table's files and cuts them into splits. A split gives blocks of `rows.Rows`, and a
-job takes each block for links or for ranks.
+`inputs` is the way in. It finds the files of what was `given`, and cuts them into splits. A split gives blocks of
+`rows.Rows`, and a job takes each block for links or for ranks.
 
 How a text file is to be read is decided once, from its first lines:
 

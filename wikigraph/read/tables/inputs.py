@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from operator import methodcaller
-from typing import TYPE_CHECKING, Protocol, TypeAlias, cast
+from typing import Protocol, cast
 
 from minispark import RDD
-from minispark.fs import SUCCESS, Paths, is_data_file, is_part, open_committed
+from minispark.fs import SUCCESS, is_data_file, is_part, open_committed
 from wikigraph.engine.protocols import Engine
 from wikigraph.errors import InputError, UsageError
 from wikigraph.io.paths import as_list, reading
@@ -19,17 +19,14 @@ from wikigraph.read.kinds import OTHER_DATABASE_ADVICE, OTHER_DATABASES, FileKin
 from wikigraph.read.kinds import PARQUET_MAGIC as PARQUET_MAGIC
 from wikigraph.read.source import Source
 from wikigraph.read.tables.distributed import DistributedTable
+from wikigraph.read.tables.given import TableInput, is_table
 from wikigraph.read.tables.layout import Layout, find_layout
 from wikigraph.read.tables.rows import Rows
 from wikigraph.read.tables.text_splits import MAX_LINE_BYTES, line_too_long, plan_text_splits
 from wikigraph.store.layout import MANIFEST, is_index, is_local_index
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
 log = logging.getLogger(__name__)
 
-TableInput: TypeAlias = "Paths | pa.Table"
 HEAD_BYTES = 1 << 16
 _ADVICE = {
     FileKind.SQL_DUMP: "{name} is {kind}, and no table of rows. Give it to `index` or `linkgraph`.",
@@ -46,11 +43,6 @@ class TableSplit(Protocol):
     def size(self) -> int | None: ...
 
     def read(self, block_bytes: int) -> Iterator[Rows]: ...
-
-
-def is_table(given: object) -> bool:
-    """Whether it is an Arrow table or can become one, as a DataFrame of pandas or Polars can."""
-    return hasattr(given, "__arrow_c_stream__")
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ def _all_titles(category_mark: int, batches: list[PageLinks]) -> Strings:
 
 
 def _memberships(batches: list[PageLinks]) -> Ids:
-    marks = [batch.targets.data[batch.targets.offsets[:-1]] for batch in batches]
+    marks = [batch.targets.data.take(batch.targets.offsets[:-1]) for batch in batches]
     all_marks = concatenated(marks, np.uint8)
     return np.flatnonzero(all_marks == MEMBER).astype(np.uint32)
 

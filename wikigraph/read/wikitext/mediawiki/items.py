@@ -1,13 +1,18 @@
 """The items of some pages, as a scan leaves them. `kernels.links` says what an item is."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from wikigraph.columns.arrays import offsets_of
+from wikigraph.columns.buffer import Buffer
 from wikigraph.columns.exchange import Dictionary
 from wikigraph.columns.strings import Strings
-from wikigraph.native.arrays import Bytes, Ints
+from wikigraph.native.arrays import Ints, new_bytes
+from wikigraph.native.jit import helper, kernel
+from wikigraph.native.simd import unsigned
+from wikigraph.native.spans import copy_span
 from wikigraph.read.wikitext.mediawiki.block import TemplateUses
 from wikigraph.read.wikitext.mediawiki.kernels.links import FIRST_HANDED_BACK, TEMPLATE_ITEM
 
@@ -42,24 +47,38 @@ class PageItems:
 
     def replaced(self, places: Ints, replacements: list[list[bytes]]) -> "PageItems":
         """With any number of new items in place of each item at `places`, which are in order."""
-        new_counts = list(map(len, replacements))
-        items_for_each = np.ones(len(self.strings), np.int64)
-        items_for_each[places] = new_counts
+        new = Strings.of(chain.from_iterable(replacements))
+        new_bounds = offsets_of(list(map(len, replacements)))
+        growth = new_bounds - np.arange(len(new_bounds))  # How many more items there are after so many replacements.
+        bounds = self.bounds + growth[np.searchsorted(places, self.bounds)]
 
-        # One deletion and one insertion, since np.repeat over all items would hold the GIL.
-        lengths = np.delete(np.diff(self.strings.offsets), places)
-        insert_at = np.repeat(places - np.arange(len(places)), new_counts)
-        lengths = np.insert(lengths, insert_at, [len(item) for replacement in replacements for item in replacement])
+        old = self.strings
+        out = Buffer(new_bytes(old.size + new.size), np.zeros(len(old) + growth[-1] + 1, np.int64))
+        _splice(Buffer(old.data, old.offsets), places, Buffer(new.data, new.offsets), new_bounds, out)
+        return PageItems(Strings(*out), bounds)
 
-        strings = Strings(self._spliced(places, replacements), offsets_of(lengths))
-        return PageItems(strings, offsets_of(items_for_each)[self.bounds])
 
-    def _spliced(self, places: Ints, replacements: list[list[bytes]]) -> Bytes:
-        """The bytes of the items after the replacement. Few are replaced, so the others are copied in long runs."""
-        data, offsets = self.strings.data, self.strings.offsets
-        runs = []
-        start = 0
-        for place, replacement in zip(places.tolist(), replacements, strict=True):
-            runs += [data[start : offsets[place]], np.frombuffer(b"".join(replacement), np.uint8)]
-            start = offsets[place + 1]
-        return np.concatenate([*runs, data[start:]])
+@helper
+def _append_run(strings: Buffer, first: int, end: int, out: Buffer, count: int) -> int:
+    """Append the strings from `first` to before `end` to the `count` that `out` has. Returns their new count."""
+    start = strings.offsets[first]
+    at = out.offsets[count]
+    copy_span(strings.data, start, strings.offsets[end] - start, out.data, at)
+    for step in range(1, end - first + 1):
+        out.offsets[unsigned(count + step)] = strings.offsets[unsigned(first + step)] - start + at
+    return count + end - first
+
+
+@kernel
+def _splice(old: Buffer, places: Ints, new: Buffer, new_bounds: Ints, out: Buffer) -> None:
+    """Copy `old` to `out`, with the `new` strings from `new_bounds[k]` to the next bound in place of `places[k]`.
+
+    Invariant: all other strings keep their bytes and their order.
+    """
+    count = 0
+    first_kept = 0
+    for k in range(len(places)):
+        count = _append_run(old, first_kept, places[k], out, count)
+        count = _append_run(new, new_bounds[k], new_bounds[k + 1], out, count)
+        first_kept = places[k] + 1
+    _append_run(old, first_kept, len(old.offsets) - 1, out, count)
