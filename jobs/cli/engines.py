@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 # The most that a task needs whatever its input: one that scans bzip2.
 _MEMORY_PER_WORKER = 40 << 20
+# Fresh memory counts only where it is written to, but reused memory counts whole. That adds some 20 MB for each worker.
+_AMPLE_MEMORY_PER_WORKER = 256 << 20
 # The arguments in which jobs take the paths that they read and write.
 _PATH_ARGUMENTS = "dumps", "graph", "ranks", "files", "output"
 
@@ -65,11 +67,9 @@ def add_sizes(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
 def minispark_context(args: argparse.Namespace, executor: str = "local") -> "minispark.SparkContext":
     if args.metrics:
         _refuse_metrics_over_data(args)
-    workers = args.workers or usable_cores()
-    if args.memory:  # Each running task needs room to work in.
-        workers = max(1, min(workers, args.memory // _MEMORY_PER_WORKER))
+    master = f"{executor}[{_count_workers(args)}]"
     scratch = args.scratch or _default_scratch(args)
-    return minispark.SparkContext(f"{executor}[{workers}]", memory=args.memory, scratch=scratch, metrics=args.metrics)
+    return minispark.SparkContext(master, memory=args.memory, scratch=scratch, metrics=args.metrics)
 
 
 @contextmanager
@@ -86,7 +86,7 @@ def open_context(
         return
     if args.conf:
         raise wikigraph.UsageError("--conf passes settings to Apache Spark, so it needs --master")
-    if not mostly_waits:
+    if _has_ample_memory(args) and not mostly_waits:
         reuse_freed_memory()
     with Commit() as commit:  # If the run fails, the earlier log stays with the earlier results.
         if default_metrics and not args.metrics and "://" not in default_metrics:
@@ -117,6 +117,18 @@ def find_table(engine: "Engine", args: argparse.Namespace, kind: str) -> "Table"
     if kind == "ranks" and "graph" in args:  # In a job that reads both, --columns and --adjacency describe the graph.
         text = replace(text, columns=None, adjacency=False)
     return Table.find(engine, getattr(args, kind), kind, text)
+
+
+def _count_workers(args: argparse.Namespace) -> int:
+    workers: int = args.workers or usable_cores()
+    if args.memory:  # Each running task needs room to work in.
+        workers = max(1, min(workers, args.memory // _MEMORY_PER_WORKER))
+    return workers
+
+
+def _has_ample_memory(args: argparse.Namespace) -> bool:
+    """The default is ample, since it leaves half of the machine's memory."""
+    return not args.memory or args.memory >= _AMPLE_MEMORY_PER_WORKER * _count_workers(args)
 
 
 def _default_scratch(args: argparse.Namespace) -> Path:
