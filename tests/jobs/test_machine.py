@@ -4,9 +4,11 @@ import os
 import signal
 import subprocess
 import sys
+from argparse import Namespace
 
 import pytest
 
+from jobs.cli import engines
 from tests.reference import dump, page
 from wikigraph import sample_dump
 
@@ -95,3 +97,23 @@ def test_the_workers_of_a_killed_mapreduce_end(tmp_path):
 def test_schema_refuses_a_huge_attribute(job, tmp_path):
     (tmp_path / "d.xml").write_bytes(b'<a><page b="' + b"x" * (70 << 20) + b'"/></a>')
     assert "more than 64 MB" in job("schema", "d.xml", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("workers", "memory", "mostly_waits", "is_shared"),
+    [
+        (4, None, False, True),
+        (4, 1024 << 20, False, True),
+        (4, 1023 << 20, False, False),
+        (64, 1024 << 20, False, False),
+        (4, None, True, False),
+    ],
+)
+def test_only_a_busy_job_with_256_mb_a_worker_shares_one_heap(
+    monkeypatch, tmp_path, workers, memory, mostly_waits, is_shared
+):
+    calls = []
+    monkeypatch.setattr(engines, "reuse_freed_memory", lambda: calls.append("shared"))
+    args = Namespace(workers=workers, memory=memory, scratch=tmp_path, metrics=None, master=None, conf=[])
+    with engines.open_context(args, mostly_waits=mostly_waits):
+        assert bool(calls) == is_shared
