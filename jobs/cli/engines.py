@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 # The most that a task needs whatever its input: one that scans bzip2.
 _MEMORY_PER_WORKER = 40 << 20
-# Fresh memory counts only where it is written to, but reused memory counts whole. That adds some 20 MB for each worker.
+# A fresh buffer takes memory only where it is written to, but a reused one takes its whole size. So reusing freed
+# memory costs each worker some 20 MB, which only a worker with this much can spare.
 _AMPLE_MEMORY_PER_WORKER = 256 << 20
 # The arguments in which jobs take the paths that they read and write.
 _PATH_ARGUMENTS = "dumps", "graph", "ranks", "files", "output"
@@ -78,7 +79,8 @@ def open_context(
 ) -> Iterator["minispark.SparkContext | pyspark.SparkContext"]:
     """Apache Spark's context with --master or under spark-submit, and else minispark's.
 
-    A job keeps the memory that it has freed, to use it again. One that `mostly_waits` leaves it to other programs.
+    A job with ample memory keeps what it has freed, to use it again. A job that `mostly_waits` leaves freed memory to
+    other programs.
     """
     if spark.is_asked_for(args):
         with spark.open_context(args, _default_scratch(args)) as context:

@@ -31,7 +31,8 @@ def main(job: ModuleType | None = None, arguments: list[str] | None = None, name
     """Run `job`, by default the module that Python was started with, and exit."""
     job = job or sys.modules["__main__"]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # No job uses BLAS, whose threads spin at start-up.
-    gc.set_threshold(300_000)  # Imports make half as many objects, and to collect among them would only cost time.
+    # Imports make some 150,000 objects, nearly all of which last. So garbage collection starts only well past that.
+    gc.set_threshold(300_000)
     _exit_on_signals()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]

@@ -36,7 +36,7 @@ def matching(
     wanted_spellings = [_spellings(store, value) for value in wanted]
     unwanted_spellings = [spelling for value in unwanted for spelling in _spellings(store, value)]
     all_spellings = chain(unwanted_spellings, *wanted_spellings)
-    # A plain graph's titles may have percent codes, and these texts would get some.
+    # A plain graph's titles may have percent codes. A text that can be written with such codes is `encodable`.
     encodable = set(filter(encodings_of, all_spellings)) if store.is_of_a_plain_graph else set()
 
     def fit(titles: pa.Array) -> Flags:

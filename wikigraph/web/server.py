@@ -113,7 +113,7 @@ def _warm_up(wiki: Index, views: Views) -> None:
     with suppress(WikigraphError):
         views.overview({})
         wiki.search(_IN_NO_TITLE)
-        wiki.select(sort="title", limit=1)  # All titles are checked when they are first read.
+        wiki.select(sort="title", limit=1)  # The first sort is slow, since it checks all titles.
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

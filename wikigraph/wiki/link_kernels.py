@@ -49,6 +49,7 @@ class Kept(NamedTuple):
 
 @helper
 def _first_slot(end: int, table: Int32s) -> int:
+    """Where the search for `end` starts in the hash `table`: its 32-bit hash, scaled to the table's length."""
     return (((end * _ODD) & 0xFFFFFFFF) * len(table)) >> 32
 
 
@@ -67,7 +68,9 @@ def keep_links(
     for page in range(len(page_codes)):
         source = signed(page_codes[page])
         for link in range(first, first + link_counts[page]):
-            prefetch(table, _first_slot(signed(codes[unsigned(min(link + _AHEAD, len(codes) - 1))]), table))
+            later_link = min(link + _AHEAD, len(codes) - 1)
+            later_end = signed(codes[unsigned(later_link)])
+            prefetch(table, _first_slot(later_end, table))
             end = signed(codes[unsigned(link)])
             if not stays(source, end, drop_counts):
                 continue

@@ -130,7 +130,8 @@ def _are_anchors(articles: Articles, owners: Ints, keys: Ints, targets: Int32s) 
     anchors = articles.anchors
     own = np.sort(_fingerprints(anchors.articles(), anchors.keys, anchors.targets))
     sought = _fingerprints(owners, keys, targets)
-    return np.searchsorted(own, sought, "left") < np.searchsorted(own, sought, "right")  # `np.isin` holds the GIL.
+    # This is `np.isin(sought, own)`, which would hold the GIL.
+    return np.searchsorted(own, sought, "left") < np.searchsorted(own, sought, "right")
 
 
 def _fingerprints(owners: Ints, keys: Ints, targets: Int32s) -> Ints:

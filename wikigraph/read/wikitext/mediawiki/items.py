@@ -49,8 +49,10 @@ class PageItems:
         """With any number of new items in place of each item at `places`, which are in order."""
         new = Strings.of(chain.from_iterable(replacements))
         new_bounds = offsets_of(list(map(len, replacements)))
-        growth = new_bounds - np.arange(len(new_bounds))  # How many more items there are after so many replacements.
-        bounds = self.bounds + growth[np.searchsorted(places, self.bounds)]
+        # `growth[k]` is how many items the first k replacements add, since each takes the place of one.
+        growth = new_bounds - np.arange(len(new_bounds))
+        replacements_before_bound = np.searchsorted(places, self.bounds)
+        bounds = self.bounds + growth[replacements_before_bound]
 
         old = self.strings
         out = Buffer(new_bytes(old.size + new.size), np.zeros(len(old) + growth[-1] + 1, np.int64))
