@@ -67,7 +67,7 @@ We live on [[Earth]].
     <revision>
       <id>105</id>
       <timestamp>2026-01-01T00:00:00Z</timestamp>
-      <text xml:space="preserve">'''Mercury''' is the smallest [[planet]] and the closest to the [[Sun]]. Like the [[Moon]] it is covered in [[Impact crater|craters]] and has almost no [[atmosphere]].
+      <text xml:space="preserve">'''Mercury''' is the smallest [[planet]] and the closest to the [[Sun]]. Like the [[Moon]] it is covered in [[Impact crater|craters]] and has almost no [[atmosphere]]. The first probe to visit it was Mariner 10.
 
 [[Category:Planets]]</text>
     </revision>
@@ -105,7 +105,7 @@ It is the only place in the [[Solar System]] known to have [[life]].
     <revision>
       <id>108</id>
       <timestamp>2026-01-01T00:00:00Z</timestamp>
-      <text xml:space="preserve">'''Mars''' is the fourth [[planet]] from the [[Sun]]. It is colder than [[Earth]], and its [[water]] is mostly ice.
+      <text xml:space="preserve">'''Mars''' is the fourth [[planet]] from the [[Sun]]. It is colder than [[Earth]], and its [[water]] is mostly ice. It is named after [[Mars (god)|the god of war]].
 == Moons ==
 Its two moons are [[Phobos]] and [[Deimos]].
 
@@ -145,7 +145,7 @@ Its two moons are [[Phobos]] and [[Deimos]].
     <revision>
       <id>111</id>
       <timestamp>2026-01-01T00:00:00Z</timestamp>
-      <text xml:space="preserve">'''Uranus''' is the seventh [[planet]] from the [[Sun]], an [[ice giant]] that spins on its side. [[William Herschel]] found it with a [[telescope]] in 1781.
+      <text xml:space="preserve">'''Uranus''' is the seventh [[planet]] from the [[Sun]], an [[ice giant]] that spins on its side. [[William Herschel]] found it with a [[telescope]] in 1781. It has been visited only by Voyager 2.
 
 [[Category:Planets]]</text>
     </revision>
@@ -217,7 +217,7 @@ Its two moons are [[Phobos]] and [[Deimos]].
     <revision>
       <id>117</id>
       <timestamp>2026-01-01T00:00:00Z</timestamp>
-      <text xml:space="preserve">'''Europa''' is a moon of [[Jupiter]], a little smaller than our [[Moon]]. An ocean of [[water]] probably lies under its ice.
+      <text xml:space="preserve">'''Europa''' is one of the Galilean moons of [[Jupiter]], a little smaller than our [[Moon]]. An ocean of [[water]] probably lies under its ice.
 
 [[Category:Moons]]</text>
     </revision>
@@ -253,7 +253,7 @@ Its two moons are [[Phobos]] and [[Deimos]].
     <revision>
       <id>120</id>
       <timestamp>2026-01-01T00:00:00Z</timestamp>
-      <text xml:space="preserve">'''Triton''' circles [[Neptune]] backwards, so it was probably captured from the [[Kuiper belt]].
+      <text xml:space="preserve">'''Triton''' circles [[Neptune]] backwards, so it was probably captured from the [[Kuiper belt]]. It was photographed by Voyager 2 in 1989.
 
 [[Category:Moons]]</text>
     </revision>
@@ -505,7 +505,7 @@ Its two moons are [[Phobos]] and [[Deimos]].
     <revision>
       <id>142</id>
       <timestamp>2026-01-01T00:00:00Z</timestamp>
-      <text xml:space="preserve">A '''galaxy''' is a system of [[star]]s, gas and [[dark matter]] bound by [[gravity]]. Ours is the [[Milky Way]].
+      <text xml:space="preserve">A '''galaxy''' is a system of [[star]]s, gas and [[dark matter]] bound by [[gravity]]. Ours is the [[Milky Way]]. Thousands more were found by the Hubble Space Telescope.
 
 [[Category:Astronomy]]</text>
     </revision>
@@ -553,7 +553,7 @@ Its two moons are [[Phobos]] and [[Deimos]].
     <revision>
       <id>146</id>
       <timestamp>2026-01-01T00:00:00Z</timestamp>
-      <text xml:space="preserve">'''Apollo 11''' took people from [[Earth]] to the [[Moon]] in July 1969, a year after the film ''[[2001: A Space Odyssey]]'' had imagined a base there.
+      <text xml:space="preserve">'''Apollo 11''' took people from [[Earth]] to the [[Moon]] in July 1969, a year after the film ''[[2001: A Space Odyssey]]'' had imagined a base there. A [[Saturn V]] launched it, and [[Neil Armstrong]] led its crew.
 
 [[Category:Exploration]]</text>
     </revision>
@@ -736,6 +736,566 @@ Its two moons are [[Phobos]] and [[Deimos]].
       <id>162</id>
       <timestamp>2026-01-01T00:00:00Z</timestamp>
       <text xml:space="preserve">[[Pluto]] is listed under [[dwarf planet]]. To name a page without linking to it, write &lt;nowiki&gt;[[Like this]]&lt;/nowiki&gt;.</text>
+    </revision>
+  </page>
+  <page>
+    <title>Mercury</title>
+    <ns>0</ns>
+    <id>63</id>
+    <revision>
+      <id>163</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Mercury''' may mean:
+* [[Mercury (planet)]], the planet nearest to the Sun
+* [[Mercury (element)]], a liquid metal
+* [[Mercury (god)]], the messenger of the Roman gods
+{{Disambiguation}}</text>
+    </revision>
+  </page>
+  <page>
+    <title>Apollo</title>
+    <ns>0</ns>
+    <id>64</id>
+    <revision>
+      <id>164</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Apollo''' may mean:
+* [[Apollo (god)]], the Greek god of music
+* [[Apollo 11]], the first landing on the Moon
+* [[1862 Apollo]], an asteroid
+{{Disambiguation}}
+
+[[Category:Exploration]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Mariner 10</title>
+    <ns>0</ns>
+    <id>65</id>
+    <revision>
+      <id>165</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Mariner 10''' flew past [[Venus]] and [[Mercury]] in 1974.
+
+[[Category:Exploration]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Galilean moons</title>
+    <ns>0</ns>
+    <id>66</id>
+    <revision>
+      <id>166</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">The '''Galilean moons''' of [[Jupiter]] are [[Io]], [[Europa]], [[Ganymede]] and [[Callisto]].
+
+[[Category:Moons]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Jupiter IV</title>
+    <ns>0</ns>
+    <id>67</id>
+    <redirect title="Callisto" />
+    <revision>
+      <id>167</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">#REDIRECT [[Callisto]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Ellipse</title>
+    <ns>0</ns>
+    <id>68</id>
+    <revision>
+      <id>168</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">An '''ellipse''' is a closed curve like a stretched circle. Each planet goes round the Sun on one, and so does a comet that returns.</text>
+    </revision>
+  </page>
+  <page>
+    <title>Roman mythology</title>
+    <ns>0</ns>
+    <id>69</id>
+    <revision>
+      <id>169</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Roman mythology''' is the body of stories that [[Ancient Rome]] told of its gods. Their king was [[Jupiter (god)|Jupiter]], and [[Mars (god)|Mars]], [[Venus (goddess)|Venus]], [[Mercury (god)|Mercury]] and [[Neptune (god)|Neptune]] were among the others. Much of it came from [[Greek mythology]].
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Greek mythology</title>
+    <ns>0</ns>
+    <id>70</id>
+    <revision>
+      <id>170</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Greek mythology''' tells of [[Zeus]] and the other gods of [[Mount Olympus]], such as [[Apollo (god)|Apollo]] and [[Artemis]]. Its oldest poems are those of [[Homer]]. [[Roman mythology]] took over many of its stories.
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Ancient Rome</title>
+    <ns>0</ns>
+    <id>71</id>
+    <revision>
+      <id>171</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Ancient Rome''' grew from a town into an empire. In [[Roman mythology]], its founder was a son of [[Mars (god)|Mars]], and its greatest temple was that of [[Jupiter (god)|Jupiter]]. Its people spoke [[Latin]].
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Jupiter (god)</title>
+    <ns>0</ns>
+    <id>72</id>
+    <revision>
+      <id>172</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Jupiter''' was the god of the sky in [[Roman mythology]], and the chief god of [[Ancient Rome]]. He was a son of [[Saturn (god)|Saturn]] and a brother of [[Neptune (god)|Neptune]]. The Greeks called him [[Zeus]]. The largest planet, [[Jupiter]], has his name.
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Mars (god)</title>
+    <ns>0</ns>
+    <id>73</id>
+    <revision>
+      <id>173</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Mars''' was the god of war in [[Roman mythology]]. He loved [[Venus (goddess)|Venus]], and in [[Ancient Rome]] only [[Jupiter (god)|Jupiter]] stood higher. The [[Red Planet]] has his name.
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Venus (goddess)</title>
+    <ns>0</ns>
+    <id>74</id>
+    <revision>
+      <id>174</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Venus''' was the goddess of love in [[Roman mythology]], and the lover of [[Mars (god)|Mars]]. In [[Greek mythology]] she is Aphrodite. The poets of [[Ancient Rome]] made her an ancestor of their people.
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Mercury (god)</title>
+    <ns>0</ns>
+    <id>75</id>
+    <revision>
+      <id>175</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Mercury''' was the god of trade in [[Roman mythology]]. He was a son of [[Jupiter (god)|Jupiter]], and carried his messages. In [[Greek mythology]] he is Hermes. A planet and a metal have his name.
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Saturn (god)</title>
+    <ns>0</ns>
+    <id>76</id>
+    <revision>
+      <id>176</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Saturn''' was the god of sowing in [[Roman mythology]], and the father of [[Jupiter (god)|Jupiter]] and [[Neptune (god)|Neptune]]. [[Ancient Rome]] held his feast in December.
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Neptune (god)</title>
+    <ns>0</ns>
+    <id>77</id>
+    <revision>
+      <id>177</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Neptune''' was the god of the sea and of fresh water in [[Roman mythology]], and a son of [[Saturn (god)|Saturn]]. In [[Greek mythology]] he is Poseidon, a brother of [[Zeus]].
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Zeus</title>
+    <ns>0</ns>
+    <id>78</id>
+    <revision>
+      <id>178</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Zeus''' is the king of the gods in [[Greek mythology]]. He rules from [[Mount Olympus]], and is the father of [[Apollo (god)|Apollo]] and [[Artemis]]. In Ancient Rome he was [[Jupiter (god)|Jupiter]].
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Apollo (god)</title>
+    <ns>0</ns>
+    <id>79</id>
+    <revision>
+      <id>179</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Apollo''' is the god of music and of light in [[Greek mythology]], a son of [[Zeus]] and the twin of [[Artemis]]. In [[Homer]], his arrows bring a plague. [[Roman mythology]] kept his name.
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Artemis</title>
+    <ns>0</ns>
+    <id>80</id>
+    <revision>
+      <id>180</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Artemis''' is the goddess of the hunt in [[Greek mythology]], a daughter of [[Zeus]] and the twin of [[Apollo (god)|Apollo]]. Later poets made her a goddess of the [[Moon]].
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Mount Olympus</title>
+    <ns>0</ns>
+    <id>81</id>
+    <revision>
+      <id>181</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Mount Olympus''' is the highest mountain of Greece. In [[Greek mythology]] it is the home of [[Zeus]] and his family, as [[Homer]] tells.
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Homer</title>
+    <ns>0</ns>
+    <id>82</id>
+    <revision>
+      <id>182</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Homer''' is the name given to the poet of the ''Iliad'' and the ''Odyssey''. They are the oldest sources of [[Greek mythology]], in which [[Zeus]] and [[Apollo (god)|Apollo]] watch the war from [[Mount Olympus]].
+
+[[Category:Mythology]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Chemical element</title>
+    <ns>0</ns>
+    <id>83</id>
+    <revision>
+      <id>183</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">A '''chemical element''' is a substance whose [[atom]]s all have the same number of [[proton]]s. The [[periodic table]] lists them, from [[hydrogen]] by way of [[carbon]], [[nitrogen]] and [[oxygen]] to [[iron]] and beyond. Most are [[metal]]s.
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Atom</title>
+    <ns>0</ns>
+    <id>84</id>
+    <revision>
+      <id>184</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">An '''atom''' is the smallest piece of a [[chemical element]]. It has [[proton]]s at its centre and [[electron]]s around them. Atoms join into [[molecule]]s.
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Proton</title>
+    <ns>0</ns>
+    <id>85</id>
+    <revision>
+      <id>185</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">A '''proton''' is a particle with a positive charge at the centre of an [[atom]]. One proton and one [[electron]] make [[hydrogen]]. Their number tells the [[chemical element]].
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Electron</title>
+    <ns>0</ns>
+    <id>86</id>
+    <revision>
+      <id>186</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">An '''electron''' is a light particle with a negative charge. An [[atom]] has one for each [[proton]]. Electrons hold a [[molecule]] together, and move freely in a [[metal]].
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Molecule</title>
+    <ns>0</ns>
+    <id>87</id>
+    <revision>
+      <id>187</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">A '''molecule''' is a group of [[atom]]s that share [[electron]]s. One of [[water]] has two of hydrogen and one of [[oxygen]], and one of [[carbon dioxide]] has one of [[carbon]] and two of oxygen.
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Periodic table</title>
+    <ns>0</ns>
+    <id>88</id>
+    <revision>
+      <id>188</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">The '''periodic table''' orders the [[chemical element]]s by their number of [[proton]]s. Those in one column have as many outer [[electron]]s, and behave alike. The [[metal]]s are on its left, and helium is at its top right.
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Oxygen</title>
+    <ns>0</ns>
+    <id>89</id>
+    <revision>
+      <id>189</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Oxygen''' is the eighth [[chemical element]] of the [[periodic table]]. Its [[molecule]] has two [[atom]]s, and is a fifth of the air. It rusts [[iron]], and burns [[carbon]] to [[carbon dioxide]].
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Nitrogen</title>
+    <ns>0</ns>
+    <id>90</id>
+    <revision>
+      <id>190</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Nitrogen''' is the [[chemical element]] between [[carbon]] and [[oxygen]] in the [[periodic table]]. Its [[molecule]]s are most of the atmosphere of Earth.
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Carbon</title>
+    <ns>0</ns>
+    <id>91</id>
+    <revision>
+      <id>191</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Carbon''' is the [[chemical element]] of coal and diamond. Its [[atom]]s form long [[molecule]]s with hydrogen, [[oxygen]] and [[nitrogen]]. A little of it turns [[iron]] into steel.
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Carbon dioxide</title>
+    <ns>0</ns>
+    <id>92</id>
+    <revision>
+      <id>192</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Carbon dioxide''' is a gas whose [[molecule]] has one [[atom]] of [[carbon]] and two of [[oxygen]]. It is most of the thin air of Mars, and of the thick air of [[Venus]].
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Iron</title>
+    <ns>0</ns>
+    <id>93</id>
+    <revision>
+      <id>193</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Iron''' is a [[metal]], and by mass the commonest [[chemical element]] of Earth. With [[carbon]] it makes steel, and with [[oxygen]] and water it makes rust.
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Metal</title>
+    <ns>0</ns>
+    <id>94</id>
+    <revision>
+      <id>194</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">A '''metal''' is a [[chemical element]] whose [[atom]]s give up their outer [[electron]]s, so that it conducts heat and reflects light. [[Iron]] is one, and so is the liquid [[Mercury (element)|mercury]].
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Mercury (element)</title>
+    <ns>0</ns>
+    <id>95</id>
+    <revision>
+      <id>195</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Mercury''' is a [[chemical element]], and the only [[metal]] that is liquid in a cool room. Its [[atom]] has 80 [[proton]]s. It is named after [[Mercury (god)|a Roman god]].
+
+[[Category:Chemistry]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Rocket</title>
+    <ns>0</ns>
+    <id>96</id>
+    <revision>
+      <id>196</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">A '''rocket''' moves by throwing out hot gas, and carries its own oxygen to burn its fuel. It can lift a [[spacecraft]] into [[orbit]]. One launched [[Sputnik 1]], and the [[Saturn V]] took [[astronaut]]s to the Moon.
+
+[[Category:Spaceflight]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Spacecraft</title>
+    <ns>0</ns>
+    <id>97</id>
+    <revision>
+      <id>197</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">A '''spacecraft''' is a vehicle that a [[rocket]] sends beyond the atmosphere. Some carry [[astronaut]]s, as [[Apollo 11]] did. Others carry only instruments, as [[Sputnik 1]] and [[Cassini–Huygens]] did.
+
+[[Category:Spaceflight]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Astronaut</title>
+    <ns>0</ns>
+    <id>98</id>
+    <revision>
+      <id>198</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">An '''astronaut''' is trained to travel in a [[spacecraft]]. The first was [[Yuri Gagarin]], and the first on the Moon was [[Neil Armstrong]] of [[NASA]]. Today some live on the [[International Space Station]].
+
+[[Category:Spaceflight]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>NASA</title>
+    <ns>0</ns>
+    <id>99</id>
+    <revision>
+      <id>199</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''NASA''' is the space agency of the United States. It was founded in the [[space race]], a year after [[Sputnik 1]]. It sent [[astronaut]]s up on the [[Saturn V]], and helps to run the [[International Space Station]].
+
+[[Category:Spaceflight]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Saturn V</title>
+    <ns>0</ns>
+    <id>100</id>
+    <revision>
+      <id>200</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">The '''Saturn V''' was a [[rocket]] of three stages, which [[NASA]] had built to win the [[space race]]. It launched [[Apollo 11]] and every other [[spacecraft]] that took [[astronaut]]s to the Moon.
+
+[[Category:Spaceflight]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Sputnik 1</title>
+    <ns>0</ns>
+    <id>101</id>
+    <revision>
+      <id>201</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Sputnik 1''' was the first [[spacecraft]] to go round Earth. A Soviet [[rocket]] launched it in 1957, which began the [[space race]] and led to the founding of [[NASA]].
+
+[[Category:Spaceflight]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Yuri Gagarin</title>
+    <ns>0</ns>
+    <id>102</id>
+    <revision>
+      <id>202</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Yuri Gagarin''' was the first [[astronaut]]. In 1961 a Soviet [[rocket]] sent his [[spacecraft]] once round Earth. After [[Sputnik 1]], that was another Soviet lead in the [[space race]].
+
+[[Category:Spaceflight]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Neil Armstrong</title>
+    <ns>0</ns>
+    <id>103</id>
+    <revision>
+      <id>203</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">'''Neil Armstrong''' was an [[astronaut]] of [[NASA]]. He led [[Apollo 11]], and his step onto the [[Moon]] settled the [[space race]], eight years after the flight of [[Yuri Gagarin]].
+
+[[Category:Spaceflight]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>International Space Station</title>
+    <ns>0</ns>
+    <id>104</id>
+    <revision>
+      <id>204</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">The '''International Space Station''' is the largest [[spacecraft]] yet built. [[Rocket]]s lifted it in pieces for [[NASA]] and four other agencies, and [[astronaut]]s have lived on it since 2000.
+
+[[Category:Spaceflight]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Hubble Space Telescope</title>
+    <ns>0</ns>
+    <id>105</id>
+    <revision>
+      <id>205</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">The '''Hubble Space Telescope''' is a [[telescope]] that [[NASA]] put into orbit in 1990. [[Astronaut]]s visited the [[spacecraft]] five times to mend it.
+
+[[Category:Spaceflight]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Space Race</title>
+    <ns>0</ns>
+    <id>106</id>
+    <redirect title="Space race" />
+    <revision>
+      <id>206</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">#REDIRECT [[Space race]]</text>
+    </revision>
+  </page>
+  <page>
+    <title>Category:Mythology</title>
+    <ns>14</ns>
+    <id>107</id>
+    <revision>
+      <id>207</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">The gods of [[Greek mythology]] and [[Roman mythology]].</text>
+    </revision>
+  </page>
+  <page>
+    <title>Category:Chemistry</title>
+    <ns>14</ns>
+    <id>108</id>
+    <revision>
+      <id>208</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">The [[chemical element]]s, and what they make.</text>
+    </revision>
+  </page>
+  <page>
+    <title>Category:Spaceflight</title>
+    <ns>14</ns>
+    <id>109</id>
+    <revision>
+      <id>209</id>
+      <timestamp>2026-01-01T00:00:00Z</timestamp>
+      <text xml:space="preserve">[[Rocket]]s, and where they have been.</text>
     </revision>
   </page>
 </mediawiki>

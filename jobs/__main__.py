@@ -7,7 +7,7 @@ import sys
 from jobs.cli.running import main as run_job
 
 GROUPS = {
-    "building": ["download", "index", "attach", "measure", "map", "mentions"],
+    "building": ["download", "sample", "index", "attach", "measure", "map", "mentions"],
     "asking": [
         "explore",
         "pages",

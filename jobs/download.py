@@ -11,7 +11,6 @@ examples:
 """
 
 import argparse
-import shlex
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from minispark import usable_cores
 from wikigraph.errors import counted
 from wikigraph.native.warming import WarmUp, is_worth_warming_up, warming_up
 from wikigraph.options import DownloadOptions
+from wikigraph.shell import shell_command
 
 # For each --kind.
 _WARM_UPS: dict[str, list[WarmUp]] = {"xml": list(WarmUp), "sql": [WarmUp.INDEX], "views": []}
@@ -56,7 +56,7 @@ def run(args: argparse.Namespace, console: Console) -> None:
     lines = [f"fetched {received} in {console.lap()}; {whole_already:,} of the files were whole already"]
     if download.replaced:
         lines.append(f"replaced the run of {download.replaced.name.date}")
-    console.summary(*lines, f"next: wikigraph {_next_command(download.directory, args.kind)}")
+    console.summary(*lines, f"next: {_next_command(download.directory, args.kind)}")
     console.print(str(download.directory))
 
 
@@ -68,11 +68,11 @@ def _compiling_for_index(kind: str, sizes: list[int | None]) -> AbstractContextM
 
 def _next_command(directory: Path, kind: str) -> str:
     """For a shell. If `index` were given a directory with both XML and SQL tables, it would take the XML."""
-    quoted = shlex.quote(str(directory))
     if kind == "views":
-        return f"attach INDEX {quoted}"
+        return shell_command("attach", "INDEX", str(directory))
+    command = shell_command("index", str(directory))
     has_xml = any(directory.glob("*.xml*.bz2"))
-    return f"index {quoted}/*.gz" if kind == "sql" and has_xml else f"index {quoted}"
+    return f"{command}/*.gz" if kind == "sql" and has_xml else command
 
 
 if __name__ == "__main__":

@@ -14,14 +14,12 @@ import gc
 import logging
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-import minispark
 import wikigraph
 from jobs.cli import arguments
 from jobs.cli.console import Console
 from jobs.cli.running import main
+from wikigraph.sample import sample_index
 
 # Python's usual value. Other jobs collect seldom, but a server would keep what its failed requests held.
 _OBJECTS_BETWEEN_COLLECTIONS = 700
@@ -66,24 +64,10 @@ def run(args: argparse.Namespace, console: Console) -> None:
     old = None if args.against is None else wikigraph.Index(args.against)
     others = [wikigraph.Index(path) for path in args.missing_in]
     console.addFilter(is_for_the_terminal)
-    with _open_index(args.index, console) as wiki:
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        sys.set_int_max_str_digits(0)  # A count of chains can have any number of digits.
-        serve(wiki, old, others, args.host, args.port, announce)
-
-
-@contextmanager
-def _open_index(path: str | None, console: Console) -> Iterator["wikigraph.Index"]:
-    """The index at `path`, or else one of the sample, which lasts as long as this context."""
-    if path is not None:
-        yield wikigraph.Index(path)
-        return
-    with minispark.SparkContext() as context:
-        directory = f"{context.scratchDirectory()}/sample"
-        sample = wikigraph.Index.build(wikigraph.sample_dump(), directory, context, progress=console.progress)
-        sample.map(context=context, progress=console.progress)
-        sample.measure("bow-tie", context=context, progress=console.progress)
-        yield sample
+    wiki = wikigraph.Index(sample_index() if args.index is None else args.index)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    sys.set_int_max_str_digits(0)  # A count of chains can have any number of digits.
+    serve(wiki, old, others, args.host, args.port, announce)
 
 
 if __name__ == "__main__":

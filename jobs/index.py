@@ -23,8 +23,11 @@ import wikigraph
 from jobs.cli import arguments, engines
 from jobs.cli.console import Console
 from jobs.cli.running import main
+from minispark.fs import without_file_scheme
 from wikigraph.errors import counted
 from wikigraph.options import IndexOptions
+from wikigraph.sample import DISAMBIGUATION_TEMPLATE
+from wikigraph.shell import shell_command
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,11 +64,12 @@ def _build(args: argparse.Namespace, console: Console) -> None:
 
     if not args.dumps:
         _refuse_to_replace_a_real_index(args.output)
+        args.disambiguation = args.disambiguation or [DISAMBIGUATION_TEMPLATE]
     options = arguments.build(IndexOptions, args)
     text = arguments.build(wikigraph.TextOptions, args)
     with engines.open_engine(args, console) as engine:
         manifest = build_index(engine, args.dumps or wikigraph.sample_dump(), args.output, options, text)
-        console.summary(*_summary(manifest, args.output, console.lap()))
+        console.summary(*_summary(manifest, args.output, console.lap()), _next_step(args.output))
 
 
 def _refuse_to_replace_a_real_index(output: str) -> None:
@@ -101,6 +105,12 @@ def _summary(manifest: dict[str, Any], output: str, time: str) -> list[str]:
     if manifest["partial"]:
         lines.append(f"the dump is partial: {'; '.join(manifest['gaps'])}")
     return lines
+
+
+def _next_step(output: str) -> str:
+    if "://" in without_file_scheme(output):
+        return f"next: copy {output} to this machine, and give that copy to `wikigraph explore`"
+    return f"next: {shell_command('explore', output)}"
 
 
 def _orphans_and_dead_ends(manifest: dict[str, Any]) -> list[str]:

@@ -10,9 +10,10 @@ from unittest.mock import patch
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.dump_site import DumpSite
+from tests.dump_site import REAL_STATUS, DumpSite
 
 ROOT = Path(__file__).resolve().parent.parent
+SHARED = Path(os.environ.get("WIKIGRAPH_SHARED", ROOT.parent / "shared"))
 
 # A script's `&` leaves SIGINT ignored, and the tests of Ctrl-C would wait for ever.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -22,6 +23,11 @@ COMMON = {"deadline": None, "database": None, "suppress_health_check": list(Heal
 settings.register_profile("quick", derandomize=True, max_examples=100, **COMMON)
 settings.register_profile("long", max_examples=3000, **COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes do not go into a test's name. Those of gzip hold the time, and all workers must agree on the names."""
+    return argname if isinstance(val, bytes) else None
 
 
 def require(is_there, reason):
@@ -40,9 +46,8 @@ def kernels_read_small_dumps():
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real dumps and of other programs' answers, which is not part of the repository."""
-    path = Path(os.environ.get("WIKIGRAPH_SHARED", ROOT.parent / "shared"))
-    require((path / "data").is_dir(), "the real dumps are absent; set WIKIGRAPH_SHARED")
-    return path
+    require((SHARED / "data").is_dir(), "the real dumps are absent; set WIKIGRAPH_SHARED")
+    return SHARED
 
 
 @pytest.fixture(scope="session")
@@ -112,7 +117,7 @@ def site(shared, monkeypatch):
     """A site of dumps on loopback. No proxy of this machine's stands between."""
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
-    with DumpSite((shared / "data/downloads/enwiki-20240801-dumpstatus.json").read_text()) as running:
+    with DumpSite((shared / REAL_STATUS).read_text()) as running:
         yield running
         running.shutdown()
 

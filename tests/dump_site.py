@@ -10,6 +10,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+REAL_STATUS = "data/downloads/enwiki-20240801-dumpstatus.json"
 JOBS = {
     "page.sql": "pagetable",
     "redirect.sql": "redirecttable",

@@ -10,7 +10,6 @@ Warnings go to the `wikigraph` logger. Only the names in `__all__` are public.
 """
 
 import importlib
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wikigraph.errors import (
@@ -26,6 +25,7 @@ from wikigraph.errors import (
 )
 from wikigraph.options import TextOptions
 from wikigraph.progress import Progress
+from wikigraph.sample import sample_dump
 
 if TYPE_CHECKING:
     from wikigraph.api.hits import Hits
@@ -88,13 +88,6 @@ _MODULES = {
     "VertexProgram": "api.vertex_program",
     "write_table": "write.answers",
 }
-
-
-def sample_dump() -> Path:
-    """The bundled dump: a small wiki about the Solar System."""
-    package = Path(__file__).parent
-    in_wheel = package / "sample.xml"
-    return in_wheel if in_wheel.exists() else package.parent / "data" / "sample.xml"
 
 
 def __getattr__(name: str) -> Any:

@@ -41,6 +41,7 @@ class Console(logging.Handler):
         self.shows_progress = not quiet and sys.stderr.isatty()
         self.messages = 0
         self._bar: tqdm[NoReturn] | None = None
+        self._step = ""
         self._lap_start = time.monotonic()
         self._said: set[str] = set()
 
@@ -64,10 +65,11 @@ class Console(logging.Handler):
     def progress(self, progress: Progress) -> None:
         if not self.shows_progress:
             return
-        if self._bar is None or self._bar.desc != progress.step:
+        if self._bar is None or self._step != progress.step:
             from tqdm import tqdm
 
             self.end_progress()
+            self._step = progress.step
             self._bar = tqdm(
                 desc=progress.step,
                 total=progress.total,

@@ -7,7 +7,6 @@ Of the files with one column's name, only the one with the highest serial number
 
 import hashlib
 import json
-import os
 import re
 import shlex
 import unicodedata
@@ -18,6 +17,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from wikigraph.shell import shell_command
 from wikigraph.store import layout
 from wikigraph.store.manifest import Manifest
 from wikigraph.store.tables import open_arrow
@@ -29,10 +29,6 @@ TYPE_NAMES = {pa.int64(): "integer", pa.float64(): "float", pa.bool_(): "boolean
 _METADATA_KEY = b"wikigraph"
 _CHECKSUM_DIGITS = 32
 _FILE_NAME = re.compile(rf"added-(?P<serial>[0-9]{{4,}})-(?P<checksum>[0-9a-f]{{{_CHECKSUM_DIGITS}}})\.arrow")
-_ON_WINDOWS = os.name == "nt"
-# What a shell passes on as it is, and what a POSIX shell acts on even between double quotes.
-_PLAIN_WORD = re.compile(r"[\w./:=+-][\w./:=+~-]*")
-_SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`\\!]')
 
 
 class FileRole(StrEnum):
@@ -67,9 +63,7 @@ class AddedColumn(NamedTuple):
             job, *arguments = shlex.split(self.command)
         except ValueError:  # The file is damaged, which must not keep the index from being opened or built again.
             job, arguments = "measure", ["NAME"]
-        if index.startswith("-"):  # It would be taken for a flag.
-            index = os.path.join(os.curdir, index)
-        return " ".join(map(_as_one_word, ["wikigraph", job, index, *arguments]))
+        return shell_command(job, index, *arguments)
 
 
 @dataclass(frozen=True)
@@ -184,16 +178,6 @@ class ColumnFiles:
 
 class _NewerFormatError(Exception):
     """A later release wrote the file."""
-
-
-def _as_one_word(text: str) -> str:
-    """Double quotes are preferred, as they are the ones that the shells of Windows know too."""
-    if _ON_WINDOWS:
-        escaped = text.replace('"', '""')
-        return text if _PLAIN_WORD.fullmatch(text.replace("\\", "/")) else f'"{escaped}"'
-    if _PLAIN_WORD.fullmatch(text):
-        return text
-    return shlex.quote(text) if _SPECIAL_IN_DOUBLE_QUOTES.search(text) else f'"{text}"'
 
 
 def name_key(name: str) -> str:

@@ -3,7 +3,8 @@
 import pyarrow as pa
 
 from wikigraph.errors import NoMapError
-from wikigraph.store.column_files import AddedColumn, ColumnFile, FileRole
+from wikigraph.shell import shell_command
+from wikigraph.store.column_files import ColumnFile, FileRole
 from wikigraph.store.store import Store
 from wikigraph.store.tables import open_arrow
 
@@ -36,7 +37,7 @@ def has_map(store: Store) -> bool:
 
 def map_command(store: Store) -> str:
     """The command line that gives the index a map."""
-    return AddedColumn("topic", pa.int64(), is_attached=False, command="map").command_for(store.name)
+    return shell_command("map", store.name)
 
 
 def read_legend(store: Store) -> pa.Table:

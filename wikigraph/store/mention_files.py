@@ -9,8 +9,9 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from wikigraph.errors import NoMentionsError
+from wikigraph.shell import shell_command
 from wikigraph.store import layout
-from wikigraph.store.column_files import AddedColumn, ColumnFile
+from wikigraph.store.column_files import ColumnFile
 from wikigraph.store.store import Store
 from wikigraph.store.tables import MappedTable, open_arrow
 
@@ -80,7 +81,7 @@ def has_mentions(store: Store) -> bool:
 
 
 def mentions_command(index: str) -> str:
-    return AddedColumn(SUGGESTIONS, pa.null(), is_attached=False, command=COMMAND).command_for(index)
+    return shell_command("mentions", index, "DUMP")
 
 
 def way_to_get_mentions(store: Store) -> str:

@@ -153,5 +153,5 @@ def test_the_notice_after_a_build_is_a_command_that_runs(tmp_path, caplog):
 )
 def test_a_command_is_quoted_for_the_system(on_windows, index, command, expected):
     column = AddedColumn("depth", pa.int64(), False, command)
-    with patch("wikigraph.store.column_files._ON_WINDOWS", on_windows):
+    with patch("wikigraph.shell._ON_WINDOWS", on_windows):
         assert column.command_for(index) == f"wikigraph measure {expected}"

@@ -5,7 +5,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
@@ -13,9 +12,8 @@ import pytest
 from tests.wikigraph.web.chemistry import ODD_CATEGORY, ODD_COLUMN, ODD_MISSING
 from tests.wikigraph.web.client import DESK, PHONE, api, get, is_in_view, press, said, serving, titles
 from wikigraph import Index, sample_dump
+from wikigraph.sample import sample_directory
 from wikigraph.web.answers import Answers
-
-RECIPES = Path(__file__).parents[3] / "data/recipes"
 
 
 def add(tab, kind):
@@ -166,8 +164,8 @@ def test_the_command_line_gives_the_same_rows_in_a_shell(visit, chemistry_url, t
 
 
 def test_a_request_names_no_file_and_only_the_wikis_that_were_given(visit, tmp_path):
-    english = Index.build([sample_dump(), RECIPES / "en"], tmp_path / "en")
-    Index.build(RECIPES / "de", tmp_path / "de")
+    english = Index.build([sample_dump(), sample_directory() / "page_props.sql"], tmp_path / "en")
+    Index.build(sample_directory() / "german", tmp_path / "de")
     shutil.copytree(tmp_path / "de", tmp_path / "other")
     (tmp_path / "titles.txt").write_text("Moon\n")
     with serving(tmp_path / "en", "--missing-in", tmp_path / "de") as url:
