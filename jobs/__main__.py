@@ -1,4 +1,4 @@
-"""Lists the jobs, and runs one by name."""
+"""Lists the commands, and runs one by name."""
 
 import difflib
 import importlib
@@ -39,7 +39,17 @@ GROUPS = {
     ],
 }
 JOBS = [job for group in GROUPS.values() for job in group]
-_EXAMPLES = "index", "pages index", "pipeline", "linkgraph --help"
+_WHERE_TO_START = """\
+To start, look at the bundled sample wiki in a browser:
+  wikigraph explore
+
+Then try a real wiki:
+  wikigraph download simplewiki -o dump
+  wikigraph index dump -o simple
+  wikigraph explore simple
+
+For a command's arguments, flags and examples:
+  wikigraph COMMAND --help"""
 
 
 def main() -> None:
@@ -57,14 +67,13 @@ def main() -> None:
 
 
 def _usage() -> str:
-    lines = ["usage: wikigraph JOB [arguments]    (or: python -m jobs.JOB [arguments])"]
+    lines = ["usage: wikigraph COMMAND [arguments]    (or: python -m jobs.COMMAND [arguments])"]
     for heading, jobs in GROUPS.items():
         lines += ["", f"{heading}:"]
         for job in jobs:
             description = importlib.import_module(f"jobs.{job}").__doc__ or ""
             lines.append(f"  {job:<11} {description.splitlines()[0]}")
-    lines += ["", "examples:"]
-    lines += [f"  wikigraph {example}" for example in _EXAMPLES]
+    lines += ["", _WHERE_TO_START]
     return "\n".join(lines) + "\n"
 
 

@@ -1,7 +1,7 @@
-"""Show what an index is of and what built it, with a sentence to cite in a paper.
+"""Show which wiki an index holds and how it was built, with a sentence to cite.
 
-A source's published sum is the checksum that `download`, or a list of sums beside the
-file, gave when the index was built.
+A source's "published sum" is its checksum at the time of the build, as given by `download`
+or by a list of checksums beside the file.
 
 examples:
   wikigraph about index

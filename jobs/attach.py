@@ -1,11 +1,11 @@
-"""Add the columns of your own table to an index, or Wikimedia's page views.
+"""Add columns to an index, from your own table or from Wikimedia's page views.
 
-FILE is CSV, TSV or Parquet, with a header. One of its columns has the keys: titles, URLs,
-page ids or Wikidata items. Redirects are followed, and rows that name no page are counted.
-The other columns then behave like the index's own, and outlast a new build.
+A table is CSV, TSV or Parquet, with a header. One column names the pages, by title, URL,
+page id or Wikidata item. Redirects are followed, and rows that name no page are counted.
+The other columns then work like the index's own, and are kept when it is built again.
 
-Files of page views give the column `views`: the wiki's rows, summed over files and devices,
-with the views of redirects added to their pages. The engine's flags are for those files.
+Files of page views add the column `views`. It sums a page's views and its redirects' views
+over all files and devices. The engine's flags apply only to page views.
 
 examples:
   wikigraph attach index quality.csv
@@ -27,9 +27,14 @@ from wikigraph.options import AttachOptions, ColumnOptions, KeyedTableOptions, d
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
-    parser.add_argument("files", nargs="*", metavar="FILE", help="a table or page views, a directory of those, or -")
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="a table or a file of page views, a directory of them, or - for standard input",
+    )
     arguments.add_options(parser, ColumnOptions, "the columns")
-    arguments.add_options(parser, KeyedTableOptions, "reading the table")
+    arguments.add_options(parser, KeyedTableOptions, "reading your table")
     engines.add_minispark(parser)
 
 

@@ -1,6 +1,7 @@
-"""List the categories of an index, the largest first.
+"""List the categories of an index, largest first.
 
-`pages` counts a category's own pages, without those of its subcategories.
+The column `pages` counts a category's own pages, without those of its subcategories.
+A category must pass all filters. Within a value, A|B means "A or B".
 
 examples:
   wikigraph categories index --match planet
@@ -19,7 +20,7 @@ from wikigraph.options import CategoryOptions, declared
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
     answers.add_output(parser)
-    arguments.add_options(parser, CategoryOptions, "only the categories")
+    arguments.add_options(parser, CategoryOptions, "which categories to list")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

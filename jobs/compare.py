@@ -1,6 +1,7 @@
-"""Show who rose, fell, came and went between two rankings, the largest change first.
+"""Show which pages rose, fell, came and went between two rankings.
 
-Pages are matched by id within one wiki, by Wikidata item across wikis, and else by title.
+The largest change comes first. Pages are matched by page id within one wiki, by Wikidata
+item across wikis, and otherwise by title.
 
 examples:
   wikigraph compare index-2025 index-2026
@@ -24,12 +25,14 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name in ("old", "new"):
-        parser.add_argument(name, metavar=name.upper(), help="an index, or what pagerank wrote")
+        parser.add_argument(name, metavar=name.upper(), help=f"the {name} ranking: an index, or what `pagerank` wrote")
     answers.add_output(parser)
-    parser.add_argument("--only", choices=("rose", "fell", "came", "went"), help="only the pages that did this")
-    parser.add_argument("--old-titles", action="store_true", help="add the column old_title, for renamed pages")
+    parser.add_argument("--only", choices=("rose", "fell", "came", "went"), help="list only this kind of change")
+    parser.add_argument(
+        "--old-titles", action="store_true", help="add the column `old_title`, which shows renamed pages"
+    )
     for name in ("old", "new"):
-        parser.add_argument(f"--{name}-columns", metavar="A,B", help=f"as --columns, for {name.upper()} alone")
+        parser.add_argument(f"--{name}-columns", metavar="A,B", help=f"like --columns, but only for {name.upper()}")
     arguments.add_text_options(parser)
     engines.add_minispark(parser)
 

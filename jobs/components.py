@@ -1,4 +1,7 @@
-"""Write each page's weakly connected component, named by its smallest title.
+"""Find the weakly connected components of a graph.
+
+A page's component is all the pages that links in either direction join it to. The rows are
+`title<TAB>component`, and a component is named by its smallest title.
 
 examples:
   wikigraph components out/graph.tsv
@@ -14,7 +17,9 @@ from wikigraph.options import RankOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("graph", metavar="GRAPH", help="a file or a directory of parts")
+    parser.add_argument(
+        "graph", metavar="GRAPH", help="rows of source and target: a file, a directory of part files, or an index"
+    )
     arguments.add_output(parser, "components.tsv")
     arguments.add_options(parser, RankOptions, "resuming", "checkpoint")
     arguments.add_text_options(parser)

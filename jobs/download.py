@@ -1,6 +1,8 @@
-"""Fetch one dump of a wiki from Wikimedia, ready for `index` and `linkgraph`; or a month of page views for `attach`.
+"""Download a wiki's dump from Wikimedia, or a month of page views.
 
-It prints the directory. Run again, it goes on where it stopped. A file gets its name only when it has been checked.
+`index` and `linkgraph` read a dump, and `attach` reads page views. The command prints the
+directory that it filled. If it is interrupted, run it again to resume. A file gets its
+final name only after it has been checked.
 
 examples:
   wikigraph download simplewiki
@@ -28,10 +30,12 @@ _WARM_UPS: dict[str, list[WarmUp]] = {"xml": list(WarmUp), "sql": [WarmUp.INDEX]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("wiki", metavar="WIKI", help="as in enwiki, en or en.wikipedia.org")
-    parser.add_argument("-o", "--output", metavar="DIR", help="(default: WIKI-DATE, or pageviews-MONTH)")
-    parser.add_argument("--list", action="store_true", help="print the files and their sizes in bytes; fetch none")
-    arguments.add_options(parser, DownloadOptions, "what, and from where")
+    parser.add_argument("wiki", metavar="WIKI", help="the wiki, as in enwiki, en or en.wikipedia.org")
+    parser.add_argument(
+        "-o", "--output", metavar="DIR", help="the directory to fill (default: WIKI-DATE, or pageviews-MONTH)"
+    )
+    parser.add_argument("--list", action="store_true", help="only list the files, with their sizes in bytes")
+    arguments.add_options(parser, DownloadOptions, "what to download")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:
@@ -53,7 +57,9 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
     received = naturalsize(fetched.size)
     whole_already = len(files) - fetched.files
-    lines = [f"fetched {received} in {console.lap()}; {whole_already:,} of the files were whole already"]
+    lines = [f"fetched {received} in {console.lap()}"]
+    if whole_already:
+        lines[0] += f"; {whole_already:,} of the files were whole already"
     if download.replaced:
         lines.append(f"replaced the run of {download.replaced.name.date}")
     console.summary(*lines, f"next: {_next_command(download.directory, args.kind)}")

@@ -1,7 +1,7 @@
-"""Replay ranks a batch at a time, into a directory or as a TCP server.
+"""Replay ranks in batches for `watch`, into a directory or as a TCP server.
 
-A directory gets a part for each batch, and then _SUCCESS. A server sends all
-rows to the first client that takes them, and exits.
+A directory gets one part file for each batch, and then the file `_SUCCESS`. A server sends
+all rows to the first client that takes them, and exits.
 
 examples:
   wikigraph emit ranks/ live/ --rows 100 --interval 0.5
@@ -18,7 +18,7 @@ from wikigraph.options import ReplayOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("ranks", metavar="RANKS", help="a file or a directory of parts")
+    parser.add_argument("ranks", metavar="RANKS", help="the ranks: a file, a directory of part files, or an index")
     parser.add_argument("output", metavar="DEST", help="a directory, or tcp://HOST:PORT to listen on")
     arguments.add_options(parser, ReplayOptions, "batches")
     arguments.add_text_options(parser)

@@ -1,6 +1,7 @@
-"""Show a page's rank, its place, its link counts, and who gives it how much.
+"""Show a page's rank, place and link counts, and which pages give it its rank.
 
-With --output or --format, it writes those who give as rows.
+With --output or --format, the pages that give it rank are written as rows. With GRAPH and
+RANKS, give the same --damping, --count-repeats and flags for reading a graph as `pagerank` had.
 
 examples:
   wikigraph explain index Moon
@@ -22,9 +23,16 @@ _OF_THE_GRAPH = "count_repeats", "weights", "where", "undirected", "reverse"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_ranked_graph(parser)
-    parser.add_argument("title", metavar="TITLE")
-    arguments.add_options(parser, RankOptions, "how RANKS were made", "damping", *_OF_THE_GRAPH)
-    parser.add_argument("--top", type=arguments.count, default=10, metavar="N", help="givers to show (default: 10)")
+    parser.add_argument("title", metavar="TITLE", help="the page to explain")
+    arguments.add_options(parser, RankOptions, "how RANKS were made", "damping", "count_repeats")
+    arguments.add_graph_options(parser)
+    parser.add_argument(
+        "--top",
+        type=arguments.count,
+        default=10,
+        metavar="N",
+        help="how many of the pages that give it rank to show (default: 10)",
+    )
     answers.add_output(parser, None)
     arguments.add_text_options(parser)
     engines.add_arguments(parser)

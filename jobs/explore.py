@@ -1,6 +1,7 @@
 """Explore an index in a browser: search, pages, categories, paths, lists and the map.
 
-It prints its address, and serves until Ctrl-C. It changes nothing, and fetches nothing from elsewhere.
+The command prints its address, and serves until you press Ctrl-C. It changes nothing in
+the index, and fetches nothing from other sites.
 
 examples:
   wikigraph explore
@@ -26,22 +27,29 @@ _OBJECTS_BETWEEN_COLLECTIONS = 700
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("index", nargs="?", metavar="INDEX", help="what `wikigraph index` wrote (default: the sample)")
-    parser.add_argument("--against", metavar="OLD_INDEX", help="also show who rose and fell since this one")
+    parser.add_argument("index", nargs="?", metavar="INDEX", help="the index's directory (default: the bundled sample)")
+    parser.add_argument(
+        "--against", metavar="OLD_INDEX", help="also show which pages rose and fell since this older index"
+    )
     parser.add_argument(
         "--missing-in",
         action="append",
         default=[],
         metavar="OTHER_INDEX",
-        help="offer a filter for the pages that this other wiki lacks. It can be given several times",
+        help="offer a filter for the pages that this other wiki lacks; can be repeated",
     )
     parser.add_argument(
-        "--port", type=arguments.count, metavar="N", help="0 takes any (default: 8765, or any if that is taken)"
+        "--port",
+        type=arguments.count,
+        metavar="N",
+        help="the port, or 0 for any free one (default: 8765, or any if that is taken)",
     )
     parser.add_argument(
-        "--host", default="127.0.0.1", help="the address to listen on (default: %(default)s, this machine alone)"
+        "--host",
+        default="127.0.0.1",
+        help="the address to listen on (default: %(default)s, which only this machine can reach)",
     )
-    parser.add_argument("--no-browser", action="store_true", help="do not open one")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

@@ -1,4 +1,4 @@
-"""Print the lines that hold a word, as a substring and in that case.
+"""Print the lines of files that contain a word.
 
 examples:
   wikigraph grep moon graph.tsv
@@ -14,8 +14,8 @@ from jobs.cli.running import main
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("word", metavar="WORD")
-    parser.add_argument("--count", action="store_true", help="print only how many lines there are")
+    parser.add_argument("word", metavar="WORD", help="the text to find, also inside longer words. Case matters")
+    parser.add_argument("--count", action="store_true", help="print only the number of such lines")
     classic.add_files(parser)
 
 

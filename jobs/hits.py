@@ -1,6 +1,7 @@
-"""Score each title as a hub and as an authority, a row `title<TAB>hub<TAB>authority` for each.
+"""Score each page of a graph as a hub and as an authority (HITS).
 
-A good authority is linked to by good hubs, and a good hub links to good authorities. Each score sums to 1.
+The rows are `title<TAB>hub<TAB>authority`. Good hubs link to good authorities, and good
+authorities are linked to by good hubs. Each of the two scores sums to 1.
 
 examples:
   wikigraph hits graph.tsv
@@ -17,9 +18,15 @@ from wikigraph.errors import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("graph", nargs="+", metavar="GRAPH", help="an index; or a file, a directory of parts, or -")
+    parser.add_argument(
+        "graph",
+        nargs="+",
+        metavar="GRAPH",
+        help="rows of source and target: a file, a directory of part files, an index, or - for standard input",
+    )
     arguments.add_output(parser, "hits.tsv")
-    arguments.add_options(parser, wikigraph.Hits, "scores")
+    arguments.add_options(parser, wikigraph.Hits, "scores", besides=arguments.GRAPH_OPTIONS)
+    arguments.add_graph_options(parser)
     arguments.add_text_options(parser)
     engines.add_arguments(parser)
 

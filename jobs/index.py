@@ -1,10 +1,11 @@
-"""Read a wiki once, and store it so that every later question is answered at once.
+"""Read a wiki once and build an index, from which other commands answer quickly.
 
-Every article is a page, also one with no links. Links follow the MediaWiki rules,
-and ranks are standard PageRank with a mean of 1.
+Every article becomes a page, even one with no links. Links follow MediaWiki's rules, and
+ranks are standard PageRank with a mean of 1.
 
-An orphan is a page that no page of the index links to. A dead end links to no page of
-the index, but may have red links. From XML, links that templates make are not seen.
+The summary counts orphans, which no page of the index links to, and dead ends, which link
+to no page of the index but may link to missing pages. Links made by templates are not
+seen in an XML dump.
 
 examples:
   wikigraph index
@@ -25,22 +26,30 @@ from jobs.cli.console import Console
 from jobs.cli.running import main
 from minispark.fs import without_file_scheme
 from wikigraph.errors import counted
-from wikigraph.options import IndexOptions
+from wikigraph.options import IndexOptions, WeightOptions
 from wikigraph.sample import DISAMBIGUATION_TEMPLATE
 from wikigraph.shell import shell_command
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "dumps", nargs="*", metavar="SOURCE", help="dumps, a directory of them, or a graph (default: the sample)"
+        "dumps",
+        nargs="*",
+        metavar="SOURCE",
+        help="XML or SQL dumps, a directory of them, or a graph (default: the bundled sample)",
     )
-    parser.add_argument("-o", "--output", default="index", metavar="DIR", help="(default: %(default)s)")
+    parser.add_argument(
+        "-o", "--output", default="index", metavar="DIR", help="the directory to write (default: %(default)s)"
+    )
     parser.add_argument(
         "--verify",
         action="store_true",
-        help="build nothing, but check the index SOURCE for damage, which can make answers wrong",
+        help="build nothing, and check the index SOURCE for damage that could make answers wrong",
     )
-    arguments.add_options(parser, IndexOptions, "the index")
+    in_other_groups = [*arguments.DAMAGE_OPTIONS, *arguments.GRAPH_OPTIONS]
+    arguments.add_options(parser, IndexOptions, "the index", besides=in_other_groups)
+    arguments.add_damage_options(parser)
+    arguments.add_graph_options(parser, WeightOptions)
     arguments.add_text_options(parser)
     engines.add_arguments(parser)
 

@@ -1,4 +1,4 @@
-"""Count the lines of files. A last line without a newline counts.
+"""Count the lines of files, including a last line that has no newline.
 
 examples:
   wikigraph linecount graph.tsv ranks/

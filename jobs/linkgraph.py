@@ -1,4 +1,4 @@
-"""Write the links of a MediaWiki XML dump, a row `source<TAB>target` for each.
+"""Write the links of a wiki's dump, one row `source<TAB>target` for each link.
 
 The rows come in the dump's order, from each page's newest revision.
 
@@ -20,10 +20,14 @@ from wikigraph.wiki.drops import Drop
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "dumps", nargs="+", metavar="DUMP", help="a file, plain or compressed; a directory of parts; or -"
+        "dumps",
+        nargs="+",
+        metavar="DUMP",
+        help="a MediaWiki XML dump or SQL table (plain or compressed), a directory of them, or - for standard input",
     )
     arguments.add_output(parser, "graph.tsv", of_links=True)
-    arguments.add_options(parser, wikigraph.LinkGraph, "links")
+    arguments.add_options(parser, wikigraph.LinkGraph, "extracting links", besides=arguments.DAMAGE_OPTIONS)
+    arguments.add_damage_options(parser)
     engines.add_arguments(parser)
 
 

@@ -1,7 +1,8 @@
-"""List the links whose two ends pass all filters, as `source, target`, and `weight` if the index has weights.
+"""List the links of an index, or only the links among some of its pages.
 
-The filters are those of `pages`. The links of the highest pages come first.
-GraphML, for Gephi and the like, also has every page that passes, with its columns.
+A link is listed if both of its pages pass all filters. The columns are `source`, `target`
+and, if the index has weights, `weight`. The links of the highest-ranked pages come first.
+GraphML, for programs such as Gephi, also has every page that passes, with its columns.
 
 examples:
   wikigraph links index -o links.parquet
@@ -16,13 +17,12 @@ from jobs.cli import answers, arguments
 from jobs.cli.console import Console, place
 from jobs.cli.running import main
 from wikigraph.errors import counted
-from wikigraph.options import PageOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
     answers.add_output(parser, of_links=True)
-    arguments.add_options(parser, PageOptions, "only the links among the pages")
+    arguments.add_filters(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

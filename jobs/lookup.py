@@ -1,8 +1,9 @@
-"""Put each row's page and rank beside your own table.
+"""Find the page that each row of your own table names, and add its rank to the row.
 
-FILE is CSV, TSV or Parquet with a header, or a .txt file with a key a line. A key is a title,
-a URL, a page id or a Wikidata item. Redirects are followed. Every row comes out, in order, and
-its column `matched` says how it found its page: title, redirect, id, item, loose, or none.
+FILE is CSV, TSV or Parquet with a header, or a .txt file with one key a line. A key is a
+title, a URL, a page id or a Wikidata item. Redirects are followed. Every row is written, in
+order. The column `matched` says how its page was found: title, redirect, id, item, loose
+or none.
 
 examples:
   wikigraph lookup index titles.txt
@@ -17,14 +18,15 @@ from jobs.cli import answers, arguments
 from jobs.cli.console import Console
 from jobs.cli.running import main
 from wikigraph.io.paths import as_list
-from wikigraph.options import LookupOptions, declared
+from wikigraph.options import KeyedTableOptions, LookupOptions, declared
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
-    parser.add_argument("file", metavar="FILE", help="a table, a list of keys, or -")
+    parser.add_argument("file", metavar="FILE", help="a table, a list of keys, or - for standard input")
     answers.add_output(parser)
-    arguments.add_options(parser, LookupOptions, "the keys and the columns")
+    arguments.add_options(parser, LookupOptions, "looking up", besides=declared(KeyedTableOptions))
+    arguments.add_options(parser, KeyedTableOptions, "reading your table")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

@@ -1,7 +1,7 @@
-"""Find the topics of an index, and a place on a map for each page.
+"""Group an index's pages into topics, and give each page a place on a map.
 
-It adds the columns topic, subtopic, x and y. `topics` then lists the topics,
-and `explore` shows the map. A new build drops them.
+The command adds the columns topic, subtopic, x and y. Then `topics` lists the topics, and
+`explore` shows the map. Building the index again removes the columns.
 
 examples:
   wikigraph map index
@@ -22,8 +22,10 @@ from wikigraph.options import MapOptions
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", help="also draw the map there, as a .png or .svg poster")
-    parser.add_argument("--keep", action="store_true", help="with -o, draw the map that the index has, and make none")
+    parser.add_argument("-o", "--output", metavar="FILE", help="also draw the map as a .png or .svg poster")
+    parser.add_argument(
+        "--keep", action="store_true", help="with -o, draw the index's existing map instead of making another"
+    )
     arguments.add_options(parser, MapOptions, "the topics")
     engines.add_sizes(parser)
 

@@ -1,6 +1,7 @@
-"""Count letters, or find a word, by MapReduce with a process for each split.
+"""Count letters or find a word with MapReduce, using a process for each split of a file.
 
-Writes mr-0.itm and on, and the result mr.rst, in the working directory.
+The processes write mr-0.itm, mr-1.itm and so on into the working directory. The result
+goes to mr.rst.
 
 examples:
   wikigraph mapreduce counter book.txt 4
@@ -27,10 +28,19 @@ _OUTPUT_NAME = re.compile(r"mr(\.rst|-\d+\.itm)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("task", choices=["counter", "finder"], help="count A to Z, or find the lines with a whole WORD")
-    parser.add_argument("file", metavar="FILE")
-    parser.add_argument("splits", type=arguments.positive_count, metavar="SPLITS", help=f"1 to {MAX_SPLITS}")
-    parser.add_argument("word", nargs="?", metavar="WORD")
+    parser.add_argument(
+        "task",
+        choices=["counter", "finder"],
+        help="counter counts the letters A to Z, and finder finds the lines that have WORD as a whole word",
+    )
+    parser.add_argument("file", metavar="FILE", help="an uncompressed UTF-8 text file")
+    parser.add_argument(
+        "splits",
+        type=arguments.positive_count,
+        metavar="SPLITS",
+        help=f"how many pieces to cut the file into, from 1 to {MAX_SPLITS}",
+    )
+    parser.add_argument("word", nargs="?", metavar="WORD", help="the word that finder looks for")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

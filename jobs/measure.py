@@ -1,6 +1,6 @@
-"""Compute measures on an index's links, and add them to it as columns.
+"""Compute measures of an index's pages from their links, and add them as columns.
 
-The columns then behave like the index's own. A new build drops them.
+The columns then work like the index's own. Building the index again removes them.
 
 examples:
   wikigraph measure index cheirank hits
@@ -9,6 +9,7 @@ examples:
 """
 
 import argparse
+import textwrap
 
 import wikigraph
 from jobs.cli import answers, engines
@@ -20,17 +21,25 @@ from wikigraph.compute.measures import MEASURES
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
-    measures = ". ".join(f"{measure.name}: {measure.description}" for measure in MEASURES.values())
-    parser.add_argument("names", nargs="+", metavar="NAME", help=measures.replace("%", "%%"))
+    parser.add_argument("names", nargs="+", metavar="NAME", help="a measure to compute")
+    parser.add_argument_group("measures", _list_measures())
     parser.add_argument(
         "--from",
         dest="from_titles",
         action="append",
         default=[],
         metavar="TITLE",
-        help="the page from which depth counts. Repeat it to count from the nearest of several",
+        help="the page from which depth is counted. If it is repeated, the nearest page counts",
     )
     engines.add_arguments(parser)
+
+
+def _list_measures() -> str:
+    entries = [
+        textwrap.fill(measure.description, 90, initial_indent=f"  {measure.name:<10}", subsequent_indent=12 * " ")
+        for measure in MEASURES.values()
+    ]
+    return "\n".join(["NAME is one of these:", "", *entries])
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

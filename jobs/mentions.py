@@ -1,8 +1,8 @@
-"""Find where articles name others without linking to them.
+"""Find where articles mention other pages without linking to them.
 
-It reads the wiki's XML again, learns from its links what its editors would link, and
-stores the suggestions in the index. `suggest` and `explore` then show them, and `sql`
-gains the tables suggestions and anchors. A new build drops them.
+The command reads the wiki's XML again, learns from its links what its editors would link,
+and stores suggestions in the index. `suggest` and `explore` show them, and `sql` gains the
+tables suggestions and anchors. Building the index again removes them.
 
 examples:
   wikigraph mentions index kwwiki-latest-pages-articles.xml.bz2
@@ -23,7 +23,7 @@ from wikigraph.options.suggesting import DEFAULT_MIN_SCORE
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
     parser.add_argument("dumps", nargs="+", metavar="DUMP", help="the wiki's XML dump, its parts, or their directory")
-    arguments.add_options(parser, MentionOptions, "the dump")
+    arguments.add_options(parser, MentionOptions, "damaged dumps")
     engines.add_arguments(parser)
 
 

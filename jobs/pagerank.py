@@ -1,7 +1,7 @@
-"""Rank the titles of a graph, a row `title<TAB>rank` for each.
+"""Compute the PageRank of a graph, and write one row `title<TAB>rank` for each page.
 
-Every page starts at 1. In each round it gives rank / neighbours to each of its
-distinct neighbours, and its new rank is 0.15 + 0.85 x what it got.
+Every page starts with rank 1. In each round, a page divides its rank evenly among the
+distinct pages that it links to. Its new rank is 0.15 + 0.85 x what it received.
 
 examples:
   wikigraph pagerank graph.tsv
@@ -22,11 +22,15 @@ from wikigraph.options import PublishOptions
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "graph", nargs="+", metavar="GRAPH", help="rows of source and target: a file, a directory of parts, or -"
+        "graph",
+        nargs="+",
+        metavar="GRAPH",
+        help="rows of source and target: a file, a directory of part files, an index, or - for standard input",
     )
     arguments.add_output(parser, "ranks/")
-    arguments.add_options(parser, wikigraph.PageRank, "ranks")
-    arguments.add_options(parser, PublishOptions, "publishing")
+    arguments.add_graph_options(parser)
+    arguments.add_options(parser, wikigraph.PageRank, "ranking", besides=arguments.GRAPH_OPTIONS)
+    arguments.add_options(parser, PublishOptions, "following a run")
     arguments.add_text_options(parser)
     engines.add_arguments(parser)
 

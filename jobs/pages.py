@@ -1,8 +1,6 @@
 """List the pages of an index, highest rank first.
 
-A page must pass all filters, and a filter can be given several times.
-Within a value, A|B means "or". Put quotes around a value that has |, < or >.
-A rank of 40 is 40 times that of the average page.
+A rank of 40 is 40 times the rank of the average page.
 
 examples:
   wikigraph pages index
@@ -18,7 +16,6 @@ import wikigraph
 from jobs.cli import answers, arguments
 from jobs.cli.console import Console
 from jobs.cli.running import main
-from wikigraph.options import PageOptions
 
 _MAIN_COLUMNS = "place", "title", "rank", "links_in", "links_out"
 
@@ -30,11 +27,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--sort",
         default="rank",
         metavar="COLUMN",
-        help="ranks, counts and added numbers go down, others up (default: rank)",
+        help="the column to sort by. Ranks, counts and added numbers descend, and other columns ascend (default: rank)",
     )
     parser.add_argument("--reverse", action="store_true", help="sort the other way")
-    parser.add_argument("--columns", metavar="A,B", help="(default: on a terminal the main and added ones, else all)")
-    arguments.add_options(parser, PageOptions, "only the pages")
+    parser.add_argument(
+        "--columns",
+        metavar="A,B",
+        help="the columns to show (default: the main and added ones on a terminal, otherwise all)",
+    )
+    arguments.add_filters(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

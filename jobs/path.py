@@ -1,7 +1,7 @@
-"""Print a shortest chain of links between two pages, a title a line.
+"""Print a shortest chain of links from one page to another, one title a line.
 
-It is the first that --all prints: on an index, the one whose weakest page ranks highest.
-The status is 1 if there is none.
+Of several shortest chains, it prints the first that --all would. On an index, that is the
+chain whose lowest-ranked page ranks highest. The exit status is 1 if there is no chain.
 
 examples:
   wikigraph path index "Apollo 11" Neptune
@@ -31,11 +31,13 @@ _MOST_CHAINS = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("graph", metavar="GRAPH", help="an index; or a file or a directory of parts")
-    parser.add_argument("origin", metavar="FROM")
-    parser.add_argument("goal", metavar="TO")
-    parser.add_argument("--all", action="store_true", help="every shortest chain, one a line with tabs")
-    parser.add_argument("--count", action="store_true", help="only how many shortest chains there are")
+    parser.add_argument("graph", metavar="GRAPH", help="an index, or a graph as a file or a directory of part files")
+    parser.add_argument("origin", metavar="FROM", help="the page to start from")
+    parser.add_argument("goal", metavar="TO", help="the page to reach")
+    parser.add_argument(
+        "--all", action="store_true", help="print every shortest chain, one a line, with tabs between titles"
+    )
+    parser.add_argument("--count", action="store_true", help="print only the number of shortest chains")
     answers.add_output(parser, f"{_MOST_CHAINS} chains, with --all")
     arguments.add_text_options(parser)
     engines.add_arguments(parser)

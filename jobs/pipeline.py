@@ -1,6 +1,7 @@
-"""Run linkgraph, pagerank and the list in one go.
+"""Run the course's three steps at once: `linkgraph`, `pagerank` and `watch --once`.
 
-Writes graph.tsv, ranks/, important.tsv, report.html and metrics.log into a directory.
+The command writes graph.tsv, ranks/, important.tsv, report.html and metrics.log into one
+directory. Its graph has two columns, so it refuses --labels, --weights and --where.
 
 examples:
   wikigraph pipeline
@@ -19,11 +20,17 @@ from wikigraph.options import LinkOptions, ListOptions, PublishOptions, RankOpti
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("dumps", nargs="*", metavar="DUMP", help="as for linkgraph (default: the bundled sample)")
-    parser.add_argument("-o", "--output", default="out/", metavar="DIR", help="the directory (default: %(default)s)")
-    arguments.add_options(parser, LinkOptions, "links")
-    arguments.add_options(parser, RankOptions, "ranks")
-    arguments.add_options(parser, PublishOptions, "publishing")
+    parser.add_argument(
+        "dumps", nargs="*", metavar="DUMP", help="a dump, as for `linkgraph` (default: the bundled sample)"
+    )
+    parser.add_argument(
+        "-o", "--output", default="out/", metavar="DIR", help="the directory to write (default: %(default)s)"
+    )
+    arguments.add_options(parser, LinkOptions, "extracting links", besides=arguments.DAMAGE_OPTIONS)
+    arguments.add_damage_options(parser)
+    arguments.add_graph_options(parser)
+    arguments.add_options(parser, RankOptions, "ranking", besides=arguments.GRAPH_OPTIONS)
+    arguments.add_options(parser, PublishOptions, "following a run")
     arguments.add_options(parser, ListOptions, "the list")
     engines.add_arguments(parser)
 

@@ -1,4 +1,4 @@
-"""List the pages that are most like one page, by the links that they share.
+"""List the pages that are most like a given page, judged by the links that they share.
 
 examples:
   wikigraph related index Moon
@@ -16,7 +16,7 @@ _DEFAULT_LIMIT = 20
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
-    parser.add_argument("title", metavar="TITLE")
+    parser.add_argument("title", metavar="TITLE", help="the given page")
     answers.add_output(parser, str(_DEFAULT_LIMIT))
 
 

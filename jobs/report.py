@@ -19,7 +19,13 @@ from wikigraph.options import ListOptions
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_ranked_graph(parser)
-    parser.add_argument("-o", "--output", default="report.html", metavar="FILE", help="or - (default: %(default)s)")
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="report.html",
+        metavar="FILE",
+        help="the file to write, or - for standard output (default: %(default)s)",
+    )
     arguments.add_options(parser, ListOptions, "the list")
     arguments.add_text_options(parser)
     engines.add_arguments(parser)

@@ -1,6 +1,6 @@
-"""Write out the bundled sample wiki, on which the manual's examples run.
+"""Write the bundled sample wiki, which the manual's examples use.
 
-The sample is a dump of some ninety pages. With it come a month of page views, two tables
+The sample is a dump of some ninety pages. It comes with a month of page views, two tables
 such as a user might have, and a German wiki of four pages. It needs no network.
 
 examples:
@@ -20,7 +20,7 @@ from wikigraph.shell import shell_command
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "-o", "--output", default="skywiki", metavar="DIR", help="where the files go (default: %(default)s)"
+        "-o", "--output", default="skywiki", metavar="DIR", help="the directory to write (default: %(default)s)"
     )
 
 

@@ -15,8 +15,10 @@ log = logging.getLogger("wikigraph")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("dump", metavar="DUMP", help="an XML file, plain or compressed, or -")
-    parser.add_argument("--row-tag", default="page", metavar="TAG", help="the element that is a row (default: page)")
+    parser.add_argument("dump", metavar="DUMP", help="a plain or compressed XML file, or - for standard input")
+    parser.add_argument(
+        "--row-tag", default="page", metavar="TAG", help="the XML element that counts as a row (default: page)"
+    )
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

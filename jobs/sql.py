@@ -1,14 +1,14 @@
-"""Answer a query in DuckDB's SQL over the tables of an index.
+"""Run a query in DuckDB's SQL on the tables of an index.
 
-  pages(title, rank, ...)           the page table, with its added columns
-  links(source, target)             with weight, if the links have one
+  pages(title, rank, ...)           every page, with any added columns
+  links(source, target)             also weight, if the links have weights
   red_links(source, target)         the links to missing pages
-  redirects(title, target, page)    page is where a redirect ends, or null
+  redirects(title, target, page)    page is where the redirect ends, or null
   categories(page, category)
   subcategories(category, parent)
 
-A title is compared exactly, as in 'Solar System'. A query may also read
-your own files, as in: from 'list.csv'.
+Titles must be spelled exactly, as in 'Solar System'. A query can also read your own
+files, as in `from 'list.csv'`.
 
 examples:
   wikigraph sql index "describe pages"
@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=others.metavar,
         help=others.help,
     )
-    arguments.add_options(parser, QueryOptions, "engine", "memory", "workers", "scratch")
+    arguments.add_options(parser, QueryOptions, "DuckDB", "memory", "workers", "scratch")
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

@@ -1,12 +1,12 @@
-"""List the links that are missing, the best first.
+"""List the links that `mentions` suggests adding, best first.
 
-A row says that the page `source` has `text` in the sentence `context`, and could link it
-to `target`. `score` is the chance that this wiki's editors would make the link.
-`wikigraph mentions` must have run first. The filters are those of `pages`.
+A row says that the page `source` has `text` in the sentence `context`, and could link that
+text to `target`. `score` is the chance that this wiki's editors would make the link.
+The filters choose the source pages. Run `wikigraph mentions` first.
 
 examples:
-  wikigraph suggest index --from Truru --details
-  wikigraph suggest index --to Truru --min-score 0.8
+  wikigraph suggest index --from Moon --details
+  wikigraph suggest index --to Moon --min-score 0.8
   wikigraph suggest index --incoming --orphans --min-score 0 --each 1
 """
 
@@ -16,14 +16,14 @@ import wikigraph
 from jobs.cli import answers, arguments
 from jobs.cli.console import Console
 from jobs.cli.running import main
-from wikigraph.options import PageOptions, SuggestOptions, declared
+from wikigraph.options import SuggestOptions, declared
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
     answers.add_output(parser)
     arguments.add_options(parser, SuggestOptions, "the suggestions")
-    arguments.add_options(parser, PageOptions, "only from the pages, or with --incoming to the pages")
+    arguments.add_filters(parser)
 
 
 def run(args: argparse.Namespace, console: Console) -> None:

@@ -1,7 +1,8 @@
-"""Join the first half of the files with the rest, and add up a column.
+"""Join two sets of files on one column, and add up another column.
 
-Prints `key<TAB>sum` for each two rows with one key, in the first half's order.
-Columns are split on white space and counted from 0.
+The first half of the files is joined with the rest. For each pair of rows with the same key,
+the command prints `key<TAB>sum`, in the order of the first half. Columns are split on white
+space and counted from 0.
 
 examples:
   wikigraph sumjoin 0 1 left.txt right.txt

@@ -1,6 +1,6 @@
-"""List the topics that `map` found, the largest first.
+"""List the topics that `map` found, largest first.
 
-`rank` is the sum of the ranks of a topic's pages, and `top_pages` are its highest.
+The column `rank` sums the ranks of a topic's pages, and `top_pages` names the highest.
 
 examples:
   wikigraph topics index
@@ -18,7 +18,9 @@ from jobs.cli.running import main
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     answers.add_index(parser)
-    parser.add_argument("--topic", type=arguments.positive_count, metavar="N", help="list the subtopics of this one")
+    parser.add_argument(
+        "--topic", type=arguments.positive_count, metavar="N", help="list the subtopics of topic number N"
+    )
     answers.add_output(parser)
 
 

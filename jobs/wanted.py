@@ -1,4 +1,4 @@
-"""List the pages that a wiki lacks, the most linked first.
+"""List the pages that a wiki links to but lacks, most linked first.
 
 examples:
   wikigraph wanted index

@@ -1,7 +1,7 @@
-"""Keep the list of the pages whose rank is above a threshold, highest first.
+"""Follow changing ranks, and keep a list of the pages above a threshold.
 
-The list is replaced by rename. Whatever happens to the directory's files, it
-settles to what a fresh --once would give.
+The list has the highest rank first, and a rename replaces it in one step. However the
+files in SOURCE change, the list ends up as a fresh run with --once would write it.
 
 examples:
   wikigraph watch ranks/
@@ -25,20 +25,28 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("ranks", metavar="SOURCE", help="a directory, which need not exist yet, or tcp://HOST:PORT")
     parser.add_argument(
-        "-o", "--output", default="important.tsv", metavar="FILE", help="the list (default: %(default)s)"
+        "ranks", metavar="SOURCE", help="a directory of ranks, which need not exist yet, or tcp://HOST:PORT"
     )
-    arguments.add_format(parser)
-    arguments.add_options(parser, wikigraph.RankList, "the list")
-    parser.add_argument("--once", action="store_true", help="take what is there and exit; SOURCE may then be a file")
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="important.tsv",
+        metavar="FILE",
+        help="the file that holds the list (default: %(default)s)",
+    )
+    group = arguments.add_options(parser, wikigraph.RankList, "the list")
+    arguments.add_format(group)
+    parser.add_argument("--once", action="store_true", help="read the ranks once and exit. SOURCE may then be a file")
     parser.add_argument(
         "--until-done",
         action="store_true",
-        help="exit once _SUCCESS is there and all is read, or the sender has finished",
+        help="exit when SOURCE has a file `_SUCCESS` and everything is read, or when the TCP sender has finished",
     )
     parser.add_argument(
-        "--poll", action="store_true", help="for file systems that send no events, such as network mounts"
+        "--poll",
+        action="store_true",
+        help="look for changes five times a second, for file systems that send no events, such as network mounts",
     )
     arguments.add_text_options(parser)
     engines.add_arguments(parser)

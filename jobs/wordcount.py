@@ -1,4 +1,6 @@
-"""Count words, split on white space: the most frequent first, then by word.
+"""Count the words of files, and print the most frequent first.
+
+Words are split on white space. Words with the same count are sorted by their text.
 
 examples:
   wikigraph wordcount book.txt --top 20

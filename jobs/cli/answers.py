@@ -20,16 +20,18 @@ _ROWS_ON_A_TERMINAL = 20
 
 
 def add_index(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("index", metavar="INDEX", help="a directory that `wikigraph index` wrote")
+    parser.add_argument("index", metavar="INDEX", help="the index's directory")
 
 
 def add_output(
     parser: argparse.ArgumentParser, limit: str | None = "20 on a terminal, otherwise all", *, of_links: bool = False
 ) -> None:
     """Adds --output and --format. Unless `limit` is None, it also adds --limit, whose default that text describes."""
-    arguments.add_answer_output(parser, of_links=of_links)
+    group = arguments.add_answer_output(parser, of_links=of_links)
     if limit:
-        parser.add_argument("--limit", type=arguments.count, metavar="N", help=f"rows to give (default: {limit})")
+        group.add_argument(
+            "--limit", type=arguments.count, metavar="N", help=f"the most rows to write (default: {limit})"
+        )
 
 
 def is_plain(args: argparse.Namespace) -> bool:

@@ -2,13 +2,22 @@
 
 import argparse
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from jobs.cli.parser import Setting, YesOrNo
 from minispark.resources import parse_size
-from wikigraph.options import FormatOptions, Option, Options, TextOptions, declared
+from wikigraph.options import (
+    DirectionOptions,
+    FormatOptions,
+    LinkOptions,
+    Option,
+    Options,
+    PageOptions,
+    TextOptions,
+    declared,
+)
 from wikigraph.options.formats import AnswerFormatOptions
 
 T = TypeVar("T")
@@ -19,6 +28,21 @@ _FLAGS = {"from_titles": "from", "from_": "from", "in_": "in", "with_": "with", 
 _OTHER_PARAMETERS = "master", "sort", "limit"
 # A message names a parameter as `limit=`, `rules="mediawiki"` or `write()`.
 _PARAMETER = re.compile(r"""`(?P<name>[a-z_]+)(?:\(\)|="?(?P<value>[\w.+-]*)"?)`""")
+
+# Options that have a group of their own in the help, since several jobs share them.
+DAMAGE_OPTIONS = "allow_truncated", "skip_damaged"
+GRAPH_OPTIONS = tuple(declared(DirectionOptions))
+
+# The help prints these texts as they are, above a group of flags.
+_ABOUT_ROWS = """\
+PATH is a .tsv, .csv, .jsonl or .txt file, which may also end in .gz, .bz2 or .zst.
+It can also be a .parquet file, a directory for part files, or - for standard output."""
+_ABOUT_ANSWERS = """\
+PATH is a .tsv, .csv, .jsonl, .wiki or .txt file, which may also end in .gz, .bz2 or .zst.
+It can also be a .xlsx or .parquet file, a directory for part files, or - for standard output."""
+_ABOUT_FILTERS = """\
+Each filter keeps some pages, and a page must pass them all. A filter can be repeated.
+Within a value, A|B means "A or B". In a shell, quote a value that has |, < or >."""
 
 
 def _subclasses_of(base: type[Options]) -> Iterator[type[Options]]:
@@ -48,12 +72,18 @@ def as_flags(message: str) -> str:
     return _PARAMETER.sub(as_flag, message)
 
 
-def add_options(parser: argparse.ArgumentParser, options: type, title: str, *names: str) -> None:
-    """Add a flag for each of a class's options, or for those that are named."""
+def add_options(
+    parser: argparse.ArgumentParser, options: type, title: str, *names: str, besides: Collection[str] = ()
+) -> "argparse._ArgumentGroup":
+    """Add a group with a flag for each of a class's options, or for those that are named.
+
+    The options that `besides` names are left out, because another group has them.
+    """
     group = parser.add_argument_group(title)
     for name, option in declared(options).items():
-        if name in names or not names:
+        if name not in besides and (name in names or not names):
             group.add_argument(_flag(name), dest=name, help=as_flags(option.describe()), **_parsing(option))
+    return group
 
 
 def build(options: type[T], args: argparse.Namespace, **more: Any) -> T:
@@ -120,41 +150,55 @@ def setting(text: str) -> Setting:
 
 
 def add_output(parser: argparse.ArgumentParser, default: str, *, of_links: bool = False) -> None:
-    endings = ".tsv, .csv, .jsonl, .graphml or .txt" if of_links else ".tsv, .csv, .jsonl or .txt"
-    _add_output_path(parser, default, endings, ".parquet")
-    add_format(parser, of_links=of_links)
+    group = parser.add_argument_group("writing rows", _ABOUT_ROWS)
+    _add_output_path(group, default, of_links=of_links)
+    add_format(group, of_links=of_links)
 
 
-def add_answer_output(parser: argparse.ArgumentParser, *, of_links: bool = False) -> None:
+def add_answer_output(parser: argparse.ArgumentParser, *, of_links: bool = False) -> "argparse._ArgumentGroup":
     """As `add_output`, with the formats that only a question writes."""
-    endings = ".tsv, .csv, .jsonl, .wiki, .graphml or .txt" if of_links else ".tsv, .csv, .jsonl, .wiki or .txt"
-    _add_output_path(parser, "-", endings, ".xlsx or .parquet")
-    add_format(parser, AnswerFormatOptions, of_links=of_links)
+    group = parser.add_argument_group("output", _ABOUT_ANSWERS)
+    _add_output_path(group, "-", of_links=of_links)
+    add_format(group, AnswerFormatOptions, of_links=of_links)
+    return group
 
 
-def _add_output_path(parser: argparse.ArgumentParser, default: str, text_endings: str, other_endings: str) -> None:
-    parser.add_argument(
-        "-o",
-        "--output",
-        default=default,
-        metavar="PATH",
-        help=f"a {text_endings} file (also with .gz, .bz2 or .zst), a {other_endings} file, a directory of parts, "
-        "or - (default: %(default)s)",
-    )
+def _add_output_path(group: "argparse._ArgumentGroup", default: str, *, of_links: bool) -> None:
+    meaning = "where to write the rows"
+    if of_links:
+        meaning += ". It can also be a .graphml file, plain or compressed"
+    group.add_argument("-o", "--output", default=default, metavar="PATH", help=f"{meaning} (default: %(default)s)")
 
 
 def add_ranked_graph(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("graph", metavar="INDEX|GRAPH", help="a graph is a file or a directory of parts")
-    parser.add_argument("ranks", nargs="?", metavar="RANKS", help="what pagerank wrote for it; an index has its own")
+    parser.add_argument(
+        "graph", metavar="INDEX|GRAPH", help="an index, or a graph as a file or a directory of part files"
+    )
+    parser.add_argument(
+        "ranks", nargs="?", metavar="RANKS", help="what `pagerank` wrote for GRAPH. An index needs none"
+    )
 
 
-def add_format(parser: argparse.ArgumentParser, formats: type = FormatOptions, *, of_links: bool = False) -> None:
+def add_format(group: "argparse._ArgumentGroup", formats: type = FormatOptions, *, of_links: bool = False) -> None:
     """Only a job that writes links can write GraphML."""
     option = declared(formats)["format"]
     if not of_links:
         option = replace(option, choices=tuple(choice for choice in option.choices if choice != "graphml"))
-    parser.add_argument_group("output").add_argument("--format", help=option.describe(), **_parsing(option))
+    group.add_argument("--format", help=option.describe(), **_parsing(option))
 
 
 def add_text_options(parser: argparse.ArgumentParser) -> None:
     add_options(parser, TextOptions, "reading text files")
+
+
+def add_graph_options(parser: argparse.ArgumentParser, options: type = DirectionOptions) -> None:
+    add_options(parser, options, "reading a graph")
+
+
+def add_damage_options(parser: argparse.ArgumentParser) -> None:
+    add_options(parser, LinkOptions, "damaged dumps", *DAMAGE_OPTIONS)
+
+
+def add_filters(parser: argparse.ArgumentParser) -> None:
+    group = add_options(parser, PageOptions, "filters")
+    group.description = _ABOUT_FILTERS

@@ -14,7 +14,7 @@ from wikigraph.io.text import AsUtf8, encoding_of
 
 
 def add_files(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a file, plain or compressed, or a directory of files")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a plain or compressed file, or a directory of files")
     engines.add_minispark(parser, metrics="metrics.log")
 
 

@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_minispark(parser: argparse.ArgumentParser, metrics: str | None = None) -> None:
     """The flags of a job that runs on minispark. `metrics` is the default of --metrics."""
     group = add_sizes(parser)
-    metrics_help = "log each task there; a .json file is a Chrome trace"
+    metrics_help = "log each task to this file, as a Chrome trace if it ends in .json"
     if metrics:
         metrics_help += f" (default: {metrics})"
     group.add_argument("--metrics", default=metrics, metavar="FILE", help=metrics_help)
@@ -51,16 +51,21 @@ def add_sizes(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     parser.set_defaults(metrics=None)
     group = parser.add_argument_group("engine")
     group.add_argument(
-        "--workers", type=arguments.positive_count, metavar="N", help="threads (default: the usable cores)"
+        "--workers",
+        type=arguments.positive_count,
+        metavar="N",
+        help="how many threads to use, at most one for each 40M of --memory (default: the usable cores)",
     )
     group.add_argument(
         "--memory",
         type=arguments.size,
         metavar="SIZE",
-        help="bound on the data in memory, such as 5G (default: half of all)",
+        help="the most data to hold in memory, such as 5G (default: half of the machine's memory)",
     )
     group.add_argument(
-        "--scratch", metavar="DIR", help="where data past that goes (default: beside the output, or in your cache)"
+        "--scratch",
+        metavar="DIR",
+        help="where to put data that does not fit in memory (default: beside the output, or in your cache directory)",
     )
     return group
 

@@ -72,7 +72,7 @@ def _repeat_a_lost_signal(ignored: "sys.UnraisableHookArgs") -> None:
 
 def run(job: ModuleType, arguments: list[str], name: str) -> int:
     """Run a job, and return its exit status."""
-    parser = _parser(job, name)
+    parser = build_parser(job, name)
     try:
         args = parser.parse_intermixed_args(arguments)
     except SystemExit as exit_:
@@ -98,7 +98,8 @@ def run(job: ModuleType, arguments: list[str], name: str) -> int:
     return 0
 
 
-def _parser(job: ModuleType, name: str) -> argparse.ArgumentParser:
+def build_parser(job: ModuleType, name: str) -> argparse.ArgumentParser:
+    """The parser of a job's arguments. Both `--help` and docs/reference.md are made from it."""
     description, heading, examples = (job.__doc__ or "").partition("examples:")
     parser = Parser(
         name,
@@ -109,7 +110,9 @@ def _parser(job: ModuleType, name: str) -> argparse.ArgumentParser:
     )
     job.add_arguments(parser)
     group = parser.add_argument_group("messages")
-    group.add_argument("-q", "--quiet", action="store_true", help="no progress and no summary; warnings stay")
+    group.add_argument(
+        "-q", "--quiet", action="store_true", help="show no progress and no summary. Warnings are still shown"
+    )
     group.add_argument("--debug", action="store_true", help="show the traceback of an error")
     return parser
 

@@ -18,9 +18,18 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("Apache Spark")
     group.add_argument(
-        "--master", metavar="URL", help="run on Spark, not minispark: spark://HOST:PORT, yarn or local[N]"
+        "--master",
+        metavar="URL",
+        help="run on Apache Spark instead of the built-in engine, minispark: spark://HOST:PORT, yarn or local[N]",
     )
-    group.add_argument("--conf", type=setting, action="append", default=[], metavar="KEY=VALUE", help="a Spark setting")
+    group.add_argument(
+        "--conf",
+        type=setting,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="a Spark setting, such as spark.driver.memory=8g; can be repeated",
+    )
 
 
 def is_asked_for(args: argparse.Namespace) -> bool:

@@ -10,7 +10,7 @@ from jobs.cli import running
 
 
 def parser_of(name):
-    return running._parser(importlib.import_module(f"jobs.{name}"), name)
+    return running.build_parser(importlib.import_module(f"jobs.{name}"), name)
 
 
 def positionals(parser):

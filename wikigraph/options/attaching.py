@@ -12,12 +12,18 @@ from wikigraph.options.keyed_tables import KeyedTableOptions
 class ColumnOptions(Options):
     """Which columns `attach` adds to an index, and which it takes off."""
 
-    columns: Texts = option(None, "attach only these; by default all but the key", metavar="A,B")
-    rename: Texts | Mapping[str, str] = option((), "attach a column under another name", list, "OLD=NEW")
-    sum: bool = switch("add up the rows of a page that has several, such as those of its redirects")
-    remove: Texts = option((), "take this added column off", list, "NAME")
+    columns: Texts = option(None, "attach only these columns; by default all but the key", metavar="A,B")
+    rename: Texts | Mapping[str, str] = option(
+        (), "attach the column OLD under the name NEW; can be repeated", list, "OLD=NEW"
+    )
+    sum: bool = switch(
+        "add up a page's rows, such as those of its redirects. Without it, two rows for one page are an error"
+    )
+    remove: Texts = option((), "remove an attached or computed column; can be repeated", list, "NAME")
     project: str | None = option(
-        None, "whose rows to take from page views, such as en.wikipedia; by default the index's wiki", metavar="WIKI"
+        None,
+        "the wiki whose page views to take, as in en.wikipedia, enwiki or en; by default the index's wiki",
+        metavar="WIKI",
     )
 
     def __post_init__(self) -> None:

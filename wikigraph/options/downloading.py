@@ -15,16 +15,18 @@ _MONTH = "[0-9]{4}-?(0[1-9]|1[0-2])"
 class DownloadOptions(Options):
     kind: Literal["xml", "sql", "views"] = option(
         "xml",
-        "xml is the articles' text; sql the link tables, which also have the links that templates make; "
-        "and views a month of page views, of all wikis",
+        "xml is the articles' text. sql is the link tables, which include links made by templates. views is a "
+        "month of page views for all wikis",
         choices=("xml", "sql", "views"),
     )
     date: str | None = option(
-        None, "of the run, or YYYYMM for page views; by default the newest that has all the files", metavar="YYYYMMDD"
+        None,
+        "the dump's date, or YYYYMM for page views; by default the newest that has all its files",
+        metavar="YYYYMMDD",
     )
     mirror: str | None = option(
         None,
-        "a base other than https://dumps.wikimedia.org",
+        "download from this site instead of https://dumps.wikimedia.org",
         metavar="URL",
         valid=(
             lambda url: bool(re.fullmatch(r"https?://[^\s/]+\S*", url)),
@@ -33,17 +35,18 @@ class DownloadOptions(Options):
     )
     contact: str | None = option(
         None,
-        "your e-mail address or URL for the User-Agent, as Wikimedia asks; by default that in WIKIGRAPH_CONTACT",
+        "your e-mail address or URL, which Wikimedia asks for in the User-Agent; by default the environment "
+        "variable WIKIGRAPH_CONTACT",
         metavar="TEXT",
     )
     connections: int = option(
         2,
-        "files at a time",
+        "how many files to fetch at a time, at most 3",
         int,
         "N",
         valid=(lambda n: n in (1, 2, 3), "1, 2 or 3, which is the most that Wikimedia allows"),
     )
-    update: bool = switch("replace an older run in the directory, once the newer run's files are whole")
+    update: bool = switch("replace an older dump in the directory, once the newer one is complete")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -16,25 +16,32 @@ Listing: TypeAlias = str | PathLike[str] | Set[str]
 class PageOptions(Options):
     """A page must pass every filter, and each value of a filter that is given several. In a value, `A|B` means "or"."""
 
-    match: Texts = option((), "whose title holds this, in any case and with any accents", list, "TEXT")
-    category: Texts = option((), "in this category", list, "NAME")
-    depth: int = count(0, "or in its subcategories, so many levels down")
-    links_to: Texts = option((), "that link to this page, which may be a missing one", list, "TITLE")
-    links_from: Texts = option((), "that this page links to", list, "TITLE")
-    in_: Listing | Sequence[Listing] | None = option((), "that this file lists, a title a line", list, "FILE")
-    where: Texts = option((), "of which this holds, as in 'bytes<2000', with =, !=, <, <=, > or >=", list, "TEST")
-    missing_in: str | PathLike[str] | Sequence[str | PathLike[str]] | None = option(
-        (), "that have a Wikidata item which this other wiki lacks", list, "INDEX"
+    match: Texts = option((), "pages whose title contains TEXT, ignoring case and accents", list, "TEXT")
+    category: Texts = option((), "pages in this category", list, "NAME")
+    depth: int = count(0, "how many levels of subcategories `category=` includes")
+    links_to: Texts = option((), "pages that link to this page, which may be a missing one", list, "TITLE")
+    links_from: Texts = option((), "pages that this page links to", list, "TITLE")
+    in_: Listing | Sequence[Listing] | None = option((), "pages that this file lists, one title a line", list, "FILE")
+    where: Texts = option(
+        (),
+        "pages that pass a test of a column, such as 'bytes<2000'. The operators are =, !=, <, <=, > and >=",
+        list,
+        "TEST",
     )
-    orphans: bool = switch("that no page of the index links to. From XML, links that templates make are not seen")
-    dead_ends: bool = switch("that link to no page of the index. They may have red links")
+    missing_in: str | PathLike[str] | Sequence[str | PathLike[str]] | None = option(
+        (), "pages that have a Wikidata item which this other wiki lacks", list, "INDEX"
+    )
+    orphans: bool = switch(
+        "pages that no page of the index links to. An index of an XML dump lacks the links made by templates"
+    )
+    dead_ends: bool = switch("pages that link to no page of the index. They may link to missing pages")
 
-    not_match: Texts = option((), "that `match=` would not keep", list, "TEXT")
-    not_category: Texts = option((), "that `category=` would not keep, at the same `depth=`", list, "NAME")
-    not_links_to: Texts = option((), "that `links_to=` would not keep", list, "TITLE")
-    not_links_from: Texts = option((), "that `links_from=` would not keep", list, "TITLE")
-    not_in: Listing | Sequence[Listing] | None = option((), "that `in_=` would not keep", list, "FILE")
-    not_where: Texts = option((), "that `where=` would not keep", list, "TEST")
+    not_match: Texts = option((), "the opposite of `match=`", list, "TEXT")
+    not_category: Texts = option((), "the opposite of `category=`, at the same `depth=`", list, "NAME")
+    not_links_to: Texts = option((), "the opposite of `links_to=`", list, "TITLE")
+    not_links_from: Texts = option((), "the opposite of `links_from=`", list, "TITLE")
+    not_in: Listing | Sequence[Listing] | None = option((), "the opposite of `in_=`", list, "FILE")
+    not_where: Texts = option((), "the opposite of `where=`", list, "TEST")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -48,10 +55,10 @@ class PageOptions(Options):
 class CategoryOptions(Options):
     """A category must pass every filter. As for pages, `A|B` means "or"."""
 
-    match: Texts = option((), "whose name holds this, in any case and with any accents", list, "TEXT")
-    parent: Texts = option((), "that are subcategories of this one", list, "NAME")
-    depth: int = count(0, "or lie below those, so many further levels down")
-    child: Texts = option((), "that have this one as a subcategory", list, "NAME")
+    match: Texts = option((), "categories whose name contains TEXT, ignoring case and accents", list, "TEXT")
+    parent: Texts = option((), "the subcategories of this category", list, "NAME")
+    depth: int = count(0, "how many further levels of subcategories `parent=` includes")
+    child: Texts = option((), "categories that have this subcategory", list, "NAME")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -12,8 +12,8 @@ class FormatOptions(Options):
 
     format: Literal["tsv", "csv", "jsonl", "graphml"] | None = option(
         None,
-        "of text: csv is RFC 4180 with a header, and jsonl has an object a line. "
-        "By default tsv, or what the output's name says",
+        "csv is RFC 4180 with a header, and jsonl has one JSON object a line. By default the output's name "
+        "decides, or else it is tsv",
         choices=("tsv", "csv", "jsonl", "graphml"),
     )
 
@@ -24,7 +24,7 @@ class AnswerFormatOptions(Options):
 
     format: Literal["tsv", "csv", "jsonl", "wikitext", "xlsx", "graphml"] | None = option(
         None,
-        "csv is RFC 4180, jsonl has an object a line, wikitext is a table to paste into a wiki, "
-        "and xlsx is a spreadsheet. By default tsv, or what the output's name says",
+        "csv is RFC 4180, jsonl has one JSON object a line, wikitext is a table to paste into a wiki, and xlsx "
+        "is a spreadsheet. By default the output's name decides, or else it is tsv",
         choices=("tsv", "csv", "jsonl", "wikitext", "xlsx", "graphml"),
     )

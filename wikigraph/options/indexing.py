@@ -19,7 +19,7 @@ class IndexOptions(WeightOptions):
     disambiguation: Texts = option(
         (),
         "mark the pages that use this template, or a redirect to it, as disambiguation pages; can be repeated. "
-        "The table page_props marks them without this",
+        "Not needed if the table page_props is among the sources",
         list,
         "TEMPLATE",
     )

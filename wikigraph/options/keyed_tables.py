@@ -12,13 +12,15 @@ from wikigraph.options.text import TextOptions, check_encoding
 class KeyedTableOptions(Options):
     """How to read a user's table, one of whose columns has a key to a page in each row."""
 
-    column: str | None = option(None, "the column that has the keys; by default the first", metavar="NAME")
+    column: str | None = option(
+        None, "the column whose values, the keys, name the pages; by default the first", metavar="NAME"
+    )
     key: Literal["title", "id", "item"] | None = option(
         None,
-        "what the keys are: titles or URLs, page ids, or Wikidata items. By default they show it themselves",
+        "whether the keys are titles or URLs, page ids, or Wikidata items; by default their form decides",
         choices=("title", "id", "item"),
     )
-    header: bool = switch("the first line names the columns, although it looks like a row")
+    header: bool = switch("take the first line as the header, even if it looks like a row")
     sep: str | None = like(TextOptions, "sep")
     quoted: bool = like(TextOptions, "quoted")
     encoding: str | None = like(TextOptions, "encoding")
@@ -35,10 +37,10 @@ class LookupOptions(KeyedTableOptions):
     """All the options of `lookup`."""
 
     columns: Texts = option(
-        None, "the page table's columns to put after `page` and `matched`; by default rank,place", metavar="A,B"
+        None, "the index's columns to add after `page` and `matched`; by default rank,place", metavar="A,B"
     )
-    loose: bool = switch("forgive case and accents in a title that names no page as it is")
-    lines: bool = switch("the file has a key a line and no header, as one named .txt is taken to have")
+    loose: bool = switch("if a title matches no page, try again ignoring case and accents")
+    lines: bool = switch("read the file like a .txt file: one key a line, and no header")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -17,7 +17,7 @@ class MapOptions(Options):
 
     resolution: float = option(
         1,
-        f"a higher one, up to {_MOST_RESOLUTION}, gives more and smaller topics",
+        f"a higher value, up to {_MOST_RESOLUTION}, gives more and smaller topics",
         float,
         "R",
         valid=(_is_a_resolution, f"a number above 0, and at most {_MOST_RESOLUTION}"),

@@ -27,17 +27,24 @@ class QueryOptions(Options):
     """The other indexes that DuckDB sees, and what it may use."""
 
     with_: Mapping[str, str | PathLike[str]] | None = option(
-        None, "another index, whose tables are then NAME.pages, NAME.links and so on", list, "NAME=INDEX"
+        None,
+        "also open another index, whose tables are then NAME.pages, NAME.links and so on; can be repeated",
+        list,
+        "NAME=INDEX",
     )
     memory: int | str = option(
         "1G",
-        "bound on the memory beyond the index's mapped files",
+        "the most memory to use, not counting the index's memory-mapped files",
         metavar="SIZE",
         valid=(_is_enough_memory, f"a size from {_LEAST_MEMORY}, such as 512M or 5G"),
     )
-    workers: int | None = count(None, "threads (default: the usable cores, but one for each 128M at most)", least=1)
+    workers: int | None = count(
+        None, "how many threads to use (default: the usable cores, but at most one for each 128M of `memory=`)", least=1
+    )
     scratch: str | PathLike[str] | None = option(
-        None, "where data past the bound goes (default: beside the output, or in your cache)", metavar="DIR"
+        None,
+        "where to put data that does not fit in memory (default: beside the output, or in your cache directory)",
+        metavar="DIR",
     )
 
     def __post_init__(self) -> None:

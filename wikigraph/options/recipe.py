@@ -36,11 +36,11 @@ class RowCondition(NamedTuple):
 class WeightOptions(Options):
     weights: str | int | None = option(
         None,
-        "the column of the links' weights, by name or by number from 1. Those of a repeated row add up",
+        "the column that has each link's weight, by name or by number from 1. The weights of repeated rows add up",
         metavar="COLUMN",
     )
     where: str | Sequence[str] = option(
-        (), "keep only the rows that have this value in this column", list, "COLUMN=VALUE"
+        (), "keep only the rows that have this value in this column; can be repeated", list, "COLUMN=VALUE"
     )
 
     def __post_init__(self) -> None:
@@ -54,8 +54,8 @@ class WeightOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class DirectionOptions(WeightOptions):
-    undirected: bool = switch("each row is a link both ways")
-    reverse: bool = switch("each row is a link the other way")
+    undirected: bool = switch("take each row as a link in both directions")
+    reverse: bool = switch("take each row as a link from its target to its source")
 
 
 @dataclass(frozen=True)
@@ -75,49 +75,53 @@ class GraphText(TextOptions):
 @dataclass(frozen=True, kw_only=True)
 class HitsOptions(DirectionOptions):
     tolerance: float = option(
-        1e-12, "run until a round's L1 change is below this", float, "T", valid=(lambda t: 0 < t < math.inf, "above 0")
+        1e-12,
+        "stop when a round changes the scores by less than this in total, by the L1 norm",
+        float,
+        "T",
+        valid=(lambda t: 0 < t < math.inf, "above 0"),
     )
-    iterations: int = count(10_000, "the most rounds; to need more is an error", least=1)
+    iterations: int = count(10_000, "fail if more rounds than this are needed", least=1)
 
 
 @dataclass(frozen=True, kw_only=True)
 class LinkOptions(Options):
     rules: Literal["simple", "mediawiki"] | None = option(
         None,
-        "simple, the default for XML, takes every innermost pair of double brackets, in lower case; mediawiki takes "
-        "the links that MediaWiki sees, under their true titles, each once a page. SQL tables always have "
-        "those, and the next four need them",
+        "simple, the default for XML, takes every innermost [[link]], in lower case. mediawiki takes the links "
+        "that MediaWiki sees, under their true titles, once per page. `namespaces=`, `redirects=`, `red_links=` "
+        "and `ids=` need mediawiki, which SQL tables always use",
         choices=("simple", "mediawiki"),
     )
     namespaces: int | str | Sequence[int | str] | None = option(
         None,
-        "those of both ends, by number or name, as in 0,Category; or all. "
-        "By default the content namespaces that a siteinfo file names, or else 0",
+        "keep the links within these namespaces: numbers or names, as in 0,Category, or all. By default the "
+        "content namespaces that a siteinfo file names, or else 0",
         metavar="LIST",
     )
     redirects: Literal["resolve", "keep"] | None = option(
         None,
-        "resolve, the default, leads a link to the end of the chain and leaves redirect pages out",
+        "resolve, the default, follows redirects to their final page and leaves the redirect pages out",
         choices=("resolve", "keep"),
     )
     red_links: Literal["drop", "keep"] | None = option(
-        None, "drop, the default, leaves out links to titles that the dump lacks", choices=("drop", "keep")
+        None, "drop, the default, leaves out links to pages that the dump lacks", choices=("drop", "keep")
     )
     ids: Literal["title", "page", "wikidata"] = option(
         "title",
-        "name the ends of links by their titles, their pages' ids, or their Wikidata items, which page_props has",
+        "name pages by title, by page id, or by Wikidata item, which needs the table page_props",
         choices=("title", "page", "wikidata"),
     )
     as_of: str | None = option(
         None,
-        "from a dump with history, each page as it was at the end of this day (UTC)",
+        "read each page as it was at the end of this day (UTC). The dump must have history",
         metavar="YYYY-MM-DD",
         valid=(lambda day: _is_a_day(str(day)), "a day, such as 2010-12-31"),
     )
-    labels: bool = switch("a third column has each link's text, and every occurrence is a row")
-    distinct: bool = switch("keep only the first of each row")
-    allow_truncated: bool = switch("keep the whole pages of a dump that ends early, with a warning")
-    skip_damaged: bool = switch("leave out pages that break off or are not well-formed, and count them")
+    labels: bool = switch("add a third column with the link's text, and write a row for every occurrence")
+    distinct: bool = switch("leave out repeated rows")
+    allow_truncated: bool = switch("if a dump ends early, warn and keep its complete pages instead of failing")
+    skip_damaged: bool = switch("skip and count the pages that are cut off or are not well-formed XML")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -134,36 +138,50 @@ class LinkOptions(Options):
 @dataclass(frozen=True, kw_only=True)
 class RankOptions(DirectionOptions):
     iterations: int | None = count(
-        None, "rounds, by default 10. With `tolerance=`, the most, by default 1000; to reach that is an error"
+        None,
+        "how many rounds to run, by default 10. With `tolerance=` it is a limit, by default 1000, and reaching "
+        "it is an error",
     )
     damping: float = option(
-        0.85, "the part of a rank that travels along links", float, "D", valid=(lambda d: 0 <= d <= 1, "from 0 to 1")
+        0.85,
+        "the share of its rank that a page passes along its links",
+        float,
+        "D",
+        valid=(lambda d: 0 <= d <= 1, "from 0 to 1"),
     )
     tolerance: float | None = option(
         None,
-        "run until a round's L1 change, over the sum of ranks, is below this",
+        "stop when a round's total change (the L1 norm), divided by the sum of the ranks, is below this",
         float,
         "T",
         valid=(lambda t: 0 < t < math.inf, "above 0"),
     )
     dangling: Literal["drop", "spread"] = option(
-        "drop", "the rank of a page without links is lost, or shared evenly", choices=("drop", "spread")
+        "drop",
+        "what becomes of the rank of a page with no links out: drop loses it, and spread shares it evenly among "
+        "all pages",
+        choices=("drop", "spread"),
     )
     unlinked: Literal["keep", "drop"] = option(
         "keep",
-        "with drop, only sources start at 1, and a page that gets nothing has no rank, as in Spark's example",
+        "with drop, only pages that have links out start at 1, and a page that receives nothing in a round has "
+        "no rank, as in Spark's example",
         choices=("keep", "drop"),
     )
-    count_repeats: bool = switch("a repeated row counts each time")
+    count_repeats: bool = switch("count a repeated row each time, instead of once")
     normalize: bool = switch(
-        'scale the ranks to sum to 1. With `dangling="spread"`, that is the PageRank of igraph and NetworkX'
+        'scale the ranks to sum to 1. With `dangling="spread"`, this gives the PageRank of igraph and NetworkX'
     )
     from_titles: str | Sequence[str] = option(
-        (), "personalise: only these pages start at 1, and get the 0.15 and any spread rank", list, "TITLE"
+        (),
+        "personalised PageRank: only this page starts at 1, and only it receives the 0.15 of each round and any "
+        "spread rank; can be repeated",
+        list,
+        "TITLE",
     )
     dynamic: bool = switch("with `tolerance=`, update only the pages whose input has changed")
     checkpoint: PathLike | None = option(
-        None, "a directory in which each step is saved, and from which the same run resumes", metavar="DIR"
+        None, "save each step in this directory, so that the same run can resume from it", metavar="DIR"
     )
 
     def __post_init__(self) -> None:
@@ -180,20 +198,28 @@ class RankOptions(DirectionOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class PublishOptions(Options):
-    every_round: bool = switch("publish the ranks after each round, for a watcher")
-    top: int = count(10, "pages to show in the summary")
+    every_round: bool = switch("write the ranks after every round, so that `watch` can follow them")
+    top: int = count(10, "how many pages the summary shows")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ListOptions(Options):
     threshold: float = option(
-        0.5, "the rank to exceed", float, "RANK", valid=(lambda rank: not math.isnan(rank), "a number")
+        0.5,
+        "list the pages whose rank is above this",
+        float,
+        "RANK",
+        valid=(lambda rank: not math.isnan(rank), "a number"),
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReplayOptions(Options):
-    rows: int = count(1000, "a batch's rows", least=1)
+    rows: int = count(1000, "how many rows a batch has", least=1)
     interval: float = option(
-        0.1, "between batches", float, "SECONDS", valid=(lambda seconds: 0 <= seconds <= 1e6, "from 0 to a million")
+        0.1,
+        "how long to wait between batches",
+        float,
+        "SECONDS",
+        valid=(lambda seconds: 0 <= seconds <= 1e6, "from 0 to a million"),
     )

@@ -27,18 +27,20 @@ class MentionOptions(Options):
 class SuggestOptions(Options):
     """Which suggestions are given. The *source* of one is the page to edit, and its *target* the page to link to."""
 
-    from_: str | None = option(None, "only the links that this page could have", metavar="TITLE")
-    to: str | None = option(None, "only the links that could lead to this page", metavar="TITLE")
-    incoming: bool = switch("the filters select the targets, and not the sources")
+    from_: str | None = option(None, "only links to add to this page's text", metavar="TITLE")
+    to: str | None = option(None, "only links that would lead to this page", metavar="TITLE")
+    incoming: bool = switch("apply the filters to the targets instead of the sources")
     min_score: float = option(
         DEFAULT_MIN_SCORE,
-        f"the least chance that editors would make the link. Below {LOWEST_KEPT_SCORE}, there are only the best "
-        f"{BEST_KEPT} for each target",
+        f"the lowest score to list. Below {LOWEST_KEPT_SCORE}, the index keeps only the best {BEST_KEPT} "
+        "suggestions for each target",
         float,
         "P",
         valid=(_is_a_score, "a number from 0 to 1"),
     )
-    each: int | None = count(None, "only so many for each source, or with `incoming=True` for each target", least=1)
+    each: int | None = count(
+        None, "list only the best N for each source, or with `incoming=True` for each target", least=1
+    )
     details: bool = switch(
-        "two more columns: `wikitext`, to paste in place of the text, and its `start` in the context"
+        "add the columns `wikitext`, to paste in place of the text, and `start`, the text's position in the context"
     )

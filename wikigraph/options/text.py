@@ -24,25 +24,30 @@ class TextOptions(Options):
     """
 
     header: bool | None = option(
-        None, "whether the first row names the columns; by default, if it has the usual names", bool
+        None,
+        "whether the first row names the columns. By default it does if it has usual names, such as source and target",
+        bool,
     )
     sep: str | None = option(
         None,
-        "the character between fields; by default a tab, or in a file without tabs the one that fits",
+        "the character between fields; by default a tab, or it is detected if the file has no tabs",
         metavar="CHAR",
         valid=(lambda sep: len(sep) == 1 and sep not in '"\r\n', "one character, and no quote or line end"),
     )
     quoted: bool = switch("undo CSV quoting in a tab-separated file")
     encoding: str | None = option(
-        None, "such as cp1252; by default UTF-8, or UTF-16 in a file that starts so", metavar="NAME"
+        None,
+        "the file's encoding, such as cp1252; by default UTF-8, or UTF-16 if the file starts as UTF-16",
+        metavar="NAME",
     )
 
     columns: str | Sequence[str | int] | None = option(
         None,
-        "the two columns to read, by name or by number from 1; by default the first two, or those with the usual names",
+        "the two columns to read, by name or by number from 1; by default those with usual names, or else the "
+        "first two",
         metavar="A,B",
     )
-    adjacency: bool = switch("each line is a page, and then all the pages that it links to")
+    adjacency: bool = switch("read each line as a page followed by all the pages that it links to")
 
     def attribute_columns(self) -> list[str]:
         """The columns that are read beside the two ends of a link. Only `GraphText` has any."""
