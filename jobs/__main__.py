@@ -80,7 +80,7 @@ def _usage() -> str:
 def _refuse_unknown_job(name: str) -> None:
     near = difflib.get_close_matches(name, JOBS, 1)
     guess = f" Did you mean {near[0]}?" if near else ""
-    print(f"wikigraph: there is no job named {name!r}.{guess} `wikigraph --help` lists them.", file=sys.stderr)
+    print(f"wikigraph: there is no command named {name!r}.{guess} `wikigraph --help` lists them.", file=sys.stderr)
     sys.exit(2)
 
 

@@ -131,7 +131,7 @@ def _orphans_and_dead_ends(manifest: dict[str, Any]) -> list[str]:
         return [f"{orphans} (no link in), {dead_ends} (no link out)"]
     lines = [f"{orphans} (no link from these pages), {dead_ends} (no link to these pages; red links do not count)"]
     if source == "mediawiki":
-        lines.append("links that templates make are not seen in XML, so the wiki itself may have fewer of both")
+        lines.append("links that templates make are not seen in XML, so the wiki may have fewer orphans and dead ends")
     return lines
 
 

@@ -273,8 +273,8 @@ class SparkContext:
         return self._driver.run(rdd._node, partitionFunc, partitions)
 
     def stageMetrics(self) -> list[StageMetrics]:
-        """Time, records and shuffle bytes of the stages that finished jobs ran. Not in PySpark."""
-        return list(self._metrics.stages)
+        """Time, records and shuffle bytes of finished jobs' stages, in the order that they started. Not in PySpark."""
+        return sorted(self._metrics.stages, key=lambda stage: stage.started)
 
     def _splits(self, paths: Paths, at_least: int | None, multiple_of: int = 1) -> list[FileSplit]:
         return split_files(_files(paths), at_least or self.defaultParallelism, multiple_of)

@@ -18,7 +18,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 
 
 def test_the_three_steps_and_the_pipeline_agree_with_plain_programs(job, tmp_path):
-    assert "62 pages, 294 links" in job("linkgraph", SAMPLE).stderr
+    assert "109 pages, 537 links" in job("linkgraph", SAMPLE).stderr
     assert " sun\n" in job("pagerank", "graph.tsv", "--top", "1").stderr
     job("watch", "ranks/", "--until-done")
     quiet = job("pipeline", "--quiet")

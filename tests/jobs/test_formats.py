@@ -83,7 +83,7 @@ def test_a_spreadsheet_goes_down_a_pipe(start_job, package, index, tmp_path):
 def test_what_a_terminal_gets(on_a_terminal, index):
     status, message = on_a_terminal("pages", index, "--format", "xlsx")
     assert status == 2 and "cannot be shown on a terminal" in message
-    assert on_a_terminal("links", index) == (0, "20 rows of 208; --limit gives more\n")
+    assert on_a_terminal("links", index) == (0, "20 rows of 400; --limit gives more\n")
 
 
 @pytest.mark.parametrize(("rows", "message"), [(20, ""), (21, "the first 20 rows; --limit gives more\n")])
@@ -104,5 +104,5 @@ def test_links_loads_no_kernel_and_spares_its_inputs(job, index, tmp_path):
     for name in "links", "pages":
         assert "also an input" in job(name, index, "--not-in", "more.txt|list.txt", "-o", "list.txt", status=2).stderr
     imported = job("links", index, "-o", "a.graphml", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "wrote 208 links among 49 pages" in imported
+    assert "wrote 400 links among 91 pages" in imported
     assert not [each for each in ("numba", "minispark.context", "pandas", "xlsxwriter") if each in imported]

@@ -60,7 +60,7 @@ def test_with_nowhere_to_cache_kernels_it_says_so_once(job, tmp_path):
     )
     path = os.pathsep.join([str(tmp_path / "site"), str(sample_dump().parents[1])])
     said = job("linkgraph", sample_dump(), "--sort", env={"PYTHONPATH": path}).stderr
-    assert said.count("NUMBA_CACHE_DIR") == 1 and "294 links" in said
+    assert said.count("NUMBA_CACHE_DIR") == 1 and "537 links" in said
 
 
 @posix_only

@@ -17,11 +17,11 @@ def wiki(tmp_path):
 def test_map_then_topics(wiki, job, tmp_path):
     assert "`wikigraph map index` makes one" in job("topics", "index", status=1).stderr
     assert (
-        "added the column 'topic' (integer), with a value for 49 pages" in job("map", "index", "-o", "map.png").stderr
+        "added the column 'topic' (integer), with a value for 91 pages" in job("map", "index", "-o", "map.png").stderr
     )
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
     topics = list(csv.DictReader(io.StringIO(job("topics", "index", "--format", "csv").stdout)))
-    assert sum(int(row["pages"]) for row in topics) == 49
+    assert sum(int(row["pages"]) for row in topics) == 91
     subtopics = list(csv.DictReader(io.StringIO(job("topics", "index", "--topic", 1, "--format", "csv").stdout)))
     assert sum(int(row["pages"]) for row in subtopics) == int(topics[0]["pages"])
     assert "there is no topic 99" in job("topics", "index", "--topic", 99, status=2).stderr

@@ -22,7 +22,7 @@ def wiki(tmp_path):
 
 
 def test_from_the_sample_to_answers(job, tmp_path):
-    assert "49 pages, 208 links" in job("index").stderr
+    assert "91 pages, 400 links" in job("index").stderr
     assert "is whole" in job("index", "--verify", "index").stderr
     assert job("pages", "index", "--limit", 1, "--columns", "place,title,redirects,wikidata").stdout == (
         "place\ttitle\tredirects\twikidata\n1\tSun\tSol|Ήλιος\t\n"
@@ -45,7 +45,7 @@ def test_from_the_sample_to_answers(job, tmp_path):
 @pytest.mark.parametrize("source", [sample_dump().read_bytes(), b"a\tb\n"], ids=["dump", "graph"])
 def test_a_source_on_standard_input(job, tmp_path, source):
     job("index", "-", stdin=source)
-    assert len(Index(tmp_path / "index")) == (2 if len(source) < 9 else 49)
+    assert len(Index(tmp_path / "index")) == (2 if len(source) < 9 else 91)
 
 
 @pytest.mark.parametrize(
@@ -89,8 +89,8 @@ def test_comparing_rank_files_and_indexes(job, wiki, tmp_path):
     assert "3 of the top 4 are the same; Kendall's tau is -1.000" in result.stderr
     assert "also an input" in job("compare", "old.tsv", "new.csv", "-o", "old.tsv", status=2).stderr
     job("pagerank", "index")
-    assert "49 pages in both" in job("compare", "index", "ranks").stderr
-    assert "place 4 of 49" in job("explain", "index", "ranks", "Moon").stdout
+    assert "91 pages in both" in job("compare", "index", "ranks").stderr
+    assert "place 4 of 91" in job("explain", "index", "ranks", "Moon").stdout
 
 
 def test_a_chain_of_many_links(job, tmp_path):

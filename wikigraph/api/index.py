@@ -201,7 +201,7 @@ class Index:
 
     @_question
     def measure(
-        self, *names: str, from_titles: Texts = None, context: Any = None, progress: ProgressCallback | None = None
+        self, *names: Texts, from_titles: Texts = None, context: Any = None, progress: ProgressCallback | None = None
     ) -> pa.Table:
         """Compute the measures with these names, such as "harmonic" and "hits", and add their columns.
 
@@ -211,7 +211,7 @@ class Index:
         from wikigraph.engine.choice import open_engine
         from wikigraph.index.added_columns.measuring import add_measures, measures_named
 
-        measures = measures_named(names)
+        measures = measures_named(name for given in names for name in each_of(given))
         try:
             with open_engine(context, progress, self._store.name) as engine:
                 return add_measures(engine, self._store, measures, each_of(from_titles))

@@ -38,7 +38,7 @@ class PageRank(RankOptions):
     _: KW_ONLY
     sort: Literal["title", "rank"] | None = option(
         None,
-        "titles ascending; or ranks descending, then titles. By default a fixed but arbitrary order",
+        "sort the rows by title, or by rank with the highest first. By default their order is fixed but arbitrary",
         choices=("title", "rank"),
     )
     limit: int | None = count(None, "keep only the first so many rows; without `sort=`, the highest")

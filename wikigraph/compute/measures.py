@@ -118,8 +118,8 @@ MEASURES = {
         Measure(
             name="bow-tie",
             columns=("bow_tie",),
-            description="core for the largest set of pages that all lead to each other, in for pages that lead to it, "
-            "out for those that it leads to, and else other",
+            description="whether a page is in the core, which is the largest set of pages that all lead to each other. "
+            "The values are core, in (leads to the core), out (is reached from it) and other",
             compute=_bow_tie,
             counts_clicks=True,
         ),

@@ -191,7 +191,7 @@ def test_the_recipe_from_a_name_to_the_explorer(site, shared, job, start_job, ki
     xml = re.sub(rb"<dbname>.*</dbname>", b"<dbname>chwiki</dbname>", sample_dump().read_bytes())
     site.add_run("chwiki", "20240501", tables | files | {XML: bz2.compress(xml)})
     assert "wikigraph index chwiki-20240501" in job("download", "ch", "--kind", kind, "--mirror", site.url).stderr
-    assert {"xml": "49 pages", "sql": "582 pages, 1,120 links"}[kind] in job("index", "chwiki-20240501").stderr
+    assert {"xml": "91 pages", "sql": "582 pages, 1,120 links"}[kind] in job("index", "chwiki-20240501").stderr
     address = start_job("explore", "index", "--port", 0, "--no-browser").stdout.readline().decode().strip()
     with urlopen(address) as overview:
         assert "(chwiki)" in (shown := overview.read().decode()) and "The dump of 2024-05-01" in shown

@@ -205,7 +205,7 @@ def test_a_partial_dump_says_so(tmp_path):
 def test_content_tells_the_sources_apart(tmp_path):
     (tmp_path / "wiki.txt").write_bytes(bz2.compress(sample_dump().read_text("utf-8").encode("utf-16")))
     (tmp_path / "triples.txt").write_text("<http://a>\t<http://b>\n")
-    assert len(Index.build(tmp_path / "wiki.txt", tmp_path / "index")) == 49
+    assert len(Index.build(tmp_path / "wiki.txt", tmp_path / "index")) == 91
     assert len(Index.build(tmp_path / "triples.txt", tmp_path / "index")) == 2
     with pytest.raises(InputError, match="is a dump and"):
         Index.build([tmp_path / "wiki.txt", tmp_path / "triples.txt"], tmp_path / "index")

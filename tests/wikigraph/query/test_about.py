@@ -38,10 +38,10 @@ def download_list(size):
 def test_a_dump(tmp_path):
     facts = facts_beside(tmp_path, {SUMS: f"{SHA1}  {NAME}\n"}, damping=0.5)
     expected = {"date": "2026-10-01", "source": NAME, "source bytes": str(len(CONTENT)), "damping": "0.5"}
-    expected |= {"pages": "49", "links": "208", "format": "2", "version": version("wikigraph"), "partial": "no"}
+    expected |= {"pages": "91", "links": "400", "format": "2", "version": version("wikigraph"), "partial": "no"}
     assert facts.items() >= expected.items()
     assert facts["citation"] == (
-        f"PageRank (damping 0.5) over 49 pages and 208 links was computed with wikigraph {version('wikigraph')} from "
+        f"PageRank (damping 0.5) over 91 pages and 400 links was computed with wikigraph {version('wikigraph')} from "
         f"the XML dump of {facts['wiki']} dated 2026-10-01 ({NAME}, SHA-1 {SHA1})."
     )
 

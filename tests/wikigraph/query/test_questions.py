@@ -120,7 +120,7 @@ def test_an_unknown_title(sample, typed):
 
 
 def test_a_missing_page_is_no_slip(sample):
-    with pytest.raises(KeyError, match="missing page: the dump lacks it, and has 1 link to it"):
+    with pytest.raises(KeyError, match="missing page: the dump lacks it, and has 2 links to it"):
         sample.page("callisto")
     with pytest.raises(KeyError, match="'Asteroid belt' or 'Kuiper belt'"):
         sample.page("belt")

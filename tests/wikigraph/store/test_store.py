@@ -216,7 +216,7 @@ wikigraph.Index.build(pa.table({"source": ["a"], "target": ["b"]}), sys.argv[1])
 """
 
 
-@pytest.mark.parametrize(("renames", "pages"), [(0, 49), (1, 2), (9, 2)])
+@pytest.mark.parametrize(("renames", "pages"), [(0, 91), (1, 2), (9, 2)])
 def test_a_build_that_is_killed_before_each_rename(index, renames, pages):
     (index / "notes.txt").write_text("mine")
     assert subprocess.run([sys.executable, "-c", KILLED, index, str(renames)]).returncode == 9

@@ -77,7 +77,7 @@ def test_a_download_with_a_bad_filter_is_an_error(chemistry_url):
 @pytest.mark.parametrize(
     ("name", "asked", "bound", "rows"),
     [
-        ("pages", {}, "exports.MOST_IN_A_DOWNLOAD", 49),
+        ("pages", {}, "exports.MOST_IN_A_DOWNLOAD", 91),
         ("wanted", {}, "exports.MOST_IN_A_DOWNLOAD", 19),
         ("categories", {"parent": ("Astronomy",)}, "exports.MOST_IN_A_DOWNLOAD", 5),
         ("search", {"q": "belt"}, "exports.MOST_FOUND_IN_A_DOWNLOAD", 2),

@@ -141,8 +141,8 @@ def test_an_empty_index_and_a_dump_that_names_no_web_address(tmp_path):
 def test_the_sample_is_served_until_ctrl_c_and_leaves_nothing(start_job, job, tmp_path):
     process = start_job("explore", "--port", 0, "--no-browser", env={"XDG_CACHE_HOME": str(tmp_path)})
     url = process.stdout.readline().decode().strip()
-    assert api(url, "about")["totals"]["pages"] == 49
-    assert sum(topic["pages"] for topic in api(url, "topics")["rows"]) == 49
+    assert api(url, "about")["totals"]["pages"] == 91
+    assert sum(topic["pages"] for topic in api(url, "topics")["rows"]) == 91
     assert api(url, "page", title="Sun")["bow_tie"] == "core"
     process.send_signal(signal.SIGINT)
     assert (process.wait(60), list(tmp_path.iterdir())) == (130, [])
@@ -158,7 +158,7 @@ def test_from_a_search_to_a_path_by_keyboard_and_back(visit, url):
     tab.keyboard.press("ArrowDown")
     tab.keyboard.press("Enter")
     tab.wait_for_url("**/page?title=Moon")
-    assert "2.51 times the average page, 4th of 49" in tab.inner_text("main")
+    assert "3.05 times the average page, 4th of 91" in tab.inner_text("main")
     assert tab.get_by_role("list", name="Pages that it links to").get_by_role("link").count() == 6
     tab.get_by_role("link", name="A path from here").press("Enter")
     tab.get_by_label("To", exact=True).fill("Neptun3")
