@@ -25,6 +25,16 @@ settings.register_profile("long", max_examples=3000, **COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+@pytest.hookimpl(tryfirst=True)  # Before `-m` picks the tests.
+def pytest_collection_modifyitems(items):
+    """A test that starts a browser or a JVM is slow without saying so."""
+    for item in items:
+        if {"chromium", "firefox"} & set(item.fixturenames):
+            item.add_marker("browser")
+        if any(item.get_closest_marker(name) for name in ("browser", "spark", "cluster")):
+            item.add_marker("slow")
+
+
 def pytest_make_parametrize_id(val, argname):
     """Bytes do not go into a test's name. Those of gzip hold the time, and all workers must agree on the names."""
     return argname if isinstance(val, bytes) else None
@@ -71,10 +81,13 @@ def package():
 @pytest.fixture(scope="session")
 def spark(package, program):
     """A SparkContext of Apache Spark, in local mode."""
+    from wikigraph.engine.spark.session import local_settings
+
     program("java")
     pyspark = package("pyspark")
     os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
     options = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false", "spark.log.level": "ERROR"}
+    options |= local_settings("local[2]", {})
     with pyspark.SparkContext("local[2]", "tests", conf=pyspark.SparkConf().setAll(options.items())) as context:
         yield context
 
@@ -122,11 +135,20 @@ def site(shared, monkeypatch):
         running.shutdown()
 
 
-@pytest.fixture
-def browser(package, program):
+@pytest.fixture(scope="module")
+def chromium(package, program):
+    """It ends with the module, since Playwright's event loop would be in the way of a test that runs its own."""
     package("playwright")
     from playwright.sync_api import sync_playwright
 
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
     with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=program("chromium"), args=flags)
+
+
+@pytest.fixture
+def browser(chromium):
+    """Each of its new pages has a profile of its own, so nothing passes from one test to the next."""
+    yield chromium
+    for context in chromium.contexts:
+        context.close()

@@ -1,11 +1,14 @@
 """path, components, explain and report as commands; the report in a real browser."""
 
+import pytest
+
 import wikigraph
 
 GRAPH = "Sun\tEarth\nSun\tRed_Planet\nEarth\tMoon\nRed_Planet\tMoon\nMoon\tSun\nIo\tJupiter\n"
 HOSTILE = ['</script><img src=x onerror="window.hit=1">', "</td></table><b>&amp;", "{{ 7*7 }}", '"' * 5000]
 
 
+@pytest.mark.slow
 def test_path_and_components(job, tmp_path):
     (tmp_path / "g.tsv").write_text(GRAPH)
     assert job("path", "g.tsv", "red planet", "EARTH").stdout == "Red_Planet\nMoon\nSun\nEarth\n"
@@ -16,6 +19,7 @@ def test_path_and_components(job, tmp_path):
     assert sorted((tmp_path / "components.tsv").read_text().splitlines()) == expected
 
 
+@pytest.mark.slow
 def test_explain(job, tmp_path):
     (tmp_path / "g.tsv").write_text(GRAPH + "Sun\tMoon\n")
     (tmp_path / "r.tsv").write_text("Sun\t6\nMoon\t3\nEarth\t1\nRed_Planet\t0.2\nIo\t0.15\nPluto\t9\n")
@@ -138,6 +142,7 @@ def test_the_report_owns_up_to_ties_red_links_and_its_cut(job, browser, tmp_path
         assert words in said
 
 
+@pytest.mark.slow
 def test_the_sample_replaces_no_other_index(job, tmp_path):
     (tmp_path / "g.tsv").write_text(GRAPH.lower())
     job("index", "g.tsv")

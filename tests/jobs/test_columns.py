@@ -24,6 +24,7 @@ def index(built, tmp_path):
     return shutil.copytree(built, tmp_path / "index")
 
 
+@pytest.mark.slow
 def test_an_attached_table_comes_out_in_every_format(job, index, tmp_path):
     table = b'n,title,note,good\n5,luna,"a, b",true\n7,Sun,,false\n1,Vulcan,x,\n'
     said = job("attach", index, "-", "--column", "title", stdin=table).stderr

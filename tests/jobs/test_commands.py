@@ -44,7 +44,8 @@ def test_help_ends_with_examples_and_loads_nothing_heavy(job, name):
 
 
 def test_the_list_of_jobs(job):
-    assert all(name in job("__main__").stdout for name in JOBS)
+    listed = job("__main__").stdout
+    assert all(name in listed for name in JOBS)
     assert "Did you mean pagerank?" in job("__main__", "pagernak", status=2).stderr
 
 
@@ -59,6 +60,7 @@ def test_pipes_carry_utf8_in_any_locale(job):
     assert ranks.stdout == "ü\t1\nłódź\t0.15\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -108,6 +110,7 @@ def test_wrong_usage(job, arguments):
     assert "error" in job(*arguments, status=2).stderr
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_full_disk(job, tmp_path):
     import resource
@@ -132,6 +135,7 @@ def test_a_closed_pipe_ends_the_job_quietly(start_job, tmp_path):
     assert (process.wait(60), process.stderr.read()) == (0, b"")
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_ctrl_c_stops_a_job_that_waits_for_input_and_leaves_nothing(start_job, tmp_path, number, status):
@@ -172,6 +176,7 @@ def test_neither_metrics_nor_output_may_replace_an_input(job, tmp_path):
     assert graph.read_text() == "a\tb\n"
 
 
+@pytest.mark.slow
 def test_a_pipeline_that_fails_while_ranking_leaves_all_earlier_results(job, tmp_path):
     def results():
         return {path: path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file()}
@@ -189,6 +194,7 @@ def test_a_url_without_a_master(job):
     assert "--master" in job("watch", "hdfs:///ranks", status=1).stderr
 
 
+@pytest.mark.slow
 def test_no_java_and_no_master(job, package, program, tmp_path):
     package("pyspark"), program("java")
     assert "needs Java" in job("pipeline", "--master", "local[1]", env={"JAVA_HOME": str(tmp_path)}, status=1).stderr
@@ -205,6 +211,7 @@ def test_no_pyspark(job, tmp_path):
     assert ".[spark]" in job("pipeline", "--master", "local[1]", env={"PYTHONPATH": path}, status=1).stderr
 
 
+@pytest.mark.slow
 def test_the_librarys_parameters_are_shown_as_flags(job, tmp_path):
     (tmp_path / "cut.xml").write_bytes(SAMPLE.read_bytes()[:9000])
     (tmp_path / "g.tsv").write_bytes(b"source\ttarget\ncaf\xe9\tb\n")
@@ -219,6 +226,7 @@ def test_the_librarys_parameters_are_shown_as_flags(job, tmp_path):
     assert "listed by --once" in job("watch", "g.tsv", status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "first_line"),
     [("hits", "title,hub,authority"), ("components", "title,component"), ("pagerank", "a,b\t0.15")],

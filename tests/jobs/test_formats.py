@@ -37,6 +37,7 @@ def on_a_terminal(start_job):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "link"),
     [

@@ -15,6 +15,7 @@ from wikigraph import sample_dump
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, terminals and limits")
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_for_messages_does_not_end_the_job(start_job, job, tmp_path):
     for name, *arguments in [("pipeline",), ("watch", "out/ranks", "--until-done")]:
         reading, writing = os.pipe()
@@ -24,6 +25,7 @@ def test_a_closed_pipe_for_messages_does_not_end_the_job(start_job, job, tmp_pat
     assert (tmp_path / "important.tsv").read_bytes() == (tmp_path / "out/important.tsv").read_bytes() != b""
 
 
+@pytest.mark.slow
 def test_summaries(job, tmp_path):
     (tmp_path / "d.xml").write_bytes(dump(page("Łódź", "[[B]] [[C]] [[D]] [[E]] [[Kategorie:X]]")))
     assert "use --rules mediawiki" in job("linkgraph", "d.xml").stderr
@@ -52,6 +54,7 @@ def test_a_hang_up_leaves_nothing(start_job, tmp_path):
     assert (process.wait(60), os.listdir(tmp_path)) == (129, [])
 
 
+@pytest.mark.slow
 def test_with_nowhere_to_cache_kernels_it_says_so_once(job, tmp_path):
     (tmp_path / "site").mkdir()
     (tmp_path / "site/sitecustomize.py").write_text(
@@ -74,6 +77,7 @@ def test_a_looping_link_does_not_end_the_watcher(job, tmp_path):
     assert "loop" in job("pagerank", "ranks", "-o", "r.tsv", status=1).stderr
 
 
+@pytest.mark.slow
 @posix_only
 def test_mapreduce_with_the_most_splits_and_few_descriptors(job, tmp_path):
     import resource

@@ -14,6 +14,7 @@ def wiki(tmp_path):
     return Index.build(sample_dump(), tmp_path / "index")
 
 
+@pytest.mark.slow
 def test_map_then_topics(wiki, job, tmp_path):
     assert "`wikigraph map index` makes one" in job("topics", "index", status=1).stderr
     assert (
@@ -32,6 +33,7 @@ def test_map_then_topics(wiki, job, tmp_path):
     assert files_in(tmp_path / "index") == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "status", "message"),
     [

@@ -27,8 +27,8 @@ def test_from_the_sample_to_answers(job, tmp_path):
     assert job("pages", "index", "--limit", 1, "--columns", "place,title,redirects,wikidata").stdout == (
         "place\ttitle\tredirects\twikidata\n1\tSun\tSol|Ήλιος\t\n"
     )
-    assert len(job("pages", "index").stdout.splitlines()) == 50
-    assert job("wanted", "index", "--limit", 1).stdout == "title\tlinks_in\nCallisto\t1\n"
+    assert len(job("pages", "index").stdout.splitlines()) == 1 + 91
+    assert job("wanted", "index", "--limit", 1).stdout == "title\tlinks_in\nSpace race\t5\n"
     assert len(job("related", "index", "luna").stdout.splitlines()) == 21
     assert "redirects: Luna" in job("explain", "index", "luna").stdout
     assert job("path", "index", "Apollo 11", "Neptune").stdout == "Apollo 11\nEarth\nPlanet\nNeptune\n"
@@ -42,12 +42,14 @@ def test_from_the_sample_to_answers(job, tmp_path):
     assert "Sun" in job("report", "index", "-o", "-").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [sample_dump().read_bytes(), b"a\tb\n"], ids=["dump", "graph"])
 def test_a_source_on_standard_input(job, tmp_path, source):
     job("index", "-", stdin=source)
     assert len(Index(tmp_path / "index")) == (2 if len(source) < 9 else 91)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", ["pages", "wanted", "explain Moon", "path Moon Sun", "related Moon", "compare index", "report"]
 )
@@ -74,6 +76,7 @@ def test_a_terminal_gets_twenty_aligned_rows(job, start_job, tmp_path):
     os.close(ours), os.close(theirs)
 
 
+@pytest.mark.slow
 def test_comparing_rank_files_and_indexes(job, wiki, tmp_path):
     (tmp_path / "old.tsv").write_text("a\t4\nb\t2\nc\t1\ngone\t0.5\n")
     (tmp_path / "new.csv").write_text("title,rank\na,1\nb,2\nc,3\nnew,0.25\n")
@@ -119,6 +122,7 @@ def test_lists_in_json(wiki, job):
     )
 
 
+@pytest.mark.slow
 def test_the_released_jobs_keep_their_tabs(job, tmp_path):
     (tmp_path / "g.tsv").write_text("a,1\tb\n")
     assert "--format csv" in job("pagerank", "g.tsv", "-o", "r.csv").stderr

@@ -78,6 +78,7 @@ def test_what_a_killed_job_left_above_its_new_output_is_removed(tmp_path, cache)
     assert os.listdir(tmp_path) == ["new"]
 
 
+@pytest.mark.slow
 def test_a_command_that_spills_leaves_only_its_output(job, tmp_path):
     (temporary := tmp_path / "temporary").mkdir()
     untouched = temporary.stat().st_mtime_ns

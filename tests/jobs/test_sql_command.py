@@ -73,6 +73,7 @@ def test_each_type_is_printed_with_its_value(job, index):
     assert as_csv == [text for _, _, text in VALUES]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["tsv", "jsonl", "wiki", "xlsx"])
 def test_every_type_of_duckdbs_can_be_written(job, index, ending):
     assert "wrote 3 rows" in job("sql", index, "from test_all_types()", "-o", f"all.{ending}").stderr
@@ -105,6 +106,7 @@ def test_an_error_among_the_rows_leaves_no_file(job, index, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(("ending", "status"), [("closed pipe", 0), (signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_query_that_is_ended_leaves_no_scratch_files(start_job, index, tmp_path, ending, status):

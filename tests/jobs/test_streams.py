@@ -40,6 +40,7 @@ def scowiki(shared):
     return path, important
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["directory", "tcp"])
 def test_a_watcher_started_first_lists_what_is_emitted(start_job, job, scowiki, tmp_path, way):
     address = "live" if way == "directory" else f"tcp://127.0.0.1:{free_port()}"
@@ -82,6 +83,7 @@ def test_the_watcher_reads_netcat(job, program, tmp_path):
     assert (tmp_path / "important.tsv").read_text() == "c\t2\na\t0.7\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [(), ("--until-done",)])
 def test_a_sender_that_dies_is_not_taken_for_one_that_finished(start_job, tmp_path, flags):
     (tmp_path / "ranks.tsv").write_text("a\t1\nb\t2\n")
@@ -102,6 +104,7 @@ def test_the_emitter_waits_for_a_receiver_that_takes_it_all(start_job, job, tmp_
     assert (emitter.wait(60), (tmp_path / "important.tsv").read_text()) == (0, "b\t2\na\t1\n")
 
 
+@pytest.mark.slow
 def test_the_list_moves_while_pagerank_runs_and_ends_on_the_final_ranks(start_job, job, tmp_path):
     # Along a chain, each round takes one more page under the threshold.
     (tmp_path / "graph.tsv").write_text("".join(f"p{k}\tp{k + 1}\n" for k in range(150)))
@@ -116,6 +119,7 @@ def test_the_list_moves_while_pagerank_runs_and_ends_on_the_final_ranks(start_jo
     assert (tmp_path / "important.tsv").read_bytes() == (tmp_path / "again.tsv").read_bytes()
 
 
+@pytest.mark.slow
 def test_killed_while_files_change_the_list_is_whole_and_a_restart_settles(start_job, job, tmp_path):
     (ranks := tmp_path / "ranks").mkdir()
     count = 50_000

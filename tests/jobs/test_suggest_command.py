@@ -4,11 +4,14 @@ import csv
 import io
 import re
 
+import pytest
+
 from tests import towns
 from tests.small_wikis import write_xml
 from wikigraph import Index
 
 
+@pytest.mark.slow
 def test_mentions_then_suggest(job, tmp_path):
     more = {"Islet": "Off [[Keeper]].", "Keeper": '=1+1 is not "Islet".', "Formula": "+Islet, a road leads to Ashford."}
     Index.build(write_xml(tmp_path, towns.pages() | more, {}), tmp_path / "index", disambiguation="Disambig")

@@ -27,6 +27,7 @@ def running_warm_ups(parent):
     return [child for child in psutil.Process(parent).children() if "wikigraph.warm_ups" in child.cmdline()]
 
 
+@pytest.mark.slow
 def test_the_warm_ups_compile_nearly_all_that_a_real_dump_needs(shared, job, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(cache := tmp_path / "kernels"))
     with warming_up(list(WarmUp), 2, waits=True):
@@ -39,6 +40,7 @@ def test_the_warm_ups_compile_nearly_all_that_a_real_dump_needs(shared, job, tmp
     assert {name for name in needed if needed[name] != warmed.get(name)} <= {"exchange_kernels.rehash"}
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(usable_cores() < 2, reason="there is no spare core")
 @pytest.mark.parametrize(
     ("dump", "workers", "is_compiled", "processes"),

@@ -10,6 +10,7 @@ import pytest
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "status"), [("SIGHUP", 129), ("SIGINT", 130), ("SIGTERM", 143)])
 @pytest.mark.parametrize("flags", [[], ["--poll"]])
 def test_the_status_after_a_signal(start_job, tmp_path, name, status, flags):

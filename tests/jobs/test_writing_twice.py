@@ -34,6 +34,7 @@ def test_a_packed_file_is_written_again(graph, tmp_path, ending):
     assert path.read_bytes() == first
 
 
+@pytest.mark.slow
 def test_emit_and_every_round_share_a_directory(graph, job, tmp_path):
     PageRank(graph).write(tmp_path / "ranks.tsv")
     for rows in (10, 1000):

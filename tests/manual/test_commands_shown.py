@@ -48,6 +48,7 @@ def test_only_times_and_dots_are_forgiven(shown, status, expected):
     assert agrees(Example("", shown, 0, 0), Printed(status, ["wrote x in 0.2 s", "2 pages"])) == expected
 
 
+@pytest.mark.slow
 def test_the_recipes(folder):
     check_page(RECIPES, "console", Terminal(folder))
 

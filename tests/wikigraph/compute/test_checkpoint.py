@@ -87,6 +87,7 @@ def test_another_graph_other_flags_and_damage_are_noticed(graph, tmp_path):
         run()
 
 
+@pytest.mark.slow
 def test_killed_again_and_again_it_writes_the_same_bytes(job, start_job, tmp_path):
     import watchfiles
 

@@ -40,6 +40,7 @@ def table_of(*links):
     return pa.table(list(zip(*links, strict=True)), ["source", "target", "weight"][: len(links[0])])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", REAL_WIKIS)
 def test_real_wikis_against_igraph(shared, package, tmp_path, files):
     wiki = Index.build(sorted((shared / "data").glob(files)), tmp_path / "index")

@@ -124,6 +124,7 @@ def pushes():
 ROWS = [tuple(row) for row in ("ab", "ac", "bc", "ca", "cd", "ea")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["minispark", pytest.param("spark", marks=pytest.mark.spark)])
 def test_scatter_writes_links_and_the_next_step_reads_the_aggregate(request, engine):
     context = request.getfixturevalue("spark") if engine == "spark" else None

@@ -26,6 +26,7 @@ def counter_of(pages, rng):
     return counter
 
 
+@pytest.mark.slow
 @given(small_graphs(most_pages=100))
 def test_random_graphs(package, graph):
     errors = relative_errors(estimated(*graph), harmonic_by_igraph(package("igraph").Graph(*graph, directed=True)))

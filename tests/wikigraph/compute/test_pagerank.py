@@ -81,6 +81,7 @@ def test_sort_and_limit(rows, sort, limit):
         assert list(ranks_of(rows, context, iterations=1, sort=sort, limit=limit).items()) == expected[:limit]
 
 
+@pytest.mark.slow
 def test_the_bytes_are_the_same_for_any_workers_splits_and_memory(tmp_path):
     (tmp_path / "g.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in random_rows(20_000, 3000)))
     outputs = set()
@@ -92,6 +93,7 @@ def test_the_bytes_are_the_same_for_any_workers_splits_and_memory(tmp_path):
     assert len(outputs) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["minispark", pytest.param("spark", marks=pytest.mark.spark)])
 def test_a_graph_too_large_for_the_cache_has_the_same_ranks(request, monkeypatch, engine):
     rows = random_rows(5000, 900)

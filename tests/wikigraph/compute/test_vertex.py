@@ -68,6 +68,7 @@ def check_against_igraph(igraph, rows, pairs, **options):
         assert sum(abs(ours[name] - rank) for name, rank in zip(names, expected, strict=True)) < 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dynamic", [False, True])
 def test_wikispeedia(shared, package, dynamic):
     rows = [row for row in read_rows(shared / "data/graphs/wikispeedia.tsv") if len(row) == 2]
@@ -77,6 +78,7 @@ def test_wikispeedia(shared, package, dynamic):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=settings.default.max_examples // 8)
 @given(ROWS, st.booleans(), st.sampled_from([1, 1 << 16]))
 def test_generated_graphs(package, monkeypatch, rows, dynamic, hub_edges):
@@ -99,6 +101,7 @@ def test_personalised_ranks_by_hand():
     assert ranks_of([("a", "b"), ("c", "a")], from_titles=["A"], iterations=1) == {"a": 0.15, "b": 0.85, "c": 0}
 
 
+@pytest.mark.slow
 def test_dynamic_visits_at_most_half_as_many_links(shared, tmp_path):
     LinkGraph(shared / "data/dumps/enwiki-2006-100mb.xml.bz2").write(graph := tmp_path / "g.tsv")
 
@@ -116,6 +119,7 @@ def test_dynamic_visits_at_most_half_as_many_links(shared, tmp_path):
     assert error(ranks) < 1e-9 < error(run(iterations=int(2 * passes))[1])
 
 
+@pytest.mark.slow
 def test_the_bytes_do_not_depend_on_workers_even_with_cut_hubs(monkeypatch):
     monkeypatch.setattr(edges, "HUB_EDGES", 5)
     rng = random.Random(1)

@@ -33,6 +33,7 @@ def digraph(networkx, rows):
     return graph
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(ROWS, st.sampled_from(["forward", "reverse", "undirected"]), st.booleans(), st.booleans())
 def test_ranks(package, rows, direction, weighted, dynamic):
@@ -122,6 +123,7 @@ def large(tmp_path_factory):
     return path
 
 
+@pytest.mark.slow
 def test_the_bytes_do_not_depend_on_the_engine(large, tmp_path):
     jobs = PageRank(large, weights=3, undirected=True), Hits(large, weights=3)
     Index.build(large, tmp_path / "usual", weights=3)
@@ -137,6 +139,7 @@ def test_on_spark(spark, large):
         assert job.to_table(spark) == job.to_table()
 
 
+@pytest.mark.slow
 def test_hits(package, shared, large, job, tmp_path):
     networkx = package("networkx")
     path = shared / "data/graphs/scowiki.tsv"

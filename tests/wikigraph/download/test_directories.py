@@ -75,6 +75,7 @@ def test_an_export_that_was_begun_is_finished(site, fetch, output, date):
     assert site.asked("p1p9.xml.bz2") == [None, "bytes=1000-"]
 
 
+@pytest.mark.slow
 def test_the_monthly_rerun(site, fetch, job, dump):
     def download(*flags, status=0):
         return job("download", "xwiki", "-o", "dump", "-q", "--mirror", site.url, *flags, status=status)

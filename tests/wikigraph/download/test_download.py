@@ -183,6 +183,7 @@ def test_a_kill_and_a_rerun_keep_the_run(site, fetch, start_job, job, tmp_path):
         fetch("xwiki-20261001", date="20261101")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["xml", "sql"])
 def test_the_recipe_from_a_name_to_the_explorer(site, shared, job, start_job, kind):
     tables = {path.name[16:]: path.read_bytes() for path in (shared / "data/sql/chwiki-20240501").glob("*.gz")}

@@ -134,6 +134,7 @@ def test_the_users_own_file_is_neither_replaced_nor_removed(site, views):
     assert downloaded_in(Path("views")) == {OCTOBER: b"an excerpt"}
 
 
+@pytest.mark.slow
 def test_a_monthly_refresh(site, job, tmp_path):
     def publish(date, pages, redirects, month, rows):
         props = write_items(tmp_path, {1: "Q525"}).read_bytes()

@@ -40,6 +40,7 @@ def summed(pieces, room):
     return dict(zip(links.sources.tolist(), links.weights.tolist(), strict=True))
 
 
+@pytest.mark.slow
 @given(PIECES)
 @example([[(0, 1.0), (0, 2.0**-53), (0, 2.0**-106)] + [(0, 0.0)] * 20])  # Just over half a step.
 @example([[(0, 1.0), (0, 2.0**-53)] + [(0, 0.0)] * 20])
@@ -85,6 +86,7 @@ def test_a_sum_past_the_largest_double_is_refused(tmp_path):
         PageRank(tmp_path / "graph.tsv", weights=3).to_table(context)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("undirected", [False, True])
 def test_repeats_that_each_count_are_condensed_and_sent_in_pieces(undirected):
     rng = random.Random(1)

@@ -34,6 +34,7 @@ def ranked(graph, options, context, caplog):
     return ranks, [message for message in caplog.messages if "leaves out" in message], add_links.call_count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", OPTIONS)
 def test_several_waves_give_what_one_gives(graph, options, caplog):
     *in_one_wave, earlier_waves = ranked(graph, options, None, caplog)

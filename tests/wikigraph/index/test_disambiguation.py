@@ -84,6 +84,7 @@ def test_templates_in_xml(tmp_path, typed, small_bytes):
     assert wiki.pages.column_names[-1] == "disambiguation"
 
 
+@pytest.mark.slow
 def test_templates_change_no_link_and_any_blocks_give_the_same_bytes(tmp_path):
     texts = {f"{title} {copy}": f"[[Page 0 0]]{text}" for title, text in TEXTS.items() for copy in range(9)}
     source = write_xml(tmp_path, texts, REDIRECTS)
@@ -121,6 +122,7 @@ def test_the_kernel_finds_the_templates_that_python_finds(xml, wiki):
     assert contents(scanners(reads_templates=True)[0]) == contents(scanners(reads_templates=False)[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "name"),
     [("wikis/vepwiki-2022.xml.bz2", "Znamoičendad"), ("dumps/enwiki-2016-head.xml.bz2", "Disambiguation")],

@@ -8,6 +8,7 @@ from minispark import SparkContext
 from wikigraph import Index
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["xml", "sql"])
 def test_the_counts_are_the_generators_with_any_workers_and_memory(shared, tmp_path, kind):
     source, true_counts = Inputs(shared / "data/dumps", tmp_path).english(kind, share=1 / 1024)

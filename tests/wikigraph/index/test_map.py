@@ -117,6 +117,7 @@ def test_the_names_of_an_encoded_graph_are_for_readers(tmp_path):
     assert sorted(map(sorted, names[1:])) == [["100% %FF", "Åland Islands"], ["__init__", "z"]]
 
 
+@pytest.mark.slow
 def test_stray_pages_have_no_topic_and_do_not_shrink_the_rest(tmp_path, caplog):
     caplog.set_level(logging.INFO)
     pages = {f"Alone {number}": f"[[Alone {number}]] [[Missing]]" for number in range(2000)}
@@ -151,6 +152,7 @@ def test_topics_of_one_page_each_get_their_own_place(tmp_path):
     assert least_distance(places_of(wiki)) > 0.01
 
 
+@pytest.mark.slow
 def test_a_long_chain(tmp_path):
     wiki = mapped([(number, number + 1) for number in range(2999)], tmp_path)
     along = np.argsort([int(title) for title in wiki.pages["title"].to_pylist()])
@@ -192,6 +194,7 @@ def test_a_wiki_without_links(count, tmp_path):
     assert "0 topics" in (tmp_path / "map.svg").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_the_bits_are_the_same_for_any_workers_and_memory(tmp_path):
     rng = np.random.default_rng(1)
     sources = rng.integers(0, 3000, 150_000)

@@ -26,6 +26,7 @@ def real(request, shared, package, tmp_path_factory):
     return request.param, wiki
 
 
+@pytest.mark.slow
 def test_modularity_is_within_a_hundredth_of_igraphs_and_every_group_is_connected(real):
     import igraph
 
@@ -64,6 +65,7 @@ def test_near_pages_share_subjects_and_names_are_distinct(real, shared):
         assert quality.share_with_a_common_subject(quality.places_of(wiki), subjects) > 1.1 * SHARE_OF_DRL[path]
 
 
+@pytest.mark.slow
 def test_planted_topics_are_found(shared, package, tmp_path):
     """With fewer pages, most of the 30 planted topics have one subtopic, which is then no community within it."""
     package("igraph")

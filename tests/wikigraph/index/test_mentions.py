@@ -13,6 +13,7 @@ from tests import towns
 from tests.reference import files_in, graph_table, rows_of, small_blocks
 from tests.small_wikis import write_sql, write_xml
 from wikigraph import Index, InputError, NoMentionsError, UnknownTitleError, UsageError, sample_dump
+from wikigraph.sample import sample_directory
 
 STORED = Path(__file__).parents[1] / "store/stored"
 HIDDEN = """{{Box|near=Belford}} It is old.<ref>Corford</ref> <!-- Dunford --> <math>Elmford</math> [[Lost Fenford]]
@@ -198,8 +199,9 @@ def test_a_failure_while_it_writes_leaves_the_index_as_it_was(copy, tmp_path):
 def test_what_has_no_text_or_too_little_is_refused(copy, tmp_path):
     with pytest.raises(InputError, match="has no text of pages"):
         copy.mentions(write_sql(tmp_path, {"A": []}, {}))
+    tiny = sample_directory() / "german/pages.xml"
     with pytest.raises(InputError, match="too small to learn from"):
-        Index.build(sample_dump(), tmp_path / "sample").mentions(sample_dump())
+        Index.build(tiny, tmp_path / "tiny").mentions(tiny)
     plain = Index.build(graph_table([("a", "b")]), tmp_path / "plain")
     with pytest.raises(UsageError, match="list of links"):
         plain.mentions(sample_dump())

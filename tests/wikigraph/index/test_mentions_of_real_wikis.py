@@ -48,6 +48,7 @@ def check_that_all_can_be_pasted(parser, wiki, texts, before, after):
     return rows
 
 
+@pytest.mark.slow
 def test_cornish_suggestions_can_be_pasted_and_its_anchors_are_its_labels(shared, package, cornish, tmp_path):
     wiki = Index.build(shared / "data" / CORNISH, tmp_path / "index", disambiguation=TEMPLATES)
     wiki.mentions(shared / "data" / CORNISH)
@@ -66,6 +67,7 @@ def test_cornish_suggestions_can_be_pasted_and_its_anchors_are_its_labels(shared
     assert all(links <= mentions for _, _, links, mentions in anchors)
 
 
+@pytest.mark.slow
 def test_japanese(shared, package, tmp_path):
     dump = shared / "data/dumps/jawiki-2022-truncated.xml.bz2"
     wiki = Index.build(dump, tmp_path / "index", allow_truncated=True)
@@ -78,6 +80,7 @@ def test_japanese(shared, package, tmp_path):
     assert len(between_letters) > 100
 
 
+@pytest.mark.slow
 def test_hidden_links_come_back_better_than_by_the_plain_method(cornish, tmp_path):
     ours_75, plain_75, ours_90, plain_90, precision = strict_test(cornish, TEMPLATES, tmp_path, seed=11)
     assert ours_75 >= plain_75 > 0.6
@@ -85,6 +88,7 @@ def test_hidden_links_come_back_better_than_by_the_plain_method(cornish, tmp_pat
     assert precision >= 0.8
 
 
+@pytest.mark.slow
 def test_orphans_get_their_sources_back(cornish, tmp_path):
     ours, plain = orphan_test(cornish, TEMPLATES, tmp_path, seed=11)
     assert ours >= plain > 0.4

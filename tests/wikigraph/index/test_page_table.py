@@ -52,6 +52,7 @@ def links_of(wiki):
     return {(titles[a], titles[b]) for a, b in zip(*links.coords, strict=True)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "namespaces"),
     [
@@ -149,6 +150,7 @@ def test_a_link_in_another_variant(tmp_path):
 NAMES = st.sampled_from(["a", "A", "á", "b", "a b", "a_b", "é" * 40, "\0", "a\0", *"cdefg"])
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.lists(st.tuples(NAMES, NAMES), max_size=30), st.sampled_from([0.85, 0.5, 0]))
 def test_any_graph_in_small_batches(tmp_path_factory, rows, damping):
@@ -164,6 +166,7 @@ def test_any_graph_in_small_batches(tmp_path_factory, rows, damping):
         assert set(wiki.links_to(title)["title"].to_pylist()) == {a for a, b in rows if b == title}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["dumps/tnwiki-2019-multistream.xml.bz2", "graphs/scowiki.tsv"])
 def test_the_bytes_do_not_depend_on_the_engine(shared, tmp_path, name):
     with patch("wikigraph.store.layout.BATCH_ROWS", 100):

@@ -165,6 +165,7 @@ def test_cornish_against_mediawiki(shared, tmp_path):
     assert len(found ^ expected) <= len(expected) // 1000
 
 
+@pytest.mark.slow
 def test_maltese_against_a_plain_reading_of_its_tables(shared, tmp_path):
     folder = shared / "data/sql/mtwiki-20160111"
 

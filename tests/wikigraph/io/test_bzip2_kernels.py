@@ -56,6 +56,7 @@ def places(bits, magic):
     return [k for k in range(len(bits)) if bits.startswith(f"{magic:048b}", k)]
 
 
+@pytest.mark.slow
 @given(STREAMS, st.lists(st.floats(0, 1), max_size=5))
 def test_any_streams_decode_whole_and_in_ranges(streams, cuts):
     data = b"".join(bz2.compress(text, level) for text, level in streams)
@@ -65,6 +66,7 @@ def test_any_streams_decode_whole_and_in_ranges(streams, cuts):
     assert ends_with_stream(data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", range(1, 10))
 def test_full_blocks_at_every_level(level):
     text = bytes(

@@ -27,6 +27,7 @@ def add(listing, origin, ranks):
         listing.add(Filtered.of(0, origin, Strings.of(map(str.encode, titles)).spans(), np.array(values), []))
 
 
+@pytest.mark.slow
 @patch("wikigraph.live.sorted_keys.RUN_ROWS", 50)
 def test_files_are_replaced_while_the_list_is_on_disk(tmp_path):
     rng, files = random.Random(1), {}

@@ -207,6 +207,7 @@ def test_a_missing_directory_or_an_unreadable_part_is_an_error_if_nothing_more_w
         RankList(tmp_path).watch(tmp_path / "_list.tsv", until_done=True)
 
 
+@pytest.mark.slow
 @given(
     st.lists(
         st.tuples(

@@ -61,6 +61,7 @@ def test_the_digest_follows_imports_through_other_modules(monkeypatch):
     assert digest("wikigraph.native.simd") != digest(None) == digest("wikigraph.read.tables.line_kernels")
 
 
+@pytest.mark.slow
 def test_a_kernel_is_compiled_again_if_its_cached_types_are_gone(tmp_path):
     """That is so after an upgrade which renames a named tuple."""
     source = """
@@ -79,6 +80,7 @@ print(doubled(NAME(21)))
         assert subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout == "42\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("last_step", ["_save_data", "_save_index"])
 def test_a_kill_while_a_kernel_is_saved_does_not_bring_back_its_earlier_version(tmp_path, last_step):
     def printed(added, before=""):

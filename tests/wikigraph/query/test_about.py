@@ -46,6 +46,7 @@ def test_a_dump(tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "expected"),
     [

@@ -149,6 +149,7 @@ def test_joins_and_recursion_give_sqlites_rows(wiki, sqlite, query):
     assert Counter(rows_of(wiki.sql(query))) == expected
 
 
+@pytest.mark.slow
 def test_the_links_of_real_dumps_are_mariadbs(shared, tmp_path):
     folder = shared / "data/sql/zuwiki-20160111"
     links = Index.build(folder, tmp_path / "index").sql("select * from links")

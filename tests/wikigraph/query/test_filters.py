@@ -105,6 +105,7 @@ ONE_FILTER = st.sampled_from(sorted(FILTERS)).flatmap(
 )
 
 
+@pytest.mark.slow
 @given(st.lists(ONE_FILTER, max_size=3), st.integers(0, 3), st.integers(0, 5))
 def test_any_filters_together(wiki, chosen, depth, limit):
     expected, filters = set(TITLES), {}

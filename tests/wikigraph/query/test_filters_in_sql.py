@@ -55,6 +55,7 @@ def wiki(request, shared, tmp_path_factory):
     return RealWiki(Index.build(shared / "data" / request.param, tmp_path_factory.mktemp("real") / "index"))
 
 
+@pytest.mark.slow
 def test_pairs_of_filters(wiki):
     everything = wiki.values("select title from pages")
     sizes = []

@@ -41,6 +41,7 @@ def check_paths(wiki, graph, origin, goal):
     assert wiki.path(origin, goal) in (expected or [None])
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Couldn't reach")
 @settings(max_examples=30)
 @given(st.lists(st.tuples(st.sampled_from("abcdefghij"), st.sampled_from("abcdefghij")), min_size=1, max_size=25))

@@ -166,6 +166,7 @@ def test_a_loose_category_is_said(sample, caplog):
     assert caplog.messages == ["'PLANETS' is taken for 'Planets'."]
 
 
+@pytest.mark.slow
 def test_commands_print_the_note_even_when_quiet(job):
     job("index")
     for command in (("related", "index"), ("pages", "index", "--links-to"), ("pagerank", "index", "--from")):

@@ -183,6 +183,7 @@ BUILD = 'wikigraph.Index.build(pa.table({"source": ["a", "b", "e"], "target": ["
 BEFORE = {"x": {"a": 1, "b": 2}, "y": {"a": "p", "b": "q"}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "steps", "pages", "expected"),
     [

@@ -87,6 +87,7 @@ def test_any_file_cut_or_missing(index):
         Index(index.parent)
 
 
+@pytest.mark.slow
 def test_altered_bytes_never_crash_a_question_and_verifying_finds_them(index, tmp_path):
     rng, files = random.Random(1), {name: content for name, content in files_in(index).items() if content}
     for number, name in enumerate([*files] * 12 + ["pages.arrow"] * 150):
@@ -113,7 +114,7 @@ def test_an_index_is_a_graph_and_ranks(index):
     again = PageRank(index, dangling="spread", tolerance=1e-12).to_table()
     assert dict(rows_of(again)) == pytest.approx(dict(rows_of(wiki.select(columns="title,rank"))), rel=1e-7)
     assert rows_of(PageRank(index, from_titles="Luna", iterations=0, limit=1).to_table()) == [("Moon", 1)]
-    assert rows_of(RankList(index, threshold=3).to_table()) == rows_of(wiki.select(columns="title,rank", limit=3))
+    assert rows_of(RankList(index, threshold=3).to_table()) == rows_of(wiki.select(columns="title,rank", limit=4))
     with pytest.raises(UsageError, match="cannot be joined"):
         PageRank([index, index]).to_table()
 
@@ -216,6 +217,7 @@ wikigraph.Index.build(pa.table({"source": ["a"], "target": ["b"]}), sys.argv[1])
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("renames", "pages"), [(0, 91), (1, 2), (9, 2)])
 def test_a_build_that_is_killed_before_each_rename(index, renames, pages):
     (index / "notes.txt").write_text("mine")

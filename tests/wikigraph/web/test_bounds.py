@@ -71,6 +71,7 @@ def test_rows_are_taken_from_all_batches():
     assert pa.concat_tables(LazyRows.of(table, rows).pieces())["n"].to_pylist() == rows.tolist()
 
 
+@pytest.mark.slow
 def test_light_requests_pass_heavy_ones(address, answers, monkeypatch):
     may_end = threading.Event()
     monkeypatch.setattr(answers, "_count", lambda **filters: "match" in filters and may_end.wait(60))

@@ -134,6 +134,7 @@ def test_odd_names_stay_text_and_fit_a_phone(visit, chemistry_url):
         assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
 
 
+@pytest.mark.slow
 def test_english(shared, job, tmp_path):
     job("index", shared / "data/dumps/enwiki-2006-100mb.xml.bz2")
     with serving(tmp_path / "index") as url:

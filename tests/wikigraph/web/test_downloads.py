@@ -24,6 +24,7 @@ def download_links(url, screen, label="Downloads"):
 
 
 # Each list is compared with its command in one format, since the formats do not depend on the list.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("screen", "label", "ending", "command"),
     [

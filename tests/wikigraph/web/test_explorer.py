@@ -123,6 +123,7 @@ def test_a_search_for_a_path_is_bounded(tmp_path):
         assert "1 shortest chain of 100 links" in get(url, "/path?from=0&to=100").text
 
 
+@pytest.mark.slow
 def test_an_empty_index_and_a_dump_that_names_no_web_address(tmp_path):
     Index.build(graph_table([]), tmp_path / "empty")
     with serving(tmp_path / "empty") as url:
@@ -163,7 +164,7 @@ def test_from_a_search_to_a_path_by_keyboard_and_back(visit, url):
     tab.get_by_role("link", name="A path from here").press("Enter")
     tab.get_by_label("To", exact=True).fill("Neptun3")
     tab.keyboard.press("Enter")
-    tab.get_by_role("alert").get_by_role("link", name="Neptune").press("Enter")
+    tab.get_by_role("alert").get_by_role("link", name="Neptune", exact=True).press("Enter")
     tab.get_by_role("heading", name="shortest chain").wait_for()
     listed = tab.locator(".chains li").all_inner_texts()
     assert listed[0].startswith("Moon → ") and tab.locator(".flow path").count() >= 2

@@ -4,8 +4,6 @@ import pytest
 
 from tests.wikigraph.web.client import DESK, serving
 
-pytestmark = pytest.mark.slow
-
 COUNT_COLOURS = """
 const canvas = document.querySelector("canvas");
 const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;

@@ -34,6 +34,7 @@ def dots(url, name, **parameters):
     return columns
 
 
+@pytest.mark.slow
 def test_the_tiles_hold_each_page_once_and_the_highest_first(quarters_url, quarters_wiki):
     table = {name: quarters_wiki.pages[name].fill_null(0).to_numpy() for name in list(AS_DOCUMENTED)[1:6]}
     rows = np.arange(len(quarters_wiki))

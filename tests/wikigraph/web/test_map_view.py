@@ -343,7 +343,7 @@ def test_what_is_wrong_is_said_and_the_map_stays(visit, mapped_url):
     view = MapTab(visit, mapped_url, "/map?title=Jupitr&colour=nope&category=Nope&at=x")
     alerts = " ".join(view.tab.get_by_role("alert").all_inner_texts())
     assert "must be x, y" in alerts and "no column 'nope'" in alerts and "Jupitr" in alerts
-    view.tab.locator("#chosen").get_by_role("link", name="Jupiter").click()
+    view.tab.locator("#chosen").get_by_role("link", name="Jupiter", exact=True).click()
     view.card("Jupiter")
     view.check_labels()
     view.tab.route("**/api/**", lambda route: route.abort())

@@ -107,9 +107,10 @@ def test_a_page(visit, url, command, rows_of, title):
 )
 def test_a_list_of_pages(visit, url, rows_of, query, flags):
     tab, rows = visit(url, f"/pages?{query}", viewport=DESK), rows_of("pages", *flags.split())
+    first_screen = rows[:50]
     assert numbers(tab.inner_text("#rows h2")) == [len(rows)]
-    assert numbers(tab.inner_text("#rows nav .note")) == [1, len(rows), len(rows)]
-    check_table(tab, "Pages", rows, ["place", "title", "rank", "links_in", "links_out", "red_links", "bytes"])
+    assert numbers(tab.inner_text("#rows nav .note")) == [1, len(first_screen), len(rows)]
+    check_table(tab, "Pages", first_screen, ["place", "title", "rank", "links_in", "links_out", "red_links", "bytes"])
 
 
 def test_a_search(visit, url, rows_of):
@@ -136,6 +137,7 @@ def test_changes(visit, url, job, wiki, old):
     assert totals(tab) == [both, came, went, same, tau]
     assert f"of the top {top} are" in tab.inner_text(".totals")
     rows = [json.loads(line) for line in printed.stdout.splitlines()]
-    assert [(row["title"], row["old_title"]) for row in rows if row["old_title"]] == [("Neptune", "Le Verrier")]
+    renamed = {row["title"]: row["old_title"] for row in rows if row["old_title"]}
+    assert renamed == {"Neptune": "Le Verrier", "Neptune (god)": "Le Verrier (god)"}
     rows = [row | {"title": "Neptune was Le Verrier"} if row["old_title"] else row for row in rows]
     check_table(tab, "Changes", rows, ["title", "old_place", "new_place", "old_rank", "new_rank", "change"])

@@ -244,6 +244,7 @@ def test_more_chains_than_a_float_holds_and_the_last_that_can_be_reached(visit, 
         assert tab.get_by_role("link", name="Next").count() == 0
 
 
+@pytest.mark.slow
 def test_a_title_without_its_namespaces_name_gets_no_live_address(shared, job, tmp_path):
     job("index", *(shared / "data/sql/mtwiki-20160111").glob("*.gz"), "--namespaces", "all")
     with serving(tmp_path / "index") as url:

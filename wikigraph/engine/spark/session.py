@@ -36,7 +36,7 @@ def spark_context(master: str | None, settings: dict[str, str]) -> Iterator[Any]
 
     if master:
         _check_master(master)
-        settings = _DEFAULTS | {"spark.master": master} | _local_settings(master, settings) | settings
+        settings = _DEFAULTS | {"spark.master": master} | local_settings(master, settings) | settings
         if master.startswith(("local", "spark://")):
             os.environ.setdefault("PYSPARK_PYTHON", settings.get("spark.pyspark.python", sys.executable))
     with explained():
@@ -65,7 +65,7 @@ def is_local(master: str | None) -> bool:
     return re.match(r"local(\[|$)", master or "") is not None
 
 
-def _local_settings(master: str, given: dict[str, str]) -> dict[str, str]:
+def local_settings(master: str, given: dict[str, str]) -> dict[str, str]:
     """Settings that halve the cost of a task: wikigraph's daemon, and Unix sockets.
 
     They are safe only where the workers are sure to run this Python. Windows has neither daemons nor such sockets.

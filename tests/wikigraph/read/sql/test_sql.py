@@ -18,6 +18,7 @@ SETS = ["chwiki-20240501", "chwiki-20240120", "mtwiki-20160111", "zuwiki-2016011
 RESPELLED = ["target-id-only", "skip-extended-insert", "complete-insert", "hex-blob", "one-file", "mysql-binary-prefix"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SETS + [f"{SETS[0]}/respelled/{how}" for how in RESPELLED])
 def test_real_sets_give_mariadbs_answers(shared, tmp_path, name):
     folder, answers = shared / "data/sql" / name, shared / "data/sql" / name.split("/")[0]
@@ -51,6 +52,7 @@ def test_an_empty_graph(shared, tmp_path):
     assert len(Index.build(shared / "data/sql/hzwiki-20160111", tmp_path / "index")) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["mtwiki-20160111", "chwiki-20240501/respelled/target-id-only"])
 def test_the_bytes_do_not_depend_on_the_engine(shared, tmp_path, name):
     links = LinkGraph(folder := shared / "data/sql" / name, red_links="keep", namespaces="all")
@@ -299,6 +301,7 @@ def test_one_file_is_checked_as_several_are(tmp_path, spoil, message):
         LinkGraph(tmp_path / "all.sql").to_table()
 
 
+@pytest.mark.slow
 def test_the_simple_rules_are_wrong_usage(job, tmp_path):
     folder = written(tmp_path)
     assert "these are SQL tables" in job("linkgraph", folder, "--rules", "simple", status=2).stderr

@@ -100,6 +100,7 @@ def test_rows_do_not_depend_on_the_pieces(statements, step):
     assert read(sql, step) == [row for each in statements for row in plain_rows(each)]
 
 
+@pytest.mark.slow
 @settings(max_examples=5 * settings.default.max_examples)
 @given(
     STATEMENT,

@@ -97,6 +97,7 @@ def test_a_list_with_one_line_of_another_form_is_refused(pages_in):
         pages_in("1: 2 3\n2: 3\n3 1\n", adjacency=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("column", "values", "status"),
     [

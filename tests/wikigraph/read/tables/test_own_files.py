@@ -1,5 +1,7 @@
 """Rules for other tools' files must not misread, or silently turn around, what our own jobs write."""
 
+import pytest
+
 from tests.reference import rows_of
 from wikigraph import PageRank
 
@@ -17,6 +19,7 @@ def test_a_header_that_turns_the_links_around_is_named(tmp_path, caplog):
     assert "links are read from the column 'Start' back to 'End'" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_part_of_another_format_is_replaced_only_after_a_finished_job(job, tmp_path):
     (tmp_path / "graph.tsv").write_text("a\tb\n")
     job("pagerank", "graph.tsv", "-o", "ours/", "--format", "csv")

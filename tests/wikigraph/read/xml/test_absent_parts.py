@@ -32,6 +32,7 @@ def test_each_part_of_a_real_run_is_missed(shared, run, count, job):
     assert [part for part in parts if not gaps_between([other for other in parts if other != part])] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", ["enwiki-20240801", "wikidatawiki-20220401"])
 def test_the_narrow_parts_of_a_real_history_are_missed(shared, run):
     parts = parts_of(shared, run, "metahistory7zdump")

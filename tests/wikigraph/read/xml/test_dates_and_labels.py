@@ -33,6 +33,7 @@ def as_it_was(xml, day):
     return etree.tostring(root)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("day", ["2001-01-01", "2005-07-07", "2007-12-31", "2013-06-01", "2030-01-01"])
 def test_a_real_history(shared, program, tmp_path, day):
     packed = shared / "data/dumps/aawiki-2026-history.xml.7z"
@@ -89,6 +90,7 @@ def test_redirects_are_as_they_then_were(tmp_path, oddity):
     assert found == [["B"], ["C"], ["Z", "C"]]
 
 
+@pytest.mark.slow
 def test_the_cornish_history(shared, program, tmp_path):
     """Of 794 MB, the plain program keeps a page at a time."""
     day, whole = "2012-06-30", tmp_path / "whole.xml"
@@ -144,6 +146,7 @@ def test_a_day_must_exist(job):
     assert "a day, such as" in job("linkgraph", sample_dump(), "--as-of", "2030-02-30", status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, AS_WRITTEN], ids=["simple", "mediawiki"])
 def test_labels_on_real_pages(shared, package, options):
     parser, path = package("mwparserfromhell"), shared / "data/dumps/enwiki-2016-head.xml.bz2"

@@ -20,6 +20,7 @@ def lowered(text):
     return out[: lower(padded(data), len(data), case_table(), out)].tobytes().decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", ["{} ", "{}Σ ", "A{}Σ ", "AΣ{} ", "AΣ{}A "])
 def test_every_character_is_lowered_as_python_does(shape):
     text = "".join(shape.format(chr(code)) for code in range(sys.maxunicode + 1) if not 0xD800 <= code < 0xE000)

@@ -57,6 +57,7 @@ def test_precision_and_recall_on_real_pages(shared):
     assert right / len(expected) >= 0.999
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [
@@ -158,6 +159,7 @@ def test_a_long_chain_across_parts(tmp_path, caplog):
 TITLES = st.sampled_from(["A", "B", "C", "D", "E", "Help:F", "Help:G"])
 
 
+@pytest.mark.slow
 @settings(max_examples=settings.default.max_examples // 2)
 @given(
     st.dictionaries(TITLES, TITLES | st.lists(TITLES, max_size=5)),
@@ -225,6 +227,7 @@ def test_several_waves_on_spark(read, spark, monkeypatch):
     assert read(*pages, context=spark) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "junk",
     [

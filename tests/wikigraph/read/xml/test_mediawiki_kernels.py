@@ -186,6 +186,7 @@ ENCODED = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=10 * settings.default.max_examples)
 @given(joined(ENCODED, 5), st.sampled_from(SETTINGS))
 def test_the_kernels_decode_a_target_as_the_rules_do(target, shared_settings):

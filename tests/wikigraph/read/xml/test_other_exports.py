@@ -78,6 +78,7 @@ def test_a_language_whose_variants_are_not_known_gets_a_warning(read, caplog):
     assert "language (crh) has variants" in caplog.text
 
 
+@pytest.mark.slow
 @settings(max_examples=settings.default.max_examples // 2)
 @given(
     st.lists(
@@ -241,6 +242,7 @@ def test_7z_archives(read, program, tmp_path, monkeypatch):
         read(one)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"rules": "mediawiki", "red_links": "keep"}])
 def test_a_long_title_is_not_held_once_for_each_link(tmp_path, options):
     title, count = "1" * 4000, 100_000

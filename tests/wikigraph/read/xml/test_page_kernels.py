@@ -81,6 +81,7 @@ def test_a_plain_page_that_is_cut_anywhere_asks_for_more(text, share):
     assert by_kernel(text.encode()[: int(share * len(text.encode()))])[2] == NEEDS_MORE
 
 
+@pytest.mark.slow
 @given(st.one_of(pages(()), pages(ODDITIES)), st.integers(40, 3000), st.sampled_from([8, 200]), st.integers(0, 5))
 def test_rows_are_the_same_for_any_splits_and_reads(tmp_path, text, block_bytes, read_bytes, streams):
     xml = reference.dump(text, header="<siteinfo><case>first-letter</case></siteinfo>")
