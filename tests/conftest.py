@@ -31,6 +31,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"chromium", "firefox"} & set(item.fixturenames):
             item.add_marker("browser")
+        if "spark" in item.fixturenames:
+            item.add_marker("spark")
         if any(item.get_closest_marker(name) for name in ("browser", "spark", "cluster")):
             item.add_marker("slow")
 

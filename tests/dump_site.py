@@ -93,7 +93,10 @@ class DumpSite(ThreadingHTTPServer):
     def get_request(self):
         """With an SSLContext as `tls`, the site speaks HTTPS."""
         connection, address = super().get_request()
-        return (self.tls.wrap_socket(connection, server_side=True) if self.tls else connection), address
+        if self.tls:
+            # The request's own thread shakes hands. Here, that would keep the next client waiting.
+            connection = self.tls.wrap_socket(connection, server_side=True, do_handshake_on_connect=False)
+        return connection, address
 
     def handle_error(self, *_):
         """Clients hang up, and are killed."""

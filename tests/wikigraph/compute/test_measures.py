@@ -109,6 +109,11 @@ def test_spark_gives_the_same_bits(tmp_path, spark):
     assert wiki.pages.equals(expected)
 
 
+def test_a_list_of_names_is_taken_too(tmp_path):
+    wiki = Index.build(pa.table({"source": ["a"], "target": ["b"]}), tmp_path / "index")
+    assert wiki.measure(["cheirank", "hits"])["column"].to_pylist() == ["cheirank", "hub", "authority"]
+
+
 def test_listing_the_measures_loads_no_heavy_library():
     script = "import sys, wikigraph.compute.measures; print({'numba', 'numpy', 'pyarrow'} & set(sys.modules))"
     assert (
