@@ -103,7 +103,7 @@ def _summary(manifest: dict[str, Any], output: str, time: str) -> list[str]:
             f"{counted(totals['red_links'], 'red link')} to {counted(totals['wanted'], 'missing page')}"
         )
     if totals["broken_redirects"]:
-        lines.append(f"{counted(totals['broken_redirects'], 'broken redirect')} (to no page of the index)")
+        lines.append(f"also {counted(totals['broken_redirects'], 'broken redirect')} (to no page of the index)")
     if "disambiguation_pages" in totals:
         marks = " or ".join(manifest["disambiguation_by"])
         lines.append(f"{counted(totals['disambiguation_pages'], 'disambiguation page')}, by {marks}")

@@ -27,7 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--sort",
         default="rank",
         metavar="COLUMN",
-        help="the column to sort by. Ranks, counts and added numbers descend, and other columns ascend (default: rank)",
+        help="the column to sort by. Texts and ids ascend; other numbers, and lists by their length, descend "
+        "(default: rank)",
     )
     parser.add_argument("--reverse", action="store_true", help="sort the other way")
     parser.add_argument(

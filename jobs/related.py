@@ -1,4 +1,4 @@
-"""List the pages that are most like a given page, judged by the links that they share.
+"""List the pages that are most like a given page, by the links and categories they share.
 
 examples:
   wikigraph related index Moon

@@ -105,7 +105,7 @@ def test_formats_keep_titles_as_text(job, tmp_path):
     (tmp_path / "g.tsv").write_text("".join(f"x\t{title}\n" for title in ODD), "utf-8")
     job("index", "g.tsv")
     expected = Index(tmp_path / "index").pages.to_pylist()
-    assert "before 2 titles" in job("pages", "index", "-o", "p.csv").stderr
+    assert "before 2 fields" in job("pages", "index", "-o", "p.csv").stderr
     with open(tmp_path / "p.csv", newline="", encoding="utf-8") as file:
         rows = [(row["title"], float(row["rank"])) for row in csv.DictReader(file, strict=True)]
     assert rows == [("'" * (row["title"][0] in "=-") + row["title"], row["rank"]) for row in expected]

@@ -113,4 +113,5 @@ def _environment():
 
 
 def _lines_of(output):
-    return [line.rstrip() for line in output.decode(errors="replace").splitlines() if "compiling kernels" not in line]
+    lines = output.decode(errors="replace").replace("\r", "").splitlines()
+    return [line.rstrip() for line in lines if "compiling kernels" not in line]

@@ -21,6 +21,7 @@ from wikigraph.store.column_files import is_column_file
 from wikigraph.store.manifest import Manifest
 from wikigraph.store.replacing import replaceable_files
 from wikigraph.store.writing import StoreWriter
+from wikigraph.wiki.partial import looks_partial
 from wikigraph.write.destination import Destination
 from wikigraph.write.output import committing
 from wikigraph.write.result import Form
@@ -29,9 +30,6 @@ if TYPE_CHECKING:
     from wikigraph.index.added_columns.carrying import CarriedColumns
 
 log = logging.getLogger(__name__)
-
-# More red links than this for each link suggest that parts of the dump are missing. A small whole wiki may have one.
-_MOST_RED_LINKS_A_LINK = 3
 
 
 def build_index(
@@ -99,7 +97,7 @@ def _carry_any_columns(destination: Destination, staged: str, manifest: Manifest
 
 def _warn_of_many_red_links(manifest: Manifest) -> None:
     red_links = manifest["totals"]["red_links"]
-    if red_links > _MOST_RED_LINKS_A_LINK * manifest["totals"]["links"] and not manifest["partial"]:
+    if looks_partial(links=manifest["totals"]["links"], red_links=red_links) and not manifest["partial"]:
         log.warning(
             "most links (%s) lead to titles that the dump lacks. If it has more parts, give them all", f"{red_links:,}"
         )

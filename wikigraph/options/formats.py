@@ -13,7 +13,7 @@ class FormatOptions(Options):
     format: Literal["tsv", "csv", "jsonl", "graphml"] | None = option(
         None,
         "csv is RFC 4180 with a header, and jsonl has one JSON object a line. By default the output's name "
-        "decides, or else it is tsv",
+        "decides, or else it is tsv. But `linkgraph`, `pagerank` and `watch` write tsv under a name in .csv too",
         choices=("tsv", "csv", "jsonl", "graphml"),
     )
 

@@ -10,6 +10,7 @@ from wikigraph.columns.arrow import table_of, text_array
 from wikigraph.store.column_files import TYPE_NAMES
 from wikigraph.store.manifest import Manifest
 from wikigraph.store.store import Store
+from wikigraph.wiki.partial import looks_partial
 
 _UNKNOWN = "unknown"
 _NOT_KEPT = "unknown, as an index of format 1 did not keep it"
@@ -74,6 +75,11 @@ def source_name(manifest: Manifest) -> str:
     return next((name for name in names if not is_part(name)), "A link graph")
 
 
+def is_probably_partial(manifest: Manifest) -> bool:
+    """By its links. A dump that is known to be partial has the manifest's `partial` instead."""
+    return looks_partial(links=manifest["totals"]["links"], red_links=manifest["totals"]["red_links"])
+
+
 def _why_unknown(store: Store) -> str:
     return _NOT_KEPT if store.is_of_format_1 else _UNKNOWN
 
@@ -89,7 +95,13 @@ def _wiki(store: Store) -> Iterator[_Fact]:
     manifest = store.manifest
     for name in ("wiki", "name", "language", "address", "date"):
         yield _Fact(name, manifest[name] or _UNKNOWN)
-    yield _Fact("partial", "; ".join(manifest["gaps"]) if manifest["partial"] else "no")
+    yield _Fact("partial", _whether_partial(manifest))
+
+
+def _whether_partial(manifest: Manifest) -> str:
+    if manifest["partial"]:
+        return "; ".join(manifest["gaps"])
+    return "probably, since most links lead to missing pages" if is_probably_partial(manifest) else "no"
 
 
 def _sources(store: Store) -> Iterator[_Fact]:
@@ -152,12 +164,18 @@ def _citation(store: Store) -> str:
 
 def _dump_in_words(manifest: Manifest) -> str:
     rules = manifest["rules"]
-    words = ["part of the" if manifest["partial"] else "the", "SQL tables" if rules["links"] == "sql" else "XML dump"]
+    words = [_how_much_of(manifest), "SQL tables" if rules["links"] == "sql" else "XML dump"]
     if wiki := manifest["wiki"] or manifest["name"] or manifest["address"]:
         words.append(f"of {wiki}")
     if manifest["date"]:
         words.append(f"as of {manifest['date']}" if "as_of" in rules else f"dated {manifest['date']}")
     return " ".join(words)
+
+
+def _how_much_of(manifest: Manifest) -> str:
+    if manifest["partial"]:
+        return "part of the"
+    return "what is probably a part of the" if is_probably_partial(manifest) else "the"
 
 
 def _files_in_words(files: list[_SourceFile]) -> str:

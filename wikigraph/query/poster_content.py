@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from wikigraph.errors import counted
-from wikigraph.query.about import source_name
+from wikigraph.query.about import is_probably_partial, source_name
 from wikigraph.query.wiki_map import Dots, WikiMap
 from wikigraph.store.manifest import Manifest, is_of_a_plain_graph
 from wikigraph.titles.encoded import as_read
@@ -74,5 +74,7 @@ def _caption(manifest: Manifest, topics: int) -> str:
         sentences.append(f"The dump of {manifest['date']}.")
     if manifest["partial"]:
         sentences.append("The dump is partial.")
+    elif is_probably_partial(manifest):
+        sentences.append("The dump looks partial.")
     sentences.append("Each dot is a page, sized by its PageRank. Made by wikigraph.")
     return " ".join(sentences)

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from wikigraph.query.about import source_name
 from wikigraph.wiki.drops import Drop
+from wikigraph.wiki.partial import looks_partial
 
 # What `Index.manifest` gives. The templates know it as `about`.
 About = dict[str, Any]
@@ -16,8 +17,6 @@ _LINKS = {
     "Redirects are not followed.",
     "graph": "Links are the rows of a graph file, which does not say how they were found.",
 }
-# On a small wiki that is whole, half the links may be red.
-_RED_LINKS_OF_A_PARTIAL_DUMP = 3
 _MOST_NAMED = 10
 _LONGEST_TITLE = 255
 
@@ -56,7 +55,7 @@ class Rules:
 
     @property
     def looks_partial(self) -> bool:
-        return bool(self.red_links > _RED_LINKS_OF_A_PARTIAL_DUMP * self._manifest["totals"]["links"])
+        return looks_partial(links=self._manifest["totals"]["links"], red_links=self.red_links)
 
     @property
     def orphan_label(self) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 import pytest
 
-from tests.reference import graph_table, rows_of
+from tests.reference import dump, graph_table, page, rows_of
 from wikigraph import Index, sample_dump
 from wikigraph.read.download_list import LIST_NAME, DownloadList, ListedFile
 
@@ -88,6 +88,15 @@ def test_sql_tables_with_wikimedias_list(shared, tmp_path):
     assert facts["source 2"] == "frwiki-20261001-pagelinks.sql.gz"
     assert facts["source 2 published sum"] == "SHA-1 f5409c486caf367a7d08e7f687303cbdbdf8800b"
     assert facts["citation"].endswith("dated 2026-10-01 (frwiki-20261001-pagelinks.sql.gz and 2 more files).")
+
+
+@pytest.mark.parametrize(("red_links", "is_doubted"), [(3, False), (4, True)])
+def test_a_dump_of_mostly_red_links_is_not_called_whole(tmp_path, red_links, is_doubted):
+    text = "[[B]]" + "".join(f"[[Missing {number}]]" for number in range(red_links))
+    (tmp_path / "head.xml").write_bytes(dump(page("A", text), page("B", "")))
+    facts = facts_of(Index.build(tmp_path / "head.xml", tmp_path / "index"))
+    assert facts["partial"].startswith("probably" if is_doubted else "no")
+    assert ("probably a part of the XML dump" in facts["citation"]) == is_doubted
 
 
 def test_a_partial_dump_is_cited_as_one(tmp_path):

@@ -111,8 +111,8 @@ def _check_name(table: KeyedTable, name: str) -> None:
         return
     raise UsageError(
         f"{table.name} has a column {quoted(name)}, {problem}. "
-        "If it has the keys, say so with `column=`. Otherwise give it another name with `rename=`, or leave it out "
-        "with `columns=`"
+        "Give it another name with `rename=`, or list only the columns to attach with `columns=`. "
+        "If it is the column that names the pages, say so with `column=`"
     )
 
 
