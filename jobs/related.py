@@ -1,4 +1,4 @@
-"""List the pages that are most like a given page, by the links and categories they share.
+"""List the pages that are most like a given page, by shared links and categories.
 
 examples:
   wikigraph related index Moon
