@@ -6,8 +6,9 @@ from decimal import Decimal
 
 import pytest
 
-from tests.wikigraph.web.client import DESK
+from tests.wikigraph.web.client import DESK, press
 
+ROWS_A_SCREEN = 50
 NUMBER = r"[+-]?\d[\d,]*(?:\.\d+)?(?:e[+-]\d+)?"
 CELLS = "table => [...table.tBodies[0].rows].map(row => [...row.cells].map(cell => cell.textContent.trim()))"
 
@@ -45,6 +46,14 @@ def check_table(tab, label, rows, columns):
     assert len(shown) == len(rows) > 0
     for cells, row in zip(shown, rows, strict=True):
         assert all(is_shown_as(row[name], cell) for name, cell in zip(columns, cells, strict=True)), (cells, row)
+
+
+def check_list(tab, label, rows, columns):
+    """A table that may go on over several screens."""
+    for start in range(0, max(len(rows), 1), ROWS_A_SCREEN):
+        if start:
+            press(tab, tab.locator("a[rel=next]").first)
+        check_table(tab, label, rows[start : start + ROWS_A_SCREEN], columns)
 
 
 def totals(tab):
@@ -107,10 +116,9 @@ def test_a_page(visit, url, command, rows_of, title):
 )
 def test_a_list_of_pages(visit, url, rows_of, query, flags):
     tab, rows = visit(url, f"/pages?{query}", viewport=DESK), rows_of("pages", *flags.split())
-    first_screen = rows[:50]
     assert numbers(tab.inner_text("#rows h2")) == [len(rows)]
-    assert numbers(tab.inner_text("#rows nav .note")) == [1, len(first_screen), len(rows)]
-    check_table(tab, "Pages", first_screen, ["place", "title", "rank", "links_in", "links_out", "red_links", "bytes"])
+    assert numbers(tab.inner_text("#rows nav .note")) == [1, min(len(rows), ROWS_A_SCREEN), len(rows)]
+    check_list(tab, "Pages", rows, ["place", "title", "rank", "links_in", "links_out", "red_links", "bytes"])
 
 
 def test_a_search(visit, url, rows_of):
@@ -139,5 +147,5 @@ def test_changes(visit, url, job, wiki, old):
     rows = [json.loads(line) for line in printed.stdout.splitlines()]
     renamed = {row["title"]: row["old_title"] for row in rows if row["old_title"]}
     assert renamed == {"Neptune": "Le Verrier", "Neptune (god)": "Le Verrier (god)"}
-    rows = [row | {"title": "Neptune was Le Verrier"} if row["old_title"] else row for row in rows]
-    check_table(tab, "Changes", rows, ["title", "old_place", "new_place", "old_rank", "new_rank", "change"])
+    rows = [row | {"title": f"{row['title']} was {row['old_title']}"} if row["old_title"] else row for row in rows]
+    check_list(tab, "Changes", rows, ["title", "old_place", "new_place", "old_rank", "new_rank", "change"])
