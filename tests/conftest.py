@@ -27,13 +27,13 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` picks the tests.
 def pytest_collection_modifyitems(items):
-    """A test that starts a browser or a JVM is slow without saying so."""
+    """A test that starts a browser or Spark is slow without saying so."""
     for item in items:
         if {"chromium", "firefox"} & set(item.fixturenames):
             item.add_marker("browser")
         if "spark" in item.fixturenames:
             item.add_marker("spark")
-        if any(item.get_closest_marker(name) for name in ("browser", "spark", "cluster")):
+        if item.get_closest_marker("browser") or item.get_closest_marker("spark"):
             item.add_marker("slow")
 
 
