@@ -139,7 +139,7 @@ class CsvPrinter(DelimitedPrinter):
         if self._formulas:
             log.warning(
                 "a leading ' was put before %s, which a spreadsheet would run as a formula. wikigraph takes it off "
-                "when it reads the file; for other programs, the formats tsv and jsonl keep every text exactly",
+                "when it reads the file; for other programs, the format jsonl keeps every text exactly",
                 counted(self._formulas, "field"),
             )
 
