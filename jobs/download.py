@@ -57,9 +57,10 @@ def run(args: argparse.Namespace, console: Console) -> None:
 
     received = naturalsize(fetched.size)
     whole_already = len(files) - fetched.files
-    lines = [f"fetched {received} in {console.lap()}"]
+    outcome = f"fetched {received} in {console.lap()}"
     if whole_already:
-        lines[0] += f"; {whole_already:,} of the files were whole already"
+        outcome += f"; {whole_already:,} of the files were whole already"
+    lines = [outcome]
     if download.replaced:
         lines.append(f"replaced the run of {download.replaced.name.date}")
     console.summary(*lines, f"next: {_next_command(download.directory, args.kind)}")

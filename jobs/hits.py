@@ -18,12 +18,7 @@ from wikigraph.errors import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "graph",
-        nargs="+",
-        metavar="GRAPH",
-        help="rows of source and target: a file, a directory of part files, an index, or - for standard input",
-    )
+    arguments.add_graphs(parser)
     arguments.add_output(parser, "hits.tsv")
     arguments.add_options(parser, wikigraph.Hits, "scores", besides=arguments.GRAPH_OPTIONS)
     arguments.add_graph_options(parser)

@@ -21,12 +21,7 @@ from wikigraph.options import PublishOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "graph",
-        nargs="+",
-        metavar="GRAPH",
-        help="rows of source and target: a file, a directory of part files, an index, or - for standard input",
-    )
+    arguments.add_graphs(parser)
     arguments.add_output(parser, "ranks/")
     arguments.add_graph_options(parser)
     arguments.add_options(parser, wikigraph.PageRank, "ranking", besides=arguments.GRAPH_OPTIONS)

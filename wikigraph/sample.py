@@ -6,7 +6,7 @@ from wikigraph.errors import OutputError
 
 DISAMBIGUATION_TEMPLATE = "Disambiguation"
 
-_USERS_FILES = (
+_COPIED_FILES = (
     "sample.xml",
     "page_props.sql",
     "pageviews-202512-user",
@@ -18,7 +18,7 @@ _USERS_FILES = (
 
 
 def sample_directory() -> Path:
-    """A wheel has it inside the package, and a clone beside the package."""
+    """The sample's files lie inside the package in a wheel, and beside the package in a clone."""
     package = Path(__file__).parent
     in_wheel = package / "data"
     return in_wheel if in_wheel.exists() else package.parent / "data"
@@ -30,16 +30,16 @@ def sample_dump() -> Path:
 
 
 def sample_index() -> Path:
-    """The sample's index, with views, a map and suggested links. It is part of the installation, so only read it.
+    """The sample's index, with views, a map and suggested links. Callers must not write to it.
 
-    It is bundled because a new machine would take a minute to compile the kernels that build it.
+    The index is bundled so that a newcomer need not wait while the kernels that build it are compiled.
     """
     return sample_directory() / "sample-index"
 
 
 def copy_sample(directory: Path) -> int:
     """Write the files that the manual's examples read, and return their number. No file is overwritten."""
-    contents = {directory / name: (sample_directory() / name).read_bytes() for name in _USERS_FILES}
+    contents = {directory / name: (sample_directory() / name).read_bytes() for name in _COPIED_FILES}
     for path, content in contents.items():
         if path.exists() and path.read_bytes() != content:
             raise OutputError(f"{path} exists, and is not the sample's. Move it away, or name another directory.")

@@ -170,6 +170,15 @@ def _add_output_path(group: "argparse._ArgumentGroup", default: str, *, of_links
     group.add_argument("-o", "--output", default=default, metavar="PATH", help=f"{meaning} (default: %(default)s)")
 
 
+def add_graphs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "graph",
+        nargs="+",
+        metavar="GRAPH",
+        help="rows of source and target: a file, a directory of part files, an index, or - for standard input",
+    )
+
+
 def add_ranked_graph(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "graph", metavar="INDEX|GRAPH", help="an index, or a graph as a file or a directory of part files"

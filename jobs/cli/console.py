@@ -41,7 +41,7 @@ class Console(logging.Handler):
         self.shows_progress = not quiet and sys.stderr.isatty()
         self.messages = 0
         self._bar: tqdm[NoReturn] | None = None
-        self._step = ""
+        self._step = ""  # A bar that TQDM_DISABLE has turned off does not keep its description.
         self._lap_start = time.monotonic()
         self._said: set[str] = set()
 

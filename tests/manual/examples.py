@@ -12,10 +12,10 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
-ROOT = Path(__file__).parents[2]
+from tests.conftest import ROOT
+
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 CTRL_C = "^C"
 
@@ -39,12 +39,20 @@ class Printed(NamedTuple):
 
 
 def pages_with(language):
-    return [page for page in PAGES if f"```{language}\n" in page.read_text("utf-8")]
+    return [page for page in PAGES if blocks_in(page, language)]
+
+
+def _find_blocks(text, language):
+    return re.finditer(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def blocks_in(page, language):
+    return [block[1] for block in _find_blocks(page.read_text("utf-8"), language)]
 
 
 def examples_in(page, language):
     text = page.read_text("utf-8")
-    for block in re.finditer(rf"```{language}\n(.*?)```", text, re.DOTALL):
+    for block in _find_blocks(text, language):
         for found in _EXAMPLE.finditer(text, *block.span(1)):
             yield Example(found["command"], found["shown"].splitlines(), *found.span("shown"))
 

@@ -1,19 +1,14 @@
 """The manual's Python runs. In a `pycon` block, it also prints what is shown."""
 
-import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from tests.manual.examples import ROOT, pages_with
+from tests.manual.examples import ROOT, blocks_in, pages_with
 
 pytestmark = pytest.mark.slow
-
-
-def blocks_in(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
 @pytest.mark.parametrize("page", pages_with("python"), ids=lambda page: page.name)

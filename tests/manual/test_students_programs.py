@@ -13,7 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.manual.examples import ROOT
+from tests.manual.examples import ROOT, blocks_in
+from tests.reference import read_rows
 
 PAGE = ROOT / "docs/students.md"
 SAMPLE = ROOT / "data/sample.xml"
@@ -74,13 +75,9 @@ def for_pyspark(program):
     return edited(program, "from minispark import", "from pyspark import")
 
 
-def shown(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
-
-
 def rows_in(path):
     files = sorted(path.glob("part-*")) if path.is_dir() else [path]
-    return [tuple(line.decode().split("\t")) for file in files for line in file.read_bytes().splitlines()]
+    return [row for file in files for row in read_rows(file)]
 
 
 def assert_same_ranks(rows, expected_rows):
@@ -111,7 +108,7 @@ def check_answers(run, job, tmp_path):
 
 
 def test_the_page_has_both_programs_in_full():
-    assert shown("py")[:2] == [LINKS, PAGERANK]
+    assert blocks_in(PAGE, "py")[:2] == [LINKS, PAGERANK]
 
 
 def test_the_sample_and_a_second_file_of_awkward_pages(check_answers, tmp_path):
@@ -131,8 +128,8 @@ def test_a_dump_that_cannot_be_read_leaves_no_graph(run, tmp_path, name, content
 
 def test_the_stages_and_the_log_are_as_shown(run, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    script = shown("py")[2]
-    stages, log_lines = shown("text")
+    script = blocks_in(PAGE, "py")[2]
+    stages, log_lines = blocks_in(PAGE, "text")
     run(LINKS, SAMPLE, "graph")
     assert run(script) == stages
 

@@ -205,8 +205,8 @@ class Index:
     ) -> pa.Table:
         """Compute the measures with these names, such as "harmonic" and "hits", and add their columns.
 
-        "depth" counts clicks from the page `from_titles`, or from the nearest of several. `context` is as for
-        `build`, and the result as for `attach`.
+        The names may also be given as one list. "depth" counts clicks from the page `from_titles`, or from the
+        nearest of several. `context` is as for `build`, and the result as for `attach`.
         """
         from wikigraph.engine.choice import open_engine
         from wikigraph.index.added_columns.measuring import add_measures, measures_named

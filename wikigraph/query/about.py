@@ -76,7 +76,7 @@ def source_name(manifest: Manifest) -> str:
 
 
 def is_probably_partial(manifest: Manifest) -> bool:
-    """By its links. A dump that is known to be partial has the manifest's `partial` instead."""
+    """Whether the links suggest that the dump is partial. The manifest's `partial` says whether that is known."""
     return looks_partial(links=manifest["totals"]["links"], red_links=manifest["totals"]["red_links"])
 
 
